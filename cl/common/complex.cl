@@ -1,0 +1,52 @@
+// Complex arithmetic on `real`, which is one scalar in `group` kernels and a vector of them in `lanes` kernels.
+// Expects: DOUBLE_PRECISION (0 or 1), LANES (1, 4, 8 or 16).
+#include "common/prelude.cl"
+
+#if !defined(DOUBLE_PRECISION) || !defined(LANES)
+#error "complex.cl needs DOUBLE_PRECISION and LANES"
+#endif
+
+#if DOUBLE_PRECISION
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define SCALAR double
+#define LITERAL(digits) digits
+#else
+#define SCALAR float
+#define LITERAL(digits) digits##f
+#endif
+
+#if LANES == 1
+#define REAL SCALAR
+#else
+#define REAL JOIN(SCALAR, LANES)
+#endif
+
+typedef SCALAR scalar;
+typedef JOIN(SCALAR, 2) scalar2;  // one complex number as it lies in memory
+typedef REAL real;
+
+typedef struct {
+    real re, im;
+} cplx;
+
+INLINE cplx make_cplx(real re, real im) {
+    cplx z;
+    z.re = re;
+    z.im = im;
+    return z;
+}
+
+INLINE cplx broadcast(scalar2 z) { return make_cplx((real)(z.x), (real)(z.y)); }
+INLINE cplx add(cplx a, cplx b) { return make_cplx(a.re + b.re, a.im + b.im); }
+INLINE cplx sub(cplx a, cplx b) { return make_cplx(a.re - b.re, a.im - b.im); }
+INLINE cplx mul(cplx a, cplx b) { return make_cplx(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re); }
+INLINE cplx scaled(scalar factor, cplx a) { return make_cplx(factor * a.re, factor * a.im); }
+INLINE cplx times_minus_i(cplx a) { return make_cplx(a.im, -a.re); }
+
+// a + factor * b
+INLINE cplx add_scaled(cplx a, scalar factor, cplx b) {
+    return make_cplx(factor * b.re + a.re, factor * b.im + a.im);
+}
+
+// The unscaled inverse transform is swap_parts(forward(swap_parts(x))), so only forward butterflies exist.
+INLINE cplx swap_parts(cplx a) { return make_cplx(a.im, a.re); }

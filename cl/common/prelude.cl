@@ -1,0 +1,53 @@
+// Everything that goes beyond OpenCL C 1.2, each with a plain fallback.
+// Expects: PLAIN_OPENCL (1 selects the fallbacks whatever the compiler offers).
+#ifndef PLAIN_OPENCL
+#error "prelude.cl needs PLAIN_OPENCL"
+#endif
+
+#if defined(__clang__) && defined(__has_builtin) && !PLAIN_OPENCL
+#define CLANG_EXTENSIONS 1
+#define HAS_BUILTIN(name) __has_builtin(name)
+#else
+#define CLANG_EXTENSIONS 0
+#define HAS_BUILTIN(name) 0
+#endif
+
+// Helpers take radices and strides as arguments. Inlining makes those constants, and unrolling then turns
+// private arrays into registers.
+#if CLANG_EXTENSIONS
+#define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
+#define unrolled_for _Pragma("unroll") for
+
+// Only a program compiled straight for a CPU can use its cache instructions.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define CPU_TARGET 1
+#else
+#define CPU_TARGET 0
+#endif
+
+#define CACHE_LINE 64
+
+// Starts to fetch a cache line. The address need not be valid.
+#if CPU_TARGET && HAS_BUILTIN(__builtin_prefetch)
+#define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address), 0, 2)
+#else
+#define PREFETCH(address) (void)(address)
+#endif
+
+// A vector at an address that is aligned for its elements only.
+#define JOIN_TOKENS(a, b) a##b
+#define JOIN(a, b) JOIN_TOKENS(a, b)
+#if CLANG_EXTENSIONS && CPU_TARGET
+#define DEFINE_UNALIGNED(name, element, width) typedef JOIN(element, width) __attribute__((aligned(sizeof(element)))) name
+#define LOAD_UNALIGNED(name, width, address) (*(global const name*)(address))
+#define STORE_UNALIGNED(name, width, address, value) (*(global name*)(address) = (value))
+#else
+#define DEFINE_UNALIGNED(name, element, width) typedef JOIN(element, width) name
+#define LOAD_UNALIGNED(name, width, address) JOIN(vload, width)(0, address)
+#define STORE_UNALIGNED(name, width, address, value) JOIN(vstore, width)(value, 0, address)
+#endif
+
+#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))

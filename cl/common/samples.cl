@@ -1,0 +1,38 @@
+// Conversion of stored samples to working precision.
+// Expects: IN_PART (the type of one stored part), IN_PARTS (1 real, 2 complex), IN_BITS (0 for floating point),
+// IN_UNSIGNED (0 or 1).
+#include "common/complex.cl"
+
+#if !defined(IN_PART) || !defined(IN_PARTS) || !defined(IN_BITS) || !defined(IN_UNSIGNED)
+#error "samples.cl needs IN_PART, IN_PARTS, IN_BITS and IN_UNSIGNED"
+#endif
+
+typedef IN_PART in_part;
+
+// Brings integer codes, scalar or vector, to the range -1 to 1.
+#if IN_BITS == 0
+#define NORMALISE(codes, zero_point) ((void)(zero_point), (codes))
+#elif IN_UNSIGNED
+#define NORMALISE(codes, zero_point) (((codes) - (zero_point)) * (LITERAL(1.0) / (1 << (IN_BITS - 1))))
+#else
+#define NORMALISE(codes, zero_point) ((void)(zero_point), (codes) * (LITERAL(1.0) / (1 << (IN_BITS - 1))))
+#endif
+
+// One sample. A real one has an imaginary part of zero.
+INLINE scalar2 convert_sample(global const in_part* from, scalar zero_point) {
+#if IN_PARTS == 2
+    const JOIN(IN_PART, 2) codes = *(global const JOIN(IN_PART, 2)*)from;
+    return NORMALISE((scalar2)((scalar)codes.x, (scalar)codes.y), zero_point);
+#else
+    return (scalar2)(NORMALISE((scalar)*from, zero_point), 0);
+#endif
+}
+
+#if LANES > 1
+DEFINE_UNALIGNED(unaligned_parts, IN_PART, LANES);
+
+// LANES consecutive parts.
+INLINE real convert_parts(global const in_part* from, scalar zero_point) {
+    return NORMALISE(JOIN(convert_, REAL)(LOAD_UNALIGNED(unaligned_parts, LANES, from)), zero_point);
+}
+#endif

@@ -1,0 +1,108 @@
+// The direct sum on a GPU, in polyphase form: output j is the sum over phases p and steps q of
+// h[q DECIMATION + p] x[(j - q) DECIMATION - p].
+//
+// A group makes a tile of ITEMS * RUN outputs in rounds. Each round stages the samples for ROUND_PHASES phases
+// and ROUND_STEPS steps in local memory, a row per phase. An item slides a window of registers along each row to
+// make RUN consecutive outputs, so one read feeds RUN products. RUN is odd, which keeps the items on different banks.
+// Expects: ITEMS, RUN, TAP_PARTS, ROUND_PHASES, PHASE_ROUNDS, ROUND_STEPS, STEP_ROUNDS, FOLD_ROUNDS (rounds per
+// partial sum). `taps` is in the order of use: by round, then phase, then step from the last to the first.
+#include "fir/group_stream.cl"
+
+#if !defined(ITEMS) || !defined(RUN) || !defined(TAP_PARTS) || !defined(ROUND_PHASES) || !defined(PHASE_ROUNDS) || \
+    !defined(ROUND_STEPS) || !defined(STEP_ROUNDS) || !defined(FOLD_ROUNDS)
+#error "group_direct.cl needs ITEMS, RUN, TAP_PARTS and the shape of its rounds"
+#endif
+
+#define TILE (ITEMS * RUN)
+#define ROUNDS (PHASE_ROUNDS * STEP_ROUNDS)
+#define ROW_SAMPLES (TILE + ROUND_STEPS - 1)
+#define ROW_PITCH (ROW_SAMPLES | 1)
+#define PLANE (ROUND_PHASES * ROW_PITCH)
+
+INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel, long tile_start, uint round) {
+    const long oldest_step = (long)(round % STEP_ROUNDS + 1) * ROUND_STEPS - 1;
+    const long last_phase = (long)(round / STEP_ROUNDS + 1) * ROUND_PHASES - 1;
+    const long oldest = stream->first + (tile_start - oldest_step) * DECIMATION - last_phase;
+    for (uint i = (uint)get_local_id(0); i < ROW_SAMPLES * ROUND_PHASES; i += ITEMS) {
+        const uint column = i / ROUND_PHASES, later = i % ROUND_PHASES;
+        const scalar2 sample = sample_at(stream, channel, oldest + (long)column * DECIMATION + later);
+        const uint word = (ROUND_PHASES - 1 - later) * ROW_PITCH + column;
+        planes[word] = sample.x;
+        if (IN_PARTS == 2) {
+            planes[PLANE + word] = sample.y;
+        }
+    }
+}
+
+INLINE cplx staged_sample(local const scalar* at) { return make_cplx(at[0], IN_PARTS == 2 ? at[PLANE] : 0); }
+
+// sum + tap x, without the products that are zero by type.
+INLINE cplx add_product(cplx sum, scalar2 tap, cplx x) {
+    sum.re = tap.x * x.re + sum.re;
+    sum.im = IN_PARTS == 2 ? tap.x * x.im + sum.im : sum.im;
+    sum.im = TAP_PARTS == 2 ? tap.y * x.re + sum.im : sum.im;
+    sum.re = IN_PARTS == 2 && TAP_PARTS == 2 ? -tap.y * x.im + sum.re : sum.re;
+    return sum;
+}
+
+// `steps` steps, at most RUN. The window is a ring, which RUN steps bring back to where it began.
+INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global const scalar* restrict taps, int steps) {
+    unrolled_for (int step = 0; step < steps; ++step) {
+        const scalar2 tap = get_sample(taps + step * TAP_PARTS, TAP_PARTS);
+        window[(step + RUN - 1) % RUN] = staged_sample(row + step + RUN - 1);
+        unrolled_for (int j = 0; j < RUN; ++j) { sums[j] = add_product(sums[j], tap, window[(step + j) % RUN]); }
+    }
+}
+
+INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* restrict taps) {
+    cplx window[RUN];
+    unrolled_for (int j = 0; j < RUN - 1; ++j) { window[j] = staged_sample(row + j); }
+    const int whole = ROUND_STEPS - ROUND_STEPS % RUN;
+    for (int step = 0; step < whole; step += RUN) {
+        slide(sums, window, row + step, taps + step * TAP_PARTS, RUN);
+    }
+    slide(sums, window, row + whole, taps + whole * TAP_PARTS, ROUND_STEPS % RUN);
+}
+
+// Passes the tile through local memory, so that neighbouring items store neighbouring outputs.
+INLINE void store_tile(const Stream* stream, uint channel, long tile_start, const cplx* totals, local scalar* planes) {
+    const uint item = (uint)get_local_id(0);
+    unrolled_for (int j = 0; j < RUN; ++j) {
+        planes[item * RUN + j] = totals[j].re;
+        if (OUT_PARTS == 2) {
+            planes[TILE + item * RUN + j] = totals[j].im;
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = item; i < TILE && tile_start + i < stream->outputs; i += ITEMS) {
+        const scalar2 sample = (scalar2)(planes[i], OUT_PARTS == 2 ? planes[TILE + i] : 0);
+        put_sample(output_at(stream, channel, 0, tile_start + i), OUT_PARTS, sample);
+    }
+}
+
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARGS, global const scalar* restrict taps) {
+    local scalar planes[OUT_PARTS * PLANE];
+    const Stream stream = STREAM_FROM_ARGS;
+    const uint channel = (uint)(get_group_id(0) % CHANNELS);
+    const long tile_start = (long)(get_group_id(0) / CHANNELS) * TILE;
+
+    cplx totals[RUN], sums[RUN];
+    unrolled_for (int j = 0; j < RUN; ++j) { totals[j] = sums[j] = make_cplx(0, 0); }
+    for (uint round = 0; round < ROUNDS; ++round) {
+        stage_round(planes, &stream, channel, tile_start, round);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint phase = 0; phase < ROUND_PHASES; ++phase) {
+            add_row(sums, planes + phase * ROW_PITCH + get_local_id(0) * RUN,
+                    taps + (round * ROUND_PHASES + phase) * ROUND_STEPS * TAP_PARTS);
+        }
+        if ((round + 1) % FOLD_ROUNDS == 0 || round + 1 == ROUNDS) {
+            unrolled_for (int j = 0; j < RUN; ++j) {
+                totals[j] = add(totals[j], sums[j]);
+                sums[j] = make_cplx(0, 0);
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    store_tile(&stream, channel, tile_start, totals, planes);
+    save_history(&stream);
+}

@@ -1,0 +1,120 @@
+// The direct sum on a CPU, without decimation. Lanes run along time, and complex samples stay interleaved.
+//
+// A strip is SUMS vectors of output. Taps FRAMES_PER_VECTOR apart meet the same input vectors, one sum further
+// on, so DEPTH such taps are held in registers and each input vector is loaded once for all of them.
+// Expects: TAPS, TAP_PARTS, SUMS, DEPTH, FOLD_TAPS (taps per partial sum, a multiple of DEPTH FRAMES_PER_VECTOR),
+// TILE (frames per job, whole strips), SCRATCH_VECTORS. `taps` is reversed: one row of TAPS for each part.
+#include "fir/lanes_stream.cl"
+
+#if !defined(TAPS) || !defined(TAP_PARTS) || !defined(SUMS) || !defined(DEPTH) || !defined(FOLD_TAPS) || !defined(TILE)
+#error "lanes_direct.cl needs TAPS, TAP_PARTS, SUMS, DEPTH, FOLD_TAPS and TILE"
+#endif
+
+#define STRIP (SUMS * FRAMES_PER_VECTOR)
+#define ROUND_TAPS (DEPTH * FRAMES_PER_VECTOR)
+#define PREFETCH_STRIPS 8
+
+// sums[part * SUMS + s] += taps t, t + FRAMES_PER_VECTOR and so on, `depth` of them, for t from `begin` to `end`.
+INLINE void add_taps(real* sums, global const scalar* window, global const scalar* restrict taps, size_t begin,
+                     size_t end, int depth) {
+    for (size_t t = begin; t < end && depth > 0; ++t) {
+        real held[TAP_PARTS][DEPTH];
+        unrolled_for (int i = 0; i < depth * TAP_PARTS; ++i) {
+            held[i % TAP_PARTS][i / TAP_PARTS] = (real)(taps[i % TAP_PARTS * TAPS + t + i / TAP_PARTS * FRAMES_PER_VECTOR]);
+        }
+        unrolled_for (int v = 0; v < SUMS + depth - 1; ++v) {
+            const real x = load_vector(window + t * IN_PARTS + v * LANES);
+            unrolled_for (int i = 0; i < depth * TAP_PARTS; ++i) {
+                const int part = i % TAP_PARTS, s = v - i / TAP_PARTS;
+                if (s >= 0 && s < SUMS) {
+                    sums[part * SUMS + s] = held[part][i / TAP_PARTS] * x + sums[part * SUMS + s];
+                }
+            }
+        }
+    }
+}
+
+// Adds the sum over `count` taps, a constant, to `totals`.
+INLINE void add_partial_sum(real* totals, global const scalar* window, global const scalar* restrict taps,
+                            size_t count) {
+    real sums[TAP_PARTS * SUMS];
+    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) { sums[i] = 0; }
+    const size_t whole = count - count % ROUND_TAPS;
+    for (size_t t = 0; t < whole; t += ROUND_TAPS) {
+        add_taps(sums, window, taps, t, t + FRAMES_PER_VECTOR, DEPTH);
+    }
+    const int depth = (int)(count % ROUND_TAPS / FRAMES_PER_VECTOR);
+    const size_t deeper = whole + count % FRAMES_PER_VECTOR;
+    add_taps(sums, window, taps, whole, deeper, depth + 1);
+    add_taps(sums, window, taps, deeper, whole + FRAMES_PER_VECTOR, depth);
+    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) { totals[i] += sums[i]; }
+}
+
+// Joins the sums under the taps' real and imaginary parts, and stores a strip of output.
+INLINE void store_strip(global scalar* to, const real* totals) {
+    unrolled_for (int s = 0; s < SUMS; ++s) {
+#if TAP_PARTS == 1
+        store_vector(to + s * LANES, totals[s]);
+#elif IN_PARTS == 2
+        real times_i = 0;
+        times_i.even = -totals[SUMS + s].odd;
+        times_i.odd = totals[SUMS + s].even;
+        store_vector(to + s * LANES, totals[s] + times_i);
+#else
+        const cplx samples = make_cplx(totals[s], totals[SUMS + s]);
+        store_vector(to + 2 * s * LANES, interleave_first(samples));
+        store_vector(to + (2 * s + 1) * LANES, interleave_second(samples));
+#endif
+    }
+}
+
+INLINE void filter_strip(global scalar* to, global const scalar* window, global const scalar* restrict taps) {
+    real totals[TAP_PARTS * SUMS];
+    // Adding to minus zero changes no value, so the compiler drops the addition for a single partial sum.
+    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) { totals[i] = -LITERAL(0.0); }
+    const size_t whole = TAPS - TAPS % FOLD_TAPS;
+    for (size_t t = 0; t < whole; t += FOLD_TAPS) {
+        add_partial_sum(totals, window + t * IN_PARTS, taps + t, FOLD_TAPS);
+    }
+    if (whole < TAPS) {
+        add_partial_sum(totals, window + whole * IN_PARTS, taps + whole, TAPS - whole);
+    }
+    store_strip(to, totals);
+}
+
+kernel void direct(STREAM_ARGS, global const scalar* restrict taps, global real* scratch) {
+    const Stream stream = STREAM_FROM_ARGS;
+    global scalar* staged_strip = (global scalar*)(scratch + get_global_id(0) * SCRATCH_VECTORS);
+    global scalar* staged_window = staged_strip + STRIP * OUT_PARTS;
+
+    const long tiles = CEIL_DIV(outputs, TILE);
+    const long end = share_start(tiles * CHANNELS, get_global_id(0) + 1);
+    for (long job = share_start(tiles * CHANNELS, get_global_id(0)); job < end; ++job) {
+        const uint channel = channel_of(job, tiles);
+        const long start = stretch_of(job, tiles) * TILE;
+        const long count = min((long)TILE, outputs - start);
+        const long position = start - (TAPS - 1);
+        const long window_frames = CEIL_DIV(count, STRIP) * STRIP + (TAPS - 1);
+
+        global const scalar* window = staged_window;
+        if (IN_BITS == 0 && is_contiguous_input(&stream, position, window_frames)) {
+            window = (global const scalar*)input_at(&stream, channel, position);
+        } else {
+            stage_samples(staged_window, &stream, channel, position, window_frames);
+        }
+        for (long done = 0; done < count; done += STRIP) {
+            global scalar* to = output_at(&stream, channel, 0, start + done);
+            const bool in_place = OUT_STEP == 1 && done + STRIP <= count;
+            if (IN_STEP == 1) {
+                const long ahead = start + done + (IN_BITS == 0 ? PREFETCH_STRIPS * STRIP : TILE);
+                prefetch_run(input_at(&stream, channel, ahead), STRIP * IN_PARTS * sizeof(in_part));
+                prefetch_run(to + PREFETCH_STRIPS * STRIP * OUT_PARTS, STRIP * OUT_PARTS * sizeof(scalar));
+            }
+            filter_strip(in_place ? to : staged_strip, window + done * IN_PARTS, taps);
+            for (long i = 0; !in_place && i < min((long)STRIP, count - done); ++i) {
+                put_sample(to + i * OUT_STEP * OUT_PARTS, OUT_PARTS, get_sample(staged_strip + i * OUT_PARTS, OUT_PARTS));
+            }
+        }
+    }
+    save_history(&stream);
+}

@@ -1,0 +1,131 @@
+// Overlap-save on a CPU: each work-item takes a run of segments from load to store in its own scratch.
+// Segments that lie whole and contiguous in the caller's buffers are read by the first pass and written by the
+// last; the others are staged through scratch.
+// Expects: SCRATCH_VECTORS (per work-item). `overlap` is a multiple of LANES.
+#include "fft/lanes_round_trip.cl"
+#include "fir/lanes_stream.cl"
+#include "fir/segments.cl"
+
+struct hooks {
+    global const in_part* input;  // the segment's first sample
+    global scalar* output;        // where that sample's output would go
+    global const cplx* response;  // the filter's spectrum over FFT_SIZE, in the transform's own order
+    scalar zero_point;
+    size_t overlap, hop;
+};
+
+INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
+    global const in_part* from = hooks->input + row * LANES * IN_PARTS;
+    const real first = convert_parts(from, hooks->zero_point);
+#if IN_PARTS == 2
+    return deinterleave(first, convert_parts(from + LANES, hooks->zero_point));
+#elif OUT_PARTS == 1
+    return make_cplx(first, convert_parts(from + hooks->hop, hooks->zero_point));
+#else
+    return make_cplx(first, (real)(0));
+#endif
+}
+
+INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx bins) { return mul(bins, hooks->response[row]); }
+
+INLINE void put_row(global scalar* to, size_t second_segment, cplx samples) {
+#if OUT_PARTS == 2
+    (void)second_segment;
+    store_vector(to, interleave_first(samples));
+    store_vector(to + LANES, interleave_second(samples));
+#else
+    store_vector(to, samples.re);
+    store_vector(to + second_segment, samples.im);
+#endif
+}
+
+INLINE void store_hook(const struct hooks* hooks, size_t row, cplx samples) {
+    if (row * LANES >= hooks->overlap) {
+        put_row(hooks->output + row * LANES * OUT_PARTS, hooks->hop, samples);
+    }
+}
+
+// Fetches the next transform's new input and the lines that this one's output will overwrite.
+INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
+    const size_t done = first_row * LANES * SEGMENTS_PER_TRANSFORM;
+    const size_t samples = LANES * LANES * SEGMENTS_PER_TRANSFORM;
+    if (first_row * LANES >= hooks->hop) {
+        return;
+    }
+    if (IN_STEP == 1) {
+        const size_t next = hooks->overlap + hooks->hop * SEGMENTS_PER_TRANSFORM;
+        prefetch_run(hooks->input + (next + done) * IN_PARTS, samples * IN_PARTS * sizeof(in_part));
+    }
+    if (OUT_STEP == 1 && DECIMATION == 1) {
+        prefetch_run(hooks->output + (hooks->overlap + done) * OUT_PARTS, samples * OUT_PARTS * sizeof(scalar));
+    }
+}
+
+// Fills `work` with the transform that starts at `position`. `line` has room for FFT_SIZE complex samples.
+INLINE void stage_input(global cplx* work, global scalar* line, const Stream* stream, uint channel, long position,
+                        size_t hop) {
+    stage_samples(line, stream, channel, position, FFT_SIZE + (SEGMENTS_PER_TRANSFORM - 1) * hop);
+    for (size_t row = 0; row < ROWS; ++row) {
+        global const scalar* from = line + row * LANES * IN_PARTS;
+#if IN_PARTS == 2
+        work[slot(row)] = deinterleave(load_vector(from), load_vector(from + LANES));
+#else
+        work[slot(row)] = make_cplx(load_vector(from), OUT_PARTS == 1 ? load_vector(from + hop) : (real)(0));
+#endif
+    }
+}
+
+// Writes the outputs that fall in the transform in `work`, which begins `start` positions after the first output.
+INLINE void pick_output(const Stream* stream, uint channel, uint filter, long start, global const cplx* work,
+                        global scalar* line, size_t overlap) {
+    const size_t hop = FFT_SIZE - overlap;
+    for (size_t row = overlap / LANES; row < ROWS; ++row) {
+        put_row(line + (row * LANES - overlap) * OUT_PARTS, hop, swap_parts(work[slot(row)]));
+    }
+    const long end = min(stream->outputs, CEIL_DIV(start + (long)hop * SEGMENTS_PER_TRANSFORM, DECIMATION));
+    for (long index = CEIL_DIV(start, DECIMATION); index < end; ++index) {
+        const scalar2 sample = get_sample(line + (index * DECIMATION - start) * OUT_PARTS, OUT_PARTS);
+        put_sample(output_at(stream, channel, filter, index), OUT_PARTS, sample);
+    }
+}
+
+kernel void overlap_save(STREAM_ARGS, global const cplx* restrict responses, global const scalar2* restrict pass_twiddles,
+                         global const cplx* restrict tile_twiddles, uint overlap, global cplx* restrict scratch) {
+    const Stream stream = STREAM_FROM_ARGS;
+    const Twiddles twiddles = {pass_twiddles, tile_twiddles};
+    global cplx* work = scratch + get_global_id(0) * (SCRATCH_VECTORS / 2);
+    global cplx* spectrum = work + (FILTERS > 1 ? WORK_ROWS : 0);
+    global scalar* line = (global scalar*)(spectrum + WORK_ROWS);
+
+    const size_t hop = FFT_SIZE - overlap;
+    const long advance = (long)hop * SEGMENTS_PER_TRANSFORM;
+    const long transforms = transforms_per_channel(&stream, overlap);
+    const long end = share_start(transforms * CHANNELS, get_global_id(0) + 1);
+    for (long job = share_start(transforms * CHANNELS, get_global_id(0)); job < end; ++job) {
+        const uint channel = channel_of(job, transforms);
+        const long start = stretch_of(job, transforms) * advance;
+        const long position = first + start - overlap;
+        const bool staged_input = !is_contiguous_input(&stream, position, overlap + advance);
+        const bool staged_output = OUT_STEP > 1 || DECIMATION > 1 || start + advance > outputs;
+        struct hooks hooks = {input_at(&stream, channel, position), output_at(&stream, channel, 0, start - overlap),
+                              responses, zero_point, overlap, hop};
+
+        if (staged_input) {
+            stage_input(spectrum, line, &stream, channel, position, hop);
+        }
+        first_pass(&hooks, spectrum, twiddles, staged_input);
+        if (FILTERS > 1) {
+            middle_passes(&hooks, spectrum, spectrum, twiddles, true, false);
+        }
+        for (uint filter = 0; filter < FILTERS; ++filter) {
+            hooks.output = output_at(&stream, channel, filter, start - overlap);
+            hooks.response = responses + (size_t)filter * ROWS;
+            middle_passes(&hooks, spectrum, work, twiddles, FILTERS == 1, true);
+            last_pass(&hooks, work, twiddles, staged_output);
+            if (staged_output) {
+                pick_output(&stream, channel, filter, start, work, line, overlap);
+            }
+        }
+    }
+    save_history(&stream);
+}

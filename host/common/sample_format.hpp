@@ -1,0 +1,41 @@
+// What each sample type is made of.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "clsignal/types.hpp"
+
+namespace clsignal {
+
+using detail::SampleType;
+
+struct SampleFormat {
+    std::string_view name;
+    std::string_view part_type;  ///< In OpenCL C.
+    std::size_t part_bytes;
+    std::size_t parts;
+    bool is_integer;
+    bool is_unsigned;
+
+    [[nodiscard]] constexpr std::size_t bytes() const { return part_bytes * parts; }
+    [[nodiscard]] constexpr bool is_double() const { return part_bytes == sizeof(double); }
+    /// The size of one part once it is converted.
+    [[nodiscard]] constexpr std::size_t scalar_bytes() const { return is_double() ? sizeof(double) : sizeof(float); }
+};
+
+inline constexpr std::array<SampleFormat, 8> sample_formats{{
+    {"f32", "float", 4, 1, false, false},
+    {"cf32", "float", 4, 2, false, false},
+    {"f64", "double", 8, 1, false, false},
+    {"cf64", "double", 8, 2, false, false},
+    {"i16", "short", 2, 1, true, false},
+    {"ci16", "short", 2, 2, true, false},
+    {"ci8", "char", 1, 2, true, false},
+    {"cu8", "uchar", 1, 2, true, true},
+}};
+
+constexpr const SampleFormat& format_of(SampleType type) { return sample_formats.at(static_cast<std::size_t>(type)); }
+
+}  // namespace clsignal

@@ -1,0 +1,33 @@
+// The host's side of cl/fft/group_passes.cl and group_round_trip.cl.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "dispatch/stage.hpp"
+
+namespace clsignal::fft {
+
+struct GroupPlan {
+    std::size_t size = 0;
+    std::size_t scalar_bytes = 0;
+    std::vector<std::size_t> radices{};
+    std::size_t items = 1;  ///< Work-items per transform.
+    std::size_t slots = 1;  ///< Transforms per group.
+    bool split_exchange = false;
+
+    /// The plan in which an item holds about `points` points, if that fits the device.
+    static std::optional<GroupPlan> fit(std::size_t size, std::size_t points, std::size_t scalar_bytes,
+                                        const runtime::DeviceFacts& facts);
+
+    [[nodiscard]] std::size_t local_bytes() const;
+
+    /// Adds the defines, the geometry and the table of twiddles.
+    void add_to(dispatch::Stage& stage) const;
+};
+
+/// The local memory that kernels may plan with. Drivers keep a little for themselves.
+std::size_t usable_local_bytes(const runtime::DeviceFacts& facts);
+
+}  // namespace clsignal::fft

@@ -1,0 +1,136 @@
+#include "fir/filter.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+
+#include "common/fail.hpp"
+#include "fir/strategies.hpp"
+#include "math/integers.hpp"
+
+namespace clsignal::fir {
+namespace {
+
+// Kernels count the history's samples in 32 bits.
+constexpr std::size_t max_history_samples = std::size_t{1} << 31;
+
+runtime::Argument as_long(std::size_t value) { return static_cast<std::int64_t>(value); }
+
+}  // namespace
+
+Filter::Filter(runtime::Engine& engine, const Problem& problem, const Bank& bank,
+               const dispatch::Constraints& constraints, double zero_point)
+    : engine_(engine),
+      problem_(problem),
+      constraints_(dispatch::with_settings(constraints, engine.settings())),
+      zero_point_(zero_point) {
+    if (format_of(problem.input).is_double() && !engine.facts().device.double_precision) {
+        fail(ErrorCode::unsupported, "{} has no double precision", engine.facts().device.name);
+    }
+    problem_.filters = bank.filters.size();
+    set_taps(bank);
+}
+
+void Filter::set_taps(const Bank& bank) {
+    if (bank.filters.size() != problem_.filters) {
+        refuse("the number of filters is {}, but this bank has {}", bank.filters.size(), problem_.filters);
+    }
+    const auto fft_size = constraints_.parameters.find("fft_size");
+    if (fft_size != constraints_.parameters.end() && fft_size->second < bank.longest) {
+        refuse("fft_size is {}, but must be at least the number of taps, {}", fft_size->second, bank.longest);
+    }
+    Problem next = problem_;
+    next.taps = bank.longest;
+    next.complex_taps = bank.is_complex || next.in_parts() < next.out_parts();
+    if (plan_ && next.taps == problem_.taps && next.complex_taps == problem_.complex_taps) {
+        plan_->taps = upload_taps(engine_, bank, next, plan_->layout);
+        return;
+    }
+    History history = history_for(next.taps - 1);
+    plan_ = make_plan(next, bank);
+    history_ = std::move(history);
+    problem_ = next;
+}
+
+// The present history, in buffers with room for `frames`.
+Filter::History Filter::history_for(std::size_t frames) const {
+    if (frames <= history_.capacity) {
+        return history_;
+    }
+    if (frames * problem_.channels > max_history_samples) {
+        refuse("{} taps in each of {} channels need a history of {} samples, but the limit is {}", frames + 1,
+               problem_.channels, frames * problem_.channels, max_history_samples);
+    }
+    const std::size_t frame_bytes = problem_.channels * problem_.in_parts() * problem_.scalar_bytes();
+    History grown{.capacity = frames, .held = history_.held};
+    for (runtime::MemoryPtr& buffer : grown.buffers) {
+        buffer = engine_.allocate(frames * frame_bytes, "the filter's history");
+    }
+    if (grown.held > 0) {
+        engine_.copy(*history_.buffers[0], *grown.buffers[0], grown.held * frame_bytes);
+    }
+    return grown;
+}
+
+Filter::Plan Filter::make_plan(const Problem& problem, const Bank& bank) const {
+    const auto table = strategies();
+    std::optional<Plan> plan;
+    const auto prepare = [&](const dispatch::Offer& offer) {
+        Recipe recipe = table.at(offer.strategy).recipe(problem, offer.candidate.parameters, engine_.facts());
+        runtime::MemoryPtr taps = upload_taps(engine_, bank, problem, recipe.taps);
+        plan = Plan{{engine_, recipe.stage}, std::move(recipe.taps), recipe.frames_per_job, std::move(taps)};
+        // Some runtimes finish compiling, or find that a kernel does not fit, only at its first launch.
+        engine_.wait(launch(*plan, {}, {}, {}));
+    };
+    std::string description = dispatch::choose(
+        engine_, problem.describe(), offers_for(table, problem, engine_.facts(), constraints_), constraints_, prepare);
+    plan->description = std::move(description);
+    return std::move(*plan);
+}
+
+stream::Shape Filter::shape() const {
+    return {.input_bytes = format_of(problem_.input).bytes(),
+            .output_bytes = format_of(problem_.output).bytes(),
+            .input_streams = problem_.channels,
+            .output_streams = problem_.channels * problem_.filters,
+            .layout = problem_.layout,
+            .block_size = problem_.block_size};
+}
+
+std::size_t Filter::output_frames(std::size_t frames) const {
+    return frames > until_kept_ ? math::ceil_div(frames - until_kept_, problem_.decimation) : 0;
+}
+
+// The arguments follow STREAM_ARGS in cl/fir/stream.cl.
+runtime::CompletionPtr Filter::launch(Plan& plan, const Call& call, const History& history,
+                                      runtime::WaitList after) const {
+    const runtime::Argument zero_point = format_of(problem_.input).is_double()
+                                             ? runtime::Argument(zero_point_)
+                                             : runtime::Argument(static_cast<float>(zero_point_));
+    const std::size_t span = call.outputs == 0 ? 0 : (call.outputs - 1) * problem_.decimation + 1;
+    return plan.stage.launch({call.input.memory, as_long(call.input.offset), as_long(call.input.pitch),
+                              as_long(call.input.memory == nullptr ? 0 : call.frames), as_long(call.frames), zero_point,
+                              history.buffers[0].get(), as_long(history.held), history.buffers[1].get(),
+                              as_long(call.next_held), call.output.memory, as_long(call.output.offset),
+                              as_long(call.output.pitch), as_long(until_kept_), as_long(call.outputs), plan.taps.get()},
+                             math::ceil_div(span, plan.frames_per_job) * problem_.channels, after);
+}
+
+runtime::CompletionPtr Filter::submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+                                      runtime::WaitList after) {
+    const Call call{input, frames, output, output_frames(frames), std::min(history_.capacity, history_.held + frames)};
+    runtime::CompletionPtr done = launch(*plan_, call, history_, after);
+    std::swap(history_.buffers[0], history_.buffers[1]);
+    history_.held = call.next_held;
+    until_kept_ = until_kept_ + call.outputs * problem_.decimation - frames;
+    started_ = true;
+    return done;
+}
+
+void Filter::reset() {
+    history_.held = 0;
+    until_kept_ = 0;
+    started_ = false;
+}
+
+}  // namespace clsignal::fir

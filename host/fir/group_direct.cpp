@@ -1,0 +1,107 @@
+// The strategy for cl/fir/group_direct.cl.
+#include <algorithm>
+
+#include "fft/group_plan.hpp"
+#include "fir/partial_sums.hpp"
+#include "fir/strategies.hpp"
+#include "math/integers.hpp"
+
+namespace clsignal::fir {
+namespace {
+
+// More than this per group would leave a compute unit too few groups.
+constexpr std::size_t wanted_local_bytes = 24 << 10;
+constexpr std::size_t most_round_steps = 256;
+// A round is one running sum, whose rounding error grows with its length.
+constexpr std::size_t most_round_taps = 1024;
+
+// `total` in the fewest equal pieces of at most `most`.
+struct Pieces {
+    std::size_t count;
+    std::size_t length;
+
+    Pieces(std::size_t total, std::size_t most)
+        : count(math::ceil_div(total, most)), length(math::ceil_div(total, count)) {}
+};
+
+struct Rounds {
+    Pieces steps;
+    std::size_t row_bytes;
+    Pieces phases;
+
+    Rounds(const Problem& problem, std::size_t tile, std::size_t room)
+        : steps(math::ceil_div(problem.taps, problem.decimation), most_round_steps),
+          row_bytes(((tile + steps.length - 1) | 1U) * problem.out_parts() * problem.scalar_bytes()),
+          phases(std::min(problem.taps, problem.decimation),
+                 std::clamp<std::size_t>(std::min(room, wanted_local_bytes) / row_bytes, 1, most_round_taps / steps.length)) {}
+};
+
+// Instructions for one tile. Rounds of few phases read their input in scattered pieces.
+double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items, std::size_t run) {
+    const auto rows = static_cast<double>(rounds.steps.count * rounds.phases.count * rounds.phases.length);
+    const auto per_step = static_cast<double>(run * problem.in_parts() * problem.tap_parts() + 4 * problem.in_parts());
+    const double scattering = rounds.phases.length < std::min<std::size_t>(4, problem.decimation) ? 2 : 1;
+    const double staging = 12 * scattering * static_cast<double>(items * run + rounds.steps.length);
+    const double idle_lanes = items < 64 ? 64.0 / static_cast<double>(items) : 1;
+    return idle_lanes * rows * (staging + per_step * static_cast<double>(items * rounds.steps.length));
+}
+
+std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    const std::size_t room = fft::usable_local_bytes(facts);
+    for (const std::size_t items : {128U, 64U, 16U, 1U}) {
+        for (const std::size_t run : {7U, 3U, 1U}) {
+            const Rounds rounds(problem, items * run, room);
+            if (problem.filters == 1 && items <= facts.max_group_size && rounds.row_bytes <= room) {
+                found.push_back({{{"items", items}, {"run", run}},
+                                 call_cost(problem, items * run * problem.decimation,
+                                           tile_cost(problem, rounds, items, run), facts.device.compute_units)});
+            }
+        }
+    }
+    return found;
+}
+
+std::vector<std::uint32_t> order_of_use(const Problem& problem, const Rounds& rounds) {
+    std::vector<std::uint32_t> order;
+    for (std::size_t round = 0; round < rounds.phases.count * rounds.steps.count; ++round) {
+        for (std::size_t row = 0; row < rounds.phases.length; ++row) {
+            const std::size_t phase = round / rounds.steps.count * rounds.phases.length + row;
+            for (std::size_t step = rounds.steps.length; step-- > 0;) {
+                const std::size_t tap =
+                    (round % rounds.steps.count * rounds.steps.length + step) * problem.decimation + phase;
+                const bool real_tap = phase < problem.decimation && tap < problem.taps;
+                order.push_back(real_tap ? static_cast<std::uint32_t>(tap) : TapLayout::zero);
+            }
+        }
+    }
+    return order;
+}
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    const std::size_t items = parameters.at("items");
+    const std::size_t tile = items * parameters.at("run");
+    const Rounds rounds(problem, tile, fft::usable_local_bytes(facts));
+    const std::size_t round_taps = rounds.phases.length * rounds.steps.length;
+
+    Recipe result{.taps = {.order = order_of_use(problem, rounds)}, .frames_per_job = tile * problem.decimation};
+    dispatch::Stage& stage = result.stage;
+    stage.kernel = "direct";
+    stage.program = stream_program("fir/group_direct.cl", problem, facts, 1);
+    stage.program.define("ITEMS", items)
+        .define("RUN", parameters.at("run"))
+        .define("TAP_PARTS", problem.tap_parts())
+        .define("ROUND_PHASES", rounds.phases.length)
+        .define("PHASE_ROUNDS", rounds.phases.count)
+        .define("ROUND_STEPS", rounds.steps.length)
+        .define("STEP_ROUNDS", rounds.steps.count)
+        .define("FOLD_ROUNDS", std::max<std::size_t>(1, partial_sum_length(problem.taps) / round_taps));
+    stage.geometry.group_size = items;
+    return result;
+}
+
+}  // namespace
+
+Strategy group_direct() { return {"direct/group", direct_method, KernelFamily::group, candidates, recipe}; }
+
+}  // namespace clsignal::fir

@@ -1,0 +1,71 @@
+// The strategy for cl/fir/lanes_direct.cl.
+#include <algorithm>
+
+#include "fir/partial_sums.hpp"
+#include "fir/strategies.hpp"
+#include "math/integers.hpp"
+
+namespace clsignal::fir {
+namespace {
+
+// Frames per job: enough to outweigh setting it up, but a short call is still shared among the cores.
+std::size_t tile_frames(const Problem& problem, std::size_t strip, const runtime::DeviceFacts& facts) {
+    constexpr std::size_t longest = 1024;
+    const std::size_t share = problem.usual_frames() * problem.channels / facts.device.compute_units;
+    return math::round_up(share >= longest ? longest : strip, strip);
+}
+
+std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    if (problem.filters > 1 || problem.decimation > 1) {
+        return {};
+    }
+    const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
+    std::vector<dispatch::Candidate> found;
+    for (const std::size_t registers : {10U, 8U, 12U}) {
+        for (const std::size_t depth : {4U, 2U, 3U}) {
+            const std::size_t sums = registers / problem.tap_parts();
+            const std::size_t strip = sums * lanes / problem.in_parts();
+            const std::size_t tile = tile_frames(problem, strip, facts);
+            // In cycles, at two multiply-adds in each.
+            const double strip_cost = 0.52 * static_cast<double>((problem.taps + 4) * registers);
+            const double cost = call_cost(problem, strip, strip_cost, facts.device.compute_units);
+            found.push_back({{{"lanes", lanes}, {"sums", sums}, {"depth", depth}, {"tile", tile}},
+                             found.empty() ? cost : std::max(cost, found.front().cost)});
+        }
+    }
+    return found;
+}
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    const std::size_t lanes = parameters.at("lanes");
+    const std::size_t depth = parameters.at("depth");
+    const std::size_t tile = parameters.at("tile");
+    const std::size_t frames_per_vector = lanes / problem.in_parts();
+    const std::size_t strip = parameters.at("sums") * frames_per_vector;
+    const std::size_t scratch_scalars = strip * problem.out_parts() + (tile + problem.taps) * problem.in_parts();
+    const std::size_t scratch_vectors = math::round_up(math::ceil_div(scratch_scalars, lanes), 8);
+
+    Recipe result{.taps = {.run = problem.taps}, .frames_per_job = tile};
+    dispatch::Stage& stage = result.stage;
+    stage.kernel = "direct";
+    stage.program = stream_program("fir/lanes_direct.cl", problem, facts, lanes);
+    stage.program.define("TAPS", problem.taps)
+        .define("TAP_PARTS", problem.tap_parts())
+        .define("SUMS", parameters.at("sums"))
+        .define("DEPTH", depth)
+        .define("FOLD_TAPS", math::round_up(partial_sum_length(problem.taps), depth * frames_per_vector))
+        .define("TILE", tile)
+        .define("SCRATCH_VECTORS", scratch_vectors);
+    stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
+    stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
+    for (std::size_t tap = problem.taps; tap-- > 0;) {
+        result.taps.order.push_back(static_cast<std::uint32_t>(tap));
+    }
+    return result;
+}
+
+}  // namespace
+
+Strategy lanes_direct() { return {"direct/lanes", direct_method, KernelFamily::lanes, candidates, recipe}; }
+
+}  // namespace clsignal::fir

@@ -1,0 +1,64 @@
+// The strategy for cl/fir/lanes_overlap_save.cl.
+#include <algorithm>
+
+#include "fft/lanes_plan.hpp"
+#include "fir/segments.hpp"
+#include "fir/strategies.hpp"
+
+namespace clsignal::fir {
+namespace {
+
+// Cycles for one transform there and back.
+double transform_cost(const Problem& problem, const fft::LanesPlan& plan, std::size_t size, std::size_t lanes) {
+    double per_row = 14;
+    for (const std::size_t radix : plan.radices()) {
+        per_row += 3 + 2.5 * static_cast<double>(math::floor_log2(radix));
+    }
+    const double cost = per_row * static_cast<double>(size / lanes);
+    return cost * static_cast<double>(problem.filters + 1) / 2;
+}
+
+std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    for (const std::size_t lanes : dispatch::lane_counts(facts, problem.scalar_bytes())) {
+        for (const Segments& segments : possible_segments(problem, fft::LanesPlan::smallest_size(lanes), lanes)) {
+            for (const std::size_t radix : {8U, 4U, 16U}) {
+                const fft::LanesPlan plan(segments.size, lanes, radix, problem.scalar_bytes());
+                found.push_back({{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
+                                 call_cost(problem, segments.frames_per_transform,
+                                           transform_cost(problem, plan, segments.size, lanes),
+                                           facts.device.compute_units)});
+            }
+        }
+    }
+    return found;
+}
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    const std::size_t lanes = parameters.at("lanes");
+    const Segments segments(problem, parameters.at("fft_size"), lanes);
+    const fft::LanesPlan plan(segments.size, lanes, parameters.at("radix"), problem.scalar_bytes());
+    // The working rows, a bank's shared spectrum, and the line through which ragged segments are staged.
+    const std::size_t scratch_rows = plan.work_rows() * (problem.filters > 1 ? 2 : 1) + segments.size / lanes;
+    const std::size_t scratch_vectors = 2 * math::round_up(scratch_rows, 4);
+
+    Recipe result{.taps = {.fft_size = segments.size, .order = plan.bin_order(), .run = lanes},
+                  .frames_per_job = segments.frames_per_transform};
+    dispatch::Stage& stage = result.stage;
+    stage.kernel = "overlap_save";
+    stage.program = stream_program("fir/lanes_overlap_save.cl", problem, facts, lanes);
+    stage.program.define("SCRATCH_VECTORS", scratch_vectors);
+    plan.add_to(stage);
+    stage.constants = {static_cast<std::uint32_t>(segments.overlap)};
+    stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
+    stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
+    return result;
+}
+
+}  // namespace
+
+Strategy lanes_overlap_save() {
+    return {"overlap-save/lanes", overlap_save_method, KernelFamily::lanes, candidates, recipe};
+}
+
+}  // namespace clsignal::fir

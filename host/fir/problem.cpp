@@ -1,0 +1,48 @@
+#include "fir/problem.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "math/integers.hpp"
+
+namespace clsignal::fir {
+
+std::size_t Problem::usual_frames() const {
+    constexpr std::size_t long_call_samples = 1 << 22;
+    return block_size > 0 ? block_size : std::max(long_call_samples / channels, taps);
+}
+
+std::string Problem::describe() const {
+    std::string text = filters > 1 ? fmt::format("{} filters of ", filters) : "";
+    text += fmt::format("{} {} tap{}, {} to {}", taps, complex_taps ? "complex" : "real", taps == 1 ? "" : "s",
+                        format_of(input).name, format_of(output).name);
+    if (channels > 1) {
+        text += fmt::format(", {} {} channels", channels, layout == Layout::planar ? "planar" : "interleaved");
+    }
+    if (decimation > 1) {
+        text += fmt::format(", decimated by {}", decimation);
+    }
+    return text;
+}
+
+runtime::Program stream_program(std::string file, const Problem& problem, const runtime::DeviceFacts& facts,
+                                std::size_t lanes) {
+    const bool planar = problem.layout == Layout::planar;
+    runtime::Program program = dispatch::program_for(std::move(file), facts, problem.input, lanes);
+    program.define("CHANNELS", problem.channels)
+        .define("FILTERS", problem.filters)
+        .define("DECIMATION", problem.decimation)
+        .define("OUT_PARTS", problem.out_parts())
+        .define("IN_STEP", planar ? 1 : problem.channels)
+        .define("OUT_STEP", planar ? 1 : problem.channels * problem.filters);
+    return program;
+}
+
+double call_cost(const Problem& problem, std::size_t frames_per_job, double job_cost, std::size_t workers) {
+    const std::size_t jobs = math::ceil_div(problem.usual_frames(), frames_per_job) * problem.channels;
+    return static_cast<double>(math::ceil_div(jobs, workers)) * job_cost;
+}
+
+}  // namespace clsignal::fir

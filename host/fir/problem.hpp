@@ -1,0 +1,68 @@
+// What a FIR strategy is told, and what it answers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "common/sample_format.hpp"
+#include "dispatch/choice.hpp"
+#include "dispatch/stage.hpp"
+
+namespace clsignal::fir {
+
+inline constexpr std::size_t max_taps = 1 << 20;
+inline constexpr std::size_t max_decimation = 1 << 20;
+inline constexpr std::size_t max_channels = 1 << 16;
+inline constexpr std::size_t max_filters = 1 << 12;
+inline constexpr std::size_t max_block_size = 1 << 30;
+inline constexpr std::size_t min_fft_size = 32;
+inline constexpr std::size_t max_fft_size = 1 << 22;
+
+struct Problem {
+    SampleType input = SampleType::cf32;
+    SampleType output = SampleType::cf32;
+    std::size_t taps = 1;
+    bool complex_taps = false;  ///< Always true from real input to complex output.
+    std::size_t filters = 1;
+    std::size_t channels = 1;
+    std::size_t decimation = 1;
+    Layout layout = Layout::interleaved;
+    std::size_t block_size = 0;
+
+    [[nodiscard]] std::size_t in_parts() const { return format_of(input).parts; }
+    [[nodiscard]] std::size_t out_parts() const { return format_of(output).parts; }
+    [[nodiscard]] std::size_t tap_parts() const { return complex_taps ? 2 : 1; }
+    [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
+    /// The frames per call that costs are estimated for.
+    [[nodiscard]] std::size_t usual_frames() const;
+    [[nodiscard]] std::string describe() const;
+};
+
+/// How the taps become the kernel's table, one filter after another.
+struct TapLayout {
+    static constexpr std::uint32_t zero = std::numeric_limits<std::uint32_t>::max();
+
+    std::size_t fft_size = 0;            ///< If not 0, the values are the spectrum at this size, divided by it.
+    std::vector<std::uint32_t> order{};  ///< The value that each entry takes, or `zero`.
+    std::size_t run = 1;                 ///< This many real parts are followed by their imaginary parts, if any.
+};
+
+struct Recipe {
+    dispatch::Stage stage{};
+    TapLayout taps{};
+    std::size_t frames_per_job = 1;  ///< In one channel, before decimation.
+};
+
+using Strategy = dispatch::Strategy<Problem, Recipe>;
+
+/// A program with the defines that cl/fir/stream.cl expects.
+runtime::Program stream_program(std::string file, const Problem& problem, const runtime::DeviceFacts& facts,
+                                std::size_t lanes);
+
+/// The usual call's cost when `workers` take jobs of `frames_per_job` frames at `job_cost` each.
+double call_cost(const Problem& problem, std::size_t frames_per_job, double job_cost, std::size_t workers);
+
+}  // namespace clsignal::fir

@@ -1,0 +1,30 @@
+// Finding devices and choosing among them.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/facts.hpp"
+
+namespace clsignal::runtime {
+
+struct DeviceHandle;
+
+struct FoundDevice {
+    DeviceFacts facts{};
+    std::shared_ptr<DeviceHandle> handle{};
+};
+
+struct Inventory {
+    std::vector<FoundDevice> devices{};  ///< Best first.
+    std::vector<std::string> skipped{};  ///< Why each other platform or device is left out.
+};
+
+Inventory discover();
+
+/// The devices that `selector` matches, best first. Throws if there are none. `origin` names the selector in errors.
+std::vector<FoundDevice> select(const Inventory& inventory, std::string_view selector, std::string_view origin);
+
+}  // namespace clsignal::runtime

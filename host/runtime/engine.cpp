@@ -1,0 +1,253 @@
+#include "runtime/engine.hpp"
+
+#include <cstdio>
+#include <utility>
+
+#include "common/fail.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/process.hpp"
+#include "runtime/program_cache.hpp"
+
+namespace clsignal::runtime {
+
+struct Kernel {
+    cl::Kernel kernel;
+    std::size_t group_size;
+};
+
+struct Engine::Handles {
+    cl::Device device;
+    cl::Context context;
+    cl::CommandQueue in_order_queue;
+    ProgramCache programs;
+
+    [[nodiscard]] const cl::CommandQueue& queue() const {
+        require_own_process();
+        return in_order_queue;
+    }
+};
+
+namespace {
+
+std::vector<cl::Event> events_of(WaitList completions) {
+    std::vector<cl::Event> events;
+    for (const CompletionPtr& completion : completions) {
+        if (completion) {
+            events.push_back(completion->event);
+        }
+    }
+    return events;
+}
+
+struct SetArgument {
+    cl::Kernel& kernel;
+    cl_uint index;
+
+    cl_int operator()(const Memory* memory) const {
+        return memory == nullptr ? kernel.setArg(index, sizeof(cl_mem), nullptr) : kernel.setArg(index, memory->buffer);
+    }
+    template <class Number>
+    cl_int operator()(Number value) const {
+        return kernel.setArg(index, value);
+    }
+};
+
+// A driver can list a device on which nothing builds or runs.
+void require_working(Engine& engine) {
+    constexpr std::uint32_t question = 20;
+    std::uint32_t answer = 0;
+    const MemoryPtr memory = engine.allocate(sizeof answer, "a probe", &answer);
+    const std::vector<Argument> arguments{memory.get(), question};
+    engine.launch(*engine.kernel({.file = "common/probe.cl"}, "probe", 1), arguments, 1);
+    engine.wait(engine.read(*memory, 0, &answer, sizeof answer));
+    if (answer != question * question + 1) {
+        fail(ErrorCode::device_failure, "{} gave a wrong result from a trivial kernel", engine.facts().device.name);
+    }
+}
+
+}  // namespace
+
+Engine::Engine(const FoundDevice& found, Settings settings)
+    : facts_(found.facts), settings_(std::move(settings)), handles_(std::make_unique<Handles>()) {
+    cl_int status = CL_SUCCESS;
+    handles_->device = found.handle->device;
+    handles_->context = cl::Context(handles_->device, nullptr, nullptr, nullptr, &status);
+    check(status, "create a context");
+    handles_->in_order_queue = cl::CommandQueue(handles_->context, handles_->device, 0, &status);
+    check(status, "create a queue");
+}
+
+// A runtime's threads can crash if the process ends under them, so work in flight is waited for.
+Engine::~Engine() {
+    if (in_forked_child()) {
+        [[maybe_unused]] const Handles* left_to_the_parent = handles_.release();
+    } else {
+        drain();
+    }
+}
+
+void Engine::check(std::int32_t status, std::string_view action) const {
+    runtime::check(status, facts_.device.name, action);
+}
+
+void Engine::log(std::string_view text) const {
+    if (settings_.log) {
+        static_cast<void>(std::fputs(fmt::format("clsignal: {}\n", text).c_str(), stderr));
+    }
+}
+
+void Engine::require_allocatable(std::size_t bytes, std::string_view purpose) const {
+    if (bytes > facts_.device.max_allocation_bytes) {
+        fail(ErrorCode::out_of_memory, "{} needs {} bytes, but {} allows {} in one allocation", purpose, bytes,
+             facts_.device.name, facts_.device.max_allocation_bytes);
+    }
+}
+
+MemoryPtr Engine::make_memory(std::uint64_t flags, std::size_t bytes, const void* host, std::string_view purpose) {
+    require_own_process();
+    if (bytes == 0) {
+        return nullptr;
+    }
+    require_allocatable(bytes, purpose);
+    cl_int status = CL_SUCCESS;
+    // OpenCL takes a mutable pointer even for memory that it only reads.
+    cl::Buffer buffer(handles_->context, flags, bytes, const_cast<void*>(host), &status);
+    if (status != CL_SUCCESS) {
+        check(status, fmt::format("allocate {} bytes for {}", bytes, purpose));
+    }
+    return std::make_shared<Memory>(Memory{std::move(buffer)});
+}
+
+MemoryPtr Engine::allocate(std::size_t bytes, std::string_view purpose, const void* contents) {
+    return make_memory(CL_MEM_READ_WRITE | (contents == nullptr ? 0 : CL_MEM_COPY_HOST_PTR), bytes, contents, purpose);
+}
+
+MemoryPtr Engine::borrow_input(const void* host, std::size_t bytes) {
+    return make_memory(CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, host, "the input");
+}
+
+MemoryPtr Engine::borrow_output(void* host, std::size_t bytes) {
+    return make_memory(CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, host, "the output");
+}
+
+CompletionPtr Engine::write(const Memory& to, std::size_t offset, const void* from, std::size_t bytes) {
+    auto done = std::make_shared<Completion>();
+    check(handles_->queue().enqueueWriteBuffer(to.buffer, CL_FALSE, offset, bytes, from, nullptr, &done->event),
+          "queue an upload");
+    return done;
+}
+
+CompletionPtr Engine::read(const Memory& from, std::size_t offset, void* to, std::size_t bytes) {
+    auto done = std::make_shared<Completion>();
+    check(handles_->queue().enqueueReadBuffer(from.buffer, CL_FALSE, offset, bytes, to, nullptr, &done->event),
+          "queue a download");
+    return done;
+}
+
+void Engine::copy(const Memory& from, const Memory& to, std::size_t bytes) {
+    check(handles_->queue().enqueueCopyBuffer(from.buffer, to.buffer, 0, 0, bytes), "queue a copy");
+}
+
+void Engine::clear(const Memory& memory, std::size_t bytes) {
+    check(handles_->queue().enqueueFillBuffer(memory.buffer, cl_uchar{0}, 0, bytes), "clear a buffer");
+}
+
+KernelPtr Engine::kernel(const Program& program, const std::string& name, std::size_t group_size) {
+    require_own_process();
+    cl_int status = CL_SUCCESS;
+    cl::Kernel kernel(handles_->programs.get(*this, handles_->context, handles_->device, program), name.c_str(),
+                      &status);
+    check(status, "create a kernel");
+    const std::size_t group_limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handles_->device, &status);
+    check(status, "report a kernel's limits");
+    if (group_size > group_limit) {
+        fail(ErrorCode::unsupported, "{} needs groups of {}, but {} allows it {}", program.file, group_size,
+             facts_.device.name, group_limit);
+    }
+    const cl_ulong local_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(handles_->device, &status);
+    check(status, "report a kernel's limits");
+    if (local_bytes > facts_.device.local_memory_bytes) {
+        fail(ErrorCode::unsupported, "{} needs {} bytes of local memory, but {} has {}", program.file, local_bytes,
+             facts_.device.name, facts_.device.local_memory_bytes);
+    }
+    return std::make_shared<Kernel>(Kernel{std::move(kernel), group_size});
+}
+
+CompletionPtr Engine::launch(Kernel& kernel, std::span<const Argument> arguments, std::size_t groups, WaitList after) {
+    const cl::CommandQueue& queue = handles_->queue();
+    for (cl_uint i = 0; i < arguments.size(); ++i) {
+        check(std::visit(SetArgument{kernel.kernel, i}, arguments[i]), "set a kernel's argument");
+    }
+    const std::vector<cl::Event> events = events_of(after);
+    auto done = std::make_shared<Completion>();
+    check(queue.enqueueNDRangeKernel(kernel.kernel, cl::NullRange, cl::NDRange(groups * kernel.group_size),
+                                     cl::NDRange(kernel.group_size), &events, &done->event),
+          "queue a kernel");
+    check(queue.flush(), "start its queue");
+    return done;
+}
+
+CompletionPtr Engine::mark(WaitList after) {
+    const cl::CommandQueue& queue = handles_->queue();
+    const std::vector<cl::Event> events = events_of(after);
+    auto done = std::make_shared<Completion>();
+    check(queue.enqueueMarkerWithWaitList(&events, &done->event), "queue a marker");
+    check(queue.flush(), "start its queue");
+    return done;
+}
+
+void Engine::wait(const CompletionPtr& completion) const {
+    require_own_process();
+    if (completion) {
+        const cl_int waited = completion->event.wait();
+        const cl_int outcome = completion->event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+        check(outcome < 0 ? outcome : waited, "complete its work");
+    }
+}
+
+Progress Engine::progress(const CompletionPtr& completion) const {
+    require_own_process();
+    if (!completion) {
+        return Progress::done;
+    }
+    cl_int status = CL_SUCCESS;
+    const cl_int outcome = completion->event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(&status);
+    check(status, "report its progress");
+    if (outcome < 0) {
+        return Progress::failed;
+    }
+    return outcome == CL_COMPLETE ? Progress::done : Progress::pending;
+}
+
+void Engine::finish() { check(handles_->queue().finish(), "complete its work"); }
+
+void Engine::drain() noexcept {
+    if (!in_forked_child()) {
+        handles_->in_order_queue.finish();
+    }
+}
+
+std::size_t Engine::programs_built() const { return handles_->programs.builds(); }
+
+std::shared_ptr<Engine> open_first(const std::vector<FoundDevice>& devices, const Settings& settings) {
+    std::string failures;
+    for (const FoundDevice& found : devices) {
+        try {
+            auto engine = std::make_shared<Engine>(found, settings);
+            // The probe costs a build, which is only worth it while there is another device to turn to.
+            if (&found != &devices.back()) {
+                require_working(*engine);
+            }
+            engine->log(fmt::format("using {} ({}){}", found.facts.device.name, found.facts.device.platform, failures));
+            return engine;
+        } catch (const Error& error) {
+            if (error.code() == ErrorCode::invalid_argument) {
+                throw;
+            }
+            failures += fmt::format("\n  skipped: {}", error.what());
+        }
+    }
+    fail(ErrorCode::no_device, "no OpenCL device works:{}", failures);
+}
+
+}  // namespace clsignal::runtime

@@ -1,0 +1,24 @@
+// A context's options, completed from the environment.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "clsignal/context.hpp"
+
+namespace clsignal::runtime {
+
+struct Settings {
+    KernelFamily kernels = KernelFamily::automatic;
+    bool log = false;
+    std::string dump_dir{};
+};
+
+Settings read_settings(const ContextOptions& options);
+
+/// A variable's value; empty if it is not set.
+std::string environment(const char* name);
+
+std::string_view name_of(KernelFamily family);
+
+}  // namespace clsignal::runtime

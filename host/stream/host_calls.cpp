@@ -1,0 +1,119 @@
+#include "stream/host_calls.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+namespace clsignal::stream {
+namespace {
+
+constexpr std::size_t staging_limit_bytes = 64 << 20;
+
+// Kernels load whole samples, and std::complex is only aligned for its parts.
+bool aligned(const std::byte* address, std::size_t sample_bytes) {
+    return std::bit_cast<std::uintptr_t>(address) % sample_bytes == 0;
+}
+
+// Interleaved streams move as one row of whole frames, planar ones as a row each.
+struct Rows {
+    std::size_t count;
+    std::size_t frame_bytes;
+};
+
+Rows rows_of(Layout layout, std::size_t streams, std::size_t sample_bytes) {
+    return layout == Layout::planar ? Rows{streams, sample_bytes} : Rows{1, streams * sample_bytes};
+}
+
+}  // namespace
+
+std::size_t pitch_of(Layout layout, std::size_t streams, std::size_t size) {
+    return layout == Layout::planar ? size / streams : 1;
+}
+
+std::size_t extent_of(Layout layout, std::size_t streams, std::size_t pitch, std::size_t frames) {
+    return layout == Layout::planar && frames > 0 ? (streams - 1) * pitch + frames : streams * frames;
+}
+
+HostCalls::HostCalls(runtime::Engine& engine, Operator& op) : engine_(engine), op_(op), shape_(op.shape()) {
+    if (!engine.facts().device.shares_host_memory) {
+        reserve(shape_.block_size);
+    }
+}
+
+void HostCalls::run(const HostCall& call) {
+    try {
+        if (!run_in_place(call)) {
+            run_staged(call);
+        }
+    } catch (...) {
+        engine_.drain();
+        throw;
+    }
+}
+
+bool HostCalls::run_in_place(const HostCall& call) {
+    const Device& device = engine_.facts().device;
+    const std::size_t input_size = call.input == nullptr ? 0 : call.frames * shape_.input_streams;
+    const std::size_t input_bytes = input_size * shape_.input_bytes;
+    const std::size_t output_bytes =
+        extent_of(shape_.layout, shape_.output_streams, call.output_pitch, op_.output_frames(call.frames)) *
+        shape_.output_bytes;
+    if (!device.shares_host_memory || std::max(input_bytes, output_bytes) > device.max_allocation_bytes ||
+        !aligned(call.input, shape_.input_bytes) || !aligned(call.output, shape_.output_bytes)) {
+        return false;
+    }
+    const runtime::MemoryPtr input = engine_.borrow_input(call.input, input_bytes);
+    const runtime::MemoryPtr output = engine_.borrow_output(call.output, output_bytes);
+    const runtime::CompletionPtr computed =
+        op_.submit({input.get(), 0, pitch_of(shape_.layout, shape_.input_streams, input_size)}, call.frames,
+                   {output.get(), 0, call.output_pitch}, {});
+    if (output) {
+        engine_.wait(engine_.read(*output, 0, call.output, output_bytes));
+    }
+    engine_.wait(computed);
+    return true;
+}
+
+// The output is sized as if nothing were decimated, which holds at every position in the stream.
+void HostCalls::reserve(std::size_t frames) {
+    const std::size_t input_frame = shape_.input_streams * shape_.input_bytes;
+    const std::size_t output_frame = shape_.output_streams * shape_.output_bytes;
+    const std::size_t limit = std::min<std::size_t>(staging_limit_bytes, engine_.facts().device.max_allocation_bytes);
+    frames = std::min(frames, std::max<std::size_t>(1, limit / std::max(input_frame, output_frame)));
+    if (frames > staged_frames_) {
+        runtime::MemoryPtr input = engine_.allocate(frames * input_frame, "staging the input");
+        staged_output_ = engine_.allocate(frames * output_frame, "staging the output");
+        staged_input_ = std::move(input);
+        staged_frames_ = frames;
+    }
+}
+
+void HostCalls::run_staged(const HostCall& call) {
+    reserve(call.frames);
+    const Rows in = rows_of(shape_.layout, shape_.input_streams, shape_.input_bytes);
+    const Rows out = rows_of(shape_.layout, shape_.output_streams, shape_.output_bytes);
+    const std::size_t pitch = shape_.layout == Layout::planar ? staged_frames_ : 1;
+    const runtime::Memory* input = call.input == nullptr ? nullptr : staged_input_.get();
+    std::size_t written = 0;
+    for (std::size_t taken = 0; taken < call.frames; taken += staged_frames_) {
+        const std::size_t frames = std::min(staged_frames_, call.frames - taken);
+        const std::size_t outputs = op_.output_frames(frames);
+        for (std::size_t row = 0; input != nullptr && row < in.count; ++row) {
+            engine_.write(*input, row * pitch * in.frame_bytes,
+                          call.input + (row * call.frames + taken) * in.frame_bytes, frames * in.frame_bytes);
+        }
+        const runtime::CompletionPtr computed =
+            op_.submit({input, 0, pitch}, frames, {staged_output_.get(), 0, pitch}, {});
+        runtime::CompletionPtr read;
+        for (std::size_t row = 0; outputs > 0 && row < out.count; ++row) {
+            read = engine_.read(*staged_output_, row * pitch * out.frame_bytes,
+                                call.output + (row * call.output_pitch + written) * out.frame_bytes,
+                                outputs * out.frame_bytes);
+        }
+        engine_.wait(read);
+        engine_.wait(computed);
+        written += outputs;
+    }
+}
+
+}  // namespace clsignal::stream

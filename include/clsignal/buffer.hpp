@@ -1,0 +1,54 @@
+// Memory on a device.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include "clsignal/event.hpp"
+#include "clsignal/export.hpp"
+
+namespace clsignal {
+
+class Context;
+
+namespace detail {
+
+/// A range of device memory, in elements.
+struct CLSIGNAL_API RawBuffer {
+    std::shared_ptr<runtime::Engine> engine{};
+    std::shared_ptr<runtime::Memory> memory{};
+    std::size_t offset = 0;
+    std::size_t size = 0;
+
+    [[nodiscard]] RawBuffer view(std::size_t first, std::size_t count) const;
+};
+
+}  // namespace detail
+
+/// A handle to elements on a device, made by a Context. Copies and views share the memory and keep it alive.
+template <class T>
+class Buffer {
+public:
+    using value_type = T;
+
+    Buffer() = default;
+
+    [[nodiscard]] std::size_t size() const noexcept { return raw_.memory ? raw_.size : 0; }
+    [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+    /// `count` elements from `offset` on. Any offset will do.
+    [[nodiscard]] Buffer view(std::size_t offset, std::size_t count) const { return Buffer(raw_.view(offset, count)); }
+
+private:
+    friend class Context;
+    friend detail::RawBuffer untyped(const Buffer& buffer) {
+        return {buffer.raw_.engine, buffer.raw_.memory, buffer.raw_.offset, buffer.size()};
+    }
+
+    explicit Buffer(detail::RawBuffer memory) : raw_(std::move(memory)) {}
+
+    detail::RawBuffer raw_;
+};
+
+}  // namespace clsignal

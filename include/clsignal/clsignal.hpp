@@ -1,0 +1,12 @@
+// The whole library.
+#pragma once
+
+#include "clsignal/aligned.hpp"
+#include "clsignal/buffer.hpp"
+#include "clsignal/context.hpp"
+#include "clsignal/design.hpp"
+#include "clsignal/device.hpp"
+#include "clsignal/error.hpp"
+#include "clsignal/event.hpp"
+#include "clsignal/fir.hpp"
+#include "clsignal/types.hpp"

@@ -1,0 +1,88 @@
+// A device opened for use: its queue, its memory and the programs compiled for it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "clsignal/buffer.hpp"
+#include "clsignal/device.hpp"
+#include "clsignal/export.hpp"
+#include "clsignal/types.hpp"
+
+namespace clsignal {
+
+enum class KernelFamily {
+    automatic,  ///< CLSIGNAL_KERNELS if that is set, else the family that suits the device.
+    lanes,      ///< Explicit vectors and no barriers, for CPUs.
+    group,      ///< Work-groups and local memory, for GPUs.
+};
+
+struct ContextOptions {
+    KernelFamily kernels = KernelFamily::automatic;
+};
+
+/// A copyable handle that threads may share. Operators, buffers and events keep the device open by themselves.
+class CLSIGNAL_API Context {
+public:
+    /// The device that CLSIGNAL_DEVICE selects, or else the best one that works.
+    Context();
+    /// `selector` is "gpu", "cpu", an index into devices(), or part of a platform's or a device's name in any
+    /// letter case. An empty one chooses as Context() does.
+    explicit Context(std::string_view selector, const ContextOptions& options = {});
+    explicit Context(const Device& device, const ContextOptions& options = {});
+
+    [[nodiscard]] const Device& device() const;
+
+    /// A buffer of zeros.
+    template <class T>
+    [[nodiscard]] Buffer<T> allocate(std::size_t count) const {
+        static_assert(std::is_trivially_copyable_v<T>);
+        return Buffer<T>(make_buffer(nullptr, count, sizeof(T)));
+    }
+
+    /// A buffer that holds a copy of `values`.
+    template <detail::Contiguous R>
+    [[nodiscard]] Buffer<detail::ValueOf<R>> upload(const R& values) const {
+        using T = detail::ValueOf<R>;
+        static_assert(std::is_trivially_copyable_v<T>);
+        return Buffer<T>(make_buffer(std::ranges::data(values), std::ranges::size(values), sizeof(T)));
+    }
+
+    /// Copies `values` to the start of `buffer`, after the work queued so far, and blocks.
+    template <class T>
+    void upload(std::span<const std::type_identity_t<T>> values, const Buffer<T>& buffer) const {
+        write(values.data(), values.size(), sizeof(T), untyped(buffer));
+    }
+
+    /// Copies all of `buffer` to the start of `values`, after the work queued so far, and blocks.
+    template <class T>
+    void download(const Buffer<T>& buffer, std::span<std::type_identity_t<T>> values) const {
+        read(untyped(buffer), values.data(), values.size(), sizeof(T));
+    }
+
+    template <class T>
+    [[nodiscard]] std::vector<T> download(const Buffer<T>& buffer) const {
+        std::vector<T> values(buffer.size());
+        download(buffer, values);
+        return values;
+    }
+
+    /// Blocks until all the work queued so far is done.
+    void finish() const;
+
+private:
+    friend struct detail::Access;
+    explicit Context(std::shared_ptr<runtime::Engine> engine);
+
+    detail::RawBuffer make_buffer(const void* values, std::size_t count, std::size_t element_bytes) const;
+    void write(const void* values, std::size_t count, std::size_t element_bytes, const detail::RawBuffer& to) const;
+    void read(const detail::RawBuffer& from, void* values, std::size_t room, std::size_t element_bytes) const;
+
+    std::shared_ptr<runtime::Engine> engine_;
+};
+
+}  // namespace clsignal

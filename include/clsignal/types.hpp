@@ -1,0 +1,91 @@
+// Sample types and layouts.
+#pragma once
+
+#include <complex>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <ranges>
+#include <type_traits>
+
+namespace clsignal {
+
+using cf32 = std::complex<float>;
+using cf64 = std::complex<double>;
+
+/// Signed 16-bit I and Q, divided by 32768 on the way in, as `std::int16_t` samples are.
+struct alignas(4) ci16 {
+    std::int16_t re, im;
+};
+
+/// Signed 8-bit I and Q, divided by 128.
+struct alignas(2) ci8 {
+    std::int8_t re, im;
+};
+
+/// Unsigned 8-bit I and Q. They lose their zero point, 127.5 by default, and are divided by 128.
+struct alignas(2) cu8 {
+    std::uint8_t re, im;
+};
+
+/// How several channels or filters share one span.
+enum class Layout {
+    interleaved,  ///< Frame after frame, each with one sample of every channel.
+    planar,       ///< Channel after channel, each with an equal share of the span.
+};
+
+namespace detail {
+
+enum class SampleType { f32, cf32, f64, cf64, i16, ci16, ci8, cu8 };
+
+template <SampleType Type, class Float>
+struct TraitsOf {
+    static constexpr SampleType type = Type;
+    using Computed = Float;
+};
+
+template <class T>
+struct Traits {};
+template <>
+struct Traits<float> : TraitsOf<SampleType::f32, float> {};
+template <>
+struct Traits<cf32> : TraitsOf<SampleType::cf32, cf32> {};
+template <>
+struct Traits<double> : TraitsOf<SampleType::f64, double> {};
+template <>
+struct Traits<cf64> : TraitsOf<SampleType::cf64, cf64> {};
+template <>
+struct Traits<std::int16_t> : TraitsOf<SampleType::i16, float> {};
+template <>
+struct Traits<ci16> : TraitsOf<SampleType::ci16, cf32> {};
+template <>
+struct Traits<ci8> : TraitsOf<SampleType::ci8, cf32> {};
+template <>
+struct Traits<cu8> : TraitsOf<SampleType::cu8, cf32> {};
+
+}  // namespace detail
+
+/// A type that operators take as input.
+template <class T>
+concept Sample = requires { detail::Traits<T>::type; };
+
+/// The floating-point type to which samples of type `T` are converted.
+template <Sample T>
+using Computed = typename detail::Traits<T>::Computed;
+
+namespace detail {
+
+template <Sample T>
+using RealOf = decltype(std::real(Computed<T>{}));
+
+template <Sample T>
+using ComplexOf = std::complex<RealOf<T>>;
+
+template <class R>
+concept Contiguous = std::ranges::contiguous_range<R> && std::ranges::sized_range<R>;
+
+template <class R>
+using ValueOf = std::ranges::range_value_t<R>;
+
+}  // namespace detail
+}  // namespace clsignal
