@@ -44,9 +44,7 @@ INLINE cplx scaled(scalar factor, cplx a) { return make_cplx(factor * a.re, fact
 INLINE cplx times_minus_i(cplx a) { return make_cplx(a.im, -a.re); }
 
 // a + factor * b
-INLINE cplx add_scaled(cplx a, scalar factor, cplx b) {
-    return make_cplx(factor * b.re + a.re, factor * b.im + a.im);
-}
+INLINE cplx add_scaled(cplx a, scalar factor, cplx b) { return make_cplx(factor * b.re + a.re, factor * b.im + a.im); }
 
 // The unscaled inverse transform is swap_parts(forward(swap_parts(x))), so only forward butterflies exist.
 INLINE cplx swap_parts(cplx a) { return make_cplx(a.im, a.re); }

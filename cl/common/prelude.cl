@@ -13,13 +13,15 @@
 #endif
 
 // Helpers take radices and strides as arguments. Inlining makes those constants, and unrolling then turns
-// private arrays into registers.
+// private arrays into registers. Given a bare "unroll", LLVM 15 partly unrolls a helper before inlining it, and the
+// remainder loop then keeps the arrays in memory.
 #if CLANG_EXTENSIONS
 #define INLINE static inline __attribute__((always_inline))
+#define unrolled_for _Pragma("clang loop unroll(full)") for
 #else
 #define INLINE static inline
-#endif
 #define unrolled_for _Pragma("unroll") for
+#endif
 
 // Only a program compiled straight for a CPU can use its cache instructions.
 #if defined(__x86_64__) || defined(__aarch64__)
@@ -41,13 +43,21 @@
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 #if CLANG_EXTENSIONS && CPU_TARGET
-#define DEFINE_UNALIGNED(name, element, width) typedef JOIN(element, width) __attribute__((aligned(sizeof(element)))) name
+#define DEFINE_UNALIGNED(name, element, width) \
+    typedef JOIN(element, width) __attribute__((aligned(sizeof(element)))) name
 #define LOAD_UNALIGNED(name, width, address) (*(global const name*)(address))
 #define STORE_UNALIGNED(name, width, address, value) (*(global name*)(address) = (value))
 #else
 #define DEFINE_UNALIGNED(name, element, width) typedef JOIN(element, width) name
 #define LOAD_UNALIGNED(name, width, address) JOIN(vload, width)(0, address)
 #define STORE_UNALIGNED(name, width, address, value) JOIN(vstore, width)(value, 0, address)
+#endif
+
+// Picks lanes from two vectors. `list` names a macro that holds their numbers.
+#if CPU_TARGET && HAS_BUILTIN(__builtin_shufflevector)
+#define SHUFFLE(a, b, list) __builtin_shufflevector(a, b, list)
+#else
+#define SHUFFLE(a, b, list) shuffle2(a, b, (LANE_NUMBERS)(list))
 #endif
 
 #define CEIL_DIV(a, b) (((a) + (b)-1) / (b))

@@ -3,40 +3,59 @@
 #include "common/complex.cl"
 
 #define CHUNK_LANES (DOUBLE_PRECISION ? 2 : 4)
-#define CHUNKS (LANES / CHUNK_LANES)
 
 DEFINE_UNALIGNED(unaligned_real, SCALAR, LANES);
 
 INLINE real load_vector(global const scalar* from) { return LOAD_UNALIGNED(unaligned_real, LANES, from); }
 INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unaligned_real, LANES, to, value); }
 
-// In each chunk: the even, or the odd, lanes of a's chunk and then those of b's.
-#if DOUBLE_PRECISION && LANES == 4
-INLINE real even_in_chunks(real a, real b) { return (real)(a.s0, b.s0, a.s2, b.s2); }
-INLINE real odd_in_chunks(real a, real b) { return (real)(a.s1, b.s1, a.s3, b.s3); }
-#elif DOUBLE_PRECISION && LANES == 8
-INLINE real even_in_chunks(real a, real b) { return (real)(a.s0, b.s0, a.s2, b.s2, a.s4, b.s4, a.s6, b.s6); }
-INLINE real odd_in_chunks(real a, real b) { return (real)(a.s1, b.s1, a.s3, b.s3, a.s5, b.s5, a.s7, b.s7); }
-#elif !DOUBLE_PRECISION && LANES == 4
-INLINE real even_in_chunks(real a, real b) { return (real)(a.s02, b.s02); }
-INLINE real odd_in_chunks(real a, real b) { return (real)(a.s13, b.s13); }
+// Lanes to pick from a and b, with b's numbered after a's:
+//   *_IN_CHUNKS  in each chunk, the even or the odd lanes of a's chunk and then those of b's;
+//   *_CHUNKS     the even or the odd chunks of a and then those of b;
+//   ZIP_*        the two halves of a0 b0 a1 b1 and so on.
+#if !DOUBLE_PRECISION && LANES == 4
+#define EVEN_IN_CHUNKS 0, 2, 4, 6
+#define ODD_IN_CHUNKS 1, 3, 5, 7
+#define EVEN_CHUNKS 0, 1, 2, 3
+#define ODD_CHUNKS 4, 5, 6, 7
+#define ZIP_FIRST 0, 4, 1, 5
+#define ZIP_SECOND 2, 6, 3, 7
 #elif !DOUBLE_PRECISION && LANES == 8
-INLINE real even_in_chunks(real a, real b) { return (real)(a.s02, b.s02, a.s46, b.s46); }
-INLINE real odd_in_chunks(real a, real b) { return (real)(a.s13, b.s13, a.s57, b.s57); }
+#define EVEN_IN_CHUNKS 0, 2, 8, 10, 4, 6, 12, 14
+#define ODD_IN_CHUNKS 1, 3, 9, 11, 5, 7, 13, 15
+#define EVEN_CHUNKS 0, 1, 2, 3, 8, 9, 10, 11
+#define ODD_CHUNKS 4, 5, 6, 7, 12, 13, 14, 15
+#define ZIP_FIRST 0, 8, 1, 9, 2, 10, 3, 11
+#define ZIP_SECOND 4, 12, 5, 13, 6, 14, 7, 15
 #elif !DOUBLE_PRECISION && LANES == 16
-INLINE real even_in_chunks(real a, real b) { return (real)(a.s02, b.s02, a.s46, b.s46, a.s8a, b.s8a, a.sce, b.sce); }
-INLINE real odd_in_chunks(real a, real b) { return (real)(a.s13, b.s13, a.s57, b.s57, a.s9b, b.s9b, a.sdf, b.sdf); }
+#define EVEN_IN_CHUNKS 0, 2, 16, 18, 4, 6, 20, 22, 8, 10, 24, 26, 12, 14, 28, 30
+#define ODD_IN_CHUNKS 1, 3, 17, 19, 5, 7, 21, 23, 9, 11, 25, 27, 13, 15, 29, 31
+#define EVEN_CHUNKS 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27
+#define ODD_CHUNKS 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31
+#define ZIP_FIRST 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
+#define ZIP_SECOND 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
+#elif DOUBLE_PRECISION && LANES == 4
+#define EVEN_IN_CHUNKS 0, 4, 2, 6
+#define ODD_IN_CHUNKS 1, 5, 3, 7
+#define EVEN_CHUNKS 0, 1, 4, 5
+#define ODD_CHUNKS 2, 3, 6, 7
+#define ZIP_FIRST 0, 4, 1, 5
+#define ZIP_SECOND 2, 6, 3, 7
+#elif DOUBLE_PRECISION && LANES == 8
+#define EVEN_IN_CHUNKS 0, 8, 2, 10, 4, 12, 6, 14
+#define ODD_IN_CHUNKS 1, 9, 3, 11, 5, 13, 7, 15
+#define EVEN_CHUNKS 0, 1, 4, 5, 8, 9, 12, 13
+#define ODD_CHUNKS 2, 3, 6, 7, 10, 11, 14, 15
+#define ZIP_FIRST 0, 8, 1, 9, 2, 10, 3, 11
+#define ZIP_SECOND 4, 12, 5, 13, 6, 14, 7, 15
 #else
 #error "vectors.cl needs 4, 8 or 16 lanes of float, or 4 or 8 of double"
 #endif
 
-// The even, or the odd, chunks of a and then those of b.
-#if CHUNKS == 4
-INLINE real even_chunks(real a, real b) { return (real)(a.lo.lo, a.hi.lo, b.lo.lo, b.hi.lo); }
-INLINE real odd_chunks(real a, real b) { return (real)(a.lo.hi, a.hi.hi, b.lo.hi, b.hi.hi); }
+#if DOUBLE_PRECISION
+#define LANE_NUMBERS JOIN(ulong, LANES)
 #else
-INLINE real even_chunks(real a, real b) { return (real)(a.lo, b.lo); }
-INLINE real odd_chunks(real a, real b) { return (real)(a.hi, b.hi); }
+#define LANE_NUMBERS JOIN(uint, LANES)
 #endif
 
 // Transposes LANES vectors. Each round trades one bit of the row's index for one bit of the lane's.
@@ -45,8 +64,8 @@ INLINE void transpose(real* rows) {
         unrolled_for (int i = 0; i < LANES; ++i) {
             if ((i & bit) == 0) {
                 const real a = rows[i], b = rows[i + bit];
-                rows[i] = bit < CHUNK_LANES ? even_in_chunks(a, b) : even_chunks(a, b);
-                rows[i + bit] = bit < CHUNK_LANES ? odd_in_chunks(a, b) : odd_chunks(a, b);
+                rows[i] = bit < CHUNK_LANES ? SHUFFLE(a, b, EVEN_IN_CHUNKS) : SHUFFLE(a, b, EVEN_CHUNKS);
+                rows[i + bit] = bit < CHUNK_LANES ? SHUFFLE(a, b, ODD_IN_CHUNKS) : SHUFFLE(a, b, ODD_CHUNKS);
             }
         }
     }
@@ -54,30 +73,35 @@ INLINE void transpose(real* rows) {
 
 INLINE void transpose_points(cplx* points) {
     real rows[LANES];
-    unrolled_for (int i = 0; i < LANES; ++i) { rows[i] = points[i].re; }
+    unrolled_for (int i = 0; i < LANES; ++i) {
+        rows[i] = points[i].re;
+    }
     transpose(rows);
-    unrolled_for (int i = 0; i < LANES; ++i) { points[i].re = rows[i]; }
-    unrolled_for (int i = 0; i < LANES; ++i) { rows[i] = points[i].im; }
+    unrolled_for (int i = 0; i < LANES; ++i) {
+        points[i].re = rows[i];
+    }
+    unrolled_for (int i = 0; i < LANES; ++i) {
+        rows[i] = points[i].im;
+    }
     transpose(rows);
-    unrolled_for (int i = 0; i < LANES; ++i) { points[i].im = rows[i]; }
+    unrolled_for (int i = 0; i < LANES; ++i) {
+        points[i].im = rows[i];
+    }
 }
 
 // LANES complex numbers in two vectors as they lie in memory, split into their parts.
 INLINE cplx deinterleave(real first, real second) {
-    return make_cplx((real)(first.even, second.even), (real)(first.odd, second.odd));
+    const real a = SHUFFLE(first, second, EVEN_CHUNKS), b = SHUFFLE(first, second, ODD_CHUNKS);
+    return make_cplx(SHUFFLE(a, b, EVEN_IN_CHUNKS), SHUFFLE(a, b, ODD_IN_CHUNKS));
 }
 
 // The reverse: the first and the second vector in memory.
-INLINE real interleave_first(cplx z) {
-    real pairs = 0;
-    pairs.even = z.re.lo;
-    pairs.odd = z.im.lo;
-    return pairs;
-}
+INLINE real interleave_first(cplx z) { return SHUFFLE(z.re, z.im, ZIP_FIRST); }
+INLINE real interleave_second(cplx z) { return SHUFFLE(z.re, z.im, ZIP_SECOND); }
 
-INLINE real interleave_second(cplx z) {
-    real pairs = 0;
-    pairs.even = z.re.hi;
-    pairs.odd = z.im.hi;
-    return pairs;
+// Call this first in a kernel. Without a vector on its stack, LLVM leaves the stack unaligned, and then every other
+// spilled register straddles two cache lines.
+INLINE void align_stack(void) {
+    volatile real anchor = 0;
+    (void)anchor;
 }

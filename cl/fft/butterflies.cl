@@ -42,8 +42,12 @@ INLINE void radix8(cplx* x) {
 // Four by four: down the columns, the twiddles exp(-2 pi i row column / 16), then along the rows.
 INLINE void radix16(cplx* x) {
     cplx y[16];
-    unrolled_for (int i = 0; i < 16; ++i) { y[i] = x[i]; }
-    unrolled_for (int i = 0; i < 4; ++i) { radix4(y + i, y + i + 4, y + i + 8, y + i + 12); }
+    unrolled_for (int i = 0; i < 16; ++i) {
+        y[i] = x[i];
+    }
+    unrolled_for (int i = 0; i < 4; ++i) {
+        radix4(y + i, y + i + 4, y + i + 8, y + i + 12);
+    }
     y[5] = mul(y[5], broadcast((scalar2)(COS_PI_8, -SIN_PI_8)));
     y[6] = scaled(SQRT_HALF, eighth_turn(y[6]));
     y[7] = mul(y[7], broadcast((scalar2)(SIN_PI_8, -COS_PI_8)));
@@ -53,17 +57,30 @@ INLINE void radix16(cplx* x) {
     y[13] = mul(y[13], broadcast((scalar2)(SIN_PI_8, -COS_PI_8)));
     y[14] = times_minus_i(scaled(SQRT_HALF, eighth_turn(y[14])));
     y[15] = mul(y[15], broadcast((scalar2)(-COS_PI_8, SIN_PI_8)));
-    unrolled_for (int i = 0; i < 16; i += 4) { radix4(y + i, y + i + 1, y + i + 2, y + i + 3); }
-    unrolled_for (int i = 0; i < 16; ++i) { x[i] = y[i % 4 * 4 + i / 4]; }
+    unrolled_for (int i = 0; i < 16; i += 4) {
+        radix4(y + i, y + i + 1, y + i + 2, y + i + 3);
+    }
+    unrolled_for (int i = 0; i < 16; ++i) {
+        x[i] = y[i % 4 * 4 + i / 4];
+    }
 }
 
 // `radix` is a constant wherever this is inlined, so one case remains.
 INLINE void butterfly(cplx* x, int radix) {
     switch (radix) {
-        case 2: radix2(x, x + 1); break;
-        case 4: radix4(x, x + 1, x + 2, x + 3); break;
-        case 8: radix8(x); break;
-        case 16: radix16(x); break;
-        default: break;
+        case 2:
+            radix2(x, x + 1);
+            break;
+        case 4:
+            radix4(x, x + 1, x + 2, x + 3);
+            break;
+        case 8:
+            radix8(x);
+            break;
+        case 16:
+            radix16(x);
+            break;
+        default:
+            break;
     }
 }

@@ -79,8 +79,8 @@ INLINE void exchange(cplx* points, local scalar* words, uint item, int radix, ui
 
 // For the entries of a pass list, with `points`, `words`, `item` and `twiddles` in scope. The last pass has a
 // next_radix of 0.
-#define GROUP_PASS(radix, done, table, next_radix)                  \
-    compute_pass(points, item, radix, done, twiddles + (table));    \
-    if ((next_radix) != 0) {                                        \
-        exchange(points, words, item, radix, done, next_radix);     \
+#define GROUP_PASS(radix, done, table, next_radix)               \
+    compute_pass(points, item, radix, done, twiddles + (table)); \
+    if ((next_radix) != 0) {                                     \
+        exchange(points, words, item, radix, done, next_radix);  \
     }

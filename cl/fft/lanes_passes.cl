@@ -16,43 +16,59 @@
 // Where a row lies in scratch.
 INLINE size_t slot(size_t row) { return row + row / PAD_EVERY; }
 
+// The same for a row below a constant limit, which spares the arithmetic where no padding intervenes.
+INLINE size_t slot_below(size_t row, size_t limit) { return limit <= PAD_EVERY ? row : slot(row); }
+
 INLINE void read_legs(cplx* points, global const cplx* first, int radix, size_t stride) {
-    unrolled_for (int r = 0; r < radix; ++r) { points[r] = first[slot(r * stride)]; }
-}
-
-INLINE void write_legs(global cplx* first, const cplx* points, int radix, size_t stride) {
-    unrolled_for (int r = 0; r < radix; ++r) { first[slot(r * stride)] = points[r]; }
-}
-
-INLINE void twiddle_legs(cplx* points, int radix, global const scalar2* restrict twiddles, size_t k) {
-    global const scalar* factors = (global const scalar*)(twiddles + k * (radix - 1));
-    unrolled_for (int r = 1; r < radix; ++r) {
-        points[r] = mul(points[r], make_cplx((real)(factors[2 * r - 2]), (real)(factors[2 * r - 1])));
+    unrolled_for (int r = 0; r < radix; ++r) {
+        points[r] = first[slot(r * stride)];
     }
 }
 
-INLINE void split_pass(global cplx* work, size_t rows, int radix, size_t stride,
-                       global const scalar2* restrict twiddles) {
+INLINE void write_legs(global cplx* first, const cplx* points, int radix, size_t stride) {
+    unrolled_for (int r = 0; r < radix; ++r) {
+        first[slot(r * stride)] = points[r];
+    }
+}
+
+INLINE cplx twiddled(cplx point, int leg, int radix, global const scalar2* twiddles, size_t k) {
+    global const scalar* factor = (global const scalar*)(twiddles + k * (radix - 1)) + 2 * (leg - 1);
+    return leg == 0 ? point : mul(point, make_cplx((real)(factor[0]), (real)(factor[1])));
+}
+
+// Each leg is twiddled as it is read or written, which keeps few values waiting in registers.
+INLINE void read_twiddled(cplx* points, global const cplx* first, int radix, size_t stride,
+                          global const scalar2* twiddles, size_t k) {
+    unrolled_for (int r = 0; r < radix; ++r) {
+        points[r] = twiddled(first[slot(r * stride)], r, radix, twiddles, k);
+    }
+}
+
+INLINE void write_twiddled(global cplx* first, const cplx* points, int radix, size_t stride,
+                           global const scalar2* twiddles, size_t k) {
+    unrolled_for (int r = 0; r < radix; ++r) {
+        first[slot(r * stride)] = twiddled(points[r], r, radix, twiddles, k);
+    }
+}
+
+INLINE void split_pass(global cplx* work, size_t rows, int radix, size_t stride, global const scalar2* twiddles) {
     for (size_t span = 0; span < rows; span += radix * stride) {
         for (size_t k = 0; k < stride; ++k) {
             cplx points[MAX_RADIX];
-            global cplx* first = work + slot(span) + slot(k);
+            global cplx* first = work + slot(span) + slot_below(k, stride);
             read_legs(points, first, radix, stride);
             butterfly(points, radix);
-            twiddle_legs(points, radix, twiddles, k);
-            write_legs(first, points, radix, stride);
+            write_twiddled(first, points, radix, stride, twiddles, k);
         }
     }
 }
 
-INLINE void merge_pass(global cplx* work, size_t rows, int radix, size_t stride,
-                       global const scalar2* restrict twiddles) {
+INLINE void merge_pass(global cplx* work, size_t rows, int radix, size_t stride, global const scalar2* twiddles) {
     for (size_t span = 0; span < rows; span += radix * stride) {
         for (size_t k = 0; k < stride; ++k) {
             cplx points[MAX_RADIX];
-            global cplx* first = work + slot(span) + slot(k);
-            read_legs(points, first, radix, stride);
-            twiddle_legs(points, radix, twiddles, k);
+            global cplx* first = work + slot(span) + slot_below(k, stride);
+            read_twiddled(points, first, radix, stride, twiddles, k);
             butterfly(points, radix);
             write_legs(first, points, radix, stride);
         }

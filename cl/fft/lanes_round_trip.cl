@@ -25,8 +25,8 @@ INLINE void store_hook(const struct hooks* hooks, size_t row, cplx samples);
 INLINE void idle_hook(const struct hooks* hooks, size_t first_row);
 
 typedef struct {
-    global const scalar2* restrict passes;  // the first pass's come first
-    global const cplx* restrict tiles;      // one per row
+    global const scalar2* passes;  // the first pass's come first
+    global const cplx* tiles;      // one per row
 } Twiddles;
 
 // The first pass, on rows from the load hook, or on rows already in `work` if `staged`.
@@ -37,10 +37,11 @@ INLINE void first_pass(const struct hooks* hooks, global cplx* work, Twiddles tw
     }
     for (size_t k = 0; k < FIRST_STRIDE; ++k) {
         cplx points[FIRST_RADIX];
-        unrolled_for (int r = 0; r < FIRST_RADIX; ++r) { points[r] = load_hook(hooks, k + r * FIRST_STRIDE); }
+        unrolled_for (int r = 0; r < FIRST_RADIX; ++r) {
+            points[r] = load_hook(hooks, k + r * FIRST_STRIDE);
+        }
         butterfly(points, FIRST_RADIX);
-        twiddle_legs(points, FIRST_RADIX, twiddles.passes, k);
-        write_legs(work + slot(k), points, FIRST_RADIX, FIRST_STRIDE);
+        write_twiddled(work + slot_below(k, FIRST_STRIDE), points, FIRST_RADIX, FIRST_STRIDE, twiddles.passes, k);
     }
 }
 
@@ -52,8 +53,7 @@ INLINE void last_pass(const struct hooks* hooks, global cplx* work, Twiddles twi
     }
     for (size_t k = 0; k < FIRST_STRIDE; ++k) {
         cplx points[FIRST_RADIX];
-        read_legs(points, work + slot(k), FIRST_RADIX, FIRST_STRIDE);
-        twiddle_legs(points, FIRST_RADIX, twiddles.passes, k);
+        read_twiddled(points, work + slot_below(k, FIRST_STRIDE), FIRST_RADIX, FIRST_STRIDE, twiddles.passes, k);
         butterfly(points, FIRST_RADIX);
         unrolled_for (int r = 0; r < FIRST_RADIX; ++r) {
             store_hook(hooks, k + r * FIRST_STRIDE, swap_parts(points[r]));
@@ -61,18 +61,24 @@ INLINE void last_pass(const struct hooks* hooks, global cplx* work, Twiddles twi
     }
 }
 
-INLINE void forward_tile(cplx* points, global const cplx* restrict twiddles) {
+INLINE void forward_tile(cplx* points, global const cplx* twiddles) {
     butterfly(points, LANES);
-    unrolled_for (int r = 0; r < LANES; ++r) { points[r] = mul(points[r], twiddles[r]); }
+    unrolled_for (int r = 0; r < LANES; ++r) {
+        points[r] = mul(points[r], twiddles[r]);
+    }
     transpose_points(points);
     butterfly(points, LANES);
 }
 
-INLINE void inverse_tile(const struct hooks* hooks, size_t row, cplx* points, global const cplx* restrict twiddles) {
-    unrolled_for (int r = 0; r < LANES; ++r) { points[r] = swap_parts(spectrum_hook(hooks, row + r, points[r])); }
+INLINE void inverse_tile(const struct hooks* hooks, size_t row, cplx* points, global const cplx* twiddles) {
+    unrolled_for (int r = 0; r < LANES; ++r) {
+        points[r] = swap_parts(spectrum_hook(hooks, row + r, points[r]));
+    }
     butterfly(points, LANES);
     transpose_points(points);
-    unrolled_for (int r = 0; r < LANES; ++r) { points[r] = mul(points[r], twiddles[r]); }
+    unrolled_for (int r = 0; r < LANES; ++r) {
+        points[r] = mul(points[r], twiddles[r]);
+    }
     butterfly(points, LANES);
 }
 

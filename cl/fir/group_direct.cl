@@ -50,13 +50,17 @@ INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global cons
     unrolled_for (int step = 0; step < steps; ++step) {
         const scalar2 tap = get_sample(taps + step * TAP_PARTS, TAP_PARTS);
         window[(step + RUN - 1) % RUN] = staged_sample(row + step + RUN - 1);
-        unrolled_for (int j = 0; j < RUN; ++j) { sums[j] = add_product(sums[j], tap, window[(step + j) % RUN]); }
+        unrolled_for (int j = 0; j < RUN; ++j) {
+            sums[j] = add_product(sums[j], tap, window[(step + j) % RUN]);
+        }
     }
 }
 
 INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* restrict taps) {
     cplx window[RUN];
-    unrolled_for (int j = 0; j < RUN - 1; ++j) { window[j] = staged_sample(row + j); }
+    unrolled_for (int j = 0; j < RUN - 1; ++j) {
+        window[j] = staged_sample(row + j);
+    }
     const int whole = ROUND_STEPS - ROUND_STEPS % RUN;
     for (int step = 0; step < whole; step += RUN) {
         slide(sums, window, row + step, taps + step * TAP_PARTS, RUN);
@@ -87,7 +91,9 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARG
     const long tile_start = (long)(get_group_id(0) / CHANNELS) * TILE;
 
     cplx totals[RUN], sums[RUN];
-    unrolled_for (int j = 0; j < RUN; ++j) { totals[j] = sums[j] = make_cplx(0, 0); }
+    unrolled_for (int j = 0; j < RUN; ++j) {
+        totals[j] = sums[j] = make_cplx(0, 0);
+    }
     for (uint round = 0; round < ROUNDS; ++round) {
         stage_round(planes, &stream, channel, tile_start, round);
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -37,10 +37,14 @@ INLINE scalar2 finish_dot(const real* products) {
 }
 
 INLINE void filter_strip(scalar2* results, global const scalar* window, global const real* restrict taps) {
-    unrolled_for (int s = 0; s < STRIP; ++s) { results[s] = -LITERAL(0.0); }
+    unrolled_for (int s = 0; s < STRIP; ++s) {
+        results[s] = -LITERAL(0.0);
+    }
     for (size_t begin = 0; begin < TAP_VECTORS; begin += FOLD_VECTORS) {
         real sums[STRIP * TAP_PARTS];
-        unrolled_for (int i = 0; i < STRIP * TAP_PARTS; ++i) { sums[i] = 0; }
+        unrolled_for (int i = 0; i < STRIP * TAP_PARTS; ++i) {
+            sums[i] = 0;
+        }
         const size_t end = begin + FOLD_VECTORS < TAP_VECTORS ? begin + FOLD_VECTORS : TAP_VECTORS;
         for (size_t v = begin; v < end; ++v) {
             unrolled_for (int i = 0; i < STRIP * TAP_PARTS; ++i) {
@@ -48,7 +52,9 @@ INLINE void filter_strip(scalar2* results, global const scalar* window, global c
                 sums[i] = taps[i % TAP_PARTS * TAP_VECTORS + v] * x + sums[i];
             }
         }
-        unrolled_for (int s = 0; s < STRIP; ++s) { results[s] += finish_dot(sums + s * TAP_PARTS); }
+        unrolled_for (int s = 0; s < STRIP; ++s) {
+            results[s] += finish_dot(sums + s * TAP_PARTS);
+        }
     }
 }
 
@@ -69,6 +75,7 @@ INLINE global const scalar* find_windows(global scalar* staged, const Stream* st
 }
 
 kernel void decimate(STREAM_ARGS, global const real* restrict taps, global real* scratch) {
+    align_stack();
     const Stream stream = STREAM_FROM_ARGS;
     global scalar* staged = (global scalar*)(scratch + get_global_id(0) * SCRATCH_VECTORS);
 

@@ -20,7 +20,8 @@ INLINE void add_taps(real* sums, global const scalar* window, global const scala
     for (size_t t = begin; t < end && depth > 0; ++t) {
         real held[TAP_PARTS][DEPTH];
         unrolled_for (int i = 0; i < depth * TAP_PARTS; ++i) {
-            held[i % TAP_PARTS][i / TAP_PARTS] = (real)(taps[i % TAP_PARTS * TAPS + t + i / TAP_PARTS * FRAMES_PER_VECTOR]);
+            held[i % TAP_PARTS][i / TAP_PARTS] =
+                (real)(taps[i % TAP_PARTS * TAPS + t + i / TAP_PARTS * FRAMES_PER_VECTOR]);
         }
         unrolled_for (int v = 0; v < SUMS + depth - 1; ++v) {
             const real x = load_vector(window + t * IN_PARTS + v * LANES);
@@ -38,7 +39,9 @@ INLINE void add_taps(real* sums, global const scalar* window, global const scala
 INLINE void add_partial_sum(real* totals, global const scalar* window, global const scalar* restrict taps,
                             size_t count) {
     real sums[TAP_PARTS * SUMS];
-    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) { sums[i] = 0; }
+    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
+        sums[i] = 0;
+    }
     const size_t whole = count - count % ROUND_TAPS;
     for (size_t t = 0; t < whole; t += ROUND_TAPS) {
         add_taps(sums, window, taps, t, t + FRAMES_PER_VECTOR, DEPTH);
@@ -47,7 +50,9 @@ INLINE void add_partial_sum(real* totals, global const scalar* window, global co
     const size_t deeper = whole + count % FRAMES_PER_VECTOR;
     add_taps(sums, window, taps, whole, deeper, depth + 1);
     add_taps(sums, window, taps, deeper, whole + FRAMES_PER_VECTOR, depth);
-    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) { totals[i] += sums[i]; }
+    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
+        totals[i] += sums[i];
+    }
 }
 
 // Joins the sums under the taps' real and imaginary parts, and stores a strip of output.
@@ -71,7 +76,9 @@ INLINE void store_strip(global scalar* to, const real* totals) {
 INLINE void filter_strip(global scalar* to, global const scalar* window, global const scalar* restrict taps) {
     real totals[TAP_PARTS * SUMS];
     // Adding to minus zero changes no value, so the compiler drops the addition for a single partial sum.
-    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) { totals[i] = -LITERAL(0.0); }
+    unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
+        totals[i] = -LITERAL(0.0);
+    }
     const size_t whole = TAPS - TAPS % FOLD_TAPS;
     for (size_t t = 0; t < whole; t += FOLD_TAPS) {
         add_partial_sum(totals, window + t * IN_PARTS, taps + t, FOLD_TAPS);
@@ -83,6 +90,7 @@ INLINE void filter_strip(global scalar* to, global const scalar* window, global 
 }
 
 kernel void direct(STREAM_ARGS, global const scalar* restrict taps, global real* scratch) {
+    align_stack();
     const Stream stream = STREAM_FROM_ARGS;
     global scalar* staged_strip = (global scalar*)(scratch + get_global_id(0) * SCRATCH_VECTORS);
     global scalar* staged_window = staged_strip + STRIP * OUT_PARTS;
@@ -112,7 +120,8 @@ kernel void direct(STREAM_ARGS, global const scalar* restrict taps, global real*
             }
             filter_strip(in_place ? to : staged_strip, window + done * IN_PARTS, taps);
             for (long i = 0; !in_place && i < min((long)STRIP, count - done); ++i) {
-                put_sample(to + i * OUT_STEP * OUT_PARTS, OUT_PARTS, get_sample(staged_strip + i * OUT_PARTS, OUT_PARTS));
+                put_sample(to + i * OUT_STEP * OUT_PARTS, OUT_PARTS,
+                           get_sample(staged_strip + i * OUT_PARTS, OUT_PARTS));
             }
         }
     }

@@ -89,8 +89,9 @@ INLINE void pick_output(const Stream* stream, uint channel, uint filter, long st
     }
 }
 
-kernel void overlap_save(STREAM_ARGS, global const cplx* restrict responses, global const scalar2* restrict pass_twiddles,
-                         global const cplx* restrict tile_twiddles, uint overlap, global cplx* restrict scratch) {
+kernel void overlap_save(STREAM_ARGS, global const cplx* responses, global const scalar2* pass_twiddles,
+                         global const cplx* tile_twiddles, uint overlap, global cplx* scratch) {
+    align_stack();
     const Stream stream = STREAM_FROM_ARGS;
     const Twiddles twiddles = {pass_twiddles, tile_twiddles};
     global cplx* work = scratch + get_global_id(0) * (SCRATCH_VECTORS / 2);
@@ -107,8 +108,12 @@ kernel void overlap_save(STREAM_ARGS, global const cplx* restrict responses, glo
         const long position = first + start - overlap;
         const bool staged_input = !is_contiguous_input(&stream, position, overlap + advance);
         const bool staged_output = OUT_STEP > 1 || DECIMATION > 1 || start + advance > outputs;
-        struct hooks hooks = {input_at(&stream, channel, position), output_at(&stream, channel, 0, start - overlap),
-                              responses, zero_point, overlap, hop};
+        struct hooks hooks = {input_at(&stream, channel, position),
+                              output_at(&stream, channel, 0, start - overlap),
+                              responses,
+                              zero_point,
+                              overlap,
+                              hop};
 
         if (staged_input) {
             stage_input(spectrum, line, &stream, channel, position, hop);

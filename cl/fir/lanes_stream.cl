@@ -58,5 +58,7 @@ INLINE void save_history(const Stream* stream) {
 
 // Prefetches `bytes` bytes, a constant.
 INLINE void prefetch_run(global const void* from, size_t bytes) {
-    unrolled_for (size_t i = 0; i < bytes; i += CACHE_LINE) { PREFETCH((global const char*)from + i); }
+    unrolled_for (size_t i = 0; i < bytes; i += CACHE_LINE) {
+        PREFETCH((global const char*)from + i);
+    }
 }

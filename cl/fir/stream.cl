@@ -11,15 +11,15 @@
 #endif
 
 // Offsets, and pitches from one channel or stream to the next, count samples.
-#define STREAM_ARGS                                                                                             \
-    global const in_part *restrict input, long in_offset, long in_pitch, long frames, long consumed, scalar zero_point,        \
-        global const scalar *restrict history, long held, global scalar *restrict next_history, long next_held, \
-        global scalar *restrict output, long out_offset, long out_pitch, long first, long outputs
+#define STREAM_ARGS                                                                                                \
+    global const in_part *restrict input, long in_offset, long in_pitch, long frames, long consumed,               \
+        scalar zero_point, global const scalar *restrict history, long held, global scalar *restrict next_history, \
+        long next_held, global scalar *restrict output, long out_offset, long out_pitch, long first, long outputs
 
-#define STREAM_FROM_ARGS                                                                                   \
-    {                                                                                                      \
+#define STREAM_FROM_ARGS                                                                                             \
+    {                                                                                                                \
         input + in_offset *IN_PARTS, in_pitch, frames, consumed, zero_point, history, held, next_history, next_held, \
-            output + out_offset *OUT_PARTS, out_pitch, first, outputs                                      \
+            output + out_offset *OUT_PARTS, out_pitch, first, outputs                                                \
     }
 
 typedef struct {

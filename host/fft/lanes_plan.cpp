@@ -1,9 +1,12 @@
 #include "fft/lanes_plan.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <string>
 
 #include "fft/radices.hpp"
+#include "math/integers.hpp"
 #include "math/roots.hpp"
 
 namespace clsignal::fft {
@@ -33,6 +36,23 @@ std::size_t LanesPlan::frequency_of(std::size_t row) const {
         row /= *radix;
     }
     return frequency;
+}
+
+// The cycles per row were measured with 16 vector registers, which radix 8 overflows. Devices with 64-byte vectors
+// have 32, and their figures are scaled from the count of operations.
+double LanesPlan::round_trip_cycles(const runtime::DeviceFacts& facts) const {
+    constexpr std::array few_registers{5.0, 7.0, 13.3, 22.0};
+    constexpr std::array many_registers{5.0, 7.0, 10.0, 15.0};
+    constexpr double cached_bytes = 64 << 10;
+    const auto& pass_cycles = facts.vector_bytes < 64 ? few_registers : many_registers;
+    double per_row = 8 + 9 * static_cast<double>(math::floor_log2(lanes_));
+    for (std::size_t pass = 0; pass + 1 < radices_.size(); ++pass) {
+        per_row += pass_cycles.at(math::floor_log2(radices_[pass]) - 1);
+    }
+    const auto bytes = static_cast<double>(rows_ * lanes_ * 2 * scalar_bytes_);
+    const double cache_misses = 1 + 0.08 * std::max(0.0, std::log2(bytes / cached_bytes));
+    const std::size_t registers_per_vector = math::ceil_div(lanes_ * scalar_bytes_, facts.vector_bytes);
+    return per_row * cache_misses * static_cast<double>(rows_ * registers_per_vector);
 }
 
 void LanesPlan::add_to(dispatch::Stage& stage) const {

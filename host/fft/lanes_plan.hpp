@@ -25,8 +25,8 @@ public:
     /// WORK_ROWS: the rows of scratch that one signal takes.
     [[nodiscard]] std::size_t work_rows() const { return rows_ + rows_ / pad_every_; }
 
-    /// The radices down the rows; the last is the tiles'.
-    [[nodiscard]] const std::vector<std::size_t>& radices() const { return radices_; }
+    /// An estimate, for choosing among plans.
+    [[nodiscard]] double round_trip_cycles(const runtime::DeviceFacts& facts) const;
 
 private:
     [[nodiscard]] std::size_t frequency_of(std::size_t row) const;
@@ -35,7 +35,7 @@ private:
     std::size_t rows_;
     std::size_t scalar_bytes_;
     std::size_t pad_every_;
-    std::vector<std::size_t> radices_;
+    std::vector<std::size_t> radices_;  ///< Down the rows; the last is the tiles'.
 };
 
 }  // namespace clsignal::fft

@@ -33,7 +33,8 @@ struct Rounds {
         : steps(math::ceil_div(problem.taps, problem.decimation), most_round_steps),
           row_bytes(((tile + steps.length - 1) | 1U) * problem.out_parts() * problem.scalar_bytes()),
           phases(std::min(problem.taps, problem.decimation),
-                 std::clamp<std::size_t>(std::min(room, wanted_local_bytes) / row_bytes, 1, most_round_taps / steps.length)) {}
+                 std::clamp<std::size_t>(std::min(room, wanted_local_bytes) / row_bytes, 1,
+                                         most_round_taps / steps.length)) {}
 };
 
 // Instructions for one tile. Rounds of few phases read their input in scattered pieces.

@@ -14,8 +14,8 @@ double transform_cost(const Problem& problem, const fft::GroupPlan& plan) {
     const std::size_t live_scalars = plan.size / plan.items * (problem.filters > 1 ? 4 : 2);
     const double crowding = live_scalars * plan.scalar_bytes > 128 ? 1.5 : 1;
     const std::size_t exchanges = plan.radices.size() - 1;
-    const auto per_point = static_cast<double>(8 + 3 * math::floor_log2(plan.size) +
-                                               (plan.split_exchange ? 14 : 10) * exchanges);
+    const auto per_point =
+        static_cast<double>(8 + 3 * math::floor_log2(plan.size) + (plan.split_exchange ? 14 : 10) * exchanges);
     return crowding * per_point * static_cast<double>(plan.size * (problem.filters + 1));
 }
 

@@ -27,9 +27,9 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const std::size_t strip = 8 / problem.tap_parts();
     // In cycles. Each product needs a load of its own, and each output a sum across the lanes.
-    const double per_vector = problem.complex_taps ? 1.15 : 0.8;
-    const double per_output = per_vector * static_cast<double>(tap_vectors(problem, lanes)) +
-                              3.0 * static_cast<double>(problem.tap_parts());
+    const double per_vector = problem.complex_taps ? 1.2 : 0.9;
+    const double per_output =
+        per_vector * static_cast<double>(tap_vectors(problem, lanes)) + 2.0 * static_cast<double>(problem.tap_parts());
     const double cost = call_cost(problem, strip * problem.decimation, per_output * static_cast<double>(strip),
                                   facts.device.compute_units);
     return {{{{"lanes", lanes}, {"strip", strip}, {"tile", tile_outputs(problem, strip, facts)}}, cost}};

@@ -20,17 +20,18 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
         return {};
     }
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
+    // In cycles, at nearly two multiply-adds in each. The shapes differ too little to tell apart by estimate.
+    const double per_vector = 0.53 * static_cast<double>((problem.taps + 4) * problem.tap_parts());
+    const std::size_t vectors = 10 / problem.tap_parts();
+    const double cost = call_cost(problem, vectors * lanes / problem.in_parts(),
+                                  per_vector * static_cast<double>(vectors), facts.device.compute_units);
     std::vector<dispatch::Candidate> found;
     for (const std::size_t registers : {10U, 8U, 12U}) {
-        for (const std::size_t depth : {4U, 2U, 3U}) {
+        for (const std::size_t taps_held : {4U, 2U}) {
             const std::size_t sums = registers / problem.tap_parts();
-            const std::size_t strip = sums * lanes / problem.in_parts();
-            const std::size_t tile = tile_frames(problem, strip, facts);
-            // In cycles, at two multiply-adds in each.
-            const double strip_cost = 0.52 * static_cast<double>((problem.taps + 4) * registers);
-            const double cost = call_cost(problem, strip, strip_cost, facts.device.compute_units);
-            found.push_back({{{"lanes", lanes}, {"sums", sums}, {"depth", depth}, {"tile", tile}},
-                             found.empty() ? cost : std::max(cost, found.front().cost)});
+            const std::size_t tile = tile_frames(problem, sums * lanes / problem.in_parts(), facts);
+            found.push_back(
+                {{{"lanes", lanes}, {"sums", sums}, {"depth", taps_held / problem.tap_parts()}, {"tile", tile}}, cost});
         }
     }
     return found;

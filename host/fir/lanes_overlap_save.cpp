@@ -1,6 +1,4 @@
 // The strategy for cl/fir/lanes_overlap_save.cl.
-#include <algorithm>
-
 #include "fft/lanes_plan.hpp"
 #include "fir/segments.hpp"
 #include "fir/strategies.hpp"
@@ -9,13 +7,9 @@ namespace clsignal::fir {
 namespace {
 
 // Cycles for one transform there and back.
-double transform_cost(const Problem& problem, const fft::LanesPlan& plan, std::size_t size, std::size_t lanes) {
-    double per_row = 14;
-    for (const std::size_t radix : plan.radices()) {
-        per_row += 3 + 2.5 * static_cast<double>(math::floor_log2(radix));
-    }
-    const double cost = per_row * static_cast<double>(size / lanes);
-    return cost * static_cast<double>(problem.filters + 1) / 2;
+double transform_cost(const Problem& problem, const fft::LanesPlan& plan, const runtime::DeviceFacts& facts) {
+    const bool staged = problem.decimation > 1 || (problem.channels > 1 && problem.layout == Layout::interleaved);
+    return plan.round_trip_cycles(facts) * (staged ? 1.1 : 1) * static_cast<double>(problem.filters + 1) / 2;
 }
 
 std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
@@ -25,8 +19,7 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
             for (const std::size_t radix : {8U, 4U, 16U}) {
                 const fft::LanesPlan plan(segments.size, lanes, radix, problem.scalar_bytes());
                 found.push_back({{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
-                                 call_cost(problem, segments.frames_per_transform,
-                                           transform_cost(problem, plan, segments.size, lanes),
+                                 call_cost(problem, segments.frames_per_transform, transform_cost(problem, plan, facts),
                                            facts.device.compute_units)});
             }
         }

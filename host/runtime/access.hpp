@@ -17,7 +17,8 @@ struct Access {
     static Context context(std::shared_ptr<runtime::Engine> engine);
     static Event event(std::shared_ptr<runtime::Engine> engine, runtime::CompletionPtr completion);
     /// Refuses events of other contexts.
-    static std::vector<runtime::CompletionPtr> wait_list(const runtime::Engine& engine, const std::vector<Event>& events);
+    static std::vector<runtime::CompletionPtr> wait_list(const runtime::Engine& engine,
+                                                         const std::vector<Event>& events);
 };
 
 /// Refuses a buffer of another context. `name` is the argument's.

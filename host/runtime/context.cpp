@@ -14,10 +14,10 @@ namespace {
 std::shared_ptr<runtime::Engine> open_selected(std::string_view selector, const ContextOptions& options) {
     const runtime::Settings settings = runtime::read_settings(options);
     const runtime::Inventory inventory = runtime::discover();
-    return runtime::open_first(
-        selector.empty() ? select(inventory, runtime::environment("CLSIGNAL_DEVICE"), "CLSIGNAL_DEVICE")
-                         : select(inventory, selector, "the device selector"),
-        settings);
+    return runtime::open_first(selector.empty()
+                                   ? select(inventory, runtime::environment("CLSIGNAL_DEVICE"), "CLSIGNAL_DEVICE")
+                                   : select(inventory, selector, "the device selector"),
+                               settings);
 }
 
 std::shared_ptr<runtime::Engine> open_listed(const Device& device, const ContextOptions& options) {
@@ -39,7 +39,8 @@ std::vector<Device> devices() {
 }
 
 Context::Context() : Context("") {}
-Context::Context(std::string_view selector, const ContextOptions& options) : engine_(open_selected(selector, options)) {}
+Context::Context(std::string_view selector, const ContextOptions& options)
+    : engine_(open_selected(selector, options)) {}
 Context::Context(const Device& device, const ContextOptions& options) : engine_(open_listed(device, options)) {}
 Context::Context(std::shared_ptr<runtime::Engine> engine) : engine_(std::move(engine)) {}
 

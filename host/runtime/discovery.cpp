@@ -91,7 +91,8 @@ void add_platform(Inventory& inventory, const cl::Platform& platform) {
     }
     for (const cl::Device& device : devices) {
         try {
-            inventory.devices.push_back({read_facts(device, name), std::make_shared<DeviceHandle>(DeviceHandle{device})});
+            inventory.devices.push_back(
+                {read_facts(device, name), std::make_shared<DeviceHandle>(DeviceHandle{device})});
         } catch (const Error& error) {
             inventory.skipped.push_back(fmt::format("on platform '{}', {}", name, error.what()));
         }

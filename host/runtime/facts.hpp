@@ -10,8 +10,8 @@ namespace clsignal::runtime {
 struct DeviceFacts {
     Device device{};
     std::size_t max_group_size = 1;
-    std::size_t vector_bytes = 16;  ///< The width of the device's SIMD registers: 16, 32 or 64.
-    std::size_t cache_bytes = 0;    ///< The last-level cache.
+    std::size_t vector_bytes = 16;    ///< The width of the device's SIMD registers: 16, 32 or 64.
+    std::size_t cache_bytes = 0;      ///< The last-level cache.
     bool compiler_extensions = true;  ///< False keeps kernels to plain OpenCL C (cl/common/prelude.cl).
 };
 

@@ -44,9 +44,9 @@ concept FilteredFrom = std::same_as<Out, Computed<In>> || std::same_as<Out, Comp
 
 /// Taps have either precision, and are complex only if the output is.
 template <class R, class Out>
-concept TapsFor = Contiguous<R> && (std::same_as<ValueOf<R>, float> || std::same_as<ValueOf<R>, double> ||
-                                    (std::same_as<Out, ComplexOf<Out>> &&
-                                     (std::same_as<ValueOf<R>, cf32> || std::same_as<ValueOf<R>, cf64>)));
+concept TapsFor = Contiguous<R> &&
+    (std::same_as<ValueOf<R>, float> || std::same_as<ValueOf<R>, double> ||
+     (std::same_as<Out, ComplexOf<Out>> && (std::same_as<ValueOf<R>, cf32> || std::same_as<ValueOf<R>, cf64>)));
 
 template <class R, class Out>
 concept BankFor = std::ranges::forward_range<R> && TapsFor<ValueOf<R>, Out> &&
@@ -101,8 +101,8 @@ template <Sample In, detail::FilteredFrom<In> Out = Computed<In>>
 class OverlapSave : public detail::Stream<In, Out> {
 public:
     template <class R = std::initializer_list<double>>
-    requires detail::TapsFor<R, Out> || detail::BankFor<R, Out>
-    OverlapSave(const Context& context, const R& filters, const OverlapSaveOptions& options = {})
+    requires detail::TapsFor<R, Out> || detail::BankFor<R, Out> OverlapSave(const Context& context, const R& filters,
+                                                                            const OverlapSaveOptions& options = {})
         : detail::Stream<In, Out>(detail::make_fir(context, detail::Traits<In>::type, detail::Traits<Out>::type,
                                                    detail::raw_filters(filters), options)) {}
 

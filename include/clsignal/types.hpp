@@ -67,7 +67,9 @@ struct Traits<cu8> : TraitsOf<SampleType::cu8, cf32> {};
 
 /// A type that operators take as input.
 template <class T>
-concept Sample = requires { detail::Traits<T>::type; };
+concept Sample = requires {
+    detail::Traits<T>::type;
+};
 
 /// The floating-point type to which samples of type `T` are converted.
 template <Sample T>

@@ -1,0 +1,45 @@
+# clsignal-compare is never installed, since FFTW is GPL. A peer that is not found only loses its rows.
+find_package(OpenMP REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/peer_[a-z]+\\.cpp$")
+clsignal_command(clsignal_compare clsignal-compare
+  SOURCES ${sources}
+  LIBRARIES clsignal_tool_parts clsignal::clsignal OpenCL::OpenCL OpenMP::OpenMP_CXX)
+target_include_directories(clsignal_compare PRIVATE ..)
+target_include_directories(clsignal_compare SYSTEM PRIVATE "${CLSIGNAL_CLHPP_DIR}")
+
+# The loops round the peers get this processor's instructions, and complex products without checks for infinity.
+set_source_files_properties(fir_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffast-math")
+
+function(add_peer name header)
+  string(TOUPPER "${name}" upper)
+  find_path(${upper}_INCLUDE_DIR "${header}" HINTS ENV MKLROOT PATH_SUFFIXES include)
+  set(found "${${upper}_INCLUDE_DIR}")
+  set(libraries "")
+  foreach(library IN LISTS ARGN)
+    find_library(${library}_LIBRARY ${library} HINTS ENV MKLROOT PATH_SUFFIXES lib)
+    list(APPEND libraries "${${library}_LIBRARY}")
+  endforeach()
+  if("${found};${libraries}" MATCHES "NOTFOUND")
+    message(STATUS "clsignal-compare: without ${name}")
+    return()
+  endif()
+  target_sources(clsignal_compare PRIVATE peer_${name}.cpp)
+  target_compile_definitions(clsignal_compare PRIVATE HAVE_${upper})
+  target_include_directories(clsignal_compare SYSTEM PRIVATE "${found}")
+  target_link_libraries(clsignal_compare PRIVATE ${libraries})
+endfunction()
+
+# oneMKL also exports FFTW's functions, so FFTW must be linked before it.
+add_peer(fftw fftw3.h fftw3f fftw3 fftw3f_omp fftw3_omp)
+add_peer(volk volk/volk.h volk)
+add_peer(liquid liquid/liquid.h liquid)
+add_peer(clfft clFFT.h clFFT)
+add_peer(vkfft vkFFT.h)
+add_peer(mkl mkl_dfti.h mkl_intel_lp64 mkl_gnu_thread mkl_core)
+target_link_options(clsignal_compare PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--no-as-needed>")
+
+# A conda prefix that holds oneMKL also holds an OpenMP and a C++ runtime, which must not replace the system's.
+get_filename_component(system_libraries "${OpenCL_LIBRARY}" DIRECTORY)
+set_target_properties(clsignal_compare PROPERTIES BUILD_RPATH "${PROJECT_BINARY_DIR};${system_libraries}")

@@ -1,0 +1,154 @@
+// Overlap-save as a careful user would write it round another library's transform.
+#include <fmt/core.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <complex>
+
+#include "compare/fir_task.hpp"
+
+namespace compare {
+namespace {
+
+using Samples = clsignal::AlignedVector<cf32>;
+
+// The response is advanced by the overlap, so that a segment's good output comes first. Segments start on
+// 64-byte boundaries.
+struct Segmenting {
+    std::size_t size;
+    std::size_t overlap;
+    std::size_t hop;
+    std::size_t count;
+    Samples advanced_taps;
+
+    Segmenting(const FirTask& task, std::size_t fft_size)
+        : size(fft_size),
+          overlap((task.taps.size() + 6) / 8 * 8),
+          hop(size - overlap),
+          count((task.samples + hop - 1) / hop),
+          advanced_taps(size) {
+        for (std::size_t k = 0; k < task.taps.size(); ++k) {
+            advanced_taps[(k + hop) % size] = task.taps[k] / static_cast<float>(size);
+        }
+    }
+};
+
+void multiply(cf32* __restrict bins, const cf32* __restrict response, std::size_t size) {
+#pragma omp simd
+    for (std::size_t i = 0; i < size; ++i) {
+        bins[i] *= response[i];
+    }
+}
+
+struct HostLoop {
+    FirTask& task;
+    Segmenting segments;
+    HostTransform forward;
+    HostTransform inverse;
+    Samples response;
+    std::vector<Samples> scratch;
+
+    HostLoop(FirTask& job, const HostPeer& peer, std::size_t size)
+        : task(job),
+          segments(job, size),
+          forward(peer.plan({.shape = {size}})),
+          inverse(peer.plan({.shape = {size}, .inverse = true})),
+          response(size),
+          scratch(2 * job.threads, Samples(size)) {
+        forward(segments.advanced_taps.data(), response.data());
+    }
+
+    // Without `copying`, the inverse writes straight to the output and the next segment overwrites its bad end.
+    void run(bool copying) {
+#pragma omp parallel num_threads(task.threads)
+        {
+            const auto thread = static_cast<std::size_t>(omp_get_thread_num());
+            cf32* bins = scratch[2 * thread].data();
+            cf32* filtered = scratch[2 * thread + 1].data();
+            const std::size_t end = segments.count * (thread + 1) / task.threads;
+            for (std::size_t i = segments.count * thread / task.threads; i < end; ++i) {
+                cf32* to = task.output.data() + i * segments.hop;
+                forward(task.input() + i * segments.hop - segments.overlap, bins);
+                multiply(bins, response.data(), segments.size);
+                if (copying || i + 1 == end) {
+                    inverse(bins, filtered);
+                    std::copy_n(filtered, segments.hop, to);
+                } else {
+                    inverse(bins, to);
+                }
+            }
+        }
+    }
+};
+
+// The inverse is a forward transform between two swaps of the parts.
+constexpr const char* device_source = R"(
+kernel void multiply(global float2* restrict bins, global const float2* restrict response) {
+    const size_t i = get_global_id(1) * get_global_size(0) + get_global_id(0);
+    const float2 a = bins[i], b = response[get_global_id(0)];
+    bins[i] = (float2)(a.x * b.y + a.y * b.x, a.x * b.x - a.y * b.y);
+}
+kernel void discard(global const float2* restrict segments, global float2* restrict output, uint size) {
+    output[get_global_id(1) * get_global_size(0) + get_global_id(0)] =
+        segments[get_global_id(1) * size + get_global_id(0)].yx;
+})";
+
+Entry device_loop(FirTask& task, const RawDevice& raw, const DevicePeer& peer, std::size_t size) {
+    const Segmenting segments(task, size);
+    const std::size_t all_bytes = segments.count * size * sizeof(cf32);
+    const cl::Buffer input = raw.upload(
+        std::as_bytes(std::span(task.input() - segments.overlap, segments.count * segments.hop + segments.overlap)));
+    const cl::Buffer bins = raw.allocate(all_bytes);
+    const cl::Buffer filtered = raw.allocate(all_bytes);
+    const cl::Buffer output = raw.allocate(segments.count * segments.hop * sizeof(cf32));
+    const cl::Buffer response = raw.allocate(size * sizeof(cf32));
+    const DeviceTransform forward =
+        peer.plan(raw, {.shape = {size}, .batch = segments.count, .input_distance = segments.hop}, input, bins);
+    const DeviceTransform inverse = peer.plan(raw, {.shape = {size}, .batch = segments.count}, bins, filtered);
+
+    raw.queue.enqueueWriteBuffer(bins, CL_TRUE, 0, size * sizeof(cf32), segments.advanced_taps.data());
+    inverse();
+    raw.queue.enqueueCopyBuffer(filtered, response, 0, 0, size * sizeof(cf32));
+
+    cl::Kernel multiplier = raw.kernel(device_source, "multiply");
+    multiplier.setArg(0, bins);
+    multiplier.setArg(1, response);
+    cl::Kernel discarder = raw.kernel(device_source, "discard");
+    discarder.setArg(0, filtered);
+    discarder.setArg(1, output);
+    discarder.setArg(2, static_cast<cl_uint>(size));
+    const auto enqueue = [=, &raw, kept_alive = std::pair(response, output), hop = segments.hop,
+                          count = segments.count] {
+        forward();
+        raw.queue.enqueueNDRangeKernel(multiplier, cl::NullRange, cl::NDRange(size, count));
+        inverse();
+        raw.queue.enqueueNDRangeKernel(discarder, cl::NullRange, cl::NDRange(hop, count));
+    };
+    return raw.entry(fmt::format("size {}", size), enqueue, output, task.output_bytes());
+}
+
+}  // namespace
+
+Rival host_overlap_save(FirTask& task, const HostPeer& peer) {
+    Rival rival{peer.name};
+    for (const std::size_t size : segment_sizes(task, 6)) {
+        for (const bool copying : {true, false}) {
+            rival.settings.emplace_back([&task, peer, size, copying] {
+                const auto loop = std::make_shared<HostLoop>(task, peer, size);
+                return task.host_entry(fmt::format("size {}, {}", size, copying ? "copied out" : "written in place"),
+                                       [loop, copying] { loop->run(copying); });
+            });
+        }
+    }
+    return rival;
+}
+
+Rival device_overlap_save(FirTask& task, const RawDevice& raw, const DevicePeer& peer) {
+    Rival rival{peer.name};
+    for (const std::size_t size : segment_sizes(task, 4)) {
+        rival.settings.emplace_back([&task, &raw, peer, size] { return device_loop(task, raw, peer, size); });
+    }
+    return rival;
+}
+
+}  // namespace compare

@@ -1,0 +1,86 @@
+// clsignal-compare: the library beside its peers, by the method in docs/performance.md.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#include "compare/report.hpp"
+#include "compare/suites.hpp"
+#include "tool/command.hpp"
+
+namespace {
+
+struct Request {
+    std::vector<std::string> suites;
+    std::vector<std::size_t> sizes;
+    std::string device;
+    std::size_t samples = 1 << 22;
+    std::size_t rounds = 11;
+    bool json = false;
+};
+
+void run(const Request& request, const std::vector<compare::Suite>& suites) {
+    const clsignal::Context context(request.device);
+    const clsignal::Device& device = context.device();
+    const compare::RawDevice raw(device);
+    const std::size_t threads = device.kind == clsignal::DeviceKind::cpu
+                                    ? device.compute_units
+                                    : std::max(1U, std::thread::hardware_concurrency());
+    std::FILE* progress = request.json ? stderr : stdout;
+    fmt::print(progress, "{} ({} {}), {} threads for the peers. Ratios are clsignal's speed over the rival's.\n",
+               device.name, device.platform, device.driver, threads);
+    std::vector<compare::Row> rows;
+    const compare::Arena arena{context, raw, request.samples, threads, [&](const compare::Contest& contest) {
+                                   rows.push_back(compare::hold(contest, request.rounds));
+                                   fmt::print(progress, "{}", compare::row_text(rows.back()));
+                                   static_cast<void>(std::fflush(progress));
+                               }};
+    for (const compare::Suite& suite : suites) {
+        if (request.suites.empty() || std::ranges::count(request.suites, suite.name) > 0) {
+            for (const std::size_t size : request.sizes.empty() ? suite.sizes : request.sizes) {
+                suite.row(arena, size);
+            }
+        }
+    }
+    if (request.json) {
+        compare::print_json(device, rows);
+    } else {
+        fmt::print("\n{}", compare::means_text(rows));
+    }
+    if (std::ranges::any_of(rows, [](const compare::Row& row) { return row.scores.front().seconds == 0; })) {
+        tool::fail("clsignal itself failed or was wrong in a row");
+    }
+}
+
+void define(CLI::App& app) {
+    app.description("Times clsignal beside other libraries, after checking every result.");
+    app.footer("Example: clsignal-compare fir-long --sizes 256,1024");
+    const std::vector<compare::Suite> suites = compare::fir_suites();
+    std::vector<std::string> names(suites.size());
+    std::ranges::transform(suites, names.begin(), &compare::Suite::name);
+
+    const auto request = std::make_shared<Request>();
+    app.add_option("SUITE", request->suites, "The suites to run; all by default")->check(CLI::IsMember(names));
+    app.add_option("--sizes", request->sizes, "Sizes in place of each suite's own")
+        ->delimiter(',')
+        ->check(CLI::Range(2, 1 << 24));
+    app.add_option("--samples", request->samples, "Samples per call")->check(CLI::Range(1 << 12, 1 << 28));
+    app.add_option("--rounds", request->rounds, "Timed rounds per row")->check(CLI::Range(1, 1000));
+    app.add_flag("--json", request->json, "Print JSON");
+    tool::add_device_option(app, request->device);
+    app.callback([request, suites] { run(*request, suites); });
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    // Idle OpenMP threads would spin and take the cores from OpenCL. OpenMP reads its policy before main() begins.
+    if (std::getenv("OMP_WAIT_POLICY") == nullptr && setenv("OMP_WAIT_POLICY", "passive", 1) == 0) {
+        execvp(argv[0], argv);
+        std::perror("clsignal-compare: cannot restart itself with OMP_WAIT_POLICY=passive");
+        return 1;
+    }
+    return tool::run_command("clsignal-compare", define, argc, argv);
+}

@@ -1,0 +1,82 @@
+// The peers' transforms behind one interface. The list holds those that were found at build time.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "compare/raw_device.hpp"
+
+namespace compare {
+
+/// Unscaled and out of place.
+struct TransformSpec {
+    std::vector<std::size_t> shape{};
+    std::size_t batch = 1;
+    bool inverse = false;
+    bool real = false;  ///< Real input, forward only.
+    bool double_precision = false;
+    std::size_t input_distance = 0;  ///< Between one-dimensional complex transforms, if not their length.
+    std::size_t threads = 1;
+
+    [[nodiscard]] std::size_t points() const {
+        std::size_t product = 1;
+        for (const std::size_t length : shape) {
+            product *= length;
+        }
+        return product;
+    }
+    [[nodiscard]] std::size_t bins() const {
+        return real ? points() / shape.back() * (shape.back() / 2 + 1) : points();
+    }
+    [[nodiscard]] std::size_t distance() const { return input_distance > 0 ? input_distance : points(); }
+    [[nodiscard]] std::size_t bin_bytes() const { return double_precision ? 16 : 8; }
+};
+
+/// Takes any 64-byte aligned arrays, leaves the input alone, and may be called from several threads.
+using HostTransform = std::function<void(const void* input, void* output)>;
+
+/// Queues a forward transform between the buffers that it was planned for.
+using DeviceTransform = std::function<void()>;
+
+struct HostPeer {
+    std::string name;
+    HostTransform (*plan)(const TransformSpec&);
+};
+
+struct DevicePeer {
+    std::string name;
+    DeviceTransform (*plan)(const RawDevice&, const TransformSpec&, const cl::Buffer& input, const cl::Buffer& output);
+};
+
+HostTransform plan_fftw(const TransformSpec& spec);
+HostTransform plan_mkl(const TransformSpec& spec);
+DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
+                           const cl::Buffer& output);
+DeviceTransform plan_clfft(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
+                           const cl::Buffer& output);
+
+inline std::vector<HostPeer> host_peers() {
+    return {
+#ifdef HAVE_MKL
+        {"oneMKL", plan_mkl},
+#endif
+#ifdef HAVE_FFTW
+        {"FFTW", plan_fftw},
+#endif
+    };
+}
+
+inline std::vector<DevicePeer> device_peers() {
+    return {
+#ifdef HAVE_VKFFT
+        {"VkFFT", plan_vkfft},
+#endif
+#ifdef HAVE_CLFFT
+        {"clFFT", plan_clfft},
+#endif
+    };
+}
+
+}  // namespace compare

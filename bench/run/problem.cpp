@@ -1,0 +1,66 @@
+#include "run/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "tool/failure.hpp"
+
+namespace bench {
+
+Problem::Problem(const std::string& text) : text_(text) {
+    std::istringstream rest(text);
+    std::getline(rest, operator_, ':');
+    for (std::string pair; std::getline(rest, pair, ',');) {
+        const std::size_t equals = pair.find('=');
+        if (equals == std::string::npos || !values_.emplace(pair.substr(0, equals), pair.substr(equals + 1)).second) {
+            tool::wrong_usage("in '{}', '{}' must be KEY=VALUE with a key that is given once", text, pair);
+        }
+    }
+}
+
+const std::string* Problem::find(const std::string& key) {
+    known_.insert(key);
+    const auto entry = values_.find(key);
+    return entry == values_.end() ? nullptr : &entry->second;
+}
+
+std::size_t Problem::number(const std::string& key, std::size_t otherwise) {
+    constexpr std::size_t largest = 1 << 30;
+    const std::string* value = find(key);
+    if (value == nullptr) {
+        return otherwise;
+    }
+    std::size_t result = 0;
+    const char* end = value->data() + value->size();
+    if (std::from_chars(value->data(), end, result).ptr != end || result == 0 || result > largest) {
+        tool::wrong_usage("in '{}', {} must be a whole number from 1 to {}", text_, key, largest);
+    }
+    return result;
+}
+
+std::size_t Problem::choice(const std::string& key, std::initializer_list<std::string_view> names) {
+    const std::string* value = find(key);
+    const auto* name = value == nullptr ? names.begin() : std::ranges::find(names, *value);
+    if (name == names.end()) {
+        tool::wrong_usage("in '{}', {} must be one of {}", text_, key, fmt::join(names, ", "));
+    }
+    return static_cast<std::size_t>(name - names.begin());
+}
+
+tool::Format Problem::format(const std::string& key) {
+    const std::string* value = find(key);
+    return tool::given_format("", value == nullptr ? "" : *value, key).value_or(std::type_identity<clsignal::cf32>{});
+}
+
+void Problem::require_all_used() const {
+    for (const auto& [key, value] : values_) {
+        if (!known_.contains(key)) {
+            tool::wrong_usage("in '{}', '{}' is none of the keys {}", text_, key, fmt::join(known_, ", "));
+        }
+    }
+}
+
+}  // namespace bench

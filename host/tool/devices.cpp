@@ -1,0 +1,58 @@
+// `clsignal devices`.
+#include <memory>
+
+#include "clsignal/clsignal.hpp"
+#include "tool/command.hpp"
+#include "tool/commands.hpp"
+#include "tool/json.hpp"
+
+namespace tool {
+namespace {
+
+std::string_view name_of(clsignal::DeviceKind kind) {
+    if (kind == clsignal::DeviceKind::other) {
+        return "other";
+    }
+    return kind == clsignal::DeviceKind::gpu ? "gpu" : "cpu";
+}
+
+void list_devices(bool json) {
+    // Opening the default device also gives the error that says what to install.
+    const std::size_t chosen = clsignal::Context().device().index;
+    Json list = Json::array();
+    for (const clsignal::Device& device : clsignal::devices()) {
+        list.push_back({{"index", device.index},
+                        {"name", device.name},
+                        {"platform", device.platform},
+                        {"driver", device.driver},
+                        {"kind", name_of(device.kind)},
+                        {"default", device.index == chosen},
+                        {"compute_units", device.compute_units},
+                        {"memory_bytes", device.memory_bytes},
+                        {"max_allocation_bytes", device.max_allocation_bytes},
+                        {"local_memory_bytes", device.local_memory_bytes},
+                        {"double_precision", device.double_precision},
+                        {"shares_host_memory", device.shares_host_memory}});
+        if (!json) {
+            fmt::print("{}: {}{}\n   {}, {} {}\n   {} compute units, {} MiB, {} KiB of local memory, {} precision\n",
+                       device.index, device.name, device.index == chosen ? " (default)" : "", name_of(device.kind),
+                       device.platform, device.driver, device.compute_units, device.memory_bytes >> 20U,
+                       device.local_memory_bytes >> 10U, device.double_precision ? "double" : "only single");
+        }
+    }
+    if (json) {
+        print_json({{"devices", list}});
+    }
+}
+
+}  // namespace
+
+void add_devices_command(CLI::App& app) {
+    CLI::App* command = app.add_subcommand("devices", "List the OpenCL devices, best first");
+    command->footer("Example: clsignal devices --json");
+    const auto json = std::make_shared<bool>(false);
+    command->add_flag("--json", *json, "Print JSON");
+    command->callback([json] { list_devices(*json); });
+}
+
+}  // namespace tool

@@ -1,0 +1,15 @@
+// The `clsignal` command.
+#include "tool/command.hpp"
+#include "tool/commands.hpp"
+
+int main(int argc, char** argv) {
+    const auto define = [](CLI::App& app) {
+        app.description("Signal processing on any OpenCL device.");
+        app.footer("Example: clsignal demo");
+        app.require_subcommand(1);
+        tool::add_devices_command(app);
+        tool::add_demo_command(app);
+        tool::add_filter_command(app);
+    };
+    return tool::run_command("clsignal", define, argc, argv);
+}
