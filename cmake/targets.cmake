@@ -13,6 +13,8 @@ function(clsignal_command target name)
   add_executable(${target} ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
   clsignal_warnings(${target})
+  # The library does the work, and the parser's templates are slow to optimise.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name}

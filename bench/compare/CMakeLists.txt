@@ -10,6 +10,7 @@ target_include_directories(clsignal_compare PRIVATE ..)
 target_include_directories(clsignal_compare SYSTEM PRIVATE "${CLSIGNAL_CLHPP_DIR}")
 
 # The loops round the peers get this processor's instructions, and complex products without checks for infinity.
+set_source_files_properties(peer_volk.cpp peer_liquid.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(fir_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffast-math")
 
 function(add_peer name header)

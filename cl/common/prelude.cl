@@ -14,9 +14,11 @@
 
 // Helpers take radices and strides as arguments. Inlining makes those constants, and unrolling then turns
 // private arrays into registers. Given a bare "unroll", LLVM 15 partly unrolls a helper before inlining it, and the
-// remainder loop then keeps the arrays in memory.
+// remainder loop then keeps the arrays in memory. Only kernels' own arguments are `restrict`: inlining such a helper
+// leaves an intrinsic that Oclgrind cannot run.
 #if CLANG_EXTENSIONS
 #define INLINE static inline __attribute__((always_inline))
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define unrolled_for _Pragma("clang loop unroll(full)") for
 #else
 #define INLINE static inline

@@ -29,7 +29,7 @@ INLINE uint element_of(uint item, int point, int radix) {
 }
 
 // `done` is the product of the earlier radices; leg r of butterfly b has twiddles[(r - 1) done + b % done].
-INLINE void compute_pass(cplx* points, uint item, int radix, uint done, global const scalar2* restrict twiddles) {
+INLINE void compute_pass(cplx* points, uint item, int radix, uint done, global const scalar2* twiddles) {
     unrolled_for (int first = 0; first < points_in_pass(radix); first += radix) {
         if (done > 1) {
             const uint k = butterfly_of(item, first, radix) % done;

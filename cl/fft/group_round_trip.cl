@@ -14,7 +14,7 @@ INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value);
 INLINE void store_hook(const struct hooks* hooks, uint index, cplx sample);
 
 INLINE void load_and_transform(const struct hooks* hooks, cplx* points, local scalar* words, uint item,
-                               global const scalar2* restrict twiddles) {
+                               global const scalar2* twiddles) {
     unrolled_for (int p = 0; p < POINTS; ++p) {
         const bool held = p < points_in_pass(FIRST_RADIX) && holds(item, p, FIRST_RADIX);
         points[p] = held ? load_hook(hooks, element_of(item, p, FIRST_RADIX)) : make_cplx(0, 0);
@@ -24,7 +24,7 @@ INLINE void load_and_transform(const struct hooks* hooks, cplx* points, local sc
 
 // Leaves `spectrum` as it is, so that several inverses can share it.
 INLINE void invert_and_store(const struct hooks* hooks, const cplx* spectrum, local scalar* words, uint item,
-                             global const scalar2* restrict twiddles) {
+                             global const scalar2* twiddles) {
     cplx points[POINTS];
     unrolled_for (int p = 0; p < POINTS; ++p) {
         const bool held = p < points_in_pass(LAST_RADIX) && holds(item, p, LAST_RADIX);

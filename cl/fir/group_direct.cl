@@ -46,7 +46,7 @@ INLINE cplx add_product(cplx sum, scalar2 tap, cplx x) {
 }
 
 // `steps` steps, at most RUN. The window is a ring, which RUN steps bring back to where it began.
-INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global const scalar* restrict taps, int steps) {
+INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global const scalar* taps, int steps) {
     unrolled_for (int step = 0; step < steps; ++step) {
         const scalar2 tap = get_sample(taps + step * TAP_PARTS, TAP_PARTS);
         window[(step + RUN - 1) % RUN] = staged_sample(row + step + RUN - 1);
@@ -56,7 +56,7 @@ INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global cons
     }
 }
 
-INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* restrict taps) {
+INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* taps) {
     cplx window[RUN];
     unrolled_for (int j = 0; j < RUN - 1; ++j) {
         window[j] = staged_sample(row + j);

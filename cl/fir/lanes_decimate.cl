@@ -36,7 +36,7 @@ INLINE scalar2 finish_dot(const real* products) {
     return TAP_PARTS == 2 ? re + (scalar2)(-im.y, im.x) : re;
 }
 
-INLINE void filter_strip(scalar2* results, global const scalar* window, global const real* restrict taps) {
+INLINE void filter_strip(scalar2* results, global const scalar* window, global const real* taps) {
     unrolled_for (int s = 0; s < STRIP; ++s) {
         results[s] = -LITERAL(0.0);
     }

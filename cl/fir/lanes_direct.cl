@@ -15,8 +15,8 @@
 #define PREFETCH_STRIPS 8
 
 // sums[part * SUMS + s] += taps t, t + FRAMES_PER_VECTOR and so on, `depth` of them, for t from `begin` to `end`.
-INLINE void add_taps(real* sums, global const scalar* window, global const scalar* restrict taps, size_t begin,
-                     size_t end, int depth) {
+INLINE void add_taps(real* sums, global const scalar* window, global const scalar* taps, size_t begin, size_t end,
+                     int depth) {
     for (size_t t = begin; t < end && depth > 0; ++t) {
         real held[TAP_PARTS][DEPTH];
         unrolled_for (int i = 0; i < depth * TAP_PARTS; ++i) {
@@ -36,8 +36,7 @@ INLINE void add_taps(real* sums, global const scalar* window, global const scala
 }
 
 // Adds the sum over `count` taps, a constant, to `totals`.
-INLINE void add_partial_sum(real* totals, global const scalar* window, global const scalar* restrict taps,
-                            size_t count) {
+INLINE void add_partial_sum(real* totals, global const scalar* window, global const scalar* taps, size_t count) {
     real sums[TAP_PARTS * SUMS];
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
         sums[i] = 0;
@@ -73,7 +72,7 @@ INLINE void store_strip(global scalar* to, const real* totals) {
     }
 }
 
-INLINE void filter_strip(global scalar* to, global const scalar* window, global const scalar* restrict taps) {
+INLINE void filter_strip(global scalar* to, global const scalar* window, global const scalar* taps) {
     real totals[TAP_PARTS * SUMS];
     // Adding to minus zero changes no value, so the compiler drops the addition for a single partial sum.
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {

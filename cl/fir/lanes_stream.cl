@@ -18,8 +18,7 @@ INLINE bool is_contiguous_input(const Stream* stream, long position, long count)
 }
 
 // Copies `count` samples from `position` on, converted, wherever they lie.
-static inline void stage_samples(global scalar* restrict to, const Stream* stream, uint channel, long position,
-                                 long count) {
+static inline void stage_samples(global scalar* to, const Stream* stream, uint channel, long position, long count) {
     const long history_from = clamp(-stream->held - position, 0L, count);
     const long input_from = clamp(-position, 0L, count);
     const long input_to = clamp(stream->frames - position, input_from, count);

@@ -2,6 +2,7 @@
 // short, so each design is measured and made again, stricter, until it meets what was asked.
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <numbers>
 
 #include "clsignal/design.hpp"
@@ -68,19 +69,20 @@ std::vector<double> windowed_sinc(const Specification& spec, double attenuation_
 
 double gain_at(const std::vector<double>& taps, double frequency) {
     const std::size_t centre = taps.size() / 2;
-    double sum = taps[centre];
-    for (std::size_t k = 1; k <= centre; ++k) {
-        sum += 2 * taps[centre + k] * std::cos(2 * pi * frequency * static_cast<double>(k));
+    const std::complex<double> turn = std::polar(1.0, 2 * pi * frequency);
+    std::complex<double> sum;
+    for (std::size_t k = centre; k > 0; --k) {
+        sum = (sum + taps[centre + k]) * turn;
     }
-    return sum;
+    return taps[centre] + 2 * sum.real();
 }
 
 // The largest distance from the ideal gain outside the transition bands. It lies at a band's edge or on one of
-// the ripples next to it, where the response is sampled closely.
+// the ripples next to it. Those narrow towards the edge, and so do the steps between samples.
 double worst_error(const Specification& spec, const std::vector<double>& taps) {
-    constexpr int samples_per_ripple = 32;
-    constexpr int ripples = 4;
-    const double step = 1.0 / (static_cast<double>(taps.size()) * samples_per_ripple);
+    constexpr int samples = 200;
+    constexpr double ripples = 6;
+    const double first_step = ripples / static_cast<double>(taps.size()) / (samples * samples);
     const std::vector<double> cutoffs = spec.cutoffs();
     const auto constrained = [&](double frequency) {
         return frequency >= 0 && frequency <= nyquist && std::ranges::all_of(cutoffs, [&](double cutoff) {
@@ -89,9 +91,9 @@ double worst_error(const Specification& spec, const std::vector<double>& taps) {
     };
     double worst = 0;
     for (const double cutoff : cutoffs) {
-        for (int i = 0; i <= ripples * samples_per_ripple; ++i) {
+        for (int i = 0; i <= samples; ++i) {
             for (const double side : {-1.0, 1.0}) {
-                const double frequency = cutoff + side * (spec.transition / 2 + i * step);
+                const double frequency = cutoff + side * (spec.transition / 2 + i * i * first_step);
                 if (constrained(frequency)) {
                     worst = std::max(worst, std::abs(gain_at(taps, frequency) - spec.ideal_gain(frequency)));
                 }

@@ -1,6 +1,7 @@
 #include "tool/tap_list.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 
@@ -33,6 +34,21 @@ std::optional<std::complex<double>> parse_tap(std::string_view word) {
     const std::optional<double> second =
         word.starts_with('+') || word.starts_with('-') ? take_number(word) : std::nullopt;
     return second && is_unit() ? std::optional(std::complex(*first, *second)) : std::nullopt;
+}
+
+// Without what editors and spreadsheets add: byte-order marks, quotes, hard spaces and typographic minus signs.
+std::string in_ascii(std::string_view text) {
+    using Replacement = std::pair<std::string_view, char>;
+    static constexpr std::array replacements{Replacement{"\xEF\xBB\xBF", ' '}, Replacement{"\xC2\xA0", ' '},
+                                             Replacement{"\xE2\x88\x92", '-'}, Replacement{"\"", ' '}};
+    std::string plain;
+    while (!text.empty()) {
+        const auto* found =
+            std::ranges::find_if(replacements, [&](Replacement r) { return text.starts_with(r.first); });
+        plain += found == replacements.end() ? text.front() : found->second;
+        text.remove_prefix(found == replacements.end() ? 1 : found->first.size());
+    }
+    return plain;
 }
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -123,9 +139,8 @@ Taps parse_tap_list(std::string_view text, const std::string& name) {
     if (text.find('\0') != none) {
         fail("{} is not UTF-8 text; save it as that, or give raw taps the extension .f32, .cf32, .f64 or .cf64", name);
     }
-    if (text.starts_with("\xEF\xBB\xBF")) {
-        text.remove_prefix(3);
-    }
+    const std::string plain = in_ascii(text);
+    text = plain;
     Taps taps;
     std::size_t unmarked_lines = 0;  // Those with values that neither a bracket nor a final comma marks as a list.
     std::size_t first_long_line = 0;

@@ -1,0 +1,123 @@
+// Every strategy against the definition.
+#include "fir/strategies.hpp"
+
+#include "fir/harness.hpp"
+
+namespace clsignal::test {
+namespace {
+
+using enum SampleType;
+
+fir::Problem with_streams(fir::Problem problem, std::size_t channels, Layout layout, std::size_t filters = 1) {
+    problem.channels = channels;
+    problem.layout = layout;
+    problem.filters = filters;
+    return problem;
+}
+
+// Runs each problem on every strategy that takes it.
+void check_everywhere(const Context& context, const std::vector<fir::Problem>& problems, std::size_t frames = 6000) {
+    for (const fir::Strategy& strategy : fir::strategies()) {
+        for (const fir::Problem& problem : problems) {
+            const bool direct = strategy.method == fir::direct_method;
+            if (!(direct && problem.filters > 1) && !(strategy.name == "direct/lanes" && problem.decimation > 1)) {
+                check_stream(context, {.problem = problem, .strategy = std::string(strategy.name), .frames = frames});
+            }
+        }
+    }
+}
+
+void use_vectors_of(std::size_t bytes, runtime::DeviceFacts& facts) { facts.vector_bytes = bytes; }
+
+TEST_CASE("fir: floating-point input under real and complex taps") {
+    check_everywhere(open_device(),
+                     {fir_problem(f32, 37, false), fir_problem(f32, 20, true), fir_problem(SampleType::cf32, 1, false),
+                      fir_problem(SampleType::cf32, 300, true)});
+}
+
+TEST_CASE("fir: integer input") {
+    check_everywhere(open_device(), {fir_problem(i16, 64, false), fir_problem(SampleType::ci16, 33, true),
+                                     fir_problem(SampleType::ci8, 7, false), fir_problem(SampleType::cu8, 171, false)});
+}
+
+TEST_CASE("fir: double precision") {
+    check_everywhere(open_device(), {fir_problem(f64, 45, false), fir_problem(SampleType::cf64, 130, true)});
+}
+
+TEST_CASE("fir: decimation below and above the tap count") {
+    check_everywhere(open_device(), {fir_problem(SampleType::cf32, 65, true, 3), fir_problem(f32, 700, false, 2),
+                                     fir_problem(SampleType::ci16, 128, false, 16), fir_problem(i16, 9, true, 101)});
+}
+
+TEST_CASE("fir: several channels") {
+    check_everywhere(open_device(),
+                     {with_streams(fir_problem(f32, 50, false), 3, Layout::interleaved),
+                      with_streams(fir_problem(SampleType::cu8, 17, true), 5, Layout::planar),
+                      with_streams(fir_problem(SampleType::cf32, 40, false, 5), 2, Layout::interleaved)});
+}
+
+TEST_CASE("fir: banks") {
+    check_everywhere(open_device(), {with_streams(fir_problem(SampleType::cf32, 100, true), 1, Layout::planar, 3),
+                                     with_streams(fir_problem(f32, 31, false), 2, Layout::planar, 2),
+                                     with_streams(fir_problem(i16, 60, true, 4), 2, Layout::interleaved, 4)});
+}
+
+TEST_CASE("fir: vectors of 16 and of 64 bytes") {
+    for (const std::size_t bytes : {16U, 64U}) {
+        const Context context = open_device(KernelFamily::lanes, std::bind_front(use_vectors_of, bytes));
+        for (const char* strategy : {"direct/lanes", "direct-dot/lanes", "overlap-save/lanes"}) {
+            check_stream(context, {fir_problem(SampleType::ci16, 75, true), strategy});
+            check_stream(context, {fir_problem(f64, 22, bytes == 64), strategy});
+        }
+    }
+}
+
+TEST_CASE("fir: plain OpenCL C gives the same stream") {
+    const Context context =
+        open_device(KernelFamily::automatic, [](runtime::DeviceFacts& facts) { facts.compiler_extensions = false; });
+    check_everywhere(context, {fir_problem(SampleType::cu8, 41, true)});
+}
+
+TEST_CASE("fir: lanes transforms with every radix and kind of pass") {
+    const Context context = open_device();
+    for (const auto& [size, radix] : {std::pair(32U, 4U), {256U, 8U}, {2048U, 4U}, {16384U, 16U}, {65536U, 8U}}) {
+        check_stream(context, {fir_problem(SampleType::cf32, 18, true),
+                               "overlap-save/lanes",
+                               {{"fft_size", size}, {"radix", radix}},
+                               5 * std::size_t{size} + 500});
+    }
+}
+
+TEST_CASE("fir: group transforms up to the limit of local memory") {
+    const Context context = open_device(KernelFamily::automatic, as_small_gpu);
+    for (const auto& [size, points] : {std::pair(32U, 8U), {512U, 8U}, {2048U, 16U}, {4096U, 16U}, {1024U, 32U}}) {
+        check_stream(context, {fir_problem(SampleType::cf32, 32, true),
+                               "overlap-save/group",
+                               {{"fft_size", size}, {"points", points}},
+                               3 * std::size_t{size} + 500});
+    }
+}
+
+TEST_CASE("fir: other shapes of the direct kernels") {
+    const Context context = open_device();
+    check_stream(context, {fir_problem(f32, 530, false), "direct/lanes", {{"sums", 12}, {"depth", 2}}});
+    check_stream(context, {fir_problem(SampleType::cf32, 19, true), "direct/lanes", {{"sums", 4}, {"depth", 1}}});
+    check_stream(context, {fir_problem(f32, 530, false), "direct/group", {{"items", 1}, {"run", 1}}});
+    check_stream(context, {fir_problem(SampleType::cf32, 99, true, 7), "direct/group", {{"items", 16}, {"run", 3}}});
+}
+
+// Small enough for Oclgrind, which also runs them.
+TEST_CASE("simulated: fir") {
+    const Context context = open_device(KernelFamily::automatic, as_small_gpu);
+    fir::Problem bank = with_streams(fir_problem(f32, 12, false), 2, Layout::planar, 2);
+    fir::Problem decimating = with_streams(fir_problem(i16, 11, true, 3), 2, Layout::interleaved);
+    fir::Problem plain = fir_problem(SampleType::cf32, 9, true);
+    bank.block_size = decimating.block_size = plain.block_size = 100;
+    check_everywhere(context, {plain, decimating, bank}, 400);
+    check_stream(context, {plain, "overlap-save/lanes", {{"fft_size", 256}, {"radix", 4}}, 1500});
+    check_stream(context, {plain, "overlap-save/group", {{"fft_size", 4096}}, 12});
+    check_stream(context, {fir_problem(f32, 300, false), "direct/group", {{"items", 16}, {"run", 3}}, 60});
+}
+
+}  // namespace
+}  // namespace clsignal::test

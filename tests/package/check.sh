@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Uses the library as other projects do. The programs are the C++ examples in the README and docs/, and those in
+# $CLSIGNAL_TEST_DATA/contract whose operators exist.
+# Usage: check.sh installed|fetched SOURCE_DIR BUILD_DIR
+set -euo pipefail
+
+source_dir=$2
+build_dir=$3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+mkdir examples
+awk 'FNR == 1 { name = FILENAME; sub(/.*\//, "", name); sub(/\.md$/, "", name) }
+     /^```/ { out = "" }
+     out { print > out }
+     /^```cpp$/ { out = "examples/" name "_" FNR ".cpp" }' "$source_dir/README.md" "$source_dir"/docs/*.md
+if [[ -n ${CLSIGNAL_TEST_DATA:-} ]]; then
+    cp "$CLSIGNAL_TEST_DATA"/contract/{expect.hpp,fir.cpp} examples
+else
+    echo "CLSIGNAL_TEST_DATA is not set: skipping the contract's programs"
+fi
+
+build_and_run_examples() {
+    cmake -S "$source_dir/tests/package" -B consumer -G Ninja -DEXAMPLES="$work/examples" "$@"
+    cmake --build consumer
+    for program in consumer/examples/*; do
+        echo "running $program"
+        "$program"
+    done
+}
+
+if [[ $1 == installed ]]; then
+    cmake --install "$build_dir" --prefix staged
+    mv staged prefix
+    prefix/bin/clsignal devices
+    prefix/bin/clsignal-bench --version
+    ldd prefix/bin/clsignal | grep "libclsignal.* $work/prefix"
+    test ! -e prefix/bin/clsignal-compare
+    build_and_run_examples -DCMAKE_PREFIX_PATH="$work/prefix"
+
+    library_dir=$(dirname "$(find "$work/prefix" -name libclsignal.so)")
+    read -ra flags < <(PKG_CONFIG_PATH="$library_dir/pkgconfig" pkg-config --cflags --libs clsignal)
+    c++ -std=c++20 -Wall -Wextra -Werror examples/README_*.cpp "${flags[@]}" -o by_pkg_config
+    LD_LIBRARY_PATH=$library_dir ./by_pkg_config
+
+    # Nothing of OpenCL or of the private dependencies shows in the headers or among the symbols.
+    if c++ -std=c++20 -E -dM -Iprefix/include prefix/include/clsignal/clsignal.hpp | grep -E '^#define (CL|FMT)_' ||
+        nm -DC --defined-only "$library_dir/libclsignal.so" | grep -v ' clsignal::'; then
+        exit 1
+    fi
+else
+    mkdir origin
+    cp -r "$source_dir"/{CMakeLists.txt,LICENSE,cl,cmake,host,include} origin
+    git -C origin init --quiet --initial-branch=main
+    git -C origin add .
+    git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message=Snapshot
+    build_and_run_examples -DGIT_URL="file://$work/origin" \
+        -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON -DCMAKE_DISABLE_FIND_PACKAGE_doctest=ON
+fi

@@ -1,0 +1,123 @@
+// Contexts, buffers and programs.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <limits>
+
+#include "runtime/access.hpp"
+#include "support/workspace.hpp"
+
+namespace clsignal::test {
+namespace {
+
+TEST_CASE("runtime: selectors") {
+    const Device first = devices().at(0);
+    CHECK(Context("0").device().name == first.name);
+    CHECK(Context(first).device().platform == first.platform);
+    CHECK(Context(first.platform.substr(1, 6)).device().name == first.name);
+    CHECK(Context("CPU").device().kind == DeviceKind::cpu);
+    check_error(ErrorCode::no_device, {"'abacus'", first.name}, [] { Context("abacus"); });
+    check_error(ErrorCode::no_device, {"'99'"}, [] { Context("99"); });
+    check_refused({"device 7"}, [] { Context(Device{.index = 7}); });
+
+    const ScopedVariable variable("CLSIGNAL_DEVICE", "abacus");
+    check_error(ErrorCode::no_device, {"CLSIGNAL_DEVICE 'abacus'"}, [] { Context(); });
+    CHECK(Context("0").device().name == first.name);
+}
+
+TEST_CASE("runtime: CLSIGNAL_KERNELS forces a family, unless the program does") {
+    const ScopedVariable variable("CLSIGNAL_KERNELS", "group");
+    CHECK(contains(Fir<float>(Context(), {1, -1}).describe(), "/group"));
+    CHECK(contains(Fir<float>(Context("", {.kernels = KernelFamily::lanes}), {1, -1}).describe(), "/lanes"));
+    const ScopedVariable mistake("CLSIGNAL_KERNELS", "fast");
+    check_refused({"CLSIGNAL_KERNELS is 'fast'"}, [] { Context(); });
+}
+
+TEST_CASE("runtime: buffers and views") {
+    const Context context;
+    const Buffer<int> buffer = context.allocate<int>(5);
+    context.upload(std::vector{7, 8}, buffer.view(1, 4).view(1, 3));
+    CHECK(context.download(buffer) == std::vector{0, 0, 7, 8, 0});
+    CHECK(context.download(context.upload(std::vector<int>{})).empty());
+    CHECK(buffer.view(5, 0).empty());
+
+    constexpr std::size_t most = std::numeric_limits<std::size_t>::max();
+    std::vector<int> four(4);
+    check_refused({"offset 3", "buffer of 5"}, [&] { static_cast<void>(buffer.view(3, 3)); });
+    check_refused({"offset 2"}, [&] { static_cast<void>(buffer.view(2, most)); });
+    check_refused({"room for 4", "holds 5"}, [&] { context.download(buffer, four); });
+    check_refused({"room for 3"}, [&] { context.upload(four, buffer.view(0, 3)); });
+    check_refused({"another context"}, [&] { static_cast<void>(Context().download(buffer)); });
+    check_error(ErrorCode::out_of_memory, {"one allocation"},
+                [&] { static_cast<void>(context.allocate<int>(most / 4 + 2)); });
+}
+
+TEST_CASE("runtime: a failed build reports the kernel file's own line") {
+    const Context context;
+    check_error(ErrorCode::build_failed, {context.device().name, "CL_BUILD_PROGRAM_FAILURE", "common/prelude.cl:4"},
+                [&] { detail::Access::engine(context)->kernel({.file = "common/complex.cl"}, "none", 1); });
+}
+
+TEST_CASE("runtime: dumped programs are whole") {
+    const Workspace workspace;
+    const ScopedVariable variable("CLSIGNAL_DUMP_DIR", workspace.path("").string());
+    const Fir<float> fir(Context(), {1, -1});
+    REQUIRE(workspace.files().size() == 1);
+    const std::string source = workspace.text(workspace.files().front());
+    CHECK(contains(source, "#define CHANNELS 1"));
+    CHECK(contains(source, "kernel "));
+    CHECK_FALSE(contains(source, "#include"));
+}
+
+TEST_CASE("runtime: a forked child gets an error, not a hang") {
+    const Context context;
+    const pid_t child = fork();
+    if (child == 0) {
+        try {
+            static_cast<void>(context.allocate<int>(1));
+        } catch (const Error& error) {
+            _exit(contains(error.what(), "fork") ? 0 : 2);
+        }
+        _exit(1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    CHECK(status == 0);
+}
+
+TEST_CASE("runtime: with no runtime, the error says what to install") {
+    const Workspace workspace;
+    for (const char* command : {"devices", "demo", "filter - - --format f32 --rate 8k --lowpass 1k"}) {
+        workspace.check_fails(std::string("OCL_ICD_VENDORS=$PWD clsignal ") + command, 1,
+                              "apt install pocl-opencl-icd");
+    }
+}
+
+TEST_CASE("runtime: broken and empty platforms and a dead GPU are passed over") {
+    const Workspace workspace;
+    workspace.write("faulty.icd", std::string(FAULTY_DRIVER "\n"));
+    const std::string listed = workspace
+                                   .succeed(
+                                       "cp \"${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}\"/*.icd .\n"
+                                       "OCL_ICD_VENDORS=$PWD clsignal devices")
+                                   .out;
+    CHECK(contains(listed, ": Dead GPU\n"));
+    CHECK(listed.find("Dead GPU") < listed.find("cpu, "));
+    CHECK(contains(listed, "(default)"));
+    workspace.check_fails("OCL_ICD_VENDORS=$PWD clsignal demo --device dead", 1, "CL_DEVICE_NOT_AVAILABLE");
+    workspace.check_fails("OCL_ICD_VENDORS=$PWD clsignal demo --device abacus", 1, "'Empty' has no devices");
+    workspace.check_fails("OCL_ICD_VENDORS=$PWD clsignal demo --device abacus", 1, "'Broken' failed");
+}
+
+TEST_CASE("runtime: eight processes share one empty cache") {
+    const Workspace workspace;
+    workspace.write("in.f32", std::vector<float>{1, 2, 4});
+    workspace.succeed(R"(echo 1 -1 > taps; export POCL_CACHE_DIR=$PWD/cache
+        seq 8 | xargs -P 8 -I N clsignal filter in.f32 outN.f32 --taps taps)");
+    for (int i = 1; i <= 8; ++i) {
+        CHECK(workspace.samples("out" + std::to_string(i) + ".f32", SampleType::f32) == Signal{1, 1, 2});
+    }
+}
+
+}  // namespace
+}  // namespace clsignal::test
