@@ -4,6 +4,11 @@
 #error "prelude.cl needs PLAIN_OPENCL"
 #endif
 
+// Conditions on the defines are constant by design, and Oclgrind prints warnings whatever the build options say.
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#endif
+
 #if defined(__clang__) && defined(__has_builtin) && !PLAIN_OPENCL
 #define CLANG_EXTENSIONS 1
 #define HAS_BUILTIN(name) __has_builtin(name)
@@ -18,7 +23,6 @@
 // leaves an intrinsic that Oclgrind cannot run.
 #if CLANG_EXTENSIONS
 #define INLINE static inline __attribute__((always_inline))
-#pragma clang diagnostic ignored "-Wpass-failed"
 #define unrolled_for _Pragma("clang loop unroll(full)") for
 #else
 #define INLINE static inline

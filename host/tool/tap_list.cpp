@@ -20,7 +20,8 @@ constexpr std::size_t none = std::string_view::npos;
 
 // 0.5, -2e-3, 2j, 1+2j, (1-2j) or 1+2i.
 std::optional<std::complex<double>> parse_tap(std::string_view word) {
-    if (word.starts_with('(') && word.ends_with(')')) {
+    // Python puts a complex number in brackets, but an accountant a negative one.
+    if (word.starts_with('(') && word.ends_with("j)")) {
         word = word.substr(1, word.size() - 2);
     }
     const auto is_unit = [&] { return word == "j" || word == "i"; };
@@ -71,14 +72,28 @@ bool may_have_decimal_commas(std::string_view line) {
 }
 
 bool has_empty_field(std::string_view line) {
-    char previous = 0;
-    for (const char letter : trimmed(line, separators)) {
-        if ((letter == ',' || letter == ';') && letter == previous) {
+    if (trimmed(line, separators).empty()) {
+        return false;
+    }
+    char previous = ',';
+    for (const char letter : line) {
+        if ((letter == ',' || letter == ';') && (previous == ',' || previous == ';')) {
             return true;
         }
         previous = blanks.find(letter) == none ? letter : previous;
     }
     return false;
+}
+
+// Spreadsheets write errors such as #N/A where a value belongs, and those are no comments.
+std::string_view without_comment(std::string_view line) {
+    const std::size_t mark = line.find('#');
+    for (const std::string_view error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"}) {
+        if (mark != none && line.substr(mark).starts_with(error)) {
+            return line;
+        }
+    }
+    return line.substr(0, mark);
 }
 
 // A word as it can safely be shown.
@@ -98,7 +113,7 @@ void parse_line(std::string_view line, const std::string& name, std::size_t numb
              number, shown(line));
     }
     if (has_empty_field(line)) {
-        fail("{}, line {}: a value is missing between two separators", name, number);
+        fail("{}, line {}: a value is missing before a separator", name, number);
     }
     bool after_blank = false;
     for (line = trimmed(line, separators); !line.empty(); line = trimmed(line, separators)) {
@@ -149,7 +164,7 @@ Taps parse_tap_list(std::string_view text, const std::string& name) {
         const std::string_view whole = text.substr(0, text.find_first_of("\r\n"));
         text.remove_prefix(
             std::min(text.size(), whole.size() + (text.substr(whole.size()).starts_with("\r\n") ? 2 : 1)));
-        const std::string_view line = trimmed(whole.substr(0, whole.find('#')), blanks);
+        const std::string_view line = trimmed(without_comment(whole), blanks);
         bracketed = bracketed || (taps.empty() && (line.starts_with('[') || line.starts_with('{')));
         const std::size_t before = taps.size();
         parse_line(line, name, number, taps);

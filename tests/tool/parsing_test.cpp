@@ -48,6 +48,9 @@ TEST_CASE("tool: a doubtful list of taps is refused with its line") {
     refused("0,5;0,25", "decimal commas");
     refused("0 0.5\n1 0.25\n", "line 1: several values");
     refused("0.5,,0.25", "missing");
+    refused(",0.5", "missing");
+    refused("1\n(0.5)", "line 2: '(0.5)'");
+    refused("1.5,#N/A,2", "'#N/A'");
     refused("1 -2j", "without spaces");
     refused("\x1b[31m", "'\\x1b'");
     refused(std::string("1\0\n\0", 4), "not UTF-8");
