@@ -5,6 +5,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(CLSIGNAL_SHARED "Build a shared library" ON)
 option(CLSIGNAL_TOOLS "Build clsignal and clsignal-bench" ${top_level})
 option(CLSIGNAL_INSTALL "Make install rules" ${top_level})
+option(CLSIGNAL_CLFFT "Offer clFFT as a strategy if it is found" ON)
 option(CLSIGNAL_TESTS "Build the tests" OFF)
 option(CLSIGNAL_COMPARE "Build clsignal-compare with the peers that are found" OFF)
 option(CLSIGNAL_WERROR "Treat warnings as errors" OFF)
@@ -32,12 +33,22 @@ add_custom_command(
 
 # The library's code, which the tests also link directly to reach behind the public interface.
 file(GLOB sources CONFIGURE_DEPENDS
-     host/math/*.cpp host/runtime/*.cpp host/dispatch/*.cpp host/stream/*.cpp host/fft/*.cpp host/fir/*.cpp)
+     host/common/*.cpp host/math/*.cpp host/runtime/*.cpp host/dispatch/*.cpp host/stream/*.cpp host/fft/*.cpp host/fir/*.cpp)
 add_library(clsignal_objects OBJECT ${sources} embedded_kernels.cpp)
 target_include_directories(clsignal_objects PUBLIC include host)
 target_include_directories(clsignal_objects SYSTEM PUBLIC "${CLSIGNAL_CLHPP_DIR}")
 target_compile_features(clsignal_objects PUBLIC cxx_std_20)
 set(dependencies OpenCL::OpenCL fmt::fmt Threads::Threads)
+if(CLSIGNAL_CLFFT)
+  find_path(CLSIGNAL_CLFFT_DIR clFFT.h)
+  find_library(CLSIGNAL_CLFFT_LIBRARY clFFT)
+  if(CLSIGNAL_CLFFT_DIR AND CLSIGNAL_CLFFT_LIBRARY)
+    list(APPEND dependencies "${CLSIGNAL_CLFFT_LIBRARY}")
+    set(pc_clfft -lclFFT)
+    target_include_directories(clsignal_objects SYSTEM PUBLIC "${CLSIGNAL_CLFFT_DIR}")
+    target_compile_definitions(clsignal_objects PUBLIC CLSIGNAL_HAVE_CLFFT)
+  endif()
+endif()
 target_link_libraries(clsignal_objects PUBLIC ${dependencies})
 set_target_properties(clsignal_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -45,8 +56,9 @@ clsignal_warnings(clsignal_objects)
 
 if(CLSIGNAL_SHARED)
   add_library(clsignal SHARED $<TARGET_OBJECTS:clsignal_objects>)
+  # The library registers handlers for fork and for exit, so it must stay loaded.
   target_link_options(clsignal PRIVATE
-    "$<$<PLATFORM_ID:Linux>:LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map>")
+    "$<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map>")
 else()
   add_library(clsignal STATIC $<TARGET_OBJECTS:clsignal_objects>)
 endif()

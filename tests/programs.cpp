@@ -3,6 +3,8 @@
 #include <exception>
 #include <set>
 
+#include "fft/options.hpp"
+#include "fft/strategies.hpp"
 #include "fir/strategies.hpp"
 #include "support/device_facts.hpp"
 
@@ -33,8 +35,27 @@ void write_all(const std::string& folder, const clsignal::runtime::DeviceFacts& 
              {.input = SampleType::i16, .output = SampleType::cf32, .taps = 20, .complex_taps = true},
              {.input = SampleType::cu8, .output = SampleType::cf32, .taps = 128, .decimation = 16},
              {.input = SampleType::f32, .output = SampleType::f32, .taps = 64, .filters = 3}}) {
-        for_each_best(clsignal::fir::strategies(), problem, facts,
-                      [&](const clsignal::fir::Recipe& recipe) { write(recipe.stage.program); });
+        for_each_best(clsignal::fir::strategies(), problem, facts, [&](const clsignal::fir::Recipe& recipe) {
+            for (const auto& stage : recipe.stages) {
+                write(stage.program);
+            }
+        });
+    }
+    using clsignal::Detect;
+    using clsignal::fft::fft_setup;
+    const std::string spectrum =
+        "float2 spectrum(float2 x, uint k, ulong t, global const float* d) { return x * d[k + t]; }";
+    for (const clsignal::fft::Setup& setup :
+         {fft_setup(SampleType::cu8, SampleType::f32, {.shape = {3}, .window = {1, 2, 1}, .detect = Detect::power_db}),
+          fft_setup(SampleType::cf32, SampleType::cf32, {.shape = {17, 1001}, .shift = true}),
+          fft_setup(SampleType::f64, SampleType::cf64, {.shape = {1 << 18}}),
+          fft_setup(SampleType::f32, SampleType::cf32, {.shape = {1024}}),
+          clsignal::fft::spectral_filter_setup(SampleType::cf32, {.shape = {1536}, .spectrum = spectrum})}) {
+        for_each_best(clsignal::fft::strategies(), setup.forward, facts, [&](const clsignal::fft::Recipe& recipe) {
+            for (const clsignal::fft::Launch& launch : recipe.launches) {
+                write(launch.stage.program);
+            }
+        });
     }
 }
 

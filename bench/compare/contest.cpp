@@ -63,6 +63,14 @@ Row hold(const Contest& contest, std::size_t rounds) {
     return row;
 }
 
+Entry host_entry(std::string setting, const std::function<void()>& run, std::span<std::byte> output) {
+    return {std::move(setting), run, [run, output] {
+                poison(output);
+                run();
+                return std::span<const std::byte>(output);
+            }};
+}
+
 void poison(std::span<std::byte> memory) { std::ranges::fill(memory, std::byte{0xFF}); }
 
 }  // namespace compare

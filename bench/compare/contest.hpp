@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "clsignal/context.hpp"
+
 namespace compare {
 
 /// One way to do the row's work, ready to run.
@@ -50,5 +52,21 @@ Row hold(const Contest& contest, std::size_t rounds);
 
 /// Fills memory with a pattern that is NaN in either precision.
 void poison(std::span<std::byte> memory);
+
+/// An entry for work that writes `output` and keeps no state.
+Entry host_entry(std::string setting, const std::function<void()>& run, std::span<std::byte> output);
+
+/// An entry for the library's work on `buffer`, which is checked by way of `host`.
+template <class T>
+Entry buffer_entry(std::string setting, const std::function<void()>& run, const clsignal::Context& context,
+                   const clsignal::Buffer<T>& buffer, std::span<T> host) {
+    return {std::move(setting), run, [=] {
+                poison(std::as_writable_bytes(host));
+                context.upload(host, buffer);
+                run();
+                context.download(buffer, host);
+                return std::as_bytes(host);
+            }};
+}
 
 }  // namespace compare

@@ -21,13 +21,8 @@ Entry on_device(const clsignal::Context& context, FirTask& task) {
     const auto input = context.upload(std::span(task.input(), task.samples));
     const auto output = context.allocate<cf32>(task.samples);
     const auto run = [=] { filter->enqueue(input, output).done.wait(); };
-    return {bench::plan_of(filter->describe()), run, [&task, &context, output, run] {
-                poison(task.output_bytes());
-                context.upload(std::span(task.output).first(task.samples), output);
-                run();
-                context.download(output, task.output);
-                return std::span<const std::byte>(task.output_bytes());
-            }};
+    return buffer_entry(bench::plan_of(filter->describe()), run, context, output,
+                        std::span(task.output).first(task.samples));
 }
 
 Entry on_host(const clsignal::Context& context, FirTask& task) {

@@ -55,11 +55,7 @@ double FirTask::error(std::span<const std::byte> result) const {
 }
 
 Entry FirTask::host_entry(std::string setting, const std::function<void()>& run) {
-    return {std::move(setting), run, [this, run] {
-                poison(output_bytes());
-                run();
-                return std::span<const std::byte>(output_bytes());
-            }};
+    return compare::host_entry(std::move(setting), run, output_bytes());
 }
 
 std::vector<std::size_t> segment_sizes(const FirTask& task, std::size_t count) {

@@ -57,7 +57,8 @@ void run(const Request& request, const std::vector<compare::Suite>& suites) {
 void define(CLI::App& app) {
     app.description("Times clsignal beside other libraries, after checking every result.");
     app.footer("Example: clsignal-compare fir-long --sizes 256,1024");
-    const std::vector<compare::Suite> suites = compare::fir_suites();
+    std::vector<compare::Suite> suites = compare::fir_suites();
+    std::ranges::copy(compare::fft_suites(), std::back_inserter(suites));
     std::vector<std::string> names(suites.size());
     std::ranges::transform(suites, names.begin(), &compare::Suite::name);
 

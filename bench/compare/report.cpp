@@ -70,7 +70,7 @@ std::string row_text(const Row& row) {
         const std::string rate =
             score.seconds > 0 ? fmt::format("{:.0f} MS/s", static_cast<double>(row.samples) / score.seconds / 1e6) : "";
         const std::string times = ratio.contains(score.name) ? fmt::format("{:.2f}x", ratio.at(score.name)) : "";
-        text += fmt::format("  {:<22}{:>12}{:>9}  {}\n", score.name, rate, times, score.setting);
+        text += fmt::format("  {:<24}{:>12}{:>9}  {}\n", score.name, rate, times, score.setting);
     }
     return text;
 }

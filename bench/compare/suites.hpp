@@ -28,5 +28,6 @@ struct Suite {
 };
 
 std::vector<Suite> fir_suites();
+std::vector<Suite> fft_suites();
 
 }  // namespace compare

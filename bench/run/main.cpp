@@ -16,7 +16,7 @@ struct Request {
     bool json = false;
 };
 
-std::vector<Operator> operators() { return {fir_operator()}; }
+std::vector<Operator> operators() { return {fir_operator(), fft_operator()}; }
 
 Workload prepare(const clsignal::Context& context, const std::string& text) {
     Problem problem(text);

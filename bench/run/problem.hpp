@@ -53,5 +53,6 @@ struct Operator {
 };
 
 Operator fir_operator();
+Operator fft_operator();
 
 }  // namespace bench

@@ -36,11 +36,13 @@ INLINE cplx make_cplx(real re, real im) {
     return z;
 }
 
+INLINE cplx zero(void) { return make_cplx((real)(0), (real)(0)); }
 INLINE cplx broadcast(scalar2 z) { return make_cplx((real)(z.x), (real)(z.y)); }
 INLINE cplx add(cplx a, cplx b) { return make_cplx(a.re + b.re, a.im + b.im); }
 INLINE cplx sub(cplx a, cplx b) { return make_cplx(a.re - b.re, a.im - b.im); }
 INLINE cplx mul(cplx a, cplx b) { return make_cplx(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re); }
 INLINE cplx scaled(scalar factor, cplx a) { return make_cplx(factor * a.re, factor * a.im); }
+INLINE cplx conjugate(cplx a) { return make_cplx(a.re, -a.im); }
 INLINE cplx times_minus_i(cplx a) { return make_cplx(a.im, -a.re); }
 
 // a + factor * b

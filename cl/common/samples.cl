@@ -28,6 +28,19 @@ INLINE scalar2 convert_sample(global const in_part* from, scalar zero_point) {
 #endif
 }
 
+// One sample of working precision, with one part or two.
+INLINE scalar2 get_sample(global const scalar* from, int parts) {
+    return parts == 2 ? *(global const scalar2*)from : (scalar2)(*from, 0);
+}
+
+INLINE void put_sample(global scalar* to, int parts, scalar2 sample) {
+    if (parts == 2) {
+        *(global scalar2*)to = sample;
+    } else {
+        *to = sample.x;
+    }
+}
+
 #if LANES > 1
 DEFINE_UNALIGNED(unaligned_parts, IN_PART, LANES);
 

@@ -1,18 +1,18 @@
-// Moving `real` vectors to and from memory and between lanes, for `lanes` kernels.
+// Moving `real` vectors to and from memory and between lanes, in `lanes` kernels.
+// The last few functions also exist for one lane, so that code on runs of samples serves both families.
 // Shuffles within a 128-bit chunk are cheaper than shuffles across chunks, so everything is built from those two.
 #include "common/complex.cl"
 
+#if LANES > 1
 #define CHUNK_LANES (DOUBLE_PRECISION ? 2 : 4)
 
 DEFINE_UNALIGNED(unaligned_real, SCALAR, LANES);
 
-INLINE real load_vector(global const scalar* from) { return LOAD_UNALIGNED(unaligned_real, LANES, from); }
-INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unaligned_real, LANES, to, value); }
-
 // Lanes to pick from a and b, with b's numbered after a's:
 //   *_IN_CHUNKS  in each chunk, the even or the odd lanes of a's chunk and then those of b's;
 //   *_CHUNKS     the even or the odd chunks of a and then those of b;
-//   ZIP_*        the two halves of a0 b0 a1 b1 and so on.
+//   ZIP_*        the two halves of a0 b0 a1 b1 and so on;
+//   BACKWARDS    a from its last lane to its first.
 #if !DOUBLE_PRECISION && LANES == 4
 #define EVEN_IN_CHUNKS 0, 2, 4, 6
 #define ODD_IN_CHUNKS 1, 3, 5, 7
@@ -20,6 +20,7 @@ INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unalig
 #define ODD_CHUNKS 4, 5, 6, 7
 #define ZIP_FIRST 0, 4, 1, 5
 #define ZIP_SECOND 2, 6, 3, 7
+#define BACKWARDS 3, 2, 1, 0
 #elif !DOUBLE_PRECISION && LANES == 8
 #define EVEN_IN_CHUNKS 0, 2, 8, 10, 4, 6, 12, 14
 #define ODD_IN_CHUNKS 1, 3, 9, 11, 5, 7, 13, 15
@@ -27,6 +28,7 @@ INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unalig
 #define ODD_CHUNKS 4, 5, 6, 7, 12, 13, 14, 15
 #define ZIP_FIRST 0, 8, 1, 9, 2, 10, 3, 11
 #define ZIP_SECOND 4, 12, 5, 13, 6, 14, 7, 15
+#define BACKWARDS 7, 6, 5, 4, 3, 2, 1, 0
 #elif !DOUBLE_PRECISION && LANES == 16
 #define EVEN_IN_CHUNKS 0, 2, 16, 18, 4, 6, 20, 22, 8, 10, 24, 26, 12, 14, 28, 30
 #define ODD_IN_CHUNKS 1, 3, 17, 19, 5, 7, 21, 23, 9, 11, 25, 27, 13, 15, 29, 31
@@ -34,6 +36,7 @@ INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unalig
 #define ODD_CHUNKS 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31
 #define ZIP_FIRST 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
 #define ZIP_SECOND 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
+#define BACKWARDS 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
 #elif DOUBLE_PRECISION && LANES == 4
 #define EVEN_IN_CHUNKS 0, 4, 2, 6
 #define ODD_IN_CHUNKS 1, 5, 3, 7
@@ -41,6 +44,7 @@ INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unalig
 #define ODD_CHUNKS 2, 3, 6, 7
 #define ZIP_FIRST 0, 4, 1, 5
 #define ZIP_SECOND 2, 6, 3, 7
+#define BACKWARDS 3, 2, 1, 0
 #elif DOUBLE_PRECISION && LANES == 8
 #define EVEN_IN_CHUNKS 0, 8, 2, 10, 4, 12, 6, 14
 #define ODD_IN_CHUNKS 1, 9, 3, 11, 5, 13, 7, 15
@@ -48,6 +52,7 @@ INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unalig
 #define ODD_CHUNKS 2, 3, 6, 7, 10, 11, 14, 15
 #define ZIP_FIRST 0, 8, 1, 9, 2, 10, 3, 11
 #define ZIP_SECOND 4, 12, 5, 13, 6, 14, 7, 15
+#define BACKWARDS 7, 6, 5, 4, 3, 2, 1, 0
 #else
 #error "vectors.cl needs 4, 8 or 16 lanes of float, or 4 or 8 of double"
 #endif
@@ -89,6 +94,16 @@ INLINE void transpose_points(cplx* points) {
     }
 }
 
+// Call this first in a kernel. Without a vector on its stack, LLVM leaves the stack unaligned, and then every other
+// spilled register straddles two cache lines.
+INLINE void align_stack(void) {
+    volatile real anchor = 0;
+    (void)anchor;
+}
+
+INLINE real load_vector(global const scalar* from) { return LOAD_UNALIGNED(unaligned_real, LANES, from); }
+INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unaligned_real, LANES, to, value); }
+
 // LANES complex numbers in two vectors as they lie in memory, split into their parts.
 INLINE cplx deinterleave(real first, real second) {
     const real a = SHUFFLE(first, second, EVEN_CHUNKS), b = SHUFFLE(first, second, ODD_CHUNKS);
@@ -99,9 +114,12 @@ INLINE cplx deinterleave(real first, real second) {
 INLINE real interleave_first(cplx z) { return SHUFFLE(z.re, z.im, ZIP_FIRST); }
 INLINE real interleave_second(cplx z) { return SHUFFLE(z.re, z.im, ZIP_SECOND); }
 
-// Call this first in a kernel. Without a vector on its stack, LLVM leaves the stack unaligned, and then every other
-// spilled register straddles two cache lines.
-INLINE void align_stack(void) {
-    volatile real anchor = 0;
-    (void)anchor;
-}
+INLINE real backwards(real x) { return SHUFFLE(x, x, BACKWARDS); }
+#else
+INLINE real load_vector(global const scalar* from) { return *from; }
+INLINE void store_vector(global scalar* to, real value) { *to = value; }
+INLINE cplx deinterleave(real first, real second) { return make_cplx(first, second); }
+INLINE real interleave_first(cplx z) { return z.re; }
+INLINE real interleave_second(cplx z) { return z.im; }
+INLINE real backwards(real x) { return x; }
+#endif

@@ -1,5 +1,10 @@
 // Forward transforms of a few points held in registers, in place and in natural order. Both families use them.
-#include "common/complex.cl"
+// Expects: RADICES (a bit for each radix that the program uses; the others are not compiled).
+#include "fft/odd_butterflies.cl"
+
+#ifndef RADICES
+#error "butterflies.cl needs RADICES"
+#endif
 
 #define MAX_RADIX 16
 
@@ -65,22 +70,49 @@ INLINE void radix16(cplx* x) {
     }
 }
 
-// `radix` is a constant wherever this is inlined, so one case remains.
-INLINE void butterfly(cplx* x, int radix) {
-    switch (radix) {
-        case 2:
-            radix2(x, x + 1);
-            break;
-        case 4:
-            radix4(x, x + 1, x + 2, x + 3);
-            break;
-        case 8:
-            radix8(x);
-            break;
-        case 16:
-            radix16(x);
-            break;
-        default:
-            break;
+// Radix a b, where b is odd and shares no factor with a. Good's index maps then leave no twiddles.
+INLINE void coprime_butterfly(cplx* x, int a, int b) {
+    cplx y[MAX_RADIX];
+    unrolled_for (int i = 0; i < a * b; ++i) {
+        y[i] = x[(i / b * b + i % b * a) % (a * b)];
     }
+    unrolled_for (int row = 0; row < a; ++row) {
+        odd_butterfly(y + row * b, b, 1);
+    }
+    unrolled_for (int i = 0; i < b; ++i) {
+        if (a == 2) {
+            radix2(y + i, y + b + i);
+        } else if (a == 4) {
+            radix4(y + i, y + b + i, y + 2 * b + i, y + 3 * b + i);
+        } else {
+            odd_butterfly(y + i, a, b);
+        }
+    }
+    unrolled_for (int k = 0; k < a * b; ++k) {
+        x[k] = y[k % a * b + k % b];
+    }
+}
+
+#define RADIX_CASE(r, call)                 \
+    if ((RADICES >> r & 1) && radix == r) { \
+        call;                               \
+    }
+
+// `radix` is a constant wherever this is inlined, so one case remains. Radix 1 does nothing.
+INLINE void butterfly(cplx* x, int radix) {
+    RADIX_CASE(2, radix2(x, x + 1))
+    RADIX_CASE(3, odd_butterfly(x, 3, 1))
+    RADIX_CASE(4, radix4(x, x + 1, x + 2, x + 3))
+    RADIX_CASE(5, odd_butterfly(x, 5, 1))
+    RADIX_CASE(6, coprime_butterfly(x, 2, 3))
+    RADIX_CASE(7, odd_butterfly(x, 7, 1))
+    RADIX_CASE(8, radix8(x))
+    RADIX_CASE(9, odd_butterfly(x, 9, 1))
+    RADIX_CASE(10, coprime_butterfly(x, 2, 5))
+    RADIX_CASE(11, odd_butterfly(x, 11, 1))
+    RADIX_CASE(12, coprime_butterfly(x, 4, 3))
+    RADIX_CASE(13, odd_butterfly(x, 13, 1))
+    RADIX_CASE(14, coprime_butterfly(x, 2, 7))
+    RADIX_CASE(15, coprime_butterfly(x, 3, 5))
+    RADIX_CASE(16, radix16(x))
 }

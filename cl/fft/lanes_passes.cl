@@ -4,14 +4,17 @@
 // of the k-th butterfly in a span of radix * stride rows is twiddles[table + k (radix - 1) + r - 1].
 // Splitting passes (decimation in frequency) take natural order to digit-reversed order; merging passes
 // (decimation in time), run in the opposite sequence, take it back.
-// Expects: PAD_EVERY (a spare row follows this many, so that long strides spread over the cache's sets; each
+// Expects: ROWS, PAD_EVERY (a spare row follows this many, so that long strides spread over the cache's sets; each
 // stride divides it or is a multiple of it).
+#include "common/read_ahead.cl"
 #include "common/vectors.cl"
 #include "fft/butterflies.cl"
 
-#ifndef PAD_EVERY
-#error "lanes_passes.cl needs PAD_EVERY"
+#if !defined(ROWS) || !defined(PAD_EVERY)
+#error "lanes_passes.cl needs ROWS and PAD_EVERY"
 #endif
+
+#define WORK_ROWS (ROWS + ROWS / PAD_EVERY)
 
 // Where a row lies in scratch.
 INLINE size_t slot(size_t row) { return row + row / PAD_EVERY; }
@@ -51,11 +54,13 @@ INLINE void write_twiddled(global cplx* first, const cplx* points, int radix, si
     }
 }
 
-INLINE void split_pass(global cplx* work, size_t rows, int radix, size_t stride, global const scalar2* twiddles) {
+INLINE void split_pass(global cplx* work, size_t rows, int radix, size_t stride, global const scalar2* twiddles,
+                       ReadAhead* ahead) {
     for (size_t span = 0; span < rows; span += radix * stride) {
         for (size_t k = 0; k < stride; ++k) {
             cplx points[MAX_RADIX];
             global cplx* first = work + slot(span) + slot_below(k, stride);
+            read_ahead(ahead, radix);
             read_legs(points, first, radix, stride);
             butterfly(points, radix);
             write_twiddled(first, points, radix, stride, twiddles, k);

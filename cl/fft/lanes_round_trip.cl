@@ -3,7 +3,7 @@
 // Sample LANES m + l is lane l of row m. The rows are transformed down to tiles of LANES rows; each tile then
 // gets its last pass, one twiddle per point, a transpose and a pass across what were the lanes. After the
 // outer passes the rows fall into independent blocks that fit the first-level cache, and each block makes its
-// whole way there and back before the next is touched. The host knows the order of the bins (fft/lanes_plan.cpp).
+// whole way there and back before the next is touched. The host knows the order of the bins (fft/lanes_round_trip.cpp).
 // Expects: ROWS, BLOCK_ROWS, FIRST_RADIX, and the pass lists OUTER_SPLITS, INNER_SPLITS, INNER_MERGES and
 // OUTER_MERGES, which leave out the first pass and the tiles' passes.
 #include "fft/lanes_passes.cl"
@@ -14,7 +14,6 @@
 
 #define FFT_SIZE (ROWS * LANES)
 #define FIRST_STRIDE (ROWS / FIRST_RADIX)
-#define WORK_ROWS (ROWS + ROWS / PAD_EVERY)
 
 // The kernel defines the hooks.
 struct hooks;
@@ -32,7 +31,8 @@ typedef struct {
 // The first pass, on rows from the load hook, or on rows already in `work` if `staged`.
 INLINE void first_pass(const struct hooks* hooks, global cplx* work, Twiddles twiddles, bool staged) {
     if (staged) {
-        split_pass(work, ROWS, FIRST_RADIX, FIRST_STRIDE, twiddles.passes);
+        ReadAhead nothing = no_read_ahead();
+        split_pass(work, ROWS, FIRST_RADIX, FIRST_STRIDE, twiddles.passes, &nothing);
         return;
     }
     for (size_t k = 0; k < FIRST_STRIDE; ++k) {
@@ -82,9 +82,9 @@ INLINE void inverse_tile(const struct hooks* hooks, size_t row, cplx* points, gl
     butterfly(points, LANES);
 }
 
-#define SPLIT_ALL(radix, stride, table) split_pass(from, ROWS, radix, stride, twiddles.passes + (table));
+#define SPLIT_ALL(radix, stride, table) split_pass(from, ROWS, radix, stride, twiddles.passes + (table), &nothing);
 #define SPLIT_BLOCK(radix, stride, table) \
-    split_pass(from + slot(block), BLOCK_ROWS, radix, stride, twiddles.passes + (table));
+    split_pass(from + slot(block), BLOCK_ROWS, radix, stride, twiddles.passes + (table), &nothing);
 #define MERGE_BLOCK(radix, stride, table) \
     merge_pass(to + slot(block), BLOCK_ROWS, radix, stride, twiddles.passes + (table));
 #define MERGE_ALL(radix, stride, table) merge_pass(to, ROWS, radix, stride, twiddles.passes + (table));
@@ -93,6 +93,8 @@ INLINE void inverse_tile(const struct hooks* hooks, size_t row, cplx* points, gl
 // `inverse` alone it is taken from there and survives, so that several inverses can share it.
 INLINE void middle_passes(const struct hooks* hooks, global cplx* from, global cplx* to, Twiddles twiddles,
                           bool forward, bool inverse) {
+    ReadAhead nothing = no_read_ahead();
+    (void)nothing;
     if (forward) {
         OUTER_SPLITS(SPLIT_ALL)
     }

@@ -1,11 +1,10 @@
 // What the `lanes` FIR kernels share: dividing a call among work-items, and moving runs of samples.
+#include "common/read_ahead.cl"
+#include "common/shares.cl"
 #include "common/vectors.cl"
 #include "fir/stream.cl"
 
 #define FRAMES_PER_VECTOR (LANES / IN_PARTS)
-
-// Work-item i takes the jobs from share_start(jobs, i) up to share_start(jobs, i + 1).
-INLINE long share_start(long jobs, size_t item) { return jobs * (long)item / (long)get_global_size(0); }
 
 // A job is one stretch of time in one channel. Interleaved channels share cache lines, so they take turns.
 INLINE uint channel_of(long job, long stretches) { return (uint)(IN_STEP > 1 ? job % CHANNELS : job / stretches); }
@@ -52,12 +51,5 @@ INLINE void save_history(const Stream* stream) {
         stage_samples(stream->next_history + i * IN_PARTS, stream, (uint)(i / kept), stream->consumed - kept + i % kept,
                       count);
         i += count;
-    }
-}
-
-// Prefetches `bytes` bytes, a constant.
-INLINE void prefetch_run(global const void* from, size_t bytes) {
-    unrolled_for (size_t i = 0; i < bytes; i += CACHE_LINE) {
-        PREFETCH((global const char*)from + i);
     }
 }

@@ -43,18 +43,6 @@ INLINE global scalar* output_at(const Stream* stream, uint channel, uint filter,
     return stream->output + ((channel * FILTERS + filter) * stream->out_pitch + index * OUT_STEP) * OUT_PARTS;
 }
 
-INLINE scalar2 get_sample(global const scalar* from, int parts) {
-    return parts == 2 ? *(global const scalar2*)from : (scalar2)(*from, 0);
-}
-
-INLINE void put_sample(global scalar* to, int parts, scalar2 sample) {
-    if (parts == 2) {
-        *(global scalar2*)to = sample;
-    } else {
-        *to = sample.x;
-    }
-}
-
 INLINE scalar2 sample_at(const Stream* stream, uint channel, long position) {
     if (position >= stream->frames || position < -stream->held) {
         return (scalar2)(0);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <optional>
-#include <utility>
+#include <tuple>
 
 #include "common/fail.hpp"
 
@@ -52,8 +52,9 @@ std::string to_text(const Constraints& constraints) {
 std::vector<Offer> rank(std::vector<Offer> offers, const runtime::DeviceFacts& facts, const Constraints& constraints) {
     std::erase_if(offers, [&](const Offer& offer) { return !allows(constraints, offer); });
     const KernelFamily suited = facts.device.kind == DeviceKind::cpu ? KernelFamily::lanes : KernelFamily::group;
-    std::ranges::stable_sort(
-        offers, {}, [&](const Offer& offer) { return std::pair(offer.family != suited, offer.candidate.cost); });
+    std::ranges::stable_sort(offers, {}, [&](const Offer& offer) {
+        return std::tuple(offer.family == KernelFamily::clfft, offer.family != suited, offer.candidate.cost);
+    });
     return offers;
 }
 

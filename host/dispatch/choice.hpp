@@ -48,7 +48,8 @@ struct Offer {
     Candidate candidate{};
 };
 
-/// The offers that the constraints allow: the family that suits the device first, and the cheapest first in each.
+/// The offers that the constraints allow: the family that suits the device first and clFFT last, and the cheapest
+/// first in each.
 std::vector<Offer> rank(std::vector<Offer> offers, const runtime::DeviceFacts& facts, const Constraints& constraints);
 
 template <class Table, class Problem>

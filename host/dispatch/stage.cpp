@@ -5,6 +5,7 @@
 #include <bit>
 #include <utility>
 
+#include "common/fail.hpp"
 #include "math/integers.hpp"
 
 namespace clsignal::dispatch {
@@ -13,9 +14,8 @@ namespace {
 template <class T>
 void append(std::vector<std::byte>& bytes, T value) {
     const auto raw = std::bit_cast<std::array<std::byte, sizeof(T)>>(value);
-    for (const std::byte byte : raw) {
-        bytes.push_back(byte);
-    }
+    bytes.resize(bytes.size() + raw.size());
+    std::ranges::copy(raw, bytes.end() - raw.size());
 }
 
 }  // namespace
@@ -42,12 +42,26 @@ void Table::add_split(std::span<const std::complex<double>> values) {
     }
 }
 
+void Table::add_runs(std::size_t size, std::size_t lanes,
+                     const std::function<std::complex<double>(std::size_t)>& entry) {
+    Table imaginary(double_precision_);
+    for (std::size_t i = 0; i < size + lanes; ++i) {
+        const std::complex<double> value = i < size ? entry(i) : 0;
+        add(value.real());
+        imaginary.add(value.imag());
+    }
+    bytes_.insert(bytes_.end(), imaginary.bytes_.begin(), imaginary.bytes_.end());
+}
+
+void Table::add_index(std::size_t index) { append(bytes_, static_cast<std::uint32_t>(index)); }
+
 runtime::MemoryPtr Table::upload(runtime::Engine& engine, std::string_view purpose) const {
     return engine.allocate(bytes_.size(), purpose, bytes_.data());
 }
 
 std::size_t Geometry::groups(std::size_t jobs) const {
-    return std::clamp<std::size_t>(math::ceil_div(jobs, jobs_per_group), 1, max_groups);
+    return std::clamp<std::size_t>(math::ceil_div(math::saturating_product(jobs, pieces_per_job), pieces_per_group), 1,
+                                   max_groups);
 }
 
 runtime::Program program_for(std::string file, const runtime::DeviceFacts& facts, SampleType input, std::size_t lanes) {
@@ -81,26 +95,43 @@ std::vector<std::size_t> lane_counts(const runtime::DeviceFacts& facts, std::siz
     return counts;
 }
 
-ReadyStage::ReadyStage(runtime::Engine& engine, const Stage& stage)
-    : engine_(&engine),
-      kernel_(engine.kernel(stage.program, stage.kernel, stage.geometry.group_size)),
-      geometry_(stage.geometry) {
-    const auto keep = [this](runtime::MemoryPtr memory) {
-        fixed_arguments_.emplace_back(memory.get());
-        memory_.push_back(std::move(memory));
-    };
-    for (const Table& table : stage.tables) {
-        keep(table.upload(engine, "a table of constants"));
-    }
-    fixed_arguments_.insert(fixed_arguments_.end(), stage.constants.begin(), stage.constants.end());
-    if (stage.scratch_bytes_per_group > 0) {
-        keep(engine.allocate(stage.scratch_bytes_per_group * geometry_.max_groups, "scratch memory"));
+void require_precision(const runtime::DeviceFacts& facts, SampleType type) {
+    if (format_of(type).is_double() && !facts.device.double_precision) {
+        fail(ErrorCode::unsupported, "{} has no double precision, which {} samples need", facts.device.name,
+             format_of(type).name);
     }
 }
 
-runtime::CompletionPtr ReadyStage::launch(std::vector<runtime::Argument> arguments, std::size_t jobs,
+const runtime::Memory* Scratch::reserve(runtime::Engine& engine, std::size_t bytes) {
+    if (bytes > bytes_) {
+        memory_ = engine.allocate(bytes, "scratch memory");
+        bytes_ = bytes;
+    }
+    return memory_.get();
+}
+
+ReadyStage::ReadyStage(runtime::Engine& engine, const Stage& stage)
+    : engine_(&engine),
+      kernel_(engine.kernel(stage.program, stage.kernel, stage.geometry.group_size)),
+      geometry_(stage.geometry),
+      scratch_bytes_per_group_(stage.scratch_bytes_per_group) {
+    for (const Table& table : stage.tables) {
+        tables_.push_back(table.upload(engine, "a table of constants"));
+        fixed_arguments_.emplace_back(tables_.back().get());
+    }
+    fixed_arguments_.insert(fixed_arguments_.end(), stage.constants.begin(), stage.constants.end());
+}
+
+const runtime::Memory* ReadyStage::reserve(Scratch& scratch, std::size_t jobs) const {
+    return scratch.reserve(*engine_, scratch_bytes_per_group_ * geometry_.groups(jobs));
+}
+
+runtime::CompletionPtr ReadyStage::launch(std::vector<runtime::Argument> arguments, std::size_t jobs, Scratch& scratch,
                                           runtime::WaitList after) {
     arguments.insert(arguments.end(), fixed_arguments_.begin(), fixed_arguments_.end());
+    if (scratch_bytes_per_group_ > 0) {
+        arguments.emplace_back(reserve(scratch, jobs));
+    }
     return engine_->launch(*kernel_, arguments, geometry_.groups(jobs), after);
 }
 

@@ -4,7 +4,9 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +26,10 @@ public:
     /// All the real parts and then all the imaginary ones: a `cplx` of vectors.
     void add_split(std::span<const std::complex<double>> values);
 
+    /// `size` entries as a table of runs (cl/fft/runs.cl).
+    void add_runs(std::size_t size, std::size_t lanes, const std::function<std::complex<double>(std::size_t)>& entry);
+    void add_index(std::size_t index);
+
     /// How many complex numbers it holds.
     [[nodiscard]] std::size_t complex_size() const { return bytes_.size() / (double_precision_ ? 16 : 8); }
     [[nodiscard]] runtime::MemoryPtr upload(runtime::Engine& engine, std::string_view purpose) const;
@@ -33,10 +39,11 @@ private:
     std::vector<std::byte> bytes_;
 };
 
-/// How a call's jobs map to work-groups. Kernels with a `max_groups` loop over their share.
+/// How a call's jobs map to work-groups, by way of pieces. Kernels with a `max_groups` loop over their share.
 struct Geometry {
     std::size_t group_size = 1;
-    std::size_t jobs_per_group = 1;
+    std::size_t pieces_per_job = 1;
+    std::size_t pieces_per_group = 1;
     std::size_t max_groups = std::numeric_limits<std::size_t>::max();
 
     [[nodiscard]] std::size_t groups(std::size_t jobs) const;
@@ -62,20 +69,44 @@ Geometry lanes_geometry(const runtime::DeviceFacts& facts, std::size_t scratch_b
 /// The vector widths to try for scalars of this size, the device's own first.
 std::vector<std::size_t> lane_counts(const runtime::DeviceFacts& facts, std::size_t scalar_bytes);
 
+/// Device memory that only grows. Its contents do not survive that.
+class Scratch {
+public:
+    const runtime::Memory* reserve(runtime::Engine& engine, std::size_t bytes);
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+private:
+    runtime::MemoryPtr memory_;
+    std::size_t bytes_ = 0;
+};
+
 class ReadyStage {
 public:
-    /// Builds, uploads and allocates. Throws if the stage does not fit the device.
+    /// Builds and uploads. Throws if the stage does not fit the device.
     ReadyStage(runtime::Engine& engine, const Stage& stage);
 
-    runtime::CompletionPtr launch(std::vector<runtime::Argument> arguments, std::size_t jobs,
+    /// Allocates what a launch of this many jobs needs. Stages that run in turn can share one scratch.
+    const runtime::Memory* reserve(Scratch& scratch, std::size_t jobs) const;
+
+    runtime::CompletionPtr launch(std::vector<runtime::Argument> arguments, std::size_t jobs, Scratch& scratch,
                                   runtime::WaitList after = {});
 
 private:
     runtime::Engine* engine_;
     runtime::KernelPtr kernel_;
     Geometry geometry_;
-    std::vector<runtime::MemoryPtr> memory_;
+    std::size_t scratch_bytes_per_group_;
+    std::vector<runtime::MemoryPtr> tables_;
     std::vector<runtime::Argument> fixed_arguments_;
 };
+
+inline runtime::Argument as_long(std::size_t value) { return static_cast<std::int64_t>(value); }
+
+inline runtime::Argument as_scalar(double value, SampleType type) {
+    return format_of(type).is_double() ? runtime::Argument(value) : runtime::Argument(static_cast<float>(value));
+}
+
+/// Refuses double precision on a device without it.
+void require_precision(const runtime::DeviceFacts& facts, SampleType type);
 
 }  // namespace clsignal::dispatch

@@ -1,6 +1,8 @@
 #include "fft/group_plan.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <string>
 
 #include "fft/radices.hpp"
@@ -10,9 +12,11 @@
 namespace clsignal::fft {
 namespace {
 
-constexpr std::size_t largest_radix = 16;
 // Small transforms share a group until it is this large.
 constexpr std::size_t wanted_group_size = 128;
+// Memory moves in pieces of at least 32 bytes, and best of 128.
+constexpr std::size_t fewest_columns = 4;
+constexpr std::size_t wanted_columns = 16;
 
 // Appends the passes' twiddles to `table` and returns their list.
 std::string list_passes(const std::vector<std::size_t>& radices, std::size_t size, dispatch::Table& table) {
@@ -40,33 +44,48 @@ std::size_t usable_local_bytes(const runtime::DeviceFacts& facts) {
 }
 
 std::optional<GroupPlan> GroupPlan::fit(std::size_t size, std::size_t points, std::size_t scalar_bytes,
-                                        const runtime::DeviceFacts& facts) {
-    GroupPlan plan{.size = size,
-                   .scalar_bytes = scalar_bytes,
-                   .radices = radices_for(size, std::min(points, largest_radix)),
-                   .items = size / points};
-    if (plan.items == 0 || plan.items > facts.max_group_size) {
-        return std::nullopt;
+                                        const runtime::DeviceFacts& facts, bool columns) {
+    GroupPlan plan{
+        .size = size, .scalar_bytes = scalar_bytes, .radices = radices_for(size, std::min(points, largest_radix))};
+    if (plan.radices.empty()) {
+        plan.radices = {1};
     }
+    const std::size_t butterflies_per_item = std::max<std::size_t>(1, points / plan.radices.front());
+    plan.items = math::ceil_div(size / plan.radices.front(), butterflies_per_item);
+    plan.slots = columns ? std::min(fewest_columns, facts.max_group_size) : 1;
     const std::size_t room = usable_local_bytes(facts);
     plan.split_exchange = plan.local_bytes() > room;
-    if (plan.local_bytes() > room) {
+    if (plan.items * plan.slots > facts.max_group_size || plan.local_bytes() > room) {
         return std::nullopt;
     }
-    const std::size_t by_items = std::min(wanted_group_size, facts.max_group_size) / plan.items;
-    plan.slots = std::clamp<std::size_t>(by_items, 1, room / plan.local_bytes());
+    const std::size_t wanted = std::max(wanted_group_size / plan.items, columns ? wanted_columns : 1);
+    const std::size_t by_memory = room / (plan.local_bytes() / plan.slots);
+    plan.slots = std::max(plan.slots, std::bit_floor(std::min({wanted, by_memory, facts.max_group_size / plan.items})));
     return plan;
 }
 
-std::size_t GroupPlan::local_bytes() const {
-    return slots * (size + size / 32) * scalar_bytes * (split_exchange ? 1 : 2);
-}
-
-void GroupPlan::add_to(dispatch::Stage& stage) const {
+std::size_t GroupPlan::points_per_item() const {
     std::size_t points = 0;
     for (const std::size_t radix : radices) {
         points = std::max(points, math::ceil_div(size / radix, items) * radix);
     }
+    return points;
+}
+
+// A pass through local memory counts as ten instructions a point. Items that hold many points leave a compute unit
+// too few of them to hide its waits.
+double GroupPlan::cost(bool kept) const {
+    const double crowding = points_per_item() * (kept ? 4 : 2) * scalar_bytes > 128 ? 1.5 : 1;
+    const auto exchanges = static_cast<double>((split_exchange ? 14 : 10) * (radices.size() - 1));
+    return crowding * (8 + 3 * std::log2(static_cast<double>(size)) + exchanges) *
+           static_cast<double>(points_per_item() * items);
+}
+
+std::size_t GroupPlan::local_bytes() const {
+    return slots * (((size + size / 32) * (split_exchange ? 1 : 2)) | 1U) * scalar_bytes;
+}
+
+void GroupPlan::add_to(dispatch::Stage& stage) const {
     dispatch::Table twiddles(scalar_bytes == sizeof(double));
     const std::string forward = list_passes(radices, size, twiddles);
     const std::vector<std::size_t> reversed(radices.rbegin(), radices.rend());
@@ -74,13 +93,14 @@ void GroupPlan::add_to(dispatch::Stage& stage) const {
     stage.program.define("FFT_SIZE", size)
         .define("ITEMS", items)
         .define("SLOTS", slots)
-        .define("POINTS", points)
+        .define("POINTS", points_per_item())
+        .define("RADICES", radix_bits(radices))
         .flag("SPLIT_EXCHANGE", split_exchange)
         .define("FIRST_RADIX", radices.front())
         .define("LAST_RADIX", radices.back())
         .define("FORWARD_PASSES(PASS)", forward)
         .define("INVERSE_PASSES(PASS)", inverse);
-    stage.geometry = {.group_size = items * slots, .jobs_per_group = slots};
+    stage.geometry = {.group_size = items * slots, .pieces_per_group = slots};
     stage.tables.push_back(std::move(twiddles));
 }
 

@@ -1,4 +1,4 @@
-// The host's side of cl/fft/group_passes.cl and group_round_trip.cl.
+// The host's side of cl/fft/group_passes.cl and group_transform.cl.
 #pragma once
 
 #include <cstddef>
@@ -17,14 +17,21 @@ struct GroupPlan {
     std::size_t slots = 1;  ///< Transforms per group.
     bool split_exchange = false;
 
-    /// The plan in which an item holds about `points` points, if that fits the device.
+    /// The plan in which an item holds about `points` points, if that fits the device. Where the lines are
+    /// `columns`, a group must hold several, so that it reads whole pieces of each row.
     static std::optional<GroupPlan> fit(std::size_t size, std::size_t points, std::size_t scalar_bytes,
-                                        const runtime::DeviceFacts& facts);
+                                        const runtime::DeviceFacts& facts, bool columns = false);
+
+    /// An estimate of the instructions for one transform. With `kept`, a spectrum stays in registers beside it.
+    [[nodiscard]] double cost(bool kept = false) const;
 
     [[nodiscard]] std::size_t local_bytes() const;
 
     /// Adds the defines, the geometry and the table of twiddles.
     void add_to(dispatch::Stage& stage) const;
+
+private:
+    [[nodiscard]] std::size_t points_per_item() const;
 };
 
 /// The local memory that kernels may plan with. Drivers keep a little for themselves.

@@ -2,16 +2,39 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "dispatch/stage.hpp"
+
 namespace clsignal::fft {
 
-/// The fewest radices, none above `largest` and as even as can be, whose product is `size`. Larger ones come first.
+inline constexpr std::size_t largest_radix = 16;
+inline constexpr std::size_t largest_prime_radix = 13;
+
+/// The radices with the least total cost whose product is `size`, larger ones first. No factor of `size` may be
+/// above largest_prime_radix.
+std::vector<std::size_t> cheapest_radices(std::size_t size, const std::function<double(std::size_t)>& cost);
+
+/// The fewest radices and the most even ones. Only primes may be above `largest`.
 std::vector<std::size_t> radices_for(std::size_t size, std::size_t largest);
+
+/// The fewest lengths, as even as can be, whose product is `size` and each of which `fits`.
+std::vector<std::size_t> split_evenly(std::size_t size, const std::function<bool(std::size_t)>& fits);
+
+/// A size no less than `least` that transforms quickly, for padding.
+std::size_t quick_size_from(std::size_t least);
 
 /// An entry of a pass list, which a kernel expands with a macro of its own: "PASS(8, 64, 0) ".
 std::string pass_entry(std::initializer_list<std::size_t> numbers);
+
+/// The value of RADICES (cl/fft/butterflies.cl).
+std::size_t radix_bits(std::span<const std::size_t> radices);
+
+/// Adds the define and the table of cl/fft/roots.cl, for the roots of this order.
+void add_roots(dispatch::Stage& stage, std::size_t order, bool double_precision);
 
 }  // namespace clsignal::fft

@@ -1,7 +1,7 @@
 #include "fir/filter.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <limits>
 #include <utility>
 
 #include "common/fail.hpp"
@@ -14,7 +14,8 @@ namespace {
 // Kernels count the history's samples in 32 bits.
 constexpr std::size_t max_history_samples = std::size_t{1} << 31;
 
-runtime::Argument as_long(std::size_t value) { return static_cast<std::int64_t>(value); }
+// Enough jobs between stages to fill a large device.
+constexpr std::size_t passed_budget_bytes = 128 << 20;
 
 }  // namespace
 
@@ -24,9 +25,7 @@ Filter::Filter(runtime::Engine& engine, const Problem& problem, const Bank& bank
       problem_(problem),
       constraints_(dispatch::with_settings(constraints, engine.settings())),
       zero_point_(zero_point) {
-    if (format_of(problem.input).is_double() && !engine.facts().device.double_precision) {
-        fail(ErrorCode::unsupported, "{} has no double precision", engine.facts().device.name);
-    }
+    dispatch::require_precision(engine.facts(), problem.input);
     problem_.filters = bank.filters.size();
     set_taps(bank);
 }
@@ -67,18 +66,33 @@ Filter::History Filter::history_for(std::size_t frames) const {
         buffer = engine_.allocate(frames * frame_bytes, "the filter's history");
     }
     if (grown.held > 0) {
-        engine_.copy(*history_.buffers[0], *grown.buffers[0], grown.held * frame_bytes);
+        engine_.copy(*history_.buffers[0], 0, *grown.buffers[0], 0, grown.held * frame_bytes);
     }
     return grown;
+}
+
+Filter::Plan Filter::make_ready(const Problem& problem, const Bank& bank, const Recipe& recipe) const {
+    Plan plan{recipe.taps, recipe.frames_per_job, upload_taps(engine_, bank, problem, recipe.taps)};
+    for (const dispatch::Stage& stage : recipe.stages) {
+        plan.stages.emplace_back(engine_, stage).reserve(plan.scratch, std::numeric_limits<std::size_t>::max());
+    }
+    if (recipe.passed_bytes > 0) {
+        const std::size_t usual_jobs = math::ceil_div(problem.usual_frames(), recipe.frames_per_job) * problem.channels;
+        const std::size_t budget =
+            std::min<std::size_t>(passed_budget_bytes, engine_.facts().device.max_allocation_bytes);
+        plan.batch = std::clamp<std::size_t>(budget / (recipe.passed_bytes * problem.filters), 1, usual_jobs);
+        plan.passed = {engine_.allocate(plan.batch * recipe.passed_bytes, "the segments' spectra"),
+                       engine_.allocate(plan.batch * recipe.passed_bytes * problem.filters, "the filtered segments")};
+    }
+    return plan;
 }
 
 Filter::Plan Filter::make_plan(const Problem& problem, const Bank& bank) const {
     const auto table = strategies();
     std::optional<Plan> plan;
     const auto prepare = [&](const dispatch::Offer& offer) {
-        Recipe recipe = table.at(offer.strategy).recipe(problem, offer.candidate.parameters, engine_.facts());
-        runtime::MemoryPtr taps = upload_taps(engine_, bank, problem, recipe.taps);
-        plan = Plan{{engine_, recipe.stage}, std::move(recipe.taps), recipe.frames_per_job, std::move(taps)};
+        plan = make_ready(problem, bank,
+                          table.at(offer.strategy).recipe(problem, offer.candidate.parameters, engine_.facts()));
         // Some runtimes finish compiling, or find that a kernel does not fit, only at its first launch.
         engine_.wait(launch(*plan, {}, {}, {}));
     };
@@ -104,16 +118,31 @@ std::size_t Filter::output_frames(std::size_t frames) const {
 // The arguments follow STREAM_ARGS in cl/fir/stream.cl.
 runtime::CompletionPtr Filter::launch(Plan& plan, const Call& call, const History& history,
                                       runtime::WaitList after) const {
-    const runtime::Argument zero_point = format_of(problem_.input).is_double()
-                                             ? runtime::Argument(zero_point_)
-                                             : runtime::Argument(static_cast<float>(zero_point_));
+    using dispatch::as_long;
+    const std::vector<runtime::Argument> arguments{
+        call.input.memory,          as_long(call.input.offset),
+        as_long(call.input.pitch),  as_long(call.input.memory == nullptr ? 0 : call.frames),
+        as_long(call.frames),       dispatch::as_scalar(zero_point_, problem_.input),
+        history.buffers[0].get(),   as_long(history.held),
+        history.buffers[1].get(),   as_long(call.next_held),
+        call.output.memory,         as_long(call.output.offset),
+        as_long(call.output.pitch), as_long(until_kept_),
+        as_long(call.outputs),      plan.taps.get()};
     const std::size_t span = call.outputs == 0 ? 0 : (call.outputs - 1) * problem_.decimation + 1;
-    return plan.stage.launch({call.input.memory, as_long(call.input.offset), as_long(call.input.pitch),
-                              as_long(call.input.memory == nullptr ? 0 : call.frames), as_long(call.frames), zero_point,
-                              history.buffers[0].get(), as_long(history.held), history.buffers[1].get(),
-                              as_long(call.next_held), call.output.memory, as_long(call.output.offset),
-                              as_long(call.output.pitch), as_long(until_kept_), as_long(call.outputs), plan.taps.get()},
-                             math::ceil_div(span, plan.frames_per_job) * problem_.channels, after);
+    const std::size_t jobs = math::ceil_div(span, plan.frames_per_job) * problem_.channels;
+    if (plan.batch == 0) {
+        return plan.stages.front().launch(arguments, jobs, plan.scratch, after);
+    }
+    runtime::CompletionPtr done;
+    for (std::size_t first = 0; first == 0 || first < jobs; first += plan.batch) {
+        const std::size_t count = std::min(plan.batch, jobs - first);
+        std::vector<runtime::Argument> batched = arguments;
+        batched.insert(batched.end(), {as_long(first), as_long(count), plan.passed[0].get(), plan.passed[1].get()});
+        for (dispatch::ReadyStage& stage : plan.stages) {
+            done = stage.launch(batched, count, plan.scratch, std::exchange(after, {}));
+        }
+    }
+    return done;
 }
 
 runtime::CompletionPtr Filter::submit(const stream::Port& input, std::size_t frames, const stream::Port& output,

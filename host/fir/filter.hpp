@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "fir/problem.hpp"
 #include "fir/taps.hpp"
@@ -33,10 +34,13 @@ public:
 
 private:
     struct Plan {
-        dispatch::ReadyStage stage;
         TapLayout layout;
         std::size_t frames_per_job;
         runtime::MemoryPtr taps;
+        std::vector<dispatch::ReadyStage> stages{};
+        dispatch::Scratch scratch{};
+        std::size_t batch = 0;  ///< The jobs that `passed` has room for, if the stages pass any on.
+        std::array<runtime::MemoryPtr, 2> passed{};
         std::string description{};
     };
 
@@ -55,6 +59,7 @@ private:
         std::size_t next_held = 0;
     };
 
+    [[nodiscard]] Plan make_ready(const Problem& problem, const Bank& bank, const Recipe& recipe) const;
     [[nodiscard]] Plan make_plan(const Problem& problem, const Bank& bank) const;
     [[nodiscard]] History history_for(std::size_t frames) const;
     runtime::CompletionPtr launch(Plan& plan, const Call& call, const History& history, runtime::WaitList after) const;

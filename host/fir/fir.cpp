@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "common/fail.hpp"
+#include "common/values.hpp"
 #include "fir/filter.hpp"
 #include "fir/strategies.hpp"
 #include "runtime/access.hpp"
@@ -13,22 +14,10 @@
 namespace clsignal::detail {
 namespace {
 
-double checked_zero_point(const std::optional<double>& zero_point, SampleType input) {
-    if (!zero_point) {
-        return 127.5;
-    }
-    if (!format_of(input).is_unsigned) {
-        refuse("zero_point is set, but {} samples have none", format_of(input).name);
-    }
-    if (!(*zero_point >= 0 && *zero_point <= 255)) {
-        refuse("zero_point is {}, but must be from 0 to 255", *zero_point);
-    }
-    return *zero_point;
-}
-
 template <class Options>
-RawStream make_stream(const Context& context, SampleType input, SampleType output, const std::vector<RawTaps>& filters,
-                      const Options& options, const dispatch::Constraints& constraints) {
+RawStream make_stream(const Context& context, SampleType input, SampleType output,
+                      const std::vector<RawValues>& filters, const Options& options,
+                      const dispatch::Constraints& constraints) {
     require_within("decimation", options.decimation, 1, fir::max_decimation);
     require_within("channels", options.channels, 1, fir::max_channels);
     require_within("block_size", options.block_size, 0, fir::max_block_size);
@@ -47,7 +36,7 @@ RawStream make_stream(const Context& context, SampleType input, SampleType outpu
 
 }  // namespace
 
-RawStream make_fir(const Context& context, SampleType input, SampleType output, const std::vector<RawTaps>& filters,
+RawStream make_fir(const Context& context, SampleType input, SampleType output, const std::vector<RawValues>& filters,
                    const FirOptions& options) {
     dispatch::Constraints constraints;
     if (options.method != FirMethod::automatic) {
@@ -56,7 +45,7 @@ RawStream make_fir(const Context& context, SampleType input, SampleType output, 
     return make_stream(context, input, output, filters, options, constraints);
 }
 
-RawStream make_fir(const Context& context, SampleType input, SampleType output, const std::vector<RawTaps>& filters,
+RawStream make_fir(const Context& context, SampleType input, SampleType output, const std::vector<RawValues>& filters,
                    const OverlapSaveOptions& options) {
     dispatch::Constraints constraints{.method = std::string(fir::overlap_save_method)};
     if (options.fft_size != 0) {
@@ -69,7 +58,7 @@ RawStream make_fir(const Context& context, SampleType input, SampleType output, 
     return make_stream(context, input, output, filters, options, constraints);
 }
 
-void set_fir_taps(RawStream& stream, const std::vector<RawTaps>& filters) {
+void set_fir_taps(RawStream& stream, const std::vector<RawValues>& filters) {
     auto& filter = dynamic_cast<fir::Filter&>(stream.driver().op());
     filter.set_taps(fir::read_bank(filters, filter.problem().input));
 }

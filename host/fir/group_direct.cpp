@@ -86,7 +86,7 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
     const std::size_t round_taps = rounds.phases.length * rounds.steps.length;
 
     Recipe result{.taps = {.order = order_of_use(problem, rounds)}, .frames_per_job = tile * problem.decimation};
-    dispatch::Stage& stage = result.stage;
+    dispatch::Stage& stage = result.stages.front();
     stage.kernel = "direct";
     stage.program = stream_program("fir/group_direct.cl", problem, facts, 1);
     stage.program.define("ITEMS", items)

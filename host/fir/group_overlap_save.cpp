@@ -8,24 +8,14 @@
 namespace clsignal::fir {
 namespace {
 
-// Instructions for one transform there and back, with a pass through local memory counted as ten per point. Items
-// that hold many points leave a compute unit too few of them to hide its waits.
-double transform_cost(const Problem& problem, const fft::GroupPlan& plan) {
-    const std::size_t live_scalars = plan.size / plan.items * (problem.filters > 1 ? 4 : 2);
-    const double crowding = live_scalars * plan.scalar_bytes > 128 ? 1.5 : 1;
-    const std::size_t exchanges = plan.radices.size() - 1;
-    const auto per_point =
-        static_cast<double>(8 + 3 * math::floor_log2(plan.size) + (plan.split_exchange ? 14 : 10) * exchanges);
-    return crowding * per_point * static_cast<double>(plan.size * (problem.filters + 1));
-}
-
 std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const Segments& segments : possible_segments(problem, min_fft_size, 1)) {
         for (const std::size_t points : {16U, 8U, 32U}) {
             if (const auto plan = fft::GroupPlan::fit(segments.size, points, problem.scalar_bytes(), facts)) {
                 found.push_back({{{"fft_size", segments.size}, {"points", points}},
-                                 call_cost(problem, segments.frames_per_transform, transform_cost(problem, *plan),
+                                 call_cost(problem, segments.frames_per_transform,
+                                           plan->cost(problem.filters > 1) * static_cast<double>(problem.filters + 1),
                                            facts.device.compute_units)});
             }
         }
@@ -38,9 +28,10 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
     Recipe result{.taps = {.fft_size = segments.size, .order = std::vector<std::uint32_t>(segments.size)},
                   .frames_per_job = segments.frames_per_transform};
     std::iota(result.taps.order.begin(), result.taps.order.end(), 0U);
-    dispatch::Stage& stage = result.stage;
+    dispatch::Stage& stage = result.stages.front();
     stage.kernel = "overlap_save";
     stage.program = stream_program("fir/group_overlap_save.cl", problem, facts, 1);
+    stage.program.define("SEGMENT_SIZE", segments.size);
     fft::GroupPlan::fit(segments.size, parameters.at("points"), problem.scalar_bytes(), facts).value().add_to(stage);
     stage.constants = {static_cast<std::uint32_t>(segments.overlap)};
     return result;

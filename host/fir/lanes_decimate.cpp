@@ -44,7 +44,7 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
     const std::size_t scratch_vectors = math::round_up(math::ceil_div(staged_frames * problem.in_parts(), lanes), 8);
 
     Recipe result{.taps = {.run = vectors * lanes}, .frames_per_job = tile * problem.decimation};
-    dispatch::Stage& stage = result.stage;
+    dispatch::Stage& stage = result.stages.front();
     stage.kernel = "decimate";
     stage.program = stream_program("fir/lanes_decimate.cl", problem, facts, lanes);
     stage.program.define("TAP_VECTORS", vectors)

@@ -47,7 +47,7 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
     const std::size_t scratch_vectors = math::round_up(math::ceil_div(scratch_scalars, lanes), 8);
 
     Recipe result{.taps = {.run = problem.taps}, .frames_per_job = tile};
-    dispatch::Stage& stage = result.stage;
+    dispatch::Stage& stage = result.stages.front();
     stage.kernel = "direct";
     stage.program = stream_program("fir/lanes_direct.cl", problem, facts, lanes);
     stage.program.define("TAPS", problem.taps)

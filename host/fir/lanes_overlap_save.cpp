@@ -1,5 +1,6 @@
 // The strategy for cl/fir/lanes_overlap_save.cl.
-#include "fft/lanes_plan.hpp"
+#include "fft/lanes_round_trip.hpp"
+#include "fft/radices.hpp"
 #include "fir/segments.hpp"
 #include "fir/strategies.hpp"
 
@@ -7,17 +8,18 @@ namespace clsignal::fir {
 namespace {
 
 // Cycles for one transform there and back.
-double transform_cost(const Problem& problem, const fft::LanesPlan& plan, const runtime::DeviceFacts& facts) {
+double transform_cost(const Problem& problem, const fft::LanesRoundTrip& plan, const runtime::DeviceFacts& facts) {
     const bool staged = problem.decimation > 1 || (problem.channels > 1 && problem.layout == Layout::interleaved);
-    return plan.round_trip_cycles(facts) * (staged ? 1.1 : 1) * static_cast<double>(problem.filters + 1) / 2;
+    return plan.cycles(facts) * (staged ? 1.1 : 1) * static_cast<double>(problem.filters + 1) / 2;
 }
 
 std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const std::size_t lanes : dispatch::lane_counts(facts, problem.scalar_bytes())) {
-        for (const Segments& segments : possible_segments(problem, fft::LanesPlan::smallest_size(lanes), lanes)) {
+        for (const Segments& segments : possible_segments(problem, fft::LanesRoundTrip::smallest_size(lanes), lanes)) {
             for (const std::size_t radix : {8U, 4U, 16U}) {
-                const fft::LanesPlan plan(segments.size, lanes, radix, problem.scalar_bytes());
+                const fft::LanesRoundTrip plan(fft::radices_for(segments.size / lanes / lanes, radix), lanes,
+                                               problem.scalar_bytes());
                 found.push_back({{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
                                  call_cost(problem, segments.frames_per_transform, transform_cost(problem, plan, facts),
                                            facts.device.compute_units)});
@@ -30,17 +32,18 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
 Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const Segments segments(problem, parameters.at("fft_size"), lanes);
-    const fft::LanesPlan plan(segments.size, lanes, parameters.at("radix"), problem.scalar_bytes());
+    const fft::LanesRoundTrip plan(fft::radices_for(segments.size / lanes / lanes, parameters.at("radix")), lanes,
+                                   problem.scalar_bytes());
     // The working rows, a bank's shared spectrum, and the line through which ragged segments are staged.
     const std::size_t scratch_rows = plan.work_rows() * (problem.filters > 1 ? 2 : 1) + segments.size / lanes;
     const std::size_t scratch_vectors = 2 * math::round_up(scratch_rows, 4);
 
     Recipe result{.taps = {.fft_size = segments.size, .order = plan.bin_order(), .run = lanes},
                   .frames_per_job = segments.frames_per_transform};
-    dispatch::Stage& stage = result.stage;
+    dispatch::Stage& stage = result.stages.front();
     stage.kernel = "overlap_save";
     stage.program = stream_program("fir/lanes_overlap_save.cl", problem, facts, lanes);
-    stage.program.define("SCRATCH_VECTORS", scratch_vectors);
+    stage.program.define("SEGMENT_SIZE", segments.size).define("SCRATCH_VECTORS", scratch_vectors);
     plan.add_to(stage);
     stage.constants = {static_cast<std::uint32_t>(segments.overlap)};
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();

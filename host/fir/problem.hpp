@@ -51,9 +51,12 @@ struct TapLayout {
 };
 
 struct Recipe {
-    dispatch::Stage stage{};
+    std::vector<dispatch::Stage> stages{1};
     TapLayout taps{};
     std::size_t frames_per_job = 1;  ///< In one channel, before decimation.
+    /// If not 0, the stages take jobs in batches, and pass them on through two buffers: one of this size for each
+    /// job, and one of this size for each job and filter.
+    std::size_t passed_bytes = 0;
 };
 
 using Strategy = dispatch::Strategy<Problem, Recipe>;

@@ -16,9 +16,11 @@ Strategy lanes_decimate();
 Strategy lanes_overlap_save();
 Strategy group_direct();
 Strategy group_overlap_save();
+Strategy group_long_segments();
 
 inline auto strategies() {
-    return std::array{lanes_direct(), lanes_decimate(), lanes_overlap_save(), group_direct(), group_overlap_save()};
+    return std::array{lanes_direct(), lanes_decimate(),     lanes_overlap_save(),
+                      group_direct(), group_overlap_save(), group_long_segments()};
 }
 
 }  // namespace clsignal::fir

@@ -1,47 +1,13 @@
 #include "fir/taps.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "common/fail.hpp"
-#include "math/roots.hpp"
+#include "common/values.hpp"
+#include "math/transform.hpp"
 
 namespace clsignal::fir {
 namespace {
-
-using Values = std::vector<std::complex<double>>;
-
-template <class T>
-Values widen(const detail::RawTaps& taps) {
-    const auto* first = static_cast<const T*>(taps.values);
-    return {first, first + taps.size};
-}
-
-Values widen(const detail::RawTaps& taps) {
-    switch (taps.type) {
-        case SampleType::f32:
-            return widen<float>(taps);
-        case SampleType::cf32:
-            return widen<cf32>(taps);
-        case SampleType::f64:
-            return widen<double>(taps);
-        default:
-            return widen<cf64>(taps);
-    }
-}
-
-void require_finite(const Values& taps, const std::string& name, bool double_precision) {
-    const double largest = double_precision ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
-    for (std::size_t i = 0; i < taps.size(); ++i) {
-        for (const double part : {taps[i].real(), taps[i].imag()}) {
-            if (std::isnan(part) || std::abs(part) > largest) {
-                refuse("{}[{}] is {}, but taps must be finite in {} precision", name, i, part,
-                       double_precision ? "double" : "single");
-            }
-        }
-    }
-}
 
 Values spectrum_of(Values taps, std::size_t size) {
     for (std::complex<double>& tap : taps) {
@@ -54,10 +20,10 @@ Values spectrum_of(Values taps, std::size_t size) {
 
 }  // namespace
 
-Bank read_bank(const std::vector<detail::RawTaps>& filters, SampleType input) {
+Bank read_bank(const std::vector<detail::RawValues>& filters, SampleType input) {
     require_within("the number of filters", filters.size(), 1, max_filters);
     Bank bank;
-    for (const detail::RawTaps& taps : filters) {
+    for (const detail::RawValues& taps : filters) {
         const std::string name = filters.size() == 1 ? "taps" : fmt::format("filters[{}]", bank.filters.size());
         if (taps.size == 0) {
             refuse("{} is empty, but a filter needs at least one tap", name);
@@ -65,8 +31,7 @@ Bank read_bank(const std::vector<detail::RawTaps>& filters, SampleType input) {
         if (taps.size > max_taps) {
             refuse("{} has {} values, but the limit is {}", name, taps.size, max_taps);
         }
-        bank.filters.push_back(widen(taps));
-        require_finite(bank.filters.back(), name, format_of(input).is_double());
+        bank.filters.push_back(read_finite(taps, name, input));
         bank.longest = std::max(bank.longest, taps.size);
         bank.is_complex = bank.is_complex || format_of(taps.type).parts == 2;
     }

@@ -17,7 +17,7 @@ struct Bank {
 };
 
 /// Refuses filters that are empty, too long, too many, or not finite in the precision of `input`.
-Bank read_bank(const std::vector<detail::RawTaps>& filters, SampleType input);
+Bank read_bank(const std::vector<detail::RawValues>& filters, SampleType input);
 
 runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Bank& bank, const Problem& problem,
                                const TapLayout& layout);

@@ -1,9 +1,11 @@
 // Integer arithmetic for sizes.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <limits>
+#include <vector>
 
 namespace clsignal::math {
 
@@ -15,6 +17,45 @@ constexpr std::size_t floor_log2(std::size_t a) { return static_cast<std::size_t
 constexpr std::size_t saturating_product(std::size_t a, std::size_t b) {
     constexpr std::size_t largest = std::numeric_limits<std::size_t>::max();
     return b != 0 && a > largest / b ? largest : a * b;
+}
+
+/// In rising order, with repeats.
+inline std::vector<std::size_t> prime_factors(std::size_t n) {
+    std::vector<std::size_t> factors;
+    for (std::size_t p = 2; p * p <= n; ++p) {
+        for (; n % p == 0; n /= p) {
+            factors.push_back(p);
+        }
+    }
+    if (n > 1) {
+        factors.push_back(n);
+    }
+    return factors;
+}
+
+/// Whether no prime factor of `n` is above `largest`.
+constexpr bool is_smooth(std::size_t n, std::size_t largest) {
+    for (std::size_t p = 2; p <= largest; ++p) {
+        while (n % p == 0) {
+            n /= p;
+        }
+    }
+    return n == 1;
+}
+
+/// The numbers from `lowest` up to twice that whose factors are 2, 3, 5 and 7, in rising order.
+inline std::vector<std::size_t> smooth_numbers_from(std::size_t lowest) {
+    std::vector<std::size_t> numbers{1};
+    for (const std::size_t prime : {2U, 3U, 5U, 7U}) {
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            if (numbers[i] * prime <= 2 * lowest) {
+                numbers.push_back(numbers[i] * prime);
+            }
+        }
+    }
+    std::erase_if(numbers, [lowest](std::size_t n) { return n < lowest; });
+    std::ranges::sort(numbers);
+    return numbers;
 }
 
 }  // namespace clsignal::math

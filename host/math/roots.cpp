@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <numbers>
-#include <utility>
 
 #include "math/integers.hpp"
 
@@ -21,12 +20,6 @@ std::complex<long double> root(std::size_t k, std::size_t n) {
     return value;
 }
 
-// std::complex's own product checks for infinities, at several times the cost.
-template <class T>
-std::complex<T> product(const std::complex<T>& a, const std::complex<T>& b) {
-    return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-}
-
 }  // namespace
 
 Roots::Roots(std::size_t n) : n_(n), fine_bits_(floor_log2(n) / 2) {
@@ -39,31 +32,9 @@ Roots::Roots(std::size_t n) : n_(n), fine_bits_(floor_log2(n) / 2) {
     }
 }
 
-std::complex<double> Roots::operator()(std::size_t k) const {
+std::complex<long double> Roots::precise(std::size_t k) const {
     k %= n_;
-    return std::complex<double>(product(coarse_[k >> fine_bits_], fine_[k & (fine_.size() - 1)]));
-}
-
-void transform(std::vector<std::complex<double>>& values) {
-    const std::size_t n = values.size();
-    const Roots roots(n);
-    std::vector<std::complex<double>> twiddles(n / 2);
-    for (std::size_t k = 0; k < twiddles.size(); ++k) {
-        twiddles[k] = roots(k);
-    }
-    // Stockham's radix-2 passes: each turns `count` interleaved transforms into twice as many of half the length.
-    std::vector<std::complex<double>> next(n);
-    for (std::size_t count = 1; count < n; count *= 2) {
-        for (std::size_t row = 0; row < n / 2; row += count) {
-            for (std::size_t i = 0; i < count; ++i) {
-                const std::complex<double> a = values[row + i];
-                const std::complex<double> b = values[row + i + n / 2];
-                next[2 * row + i] = a + b;
-                next[2 * row + i + count] = product(a - b, twiddles[row]);
-            }
-        }
-        std::swap(values, next);
-    }
+    return product(coarse_[k >> fine_bits_], fine_[k & (fine_.size() - 1)]);
 }
 
 }  // namespace clsignal::math

@@ -1,4 +1,4 @@
-// Roots of unity and the host's transform, for making kernels' tables.
+// Roots of unity, for making kernels' tables.
 #pragma once
 
 #include <complex>
@@ -11,7 +11,8 @@ namespace clsignal::math {
 class Roots {
 public:
     explicit Roots(std::size_t n);
-    std::complex<double> operator()(std::size_t k) const;
+    std::complex<double> operator()(std::size_t k) const { return std::complex<double>(precise(k)); }
+    [[nodiscard]] std::complex<long double> precise(std::size_t k) const;
 
 private:
     std::size_t n_;
@@ -20,7 +21,10 @@ private:
     std::vector<std::complex<long double>> fine_;
 };
 
-/// The unscaled forward transform of a power-of-two number of values, in place.
-void transform(std::vector<std::complex<double>>& values);
+/// std::complex's own product checks for infinities, at several times the cost.
+template <class T>
+std::complex<T> product(const std::complex<T>& a, const std::complex<T>& b) {
+    return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
 
 }  // namespace clsignal::math

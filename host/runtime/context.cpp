@@ -99,6 +99,14 @@ RawBuffer RawBuffer::view(std::size_t first, std::size_t count) const {
     return {engine, memory, offset + first, count};
 }
 
+RawBuffer RawBuffer::retyped(std::size_t element_bytes, std::size_t new_element_bytes) const {
+    if (offset * element_bytes % new_element_bytes != 0 || size * element_bytes % new_element_bytes != 0) {
+        refuse("a view of {} bytes at byte {} is not whole elements of {} bytes", size * element_bytes,
+               offset * element_bytes, new_element_bytes);
+    }
+    return {engine, memory, offset * element_bytes / new_element_bytes, size * element_bytes / new_element_bytes};
+}
+
 const std::shared_ptr<runtime::Engine>& Access::engine(const Context& context) {
     if (!context.engine_) {
         refuse("context has been moved from");

@@ -144,8 +144,13 @@ CompletionPtr Engine::read(const Memory& from, std::size_t offset, void* to, std
     return done;
 }
 
-void Engine::copy(const Memory& from, const Memory& to, std::size_t bytes) {
-    check(handles_->queue().enqueueCopyBuffer(from.buffer, to.buffer, 0, 0, bytes), "queue a copy");
+CompletionPtr Engine::copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset,
+                           std::size_t bytes) {
+    auto done = std::make_shared<Completion>();
+    check(handles_->queue().enqueueCopyBuffer(from.buffer, to.buffer, from_offset, to_offset, bytes, nullptr,
+                                              &done->event),
+          "queue a copy");
+    return done;
 }
 
 void Engine::clear(const Memory& memory, std::size_t bytes) {
@@ -226,6 +231,8 @@ void Engine::drain() noexcept {
         handles_->in_order_queue.finish();
     }
 }
+
+Queue Engine::queue() const { return {handles_->context, handles_->queue()}; }
 
 std::size_t Engine::programs_built() const { return handles_->programs.builds(); }
 

@@ -20,6 +20,7 @@ namespace clsignal::runtime {
 struct Memory;
 struct Completion;
 struct Kernel;
+struct Queue;
 
 using MemoryPtr = std::shared_ptr<Memory>;          ///< Null stands for no bytes.
 using CompletionPtr = std::shared_ptr<Completion>;  ///< Null stands for work that is done.
@@ -56,7 +57,8 @@ public:
     /// writes visible, and copies nothing where memory is shared.
     CompletionPtr write(const Memory& to, std::size_t offset, const void* from, std::size_t bytes);
     CompletionPtr read(const Memory& from, std::size_t offset, void* to, std::size_t bytes);
-    void copy(const Memory& from, const Memory& to, std::size_t bytes);
+    CompletionPtr copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset,
+                       std::size_t bytes);
     void clear(const Memory& memory, std::size_t bytes);
 
     /// A kernel object for one thread's use. Each program is compiled once. Throws if the built kernel does not
@@ -73,6 +75,8 @@ public:
     void drain() noexcept;
 
     [[nodiscard]] std::size_t programs_built() const;
+    /// For another library that is to queue its own work.
+    [[nodiscard]] Queue queue() const;
 
 private:
     struct Handles;

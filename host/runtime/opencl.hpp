@@ -19,6 +19,11 @@ struct Completion {
     cl::Event event;
 };
 
+struct Queue {
+    cl::Context context;
+    cl::CommandQueue queue;
+};
+
 struct DeviceHandle {
     cl::Device device;
 };

@@ -9,12 +9,13 @@ namespace {
 
 KernelFamily family_from_environment() {
     const std::string name = environment("CLSIGNAL_KERNELS");
-    for (const KernelFamily family : {KernelFamily::automatic, KernelFamily::lanes, KernelFamily::group}) {
+    for (const KernelFamily family :
+         {KernelFamily::automatic, KernelFamily::lanes, KernelFamily::group, KernelFamily::clfft}) {
         if (name.empty() || name == name_of(family)) {
             return family;
         }
     }
-    refuse("CLSIGNAL_KERNELS is '{}', but must be lanes, group or auto", name);
+    refuse("CLSIGNAL_KERNELS is '{}', but must be lanes, group, clfft or auto", name);
 }
 
 }  // namespace
@@ -30,6 +31,8 @@ std::string_view name_of(KernelFamily family) {
             return "lanes";
         case KernelFamily::group:
             return "group";
+        case KernelFamily::clfft:
+            return "clfft";
         case KernelFamily::automatic:
             break;
     }

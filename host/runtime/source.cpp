@@ -6,6 +6,7 @@
 #include <set>
 
 #include "common/fail.hpp"
+#include "runtime/user_source.hpp"
 
 namespace clsignal::runtime {
 namespace {
@@ -52,7 +53,7 @@ std::string assemble(const Program& program) {
     }
     std::set<std::string_view> included;
     append_file(source, program.file, included);
-    return source;
+    return program.user_source.empty() ? source : joined_apart(program.user_source, source);
 }
 
 void dump(const std::string& folder, std::string_view file, const std::string& source) {

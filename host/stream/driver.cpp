@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "common/addresses.hpp"
 #include "common/fail.hpp"
-#include "common/overlap.hpp"
 #include "math/integers.hpp"
 #include "runtime/access.hpp"
 

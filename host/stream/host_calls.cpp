@@ -1,18 +1,13 @@
 #include "stream/host_calls.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
+
+#include "common/addresses.hpp"
 
 namespace clsignal::stream {
 namespace {
 
 constexpr std::size_t staging_limit_bytes = 64 << 20;
-
-// Kernels load whole samples, and std::complex is only aligned for its parts.
-bool aligned(const std::byte* address, std::size_t sample_bytes) {
-    return std::bit_cast<std::uintptr_t>(address) % sample_bytes == 0;
-}
 
 // Interleaved streams move as one row of whole frames, planar ones as a row each.
 struct Rows {
@@ -59,7 +54,7 @@ bool HostCalls::run_in_place(const HostCall& call) {
         extent_of(shape_.layout, shape_.output_streams, call.output_pitch, op_.output_frames(call.frames)) *
         shape_.output_bytes;
     if (!device.shares_host_memory || std::max(input_bytes, output_bytes) > device.max_allocation_bytes ||
-        !aligned(call.input, shape_.input_bytes) || !aligned(call.output, shape_.output_bytes)) {
+        !is_aligned(call.input, shape_.input_bytes) || !is_aligned(call.output, shape_.output_bytes)) {
         return false;
     }
     const runtime::MemoryPtr input = engine_.borrow_input(call.input, input_bytes);

@@ -7,5 +7,5 @@ target_link_libraries(clsignal_tool_parts PUBLIC CLI11::CLI11 fmt::fmt nlohmann_
 clsignal_warnings(clsignal_tool_parts)
 
 clsignal_command(clsignal_tool clsignal INSTALL
-  SOURCES main.cpp demo.cpp devices.cpp filter.cpp
+  SOURCES main.cpp demo.cpp devices.cpp fft.cpp filter.cpp
   LIBRARIES clsignal_tool_parts clsignal::clsignal)

@@ -9,6 +9,7 @@ namespace tool {
 
 void add_devices_command(CLI::App& app);
 void add_demo_command(CLI::App& app);
+void add_fft_command(CLI::App& app);
 void add_filter_command(CLI::App& app);
 
 }  // namespace tool

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
         tool::add_devices_command(app);
         tool::add_demo_command(app);
         tool::add_filter_command(app);
+        tool::add_fft_command(app);
     };
     return tool::run_command("clsignal", define, argc, argv);
 }

@@ -22,6 +22,7 @@ struct CLSIGNAL_API RawBuffer {
     std::size_t size = 0;
 
     [[nodiscard]] RawBuffer view(std::size_t first, std::size_t count) const;
+    [[nodiscard]] RawBuffer retyped(std::size_t element_bytes, std::size_t new_element_bytes) const;
 };
 
 }  // namespace detail
@@ -40,7 +41,16 @@ public:
     /// `count` elements from `offset` on. Any offset will do.
     [[nodiscard]] Buffer view(std::size_t offset, std::size_t count) const { return Buffer(raw_.view(offset, count)); }
 
+    /// The same memory as elements of another type, as a real transform in place needs. The offset and the size
+    /// must be whole elements of it.
+    template <class U>
+    [[nodiscard]] Buffer<U> as() const {
+        return Buffer<U>(raw_.retyped(sizeof(T), sizeof(U)));
+    }
+
 private:
+    template <class U>
+    friend class Buffer;
     friend class Context;
     friend detail::RawBuffer untyped(const Buffer& buffer) {
         return {buffer.raw_.engine, buffer.raw_.memory, buffer.raw_.offset, buffer.size()};

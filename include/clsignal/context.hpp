@@ -19,6 +19,7 @@ enum class KernelFamily {
     automatic,  ///< CLSIGNAL_KERNELS if that is set, else the family that suits the device.
     lanes,      ///< Explicit vectors and no barriers, for CPUs.
     group,      ///< Work-groups and local memory, for GPUs.
+    clfft,      ///< The clFFT library, if clsignal was built with it. Only for Fft, at sizes with small factors.
 };
 
 struct ContextOptions {

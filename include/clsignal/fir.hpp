@@ -42,40 +42,28 @@ namespace detail {
 template <class Out, class In>
 concept FilteredFrom = std::same_as<Out, Computed<In>> || std::same_as<Out, ComplexOf<In>>;
 
-/// Taps have either precision, and are complex only if the output is.
-template <class R, class Out>
-concept TapsFor = Contiguous<R> &&
-    (std::same_as<ValueOf<R>, float> || std::same_as<ValueOf<R>, double> ||
-     (std::same_as<Out, ComplexOf<Out>> && (std::same_as<ValueOf<R>, cf32> || std::same_as<ValueOf<R>, cf64>)));
-
 template <class R, class Out>
 concept BankFor = std::ranges::forward_range<R> && TapsFor<ValueOf<R>, Out> &&
     std::is_lvalue_reference_v<std::ranges::range_reference_t<const R>>;
 
-struct RawTaps {
-    const void* values = nullptr;
-    std::size_t size = 0;
-    SampleType type = SampleType::f32;
-};
-
 template <class R>
-std::vector<RawTaps> raw_filters(const R& taps) {
+std::vector<RawValues> raw_filters(const R& taps) {
     if constexpr (Sample<ValueOf<R>>) {
-        return {{std::ranges::data(taps), std::ranges::size(taps), Traits<ValueOf<R>>::type}};
+        return {raw_values(taps)};
     } else {
-        std::vector<RawTaps> filters;
+        std::vector<RawValues> filters;
         for (const auto& filter : taps) {
-            filters.push_back(raw_filters(filter).front());
+            filters.push_back(raw_values(filter));
         }
         return filters;
     }
 }
 
 CLSIGNAL_API RawStream make_fir(const Context& context, SampleType input, SampleType output,
-                                const std::vector<RawTaps>& filters, const FirOptions& options);
+                                const std::vector<RawValues>& filters, const FirOptions& options);
 CLSIGNAL_API RawStream make_fir(const Context& context, SampleType input, SampleType output,
-                                const std::vector<RawTaps>& filters, const OverlapSaveOptions& options);
-CLSIGNAL_API void set_fir_taps(RawStream& stream, const std::vector<RawTaps>& filters);
+                                const std::vector<RawValues>& filters, const OverlapSaveOptions& options);
+CLSIGNAL_API void set_fir_taps(RawStream& stream, const std::vector<RawValues>& filters);
 
 }  // namespace detail
 

@@ -89,5 +89,23 @@ concept Contiguous = std::ranges::contiguous_range<R> && std::ranges::sized_rang
 template <class R>
 using ValueOf = std::ranges::range_value_t<R>;
 
+/// Taps have either precision, and are complex only if the output is.
+template <class R, class Out>
+concept TapsFor = Contiguous<R> &&
+    (std::same_as<ValueOf<R>, float> || std::same_as<ValueOf<R>, double> ||
+     (std::same_as<Out, ComplexOf<Out>> && (std::same_as<ValueOf<R>, cf32> || std::same_as<ValueOf<R>, cf64>)));
+
+/// Floating-point values in the caller's memory.
+struct RawValues {
+    const void* values = nullptr;
+    std::size_t size = 0;
+    SampleType type = SampleType::f32;
+};
+
+template <class R>
+RawValues raw_values(const R& values) {
+    return {std::ranges::data(values), std::ranges::size(values), Traits<ValueOf<R>>::type};
+}
+
 }  // namespace detail
 }  // namespace clsignal

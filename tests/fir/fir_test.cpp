@@ -181,13 +181,10 @@ TEST_CASE("fir: five threads plan and run at once") {
 }
 
 TEST_CASE("fir: a decimal-comma locale changes nothing") {
-    const ScopedVariable folder("LOCPATH", LOCALE_DIR);
-    const std::locale before = std::locale::global(std::locale("de_DE.UTF-8"));
-    REQUIRE(std::to_string(0.5) == "0,500000");
+    const CommaLocale locale;
     OverlapSave<cu8> fir(open_device(), {64}, {.fft_size = 8192, .zero_point = 127.25});
     check_near(process(fir, {{128, 0}}), {{0.375, -63.625}});
     CHECK(contains(fir.describe(), "fft_size=8192"));
-    std::locale::global(before);
 }
 
 TEST_CASE("fir: bad taps and options are refused by name") {

@@ -59,12 +59,16 @@ TEST_CASE("fir: sums of many partial sums") {
     }
 }
 
-TEST_CASE("fir: a filter too long for local memory") {
+TEST_CASE("fir: segments beyond local memory take three launches") {
     const Context context = open_device(KernelFamily::group, as_small_gpu);
-    const std::vector<float> taps = noise<float>(5000, 5);
-    CHECK(contains(Fir<float>(context, taps).describe(), "direct/group"));
-    check_error(ErrorCode::unsupported, {"5000 real taps", "overlap-save", "32768 bytes of local memory"},
-                [&] { Fir<float>(context, taps, {.method = FirMethod::overlap_save}); });
+    CHECK(contains(Fir<float>(context, noise<float>(5000, 5)).describe(), "overlap-save-long/group"));
+    check_longest(context, FirMethod::automatic, 1);
+    fir::Problem bank = fir_problem(SampleType::cf64, 2049, true);
+    bank.filters = 2;
+    check_stream(context, {bank, "overlap-save-long/group", {{"fft_size", 4096}}, 20'000});
+    check_stream(context, {fir_problem(SampleType::cf64, 2048, true), "overlap-save/group", {}, 40});
+    check_error(ErrorCode::unsupported, {"overlap-save", "fft_size=32", "lanes kernels"},
+                [] { OverlapSave<float>(open_device(KernelFamily::lanes), noise<float>(32, 6), {.fft_size = 32}); });
 }
 
 }  // namespace

@@ -52,7 +52,8 @@ TEST_CASE("fir: every candidate's groups and scratch fit its device") {
             for (const dispatch::Offer& offer : offers_for(table, problem, facts, {})) {
                 const dispatch::Parameters& parameters = offer.candidate.parameters;
                 if (!parameters.contains("fft_size") || parameters.at("fft_size") <= 16384) {
-                    const dispatch::Stage stage = table.at(offer.strategy).recipe(problem, parameters, facts).stage;
+                    const dispatch::Stage stage =
+                        table.at(offer.strategy).recipe(problem, parameters, facts).stages.front();
                     CHECK(stage.geometry.group_size <= facts.max_group_size);
                     CHECK(stage.scratch_bytes_per_group * stage.geometry.max_groups <=
                           facts.device.max_allocation_bytes);

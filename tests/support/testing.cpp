@@ -122,4 +122,8 @@ ScopedVariable::~ScopedVariable() {
     }
 }
 
+CommaLocale::CommaLocale() : folder_("LOCPATH", LOCALE_DIR), before_(std::locale::global(std::locale("de_DE.UTF-8"))) {
+    REQUIRE(std::to_string(0.5) == "0,500000");
+}
+
 }  // namespace clsignal::test

@@ -6,6 +6,7 @@
 #include <complex>
 #include <cstddef>
 #include <functional>
+#include <locale>
 #include <random>
 #include <span>
 #include <string>
@@ -81,6 +82,21 @@ public:
 private:
     const char* name_;
     std::string before_;
+};
+
+/// Makes both the C and the C++ locale one with a decimal comma, for a scope.
+class CommaLocale {
+public:
+    CommaLocale();
+    CommaLocale(const CommaLocale&) = delete;
+    CommaLocale(CommaLocale&&) = delete;
+    CommaLocale& operator=(const CommaLocale&) = delete;
+    CommaLocale& operator=(CommaLocale&&) = delete;
+    ~CommaLocale() { std::locale::global(before_); }
+
+private:
+    ScopedVariable folder_;
+    std::locale before_;
 };
 
 }  // namespace clsignal::test

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
+#include "fft/harness.hpp"
 #include "fir/harness.hpp"
 #include "runtime/settings.hpp"
 #include "support/workspace.hpp"
@@ -134,6 +135,26 @@ TEST_CASE("tool: filter's memory does not grow with the stream") {
     const double longer = peak_kib("4GB");
     CHECK(longer < 300e6 / 1024);
     CHECK(longer < 1.1 * shorter);
+}
+
+TEST_CASE("tool: fft there and back, complex and real") {
+    const Workspace workspace;
+    const std::vector<ci8> input = noise<ci8>(3000 * 100 + 7, 2);
+    workspace.write("in.ci8", input);
+    const Outcome outcome = workspace.succeed(R"(clsignal fft in.ci8 bins.cf32 --size 100
+        cat bins.cf32 | clsignal fft - back.cf32 --format cf32 --size 100 --inverse)");
+    const Signal whole = first(widen(input), 3000 * 100);
+    CHECK(contains(outcome.err, "14 of the 200 bytes of a block"));
+    CHECK(relative_error(workspace.samples("bins.cf32", SampleType::cf32), reference_transform(whole, {100})) <= 3e-7);
+    CHECK(relative_error(workspace.samples("back.cf32", SampleType::cf32), whole) <= 4e-7);
+
+    workspace.write("in.f64", std::vector<double>{1, 2, 3, 4});
+    workspace.succeed("clsignal fft in.f64 half.cf64 --size 4; clsignal fft half.cf64 back.f64 --size 4 --inverse");
+    CHECK(workspace.samples("half.cf64", SampleType::cf64) == Signal{10, {-2, 2}, -2});
+    CHECK(workspace.samples("back.f64", SampleType::f64) == Signal{1, 2, 3, 4});
+    workspace.check_fails("clsignal fft in.f64 out.f64 --size 4", 2, "complex");
+    workspace.check_fails("clsignal fft in.f64 out.cf64 --size 0", 2, "--size");
+    workspace.check_fails("clsignal fft in.ci8 out.cf32 --size 4 --inverse", 2, "cf32 or cf64");
 }
 
 TEST_CASE("tool: a real recording") {

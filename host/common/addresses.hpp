@@ -1,4 +1,4 @@
-// Whether a call's input and output share memory.
+// Where a call's input and output lie: whether they share memory, and whether kernels can use it.
 #pragma once
 
 #include <bit>
@@ -14,6 +14,11 @@ struct ByteRange {
 
 inline ByteRange host_range(const void* start, std::size_t bytes) {
     return {std::bit_cast<std::uintptr_t>(start), bytes};
+}
+
+/// Kernels load whole samples, and std::complex is only aligned for its parts.
+inline bool is_aligned(const void* address, std::size_t sample_bytes) {
+    return std::bit_cast<std::uintptr_t>(address) % sample_bytes == 0;
 }
 
 inline bool overlap(const ByteRange& a, const ByteRange& b) {

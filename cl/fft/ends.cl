@@ -1,0 +1,192 @@
+// The two ends of every FFT kernel: runs of an array's elements from and to memory, with all that is fused there.
+//
+// An element is numbered in row-major order within one transform's array. On the way in it is converted, windowed,
+// given to the user's load function and conjugated for an inverse. On the way out it is scaled and conjugated, and
+// then meets a response, the user's spectrum or store function, and the detector.
+// Expects: IN_END and OUT_END (the fields of an End), IN_DISTANCE, OUT_DISTANCE, OUT_PARTS, DETECT, USER_SPECTRUM,
+// and the flags WINDOWED, RESPONSE, USER_LOAD and USER_STORE.
+#include "common/samples.cl"
+#include "fft/detect.cl"
+#include "fft/runs.cl"
+
+#if !defined(IN_END) || !defined(OUT_END) || !defined(IN_DISTANCE) || !defined(OUT_DISTANCE) || !defined(OUT_PARTS)
+#error "ends.cl needs the layout of both ends"
+#endif
+
+// Where the user's spectrum function is called, if USER_SPECTRUM is not 0.
+#define SPECTRUM_AT_OUTPUT 1
+#define SPECTRUM_IN_ROUND_TRIP 2
+
+// Offsets count samples. The output's real parts are multiplied by scale_re and its imaginary parts by scale_im.
+#define END_ARGS                                                                                          \
+    global const in_part *input, long in_offset, global scalar *output, long out_offset, long transforms, \
+        long first_transform, scalar zero_point, scalar in_sign, scalar scale_re, scalar scale_im,        \
+        global const scalar *user_data, long user_offset, global const scalar *window, global const scalar *response
+
+#define ENDS_FROM_ARGS                                                                                               \
+    {                                                                                                                \
+        input + in_offset *IN_PARTS, output + out_offset *OUT_PARTS, first_transform, zero_point, in_sign, scale_re, \
+            scale_im, user_data + user_offset, window, response                                                      \
+    }
+
+typedef struct {
+    global const in_part* input;
+    global scalar* output;
+    long first_transform;  // of this launch, within the call
+    scalar zero_point, in_sign, scale_re, scale_im;
+    global const scalar *user_data, *window, *response;
+} Ends;
+
+// One axis of an array. Index i moves to (i + rotation) % size; `kept` of those places, from `start` on, exist in
+// memory, `stride` samples apart. The others read as zero and are not written.
+typedef struct {
+    uint size, rotation, start, kept;
+    long stride;
+} Axis;
+
+typedef struct {
+    bool packed;  // every element lies at its own number
+    Axis axes[3];
+} End;
+
+// Where an element lies, and how many from it on are as it is: side by side in memory, or absent.
+typedef struct {
+    bool present;
+    long offset;
+    uint length;
+} Stretch;
+
+INLINE Stretch locate(End end, uint element) {
+    Stretch stretch = {true, end.packed ? element : 0, LANES};
+    unrolled_for (int i = 2; i >= (end.packed ? 3 : 0); --i) {
+        const Axis axis = end.axes[i];
+        const uint index = element % axis.size, place = (index + axis.rotation) % axis.size;
+        const bool present = place - axis.start < axis.kept;
+        element /= axis.size;
+        stretch.present = stretch.present && present;
+        stretch.offset += (place - axis.start) * axis.stride;
+        if (i == 2) {
+            const uint stop = place < axis.start ? axis.start : present ? axis.start + axis.kept : axis.size;
+            stretch.length = present && axis.stride != 1 ? 1 : min(stop - place, axis.size - index);
+        }
+    }
+    return stretch;
+}
+
+INLINE Stretch locate_input(uint element) {
+    const End end = IN_END;
+    return locate(end, element);
+}
+
+INLINE Stretch locate_output(uint element) {
+    const End end = OUT_END;
+    return locate(end, element);
+}
+
+INLINE uint output_elements(void) {
+    const End end = OUT_END;
+    return end.axes[0].size * end.axes[1].size * end.axes[2].size;
+}
+
+INLINE cplx read_run(const Ends* ends, long transform, uint element, int count) {
+    global const in_part* samples = ends->input + transform * IN_DISTANCE * IN_PARTS;
+#if LANES > 1
+    const Stretch whole = locate_input(element);
+    if (count == LANES && whole.length >= LANES) {
+        if (!whole.present) {
+            return zero();
+        }
+        global const in_part* from = samples + whole.offset * IN_PARTS;
+        const real first = convert_parts(from, ends->zero_point);
+        return IN_PARTS == 2 ? deinterleave(first, convert_parts(from + LANES, ends->zero_point))
+                             : make_cplx(first, (real)(0));
+    }
+#endif
+    Run run = as_run(zero());
+    for (int lane = 0; lane < LANES && lane < count; ++lane) {
+        const Stretch one = locate_input(element + lane);
+        if (one.present) {
+            set_lane(&run, lane, convert_sample(samples + one.offset * IN_PARTS, ends->zero_point));
+        }
+    }
+    return run.all;
+}
+
+INLINE void write_run(const Ends* ends, long transform, uint element, int count, cplx values) {
+    global scalar* samples = ends->output + transform * OUT_DISTANCE * OUT_PARTS;
+#if LANES > 1
+    const Stretch whole = locate_output(element);
+    if (count == LANES && whole.length >= LANES) {
+        global scalar* to = samples + whole.offset * OUT_PARTS;
+        if (whole.present && OUT_PARTS == 2) {
+            store_vector(to, interleave_first(values));
+            store_vector(to + LANES, interleave_second(values));
+        } else if (whole.present) {
+            store_vector(to, values.re);
+        }
+        return;
+    }
+#endif
+    const Run run = as_run(values);
+    for (int lane = 0; lane < LANES && lane < count; ++lane) {
+        const Stretch one = locate_output(element + lane);
+        if (one.present) {
+            put_sample(samples + one.offset * OUT_PARTS, OUT_PARTS, get_lane(&run, lane));
+        }
+    }
+}
+
+// Defines `name`, which gives each value of a run to one of the user's functions. Lane l has index first + l step.
+#define CALL_PER_LANE(name, function)                                                                           \
+    INLINE cplx name(const Ends* ends, long transform, uint first, uint step, int count, cplx values) {         \
+        Run run = as_run(values);                                                                               \
+        const ulong number = (ulong)(ends->first_transform + transform);                                        \
+        for (int lane = 0; lane < LANES && lane < count; ++lane) {                                              \
+            set_lane(&run, lane, function(get_lane(&run, lane), first + lane * step, number, ends->user_data)); \
+        }                                                                                                       \
+        return run.all;                                                                                         \
+    }
+
+#if USER_LOAD
+CALL_PER_LANE(call_load, load)
+#endif
+#if USER_SPECTRUM
+CALL_PER_LANE(call_spectrum, spectrum)
+#endif
+#if USER_STORE
+CALL_PER_LANE(call_store, store)
+#endif
+
+// Lanes past `count` are zero.
+INLINE cplx load_elements(const Ends* ends, long transform, uint element, int count) {
+    if (count <= 0) {
+        return zero();
+    }
+    cplx values = read_run(ends, transform, element, count);
+    if (WINDOWED) {
+        const real weights = load_vector(ends->window + element);
+        values = make_cplx(values.re * weights, IN_PARTS == 2 ? values.im * weights : values.im);
+    }
+#if USER_LOAD
+    values = call_load(ends, transform, element, 1, count, values);
+#endif
+    return IN_PARTS == 2 ? make_cplx(values.re, values.im * ends->in_sign) : make_cplx(values.re, (real)(0));
+}
+
+INLINE void store_elements(const Ends* ends, long transform, uint element, int count, cplx values) {
+    if (count <= 0) {
+        return;
+    }
+    const bool real_valued = OUT_PARTS == 1 && DETECT == DETECT_NOTHING;
+    values = make_cplx(values.re * ends->scale_re, real_valued ? (real)(0) : values.im * ends->scale_im);
+    if (RESPONSE) {
+        values = mul(values, table_run(ends->response, output_elements(), element));
+    }
+#if USER_SPECTRUM == SPECTRUM_AT_OUTPUT
+    values = call_spectrum(ends, transform, element, 1, count, values);
+#endif
+#if USER_STORE
+    values = call_store(ends, transform, element, 1, count, values);
+#endif
+    write_run(ends, transform, element, count, detected(values));
+}

@@ -1,0 +1,53 @@
+// One signal through ITEMS work-items: a forward transform and then either a store, or the spectrum hook and an
+// unscaled inverse. The spectrum never leaves the registers in which the forward transform ends.
+// Expects: FIRST_RADIX, LAST_RADIX, and the pass lists FORWARD_PASSES and INVERSE_PASSES (the radices reversed).
+#include "fft/group_passes.cl"
+
+#if !defined(FIRST_RADIX) || !defined(LAST_RADIX) || !defined(FORWARD_PASSES) || !defined(INVERSE_PASSES)
+#error "group_transform.cl needs FIRST_RADIX, LAST_RADIX and the pass lists"
+#endif
+
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(ITEMS * SLOTS, 1, 1)))
+
+// The kernel defines the hooks.
+struct hooks;
+INLINE cplx load_hook(const struct hooks* hooks, uint index);
+INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value);
+INLINE void store_hook(const struct hooks* hooks, uint index, cplx value);
+
+INLINE bool holds_point(Seat seat, int point, int radix) {
+    return point < points_in_pass(radix) && holds(seat.item, point, radix);
+}
+
+INLINE void load_and_transform(const struct hooks* hooks, cplx* points, Seat first_seat, Seat seat,
+                               global const scalar2* twiddles) {
+    unrolled_for (int p = 0; p < POINTS; ++p) {
+        const uint index = element_of(first_seat.item, p, FIRST_RADIX);
+        points[p] = holds_point(first_seat, p, FIRST_RADIX) ? load_hook(hooks, index) : zero();
+    }
+    FORWARD_PASSES(GROUP_PASS)
+}
+
+INLINE void store_bins(const struct hooks* hooks, const cplx* bins, Seat seat) {
+    unrolled_for (int p = 0; p < POINTS; ++p) {
+        if (holds_point(seat, p, LAST_RADIX)) {
+            store_hook(hooks, element_of(seat.item, p, LAST_RADIX), bins[p]);
+        }
+    }
+}
+
+// Leaves `bins` as they are, so that several inverses can share them.
+INLINE void invert_and_store(const struct hooks* hooks, const cplx* bins, Seat seat, global const scalar2* twiddles) {
+    const Seat first_seat = seat;
+    cplx points[POINTS];
+    unrolled_for (int p = 0; p < POINTS; ++p) {
+        const uint bin = element_of(seat.item, p, LAST_RADIX);
+        points[p] = holds_point(seat, p, LAST_RADIX) ? swap_parts(spectrum_hook(hooks, bin, bins[p])) : zero();
+    }
+    INVERSE_PASSES(GROUP_PASS)
+    unrolled_for (int p = 0; p < POINTS; ++p) {
+        if (holds_point(seat, p, FIRST_RADIX)) {
+            store_hook(hooks, element_of(seat.item, p, FIRST_RADIX), swap_parts(points[p]));
+        }
+    }
+}

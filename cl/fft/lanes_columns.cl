@@ -1,0 +1,30 @@
+// A whole forward transform down a column of ROWS vectors, in natural order at both ends.
+//
+// The splitting passes leave each LAST_RADIX neighbouring rows as one last butterfly. places[k] is the slot of the
+// butterfly that makes bins k, k + LAST_STRIDE and so on, so taking them in turn writes a few steady streams.
+// Expects: BLOCK_ROWS, LAST_RADIX, and the pass lists OUTER_SPLITS and INNER_SPLITS.
+#include "fft/lanes_passes.cl"
+
+#if !defined(BLOCK_ROWS) || !defined(LAST_RADIX) || !defined(OUTER_SPLITS) || !defined(INNER_SPLITS)
+#error "lanes_columns.cl needs BLOCK_ROWS, LAST_RADIX and the pass lists"
+#endif
+
+#define LAST_STRIDE (ROWS / LAST_RADIX)
+
+#define SPLIT_ALL(radix, stride, table) split_pass(work, ROWS, radix, stride, twiddles + table, ahead);
+#define SPLIT_BLOCK(radix, stride, table) \
+    split_pass(work + slot(block), BLOCK_ROWS, radix, stride, twiddles + table, ahead);
+
+// Every pass but the last. The inner ones finish a block that fits the first-level cache before going on.
+INLINE void split_column(global cplx* work, global const scalar2* twiddles, ReadAhead* ahead) {
+    (void)work, (void)twiddles, (void)ahead;
+    OUTER_SPLITS(SPLIT_ALL)
+    for (size_t block = 0; block < ROWS; block += BLOCK_ROWS) {
+        INNER_SPLITS(SPLIT_BLOCK)
+    }
+}
+
+INLINE void last_butterfly(cplx* bins, global const cplx* work, global const uint* places, size_t k) {
+    read_legs(bins, work + (LAST_STRIDE > 1 ? places[k] : 0), LAST_RADIX, 1);
+    butterfly(bins, LAST_RADIX);
+}

@@ -1,0 +1,52 @@
+// A transform, a change to its spectrum and the inverse in one kernel on a CPU: Bluestein's convolution with its
+// chirp, or the user's own spectrum function.
+// Expects: SCRATCH_ROWS.
+#include "common/shares.cl"
+#include "fft/lanes_round_trip.cl"
+#include "fft/planes.cl"
+
+struct hooks {
+    const Planes* planes;
+    long plane;
+    global const cplx* chirp_spectrum;  // in the transform's own order
+    global const uint* bins;            // of each row's first lane
+};
+
+INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
+    return load_points(hooks->planes, hooks->plane, (uint)row * LANES, LANES);
+}
+
+INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx values) {
+#if USER_SPECTRUM == SPECTRUM_IN_ROUND_TRIP
+    return call_spectrum(&hooks->planes->ends, hooks->plane, hooks->bins[row], ROWS / LANES, LANES, values);
+#else
+    return mul(values, hooks->chirp_spectrum[row]);
+#endif
+}
+
+INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
+    store_points(hooks->planes, hooks->plane, (uint)row * LANES, LANES, values);
+}
+
+INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
+    const size_t input_bytes = CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, ROWS);
+    const size_t output_bytes = CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, ROWS);
+    prefetch_run(input_of(hooks->planes, hooks->plane + 1) + first_row * input_bytes, LANES * input_bytes);
+    prefetch_run(output_of(hooks->planes, hooks->plane) + first_row * output_bytes, LANES * output_bytes);
+}
+
+kernel void there_and_back(PLANE_ARGS, global const scalar2* pass_twiddles, global const cplx* tile_twiddles,
+                           global const cplx* chirp_spectrum, global const uint* bins, global cplx* scratch) {
+    align_stack();
+    const Planes planes = PLANES_FROM_ARGS;
+    const Twiddles twiddles = {pass_twiddles, tile_twiddles};
+    global cplx* work = scratch + get_global_id(0) * SCRATCH_ROWS;
+
+    const long end = share_start(transforms * PLANES, get_global_id(0) + 1);
+    for (long plane = share_start(transforms * PLANES, get_global_id(0)); plane < end; ++plane) {
+        const struct hooks hooks = {&planes, plane, chirp_spectrum, bins};
+        first_pass(&hooks, work, twiddles, false);
+        middle_passes(&hooks, work, work, twiddles, true, true);
+        last_pass(&hooks, work, twiddles, false);
+    }
+}

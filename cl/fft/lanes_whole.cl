@@ -1,0 +1,107 @@
+// Whole transforms on a CPU, one at a time across all the lanes.
+//
+// Point n ROWS + m goes to bin k + HEAD j. With the lanes along m, one butterfly of radix HEAD makes the k; after a
+// twiddle and a transpose the lanes run along k, and a transform down the ROWS rows makes the j. A HEAD above LANES
+// takes two columns of rows, and one below it leaves lanes idle. Where a count is no multiple of LANES, the last
+// vector overlaps the one before.
+// Expects: HEAD, SCRATCH_ROWS, PASSES (in all), AHEAD (planes to prefetch ahead by), UNTANGLE (1: the points are
+// pairs of real samples, and the real transform is finished here).
+#include "common/shares.cl"
+#include "fft/lanes_columns.cl"
+#include "fft/planes.cl"
+
+#if !defined(HEAD) || !defined(SCRATCH_ROWS) || !defined(PASSES) || !defined(AHEAD) || !defined(UNTANGLE)
+#error "lanes_whole.cl needs HEAD, SCRATCH_ROWS, PASSES, AHEAD and UNTANGLE"
+#endif
+
+#define SIZE (HEAD * ROWS)
+#define COLUMNS CEIL_DIV(HEAD, LANES)
+#define USED_LANES (HEAD < LANES ? HEAD : LANES)
+#define FIRST_BIN(column) ((column) * (HEAD - USED_LANES))
+
+INLINE void head_pass(const Planes* planes, long plane, global cplx* work, global const cplx* twiddles,
+                      ReadAhead* ahead) {
+    for (uint tile = 0; tile < CEIL_DIV(ROWS, LANES); ++tile) {
+        const uint row = ROWS % LANES == 0 ? tile * LANES : min(tile * LANES, (uint)(ROWS - LANES));
+        cplx points[HEAD];
+        read_ahead(ahead, COLUMNS * LANES);
+        unrolled_for (int n = 0; n < HEAD; ++n) {
+            points[n] = load_points(planes, plane, n * ROWS + row, LANES);
+        }
+        butterfly(points, HEAD);
+        unrolled_for (int k = 1; k < HEAD; ++k) {
+            points[k] = mul(points[k], twiddles[(size_t)tile * (HEAD - 1) + k - 1]);
+        }
+        unrolled_for (int column = 0; column < COLUMNS; ++column) {
+            cplx square[LANES];
+            unrolled_for (int k = 0; k < LANES; ++k) {
+                square[k] = k < USED_LANES ? points[FIRST_BIN(column) + k] : zero();
+            }
+            transpose_points(square);
+            unrolled_for (int m = 0; m < LANES; ++m) {
+                work[column * WORK_ROWS +
+                     (PAD_EVERY % LANES == 0 && ROWS % LANES == 0 ? slot(row) + m : slot(row + m))] = square[m];
+            }
+        }
+    }
+}
+
+// With UNTANGLE the points go to `line`, a table of runs. They are stored as whole vectors, so no lane may be idle.
+INLINE void last_pass(const Planes* planes, long plane, global const cplx* work, global const uint* places,
+                      global scalar* line, ReadAhead* ahead) {
+    for (uint j = 0; j < LAST_STRIDE; ++j) {
+        for (uint column = 0; column < COLUMNS; ++column) {
+            cplx bins[LAST_RADIX];
+            read_ahead(ahead, LAST_RADIX);
+            last_butterfly(bins, work + column * WORK_ROWS, places, j);
+            unrolled_for (int r = 0; r < LAST_RADIX; ++r) {
+                const uint bin = (j + r * LAST_STRIDE) * HEAD + FIRST_BIN(column);
+                if (UNTANGLE) {
+                    store_vector(line + bin, bins[r].re);
+                    store_vector(line + (SIZE + LANES) + bin, bins[r].im);
+                } else {
+                    store_points(planes, plane, bin, USED_LANES, bins[r]);
+                }
+            }
+        }
+    }
+}
+
+// Bins k and SIZE - k of the real transform come from the same two points.
+INLINE void untangle(const Planes* planes, long plane, global scalar* line, ReadAhead* ahead) {
+    line[SIZE] = line[0];
+    line[2 * SIZE + LANES] = line[SIZE + LANES];
+    for (uint k = 0; k <= SIZE / 2; k += LANES) {
+        const uint mirror = SIZE - k - (LANES - 1);
+        read_ahead(ahead, 2);
+        const cplx points = table_run(line, SIZE, k);
+        const cplx mirrored = conjugate(reversed(table_run(line, SIZE, mirror), LANES));
+        const cplx even = scaled(LITERAL(0.5), add(points, mirrored)), odd = odd_part(planes, k, points, mirrored);
+        store_in_plane(planes, plane, k, LANES, add_scaled(even, LITERAL(0.5), odd));
+        store_in_plane(planes, plane, mirror, LANES, conjugate(reversed(add_scaled(even, -LITERAL(0.5), odd), LANES)));
+    }
+}
+
+kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, global const uint* places,
+                            global const cplx* head_twiddles, global cplx* scratch) {
+    align_stack();
+    const Planes planes = PLANES_FROM_ARGS;
+    global cplx* work = scratch + get_global_id(0) * SCRATCH_ROWS;
+    global scalar* line = (global scalar*)(work + COLUMNS * WORK_ROWS);
+    const size_t rows_in_all = (size_t)COLUMNS * ROWS * (PASSES + UNTANGLE);
+
+    const long end = share_start(transforms * PLANES, get_global_id(0) + 1);
+    for (long plane = share_start(transforms * PLANES, get_global_id(0)); plane < end; ++plane) {
+        ReadAhead ahead = {input_of(&planes, plane + AHEAD), output_of(&planes, plane + AHEAD),
+                           AHEAD > 0 ? CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows_in_all) : 0,
+                           AHEAD > 0 ? CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all) : 0};
+        head_pass(&planes, plane, work, head_twiddles, &ahead);
+        for (uint column = 0; column < COLUMNS; ++column) {
+            split_column(work + column * WORK_ROWS, pass_twiddles, &ahead);
+        }
+        last_pass(&planes, plane, work, places, line, &ahead);
+        if (UNTANGLE) {
+            untangle(&planes, plane, line, &ahead);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+// What an FFT kernel transforms: planes of complex points, made from an array's elements and turned back into them.
+//
+// A plane is one axis with all the axes after it; each transform has PLANES of them. Real transforms and Bluestein's
+// algorithm are maps between elements and points, so that every kernel has them.
+// Expects: PLANES, IN_PLANE and OUT_PLANE (elements), REAL_IN and REAL_OUT with REAL_SIZE, and CHIRP_IN and
+// CHIRP_OUT (how many points the chirp tables cover, or 0) with CHIRP_RUN (points for each entry).
+#include "fft/ends.cl"
+
+#if !defined(PLANES) || !defined(IN_PLANE) || !defined(OUT_PLANE) || !defined(REAL_IN) || !defined(CHIRP_IN)
+#error "planes.cl needs the sizes of the planes and their maps"
+#endif
+
+#define REAL_NONE 0
+#define REAL_PAIRS 1     // two real samples are one point of a transform of half the size
+#define REAL_MIRROR 2    // only bins 0 to REAL_SIZE / 2 are stored, and the rest are their conjugates
+#define REAL_TANGLE 3    // from those bins to the points whose transform is the pairs of samples
+#define REAL_UNTANGLE 4  // from the transform of the pairs to those bins
+
+#define HALF (REAL_SIZE / 2)
+
+#define PLANE_ARGS \
+    END_ARGS, global const scalar *real_twiddles, global const scalar *chirp_in, global const scalar *chirp_out
+
+#define PLANES_FROM_ARGS \
+    { ENDS_FROM_ARGS, real_twiddles, chirp_in, chirp_out }
+
+typedef struct {
+    Ends ends;
+    global const scalar *real_twiddles, *chirp_in, *chirp_out;  // tables of runs
+} Planes;
+
+INLINE cplx load_in_plane(const Planes* planes, long plane, uint index, int count) {
+    return load_elements(&planes->ends, plane / PLANES, (uint)(plane % PLANES) * IN_PLANE + index, count);
+}
+
+INLINE void store_in_plane(const Planes* planes, long plane, uint index, int count, cplx values) {
+    store_elements(&planes->ends, plane / PLANES, (uint)(plane % PLANES) * OUT_PLANE + index, count, values);
+}
+
+// The conjugates of elements mirror - k for the run of k from `start`. Only the last `present` are loaded.
+INLINE cplx load_mirrored(const Planes* planes, long plane, uint mirror, uint start, int count, int present) {
+    return conjugate(reversed(load_in_plane(planes, plane, mirror - start - (count - 1), present), count));
+}
+
+// -i exp(-2 pi i k / REAL_SIZE) (a - b): the part of bin k that the odd samples give, times two.
+INLINE cplx odd_part(const Planes* planes, uint k, cplx a, cplx b) {
+    return mul(sub(a, b), table_run(planes->real_twiddles, HALF + 1, k));
+}
+
+INLINE cplx load_tangled(const Planes* planes, long plane, uint k, int count) {
+    Run bins = as_run(load_in_plane(planes, plane, k, count));
+    Run mirrored = as_run(load_mirrored(planes, plane, HALF, k, count, count));
+    if (k == 0) {
+        bins.lane.im[0] = mirrored.lane.im[0] = 0;  // A real signal has none at zero or at the Nyquist frequency.
+    }
+    return sub(add(bins.all, mirrored.all), odd_part(planes, k, bins.all, mirrored.all));
+}
+
+// The pairs' transform has the period HALF, so its point 0 also stands in for point HALF.
+INLINE cplx load_untangled(const Planes* planes, long plane, uint k, int count) {
+    cplx points = load_in_plane(planes, plane, k, count_below(k, count, HALF));
+    cplx mirrored = load_mirrored(planes, plane, HALF, k, count, k == 0 ? count - 1 : count);
+    if (k == 0) {
+        mirrored = add(mirrored, conjugate(load_in_plane(planes, plane, 0, 1)));
+    }
+    if (k + count > HALF) {
+        points = add(points, reversed(load_in_plane(planes, plane, 0, 1), count));
+    }
+    return scaled(LITERAL(0.5), add(add(points, mirrored), odd_part(planes, k, points, mirrored)));
+}
+
+INLINE cplx load_through_real_map(const Planes* planes, long plane, uint index, int count) {
+    switch (REAL_IN) {
+        case REAL_PAIRS:
+            return deinterleave(load_in_plane(planes, plane, 2 * index, 2 * count < LANES ? 2 * count : LANES).re,
+                                load_in_plane(planes, plane, 2 * index + LANES, 2 * count - LANES).re);
+        case REAL_MIRROR: {
+            const int stored = count_below(index, count, HALF + 1);
+            return add(load_in_plane(planes, plane, index, stored),
+                       load_mirrored(planes, plane, REAL_SIZE, index, count, count - stored));
+        }
+        case REAL_TANGLE:
+            return load_tangled(planes, plane, index, count);
+        case REAL_UNTANGLE:
+            return load_untangled(planes, plane, index, count);
+        default:
+            return load_in_plane(planes, plane, index, count);
+    }
+}
+
+INLINE void store_through_real_map(const Planes* planes, long plane, uint index, int count, cplx points) {
+    if (REAL_OUT == REAL_PAIRS) {
+        store_in_plane(planes, plane, 2 * index, 2 * count < LANES ? 2 * count : LANES,
+                       make_cplx(interleave_first(points), (real)(0)));
+        store_in_plane(planes, plane, 2 * index + LANES, 2 * count - LANES,
+                       make_cplx(interleave_second(points), (real)(0)));
+    } else {
+        store_in_plane(planes, plane, index, REAL_OUT == REAL_MIRROR ? count_below(index, count, HALF + 1) : count,
+                       points);
+    }
+}
+
+// The entries for a run of points, of which each CHIRP_RUN share one.
+INLINE cplx chirp_run(global const scalar* chirp, uint points, uint index) {
+    if (CHIRP_RUN == 1) {
+        return table_run(chirp, points, index);
+    }
+    Run run;
+    for (int lane = 0; lane < LANES; ++lane) {
+        global const scalar* entry = chirp + (index + lane) / CHIRP_RUN;
+        set_lane(&run, lane, (scalar2)(entry[0], entry[points / CHIRP_RUN + LANES]));
+    }
+    return run.all;
+}
+
+// `count` points of a plane from `index` on. Beyond a chirp they are Bluestein's padding.
+INLINE cplx load_points(const Planes* planes, long plane, uint index, int count) {
+    if (CHIRP_IN == 0) {
+        return load_through_real_map(planes, plane, index, count);
+    }
+    count = count_below(index, count, CHIRP_IN);
+    if (count == 0) {
+        return zero();
+    }
+    return mul(load_through_real_map(planes, plane, index, count), chirp_run(planes->chirp_in, CHIRP_IN, index));
+}
+
+// A chirp meets the points' conjugates, because the inverse in Bluestein's convolution is a forward transform
+// between two conjugations. A round trip has done its own inverse.
+INLINE void store_points(const Planes* planes, long plane, uint index, int count, cplx points) {
+    if (CHIRP_OUT > 0) {
+        count = count_below(index, count, CHIRP_OUT);
+        if (count == 0) {
+            return;
+        }
+        points = mul(ROUND_TRIP ? points : conjugate(points), chirp_run(planes->chirp_out, CHIRP_OUT, index));
+    }
+    store_through_real_map(planes, plane, index, count, points);
+}
+
+// Roughly where a plane begins, for prefetching.
+INLINE global const char* input_of(const Planes* planes, long plane) {
+    const long offset = plane / PLANES * IN_DISTANCE + locate_input((uint)(plane % PLANES) * IN_PLANE).offset;
+    return (global const char*)(planes->ends.input + offset * IN_PARTS);
+}
+
+INLINE global const char* output_of(const Planes* planes, long plane) {
+    const long offset = plane / PLANES * OUT_DISTANCE + plane % PLANES * OUT_PLANE;
+    return (global const char*)(planes->ends.output + offset * OUT_PARTS);
+}
+
+#define IN_SAMPLE_BYTES (IN_PARTS * sizeof(in_part))
+#define OUT_SAMPLE_BYTES (OUT_PARTS * sizeof(scalar))

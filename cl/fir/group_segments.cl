@@ -1,0 +1,44 @@
+// Reading and writing the segments of overlap-save a sample at a time, for the `group` kernels.
+// Expects: SEGMENT_SIZE.
+#include "fir/group_stream.cl"
+#include "fir/segments.cl"
+
+typedef struct {
+    const Stream* stream;
+    long start;  // positions from the call's first output to this segment's
+    uint channel, overlap;
+} Segment;
+
+// A job beyond the last segment reads zeros and stores nothing.
+INLINE Segment segment_of(const Stream* stream, long job, uint overlap) {
+    const Segment segment = {stream, job / CHANNELS * (SEGMENT_SIZE - overlap) * SEGMENTS_PER_TRANSFORM,
+                             (uint)(job % CHANNELS), overlap};
+    return segment;
+}
+
+INLINE cplx load_from_segment(const Segment* segment, uint index) {
+    const long position = segment->stream->first + segment->start - segment->overlap + index;
+    scalar2 sample = sample_at(segment->stream, segment->channel, position);
+    if (SEGMENTS_PER_TRANSFORM == 2) {
+        sample.y = sample_at(segment->stream, segment->channel, position + (SEGMENT_SIZE - segment->overlap)).x;
+    }
+    return broadcast(sample);
+}
+
+// Stores the sample `offset` positions after the segment's start, if decimation keeps it.
+INLINE void store_if_kept(const Segment* segment, uint filter, uint offset, scalar2 sample) {
+    const uint from_kept = (uint)(segment->start % DECIMATION) + offset;
+    const long index = segment->start / DECIMATION + from_kept / DECIMATION;
+    if (from_kept % DECIMATION == 0 && index < segment->stream->outputs) {
+        put_sample(output_at(segment->stream, segment->channel, filter, index), OUT_PARTS, sample);
+    }
+}
+
+INLINE void store_to_segment(const Segment* segment, uint filter, uint index, cplx sample) {
+    if (index >= segment->overlap) {
+        store_if_kept(segment, filter, index - segment->overlap, (scalar2)(sample.re, sample.im));
+        if (SEGMENTS_PER_TRANSFORM == 2) {
+            store_if_kept(segment, filter, index + SEGMENT_SIZE - 2 * segment->overlap, (scalar2)(sample.im, 0));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+// clFFT between two steps of length one. Those carry all that is fused at the ends, the direction and the scale, so
+// clFFT only does packed forward transforms, in scratch memory.
+#include <algorithm>
+
+#include "fft/group_family.hpp"
+#include "fft/radices.hpp"
+#include "fft/strategies.hpp"
+#include "math/integers.hpp"
+#include "runtime/clfft.hpp"
+
+namespace clsignal::fft {
+namespace {
+
+std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& /*facts*/) {
+    const auto takes = [](std::size_t length) { return length > 1 && math::is_smooth(length, largest_prime_radix); };
+    if (!runtime::has_clfft || problem.course != Course::complex || !std::ranges::all_of(problem.shape, takes)) {
+        return {};
+    }
+    return {{}};
+}
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& /*parameters*/, const runtime::DeviceFacts& facts) {
+    const std::size_t points = points_of(problem.shape);
+    std::vector<Step> copies(2, {.run = points, .in_plane = points, .out_plane = points});
+    copies.back().follows_clfft = true;
+    const GroupFamily family(problem, GroupFamily::candidates(problem, facts).front().parameters, facts);
+    return recipe_for(problem, copies, family, facts);
+}
+
+}  // namespace
+
+Strategy clfft_strategy() { return {"fft/clfft", "fft", KernelFamily::clfft, candidates, recipe}; }
+
+}  // namespace clsignal::fft

@@ -1,0 +1,76 @@
+#include "fft/group_family.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/fail.hpp"
+#include "fft/radices.hpp"
+#include "fft/strategies.hpp"
+
+namespace clsignal::fft {
+namespace {
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    const GroupFamily family(problem, parameters, facts);
+    return recipe_for(problem, steps_for(problem, family), family, facts);
+}
+
+}  // namespace
+
+GroupFamily::GroupFamily(const Problem& problem, const dispatch::Parameters& parameters, runtime::DeviceFacts facts)
+    : problem_(problem), facts_(std::move(facts)), points_(parameters.at("points")) {
+    facts_.max_group_size = parameters.at("group_limit");
+}
+
+// A built kernel may allow smaller groups than its device does, hence the lower limits.
+std::vector<dispatch::Candidate> GroupFamily::candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    const std::size_t highest = std::min<std::size_t>(facts.max_group_size, 512);
+    for (const std::size_t points : problem.is_double() ? std::array{8U, 16U} : std::array{16U, 8U}) {
+        for (const std::size_t limit : {highest, std::size_t{256}, std::size_t{64}, std::size_t{1}}) {
+            const dispatch::Parameters parameters{{"points", points}, {"group_limit", std::min(limit, highest)}};
+            if (found.empty() || found.back().parameters != parameters) {
+                found.push_back({parameters, static_cast<double>(found.size())});
+            }
+        }
+    }
+    return found;
+}
+
+std::optional<GroupPlan> GroupFamily::plan_for(std::size_t length, bool columns) const {
+    return GroupPlan::fit(length, points_, problem_.scalar_bytes(), facts_, columns);
+}
+
+std::vector<std::size_t> GroupFamily::split(std::size_t size, std::size_t run, std::size_t /*planes*/) const {
+    if (run == 1 && plan_for(size, false)) {
+        return {size};
+    }
+    return split_evenly(size, [this](std::size_t length) { return plan_for(length, true).has_value(); });
+}
+
+double GroupFamily::round_trip_cost(std::size_t size, std::size_t /*planes*/) const {
+    const std::optional<GroupPlan> plan = plan_for(size, false);
+    return plan ? plan->cost() : 0;
+}
+
+void GroupFamily::complete(const Step& step, dispatch::Stage& stage) const {
+    const std::optional<GroupPlan> plan = plan_for(step.length, !step.takes_rows());
+    if (!plan) {
+        fail(ErrorCode::unsupported, "{} has too little local memory for {} points", facts_.device.name, step.length);
+    }
+    plan->add_to(stage);
+    add_roots(stage, step.length * step.rest, problem_.is_double());
+    dispatch::Table& spectrum = stage.tables.emplace_back(problem_.is_double());
+    if (step.trip == Step::Trip::through_chirp) {
+        for (const std::complex<double> value : step.chirp.spectrum()) {
+            spectrum.add(value);
+        }
+    }
+    stage.program.file = "fft/group_lines.cl";
+    stage.kernel = "transform_lines";
+    stage.geometry.pieces_per_job = step.planes * step.rest * step.run;
+}
+
+Strategy group_strategy() { return {"fft/group", "fft", KernelFamily::group, GroupFamily::candidates, recipe}; }
+
+}  // namespace clsignal::fft

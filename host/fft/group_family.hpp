@@ -1,0 +1,33 @@
+// Steps on a GPU: cl/fft/group_lines.cl.
+#pragma once
+
+#include <optional>
+
+#include "fft/group_plan.hpp"
+#include "fft/steps.hpp"
+
+namespace clsignal::fft {
+
+class GroupFamily final : public Family {
+public:
+    GroupFamily(const Problem& problem, const dispatch::Parameters& parameters, runtime::DeviceFacts facts);
+
+    /// The parameters to try, the best guess first.
+    static std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts);
+
+    [[nodiscard]] std::vector<std::size_t> split(std::size_t size, std::size_t run, std::size_t planes) const override;
+    [[nodiscard]] double round_trip_cost(std::size_t size, std::size_t planes) const override;
+    /// A transform that fits one kernel waits on memory, so nothing is gained by pairing its samples.
+    [[nodiscard]] bool untangles(std::size_t /*pairs*/, std::size_t /*planes*/) const override { return false; }
+    [[nodiscard]] std::size_t lanes() const override { return 1; }
+    void complete(const Step& step, dispatch::Stage& stage) const override;
+
+private:
+    [[nodiscard]] std::optional<GroupPlan> plan_for(std::size_t length, bool columns) const;
+
+    const Problem& problem_;
+    runtime::DeviceFacts facts_;
+    std::size_t points_;
+};
+
+}  // namespace clsignal::fft

@@ -1,0 +1,213 @@
+#include "fft/lanes_family.hpp"
+
+#include <algorithm>
+
+#include "fft/lanes_round_trip.hpp"
+#include "fft/radices.hpp"
+#include "fft/strategies.hpp"
+#include "math/integers.hpp"
+#include "math/roots.hpp"
+
+namespace clsignal::fft {
+namespace {
+
+// A shorter transform is over before a second core has woken up.
+constexpr std::size_t shortest_shared = 1 << 16;
+// Cycles per row to bring it in and out, and for one transpose with its twiddle.
+constexpr double ends_cycles = 5;
+constexpr double transpose_cycles = 5;
+// Longer lines would push a job of them out of the first-level cache.
+constexpr std::size_t longest_quick_line = 256;
+
+// Twiddles for a vector whose lane l has the power (first + l) k.
+void add_lane_twiddles(dispatch::Table& table, const math::Roots& roots, std::size_t lanes, std::size_t first,
+                       std::size_t k) {
+    std::vector<std::complex<double>> vector(lanes);
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        vector[lane] = roots((first + lane) * k);
+    }
+    table.add_split(vector);
+}
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    const LanesFamily family(problem, parameters, facts);
+    return recipe_for(problem, steps_for(problem, family), family, facts);
+}
+
+}  // namespace
+
+LanesFamily::LanesFamily(const Problem& problem, const dispatch::Parameters& parameters,
+                         const runtime::DeviceFacts& facts)
+    : problem_(problem),
+      facts_(facts),
+      lanes_(parameters.at("lanes")),
+      whole_bytes_(parameters.at("whole_kib") << 10U),
+      line_points_(parameters.at("line")),
+      width_(parameters.at("width")) {}
+
+std::vector<dispatch::Candidate> LanesFamily::candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    for (const std::size_t lanes : dispatch::lane_counts(facts, problem.scalar_bytes())) {
+        for (const std::size_t whole_kib : {2048U, 8192U, 256U, 1U}) {
+            for (const std::size_t line : {2048U, 256U, 16U}) {
+                for (const std::size_t width : {4U, 8U, 16U, 2U, 1U}) {
+                    found.push_back({{{"lanes", lanes}, {"whole_kib", whole_kib}, {"line", line}, {"width", width}},
+                                     static_cast<double>(found.size())});
+                }
+            }
+        }
+    }
+    return found;
+}
+
+bool LanesFamily::suits_one_core(std::size_t size, std::size_t planes) const {
+    const bool cores_busy = planes * std::max<std::size_t>(1, problem_.batch) >= facts_.device.compute_units;
+    return size * 2 * problem_.scalar_bytes() <= whole_bytes_ && (cores_busy || size < shortest_shared);
+}
+
+std::optional<LanesFamily::Head> LanesFamily::best_head(std::size_t size, std::size_t least_radix) const {
+    std::optional<Head> best;
+    for (std::size_t radix = least_radix; radix <= std::min(largest_radix, 2 * lanes_); ++radix) {
+        const std::size_t rows = size / radix;
+        if (size % radix == 0 && rows >= lanes_) {
+            const std::size_t columns = math::ceil_div(radix, lanes_);
+            const auto head_rows = static_cast<double>(math::ceil_div(rows, lanes_) * radix);
+            const double per_row =
+                ends_cycles + transpose_cycles + column_cycles(quickest_column(rows, facts_), facts_);
+            const double cycles =
+                head_rows * pass_cycles(radix, facts_) + static_cast<double>(columns * rows) * per_row;
+            if (!best || cycles < best->cycles) {
+                best = Head{radix, cycles};
+            }
+        }
+    }
+    return best;
+}
+
+std::vector<std::size_t> LanesFamily::split(std::size_t size, std::size_t run, std::size_t planes) const {
+    if (run == 1 && suits_one_core(size, planes) && best_head(size, 2)) {
+        return {size};
+    }
+    const std::size_t longest = run == 1 && size > longest_quick_line ? std::min(line_points_, size - 1) : line_points_;
+    return split_evenly(size, [longest](std::size_t length) { return length <= longest; });
+}
+
+double LanesFamily::round_trip_cost(std::size_t size, std::size_t planes) const {
+    if (size % (lanes_ * lanes_) != 0 || size < LanesRoundTrip::smallest_size(lanes_) ||
+        !suits_one_core(size, planes)) {
+        return 0;
+    }
+    return LanesRoundTrip(quickest_passes(size / lanes_ / lanes_, facts_), lanes_, problem_.scalar_bytes())
+        .cycles(facts_);
+}
+
+bool LanesFamily::untangles(std::size_t pairs, std::size_t planes) const {
+    return math::is_smooth(pairs, largest_prime_radix) && suits_one_core(pairs, planes) && best_head(pairs, lanes_);
+}
+
+void LanesFamily::complete(const Step& step, dispatch::Stage& stage) const {
+    if (step.trip != Step::Trip::one_way) {
+        complete_round_trip(step, stage);
+        return;
+    }
+    const bool untangling = step.real_out == RealMap::untangle;
+    const std::optional<Head> head = step.takes_rows() ? best_head(step.length, untangling ? lanes_ : 2) : std::nullopt;
+    const auto lines_are_quicker = [&] {
+        const bool lanes_busy = problem_.batch == 0 || problem_.batch * step.planes >= lanes_;
+        const double per_row =
+            2 * (ends_cycles + transpose_cycles) + column_cycles(quickest_column(step.length, facts_), facts_);
+        return lanes_busy && step.length <= longest_quick_line &&
+               per_row * static_cast<double>(step.length) < head->cycles * static_cast<double>(lanes_);
+    };
+    if (head && (untangling || !lines_are_quicker())) {
+        complete_whole(step, head->radix, stage);
+    } else {
+        complete_lines(step, stage);
+    }
+}
+
+void LanesFamily::set_scratch(dispatch::Stage& stage, std::size_t rows) const {
+    rows = math::round_up(rows, 4);
+    stage.program.define("SCRATCH_ROWS", rows);
+    stage.scratch_bytes_per_group = rows * row_bytes();
+    stage.geometry = dispatch::lanes_geometry(facts_, stage.scratch_bytes_per_group);
+}
+
+void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::Stage& stage) const {
+    constexpr std::size_t prefetched_points = 256;
+    const bool untangling = step.real_out == RealMap::untangle;
+    const std::size_t rows = step.length / head;
+    const LanesPasses passes(quickest_column(rows, facts_), lanes_, problem_.scalar_bytes());
+    passes.add_column_to(stage);
+    const math::Roots roots(step.length);
+    dispatch::Table& twiddles = stage.tables.emplace_back(problem_.is_double());
+    for (std::size_t row = 0; row < rows; row += lanes_) {
+        for (std::size_t k = 1; k < head; ++k) {
+            add_lane_twiddles(twiddles, roots, lanes_, std::min(row, rows - lanes_), k);
+        }
+    }
+    stage.program.file = "fft/lanes_whole.cl";
+    stage.kernel = "transform_whole";
+    stage.program.define("HEAD", head)
+        .define("RADICES", radix_bits(passes.radices()) | radix_bits({&head, 1}))
+        .define("PASSES", passes.radices().size() + 1)
+        .define("AHEAD", math::ceil_div(prefetched_points, step.length))
+        .flag("UNTANGLE", untangling);
+    const std::size_t line_rows = untangling ? math::ceil_div(step.length, lanes_) + 1 : 0;
+    set_scratch(stage, math::ceil_div(head, lanes_) * passes.work_rows() + line_rows);
+    stage.geometry.pieces_per_job = step.planes;
+}
+
+void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const {
+    const LanesPasses passes(quickest_column(step.length, facts_), lanes_, problem_.scalar_bytes());
+    passes.add_column_to(stage);
+    add_roots(stage, step.length * step.rest, problem_.is_double());
+    dispatch::Table& lane_twiddles = stage.tables.emplace_back(problem_.is_double());
+    const math::Roots roots(step.length * step.rest);
+    for (std::size_t k = 0; step.run == 1 && step.rest > 1 && k < step.length; ++k) {
+        add_lane_twiddles(lane_twiddles, roots, lanes_, 0, k);
+    }
+    // Jobs are narrower where there would be too few for the cores, or their scratch would rival the data.
+    const std::size_t side_by_side = step.run > 1 ? step.run : step.rest;
+    const std::size_t vectors = step.planes * step.rest * step.run / lanes_;
+    const std::size_t width = std::clamp<std::size_t>(vectors / (8 * facts_.device.compute_units), 1,
+                                                      std::min(width_, math::ceil_div(side_by_side, lanes_)));
+    stage.program.file = "fft/lanes_lines.cl";
+    stage.kernel = "transform_lines";
+    stage.program.define("WIDTH", width).define("PASSES", passes.radices().size());
+    set_scratch(stage, (width + 1) * (passes.work_rows() | 1U));
+    const std::size_t jobs_per_plane =
+        step.rest * step.run / side_by_side * math::ceil_div(side_by_side, width * lanes_);
+    stage.geometry.pieces_per_job = step.planes * jobs_per_plane;
+    stage.geometry.pieces_per_group = step.takes_rows() ? lanes_ : 4;
+}
+
+void LanesFamily::complete_round_trip(const Step& step, dispatch::Stage& stage) const {
+    const LanesRoundTrip plan(quickest_passes(step.length / lanes_ / lanes_, facts_), lanes_, problem_.scalar_bytes());
+    plan.add_to(stage);
+    const bool through_chirp = step.trip == Step::Trip::through_chirp;
+    const std::vector<std::uint32_t> order = plan.bin_order();
+    const std::vector<std::complex<double>> spectrum = through_chirp ? step.chirp.spectrum() : decltype(spectrum){};
+    dispatch::Table ordered(problem_.is_double());
+    dispatch::Table bins(problem_.is_double());
+    std::vector<std::complex<double>> vector(lanes_);
+    for (std::size_t start = 0; start < order.size(); start += lanes_) {
+        if (through_chirp) {
+            std::ranges::transform(std::span(order).subspan(start, lanes_), vector.begin(),
+                                   [&](std::uint32_t bin) { return spectrum[bin]; });
+            ordered.add_split(vector);
+        } else {
+            bins.add_index(order[start]);
+        }
+    }
+    stage.tables.push_back(std::move(ordered));
+    stage.tables.push_back(std::move(bins));
+    stage.program.file = "fft/lanes_there_and_back.cl";
+    stage.kernel = "there_and_back";
+    set_scratch(stage, plan.work_rows());
+    stage.geometry.pieces_per_job = step.planes;
+}
+
+Strategy lanes_strategy() { return {"fft/lanes", "fft", KernelFamily::lanes, LanesFamily::candidates, recipe}; }
+
+}  // namespace clsignal::fft

@@ -1,0 +1,46 @@
+// The host's side of cl/fft/lanes_passes.cl and lanes_columns.cl: passes down a column of vectors.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "dispatch/stage.hpp"
+
+namespace clsignal::fft {
+
+/// An estimate of one pass's cycles for each row.
+double pass_cycles(std::size_t radix, const runtime::DeviceFacts& facts);
+
+/// The quickest radices for a pass list, and for a whole column, whose last pass has no twiddles.
+std::vector<std::size_t> quickest_passes(std::size_t rows, const runtime::DeviceFacts& facts);
+std::vector<std::size_t> quickest_column(std::size_t rows, const runtime::DeviceFacts& facts);
+double column_cycles(const std::vector<std::size_t>& radices, const runtime::DeviceFacts& facts);
+
+class LanesPasses {
+public:
+    /// The last radix has no twiddles, and is not in the pass lists.
+    LanesPasses(std::vector<std::size_t> radices, std::size_t lanes, std::size_t scalar_bytes);
+
+    [[nodiscard]] const std::vector<std::size_t>& radices() const { return radices_; }
+    [[nodiscard]] std::size_t rows() const { return rows_; }
+    /// WORK_ROWS: the rows of scratch that one column takes.
+    [[nodiscard]] std::size_t work_rows() const { return slot(rows_); }
+    /// The frequency that the splitting passes leave in a row.
+    [[nodiscard]] std::size_t frequency_of(std::size_t row) const;
+
+    /// Adds the defines and the table of twiddles. The lists leave out the passes before `first_listed`.
+    void add_to(dispatch::Stage& stage, std::size_t first_listed) const;
+    /// The same for lanes_columns.cl, with its table of places.
+    void add_column_to(dispatch::Stage& stage) const;
+
+private:
+    [[nodiscard]] std::size_t slot(std::size_t row) const { return row + row / pad_every_; }
+
+    std::vector<std::size_t> radices_;
+    std::size_t row_bytes_;
+    bool double_precision_;
+    std::size_t rows_ = 1;
+    std::size_t pad_every_ = 0;
+};
+
+}  // namespace clsignal::fft

@@ -1,0 +1,68 @@
+// One problem made ready on a device.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fft/problem.hpp"
+#include "runtime/clfft.hpp"
+
+namespace clsignal::fft {
+
+/// The scratch that an operator's plans share.
+struct Workspace {
+    std::array<dispatch::Scratch, 2> passed{};  ///< Between steps.
+    dispatch::Scratch within{};                 ///< Of a step's groups.
+
+    [[nodiscard]] std::size_t bytes() const { return passed[0].bytes() + passed[1].bytes() + within.bytes(); }
+};
+
+/// In samples.
+struct Place {
+    const runtime::Memory* memory = nullptr;
+    std::size_t offset = 0;
+};
+
+struct Call {
+    Place input{};
+    Place output{};
+    std::size_t batch = 0;
+    bool inverse = false;
+    double scale = 1;
+    double zero_point = 0;
+    Place user_data{};
+    const runtime::Memory* window = nullptr;
+    const runtime::Memory* response = nullptr;
+};
+
+class Plan {
+public:
+    /// Chooses a strategy, builds it, and allocates for the usual batch.
+    Plan(runtime::Engine& engine, Workspace& workspace, const Problem& problem,
+         const dispatch::Constraints& constraints);
+
+    [[nodiscard]] const Problem& problem() const { return problem_; }
+    [[nodiscard]] const std::string& description() const { return description_; }
+    [[nodiscard]] std::size_t lanes() const { return recipe_.lanes; }
+
+    runtime::CompletionPtr enqueue(const Call& call, runtime::WaitList after);
+
+private:
+    void prepare(Recipe recipe);
+    [[nodiscard]] std::size_t chunk_for(std::size_t batch) const;
+    std::array<const runtime::Memory*, 2> reserve(std::size_t chunk);
+
+    runtime::Engine& engine_;
+    Workspace& workspace_;
+    Problem problem_;
+    std::string description_;
+    Recipe recipe_;  ///< Without its stages, which are in `stages_`.
+    std::vector<dispatch::ReadyStage> stages_;
+    std::unique_ptr<runtime::ClfftPlan> clfft_;
+    std::size_t fixed_chunk_ = 0;  ///< The batch that clFFT was planned for.
+};
+
+}  // namespace clsignal::fft

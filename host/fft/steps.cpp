@@ -1,0 +1,159 @@
+// From a problem to its steps.
+#include "fft/steps.hpp"
+
+#include <algorithm>
+
+#include "fft/radices.hpp"
+#include "math/integers.hpp"
+
+namespace clsignal::fft {
+namespace {
+
+using Steps = std::vector<Step>;
+
+void append(Steps& steps, const Steps& more) { steps.insert(steps.end(), more.begin(), more.end()); }
+
+Steps stockham_steps(const Family& family, std::size_t size, std::size_t run, std::size_t planes) {
+    Steps steps;
+    const std::size_t plane = size * run;
+    for (const std::size_t length : family.split(size, run, planes)) {
+        size /= length;
+        steps.push_back(
+            {.length = length, .rest = size, .run = run, .planes = planes, .in_plane = plane, .out_plane = plane});
+        run *= length;
+    }
+    return steps;
+}
+
+// The size for Bluestein's convolution in one kernel, or 0.
+std::size_t cheapest_round_trip(const Family& family, std::size_t least, std::size_t planes) {
+    constexpr std::size_t fits_any_family = 256;
+    std::size_t best = 0;
+    double best_cost = 0;
+    for (const std::size_t from : {least, std::max(least, fits_any_family / 2), std::max(least, fits_any_family)}) {
+        for (const std::size_t size : math::smooth_numbers_from(from)) {
+            const double cost = family.round_trip_cost(size, planes);
+            if (cost > 0 && (best == 0 || cost < best_cost)) {
+                best = size;
+                best_cost = cost;
+            }
+        }
+        if (best > 0) {
+            break;
+        }
+    }
+    return best;
+}
+
+Steps bluestein_steps(const Family& family, std::size_t size, std::size_t run, std::size_t planes) {
+    const std::size_t least = 2 * size - 2;
+    Steps steps;
+    Chirp chirp{.size = size, .padded = run == 1 ? cheapest_round_trip(family, least, planes) : 0, .run = run};
+    if (chirp.padded > 0) {
+        steps = {{.length = chirp.padded, .planes = planes, .trip = Step::Trip::through_chirp}};
+    } else {
+        chirp.padded = quick_size_from(least);
+        const Steps one_way = stockham_steps(family, chirp.padded, run, planes);
+        steps = one_way;
+        steps.back().chirp_out = Step::ChirpOut::spectrum;
+        append(steps, one_way);
+    }
+    for (Step& step : steps) {
+        step.chirp = chirp;
+    }
+    steps.front().chirp_in = true;
+    steps.back().chirp_out = Step::ChirpOut::values;
+    steps.front().in_plane = steps.back().out_plane = size * run;
+    return steps;
+}
+
+Steps axis_steps(const Family& family, std::size_t size, std::size_t run, std::size_t planes) {
+    return math::is_smooth(size, largest_prime_radix) ? stockham_steps(family, size, run, planes)
+                                                      : bluestein_steps(family, size, run, planes);
+}
+
+// Complex transforms along the first `count` axes, from the last of them to the first.
+Steps complex_steps(const Family& family, const Shape& shape, std::size_t count) {
+    Steps steps;
+    std::size_t run = 1;
+    for (std::size_t axis = shape.size(); axis-- > 0; run *= shape[axis]) {
+        if (axis < count && shape[axis] > 1) {
+            append(steps, axis_steps(family, shape[axis], run, points_of(shape) / (shape[axis] * run)));
+        }
+    }
+    return steps;
+}
+
+void set_real_maps(Steps& steps, std::size_t size, RealMap in, std::size_t in_plane, RealMap out,
+                   std::size_t out_plane) {
+    steps.front().real_in = in;
+    steps.front().in_plane = in_plane;
+    steps.back().real_out = out;
+    steps.back().out_plane = out_plane;
+    steps.front().real_size = steps.back().real_size = size;
+}
+
+// Pairing the samples halves the arithmetic, but untangling them takes a step unless the family can fuse it. A whole
+// complex transform that fits one kernel is then the better way.
+Steps real_rows_forward(const Family& family, std::size_t size, std::size_t planes) {
+    const std::size_t pairs = size / 2;
+    const bool even = size % 2 == 0;
+    if (even && family.untangles(pairs, planes)) {
+        Steps steps{{.length = pairs, .planes = planes}};
+        set_real_maps(steps, size, RealMap::pairs, size, RealMap::untangle, pairs + 1);
+        return steps;
+    }
+    Steps steps = axis_steps(family, size, 1, planes);
+    const bool cheap = steps.size() == 1 && (steps.front().trip == Step::Trip::one_way || family.lanes() == 1);
+    if (!even || cheap) {
+        set_real_maps(steps, size, RealMap::none, size, RealMap::mirror, pairs + 1);
+        return steps;
+    }
+    steps = axis_steps(family, pairs, 1, planes);
+    set_real_maps(steps, size, RealMap::pairs, size, RealMap::none, pairs);
+    Steps untangling{{.run = pairs + 1, .planes = planes}};
+    set_real_maps(untangling, size, RealMap::untangle, pairs, RealMap::none, pairs + 1);
+    append(steps, untangling);
+    return steps;
+}
+
+Steps real_rows_inverse(const Family& family, std::size_t size, std::size_t planes) {
+    const bool even = size % 2 == 0;
+    Steps steps = axis_steps(family, even ? size / 2 : size, 1, planes);
+    set_real_maps(steps, size, even ? RealMap::tangle : RealMap::mirror, size / 2 + 1,
+                  even ? RealMap::pairs : RealMap::none, size);
+    return steps;
+}
+
+Steps one_direction(const Problem& problem, const Family& family, bool to_samples) {
+    const Shape& shape = problem.shape;
+    if (!problem.is_real()) {
+        const Steps steps = complex_steps(family, shape, shape.size());
+        return steps.empty() ? Steps(1) : steps;
+    }
+    const std::size_t rows = points_of(shape) / shape.back();
+    const Steps columns = complex_steps(family, bins_shape(shape, true), shape.size() - 1);
+    Steps steps = to_samples ? columns : real_rows_forward(family, shape.back(), rows);
+    append(steps, to_samples ? real_rows_inverse(family, shape.back(), rows) : columns);
+    return steps;
+}
+
+}  // namespace
+
+std::vector<Step> steps_for(const Problem& problem, const Family& family) {
+    const std::size_t points = points_of(problem.shape);
+    if (problem.course == Course::complex_filter && !problem.has_response && points == problem.shape.back() &&
+        math::is_smooth(points, largest_prime_radix) && family.round_trip_cost(points, 1) > 0) {
+        return {{.length = points, .in_plane = points, .out_plane = points, .trip = Step::Trip::through_user}};
+    }
+    Steps steps = one_direction(problem, family, problem.course == Course::to_real);
+    if (problem.is_filter()) {
+        Steps back = one_direction(problem, family, true);
+        steps.back().ends_forward_half = true;
+        back.front().turns_back = true;
+        append(steps, back);
+    }
+    return steps;
+}
+
+}  // namespace clsignal::fft

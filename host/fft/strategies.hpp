@@ -1,0 +1,16 @@
+// Every way to run a transform.
+#pragma once
+
+#include <array>
+
+#include "fft/problem.hpp"
+
+namespace clsignal::fft {
+
+Strategy lanes_strategy();
+Strategy group_strategy();
+Strategy clfft_strategy();
+
+inline auto strategies() { return std::array{lanes_strategy(), group_strategy(), clfft_strategy()}; }
+
+}  // namespace clsignal::fft

@@ -1,0 +1,274 @@
+#include "fft/transform.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/addresses.hpp"
+#include "common/fail.hpp"
+#include "math/integers.hpp"
+#include "runtime/access.hpp"
+
+namespace clsignal::fft {
+namespace {
+
+std::size_t bytes_of(const End& end, std::size_t batch, SampleType type) {
+    return math::saturating_product(end.extent(batch), format_of(type).bytes());
+}
+
+// The user's functions are compiled alone first, so that the log speaks only of their own text.
+void require_compiles(runtime::Engine& engine, const Problem& problem) {
+    if (problem.code.empty()) {
+        return;
+    }
+    runtime::Program program{.file = "fft/user_check.cl", .user_source = problem.code.source(problem.is_double())};
+    program.define("SCALAR", problem.is_double() ? "double" : "float")
+        .define("SCALAR2", problem.is_double() ? "double2" : "float2");
+    for (const auto& [name, flag, code] : {std::tuple("load", "USER_LOAD", &problem.code.load),
+                                           {"spectrum", "USER_SPECTRUM", &problem.code.spectrum},
+                                           {"store", "USER_STORE", &problem.code.store}}) {
+        if (code->find('\0') != std::string::npos || (!code->empty() && code->find(name) == std::string::npos)) {
+            refuse("the text of {0} must be OpenCL C that defines a function named {0}", name);
+        }
+        program.flag(flag, !code->empty());
+    }
+    engine.kernel(program, "check_user_functions", 1);
+}
+
+// The window over the whole shape, with zeros where the frame is padded.
+runtime::MemoryPtr upload_window(runtime::Engine& engine, const Problem& problem, const std::vector<double>& weights,
+                                 std::size_t lanes) {
+    dispatch::Table table(problem.is_double());
+    const std::size_t points = points_of(problem.shape);
+    auto weight = weights.begin();
+    for (std::size_t element = 0; element < points + lanes; ++element) {
+        bool stored = element < points;
+        std::size_t rest = element;
+        for (auto axis = problem.from.axes.rbegin(); axis != problem.from.axes.rend(); rest /= axis->size, ++axis) {
+            stored = stored && rest % axis->size < axis->kept;
+        }
+        table.add(stored ? *weight++ : 0);
+    }
+    return table.upload(engine, "the window");
+}
+
+// Each transform is read whole before any of it is written, so it may overwrite its own input but no other's.
+void require_apart_or_in_place(const Problem& problem, std::size_t batch, const ByteRange& input,
+                               const ByteRange& output) {
+    if (!overlap(input, output)) {
+        return;
+    }
+    if (input.start != output.start) {
+        refuse("input and output overlap, but do not start at the same place");
+    }
+    const std::size_t in_sample = format_of(problem.input).bytes();
+    const std::size_t out_sample = format_of(problem.output).bytes();
+    const End& from = problem.from;
+    const End& to = problem.to;
+    const bool same_distance = from.distance * in_sample == to.distance * out_sample;
+    const bool one_after_another = from.extent() <= from.distance && to.extent() <= to.distance;
+    const bool same_places = in_sample == out_sample && !from.may_overlap &&
+                             std::ranges::equal(from.axes, to.axes, [](const Axis& a, const Axis& b) {
+                                 return a.kept == b.kept && a.stride == b.stride;
+                             });
+    if (batch > 1 && !(same_distance && (one_after_another || same_places))) {
+        refuse(
+            "input and output overlap, and in place each transform must keep to its own memory: inputs are {} bytes "
+            "apart and {} long, outputs {} and {}",
+            from.distance * in_sample, from.extent() * in_sample, to.distance * out_sample, to.extent() * out_sample);
+    }
+}
+
+}  // namespace
+
+Transform::Transform(std::shared_ptr<runtime::Engine> engine, const Setup& setup)
+    : engine_(std::move(engine)),
+      why_no_inverse_(setup.why_no_inverse),
+      forward_scale_(setup.forward_scale),
+      inverse_scale_(setup.inverse_scale),
+      zero_point_(setup.zero_point) {
+    const Problem& problem = setup.forward;
+    dispatch::require_precision(engine_->facts(), problem.input);
+    const std::size_t batch = std::max<std::size_t>(problem.batch, 1);
+    const std::size_t input_bytes = bytes_of(problem.from, batch, problem.input);
+    const std::size_t output_bytes = bytes_of(problem.to, batch, problem.output);
+    engine_->require_allocatable(std::max(input_bytes, output_bytes),
+                                 fmt::format("a batch of {} of shape {}", batch, to_text(problem.shape)));
+    problem.from.require_distinct(batch, "the input");
+    problem.to.require_distinct(batch, "the output");
+    keep_user_data(setup);
+    require_compiles(*engine_, problem);
+
+    forward_ = std::make_shared<Plan>(*engine_, workspace_, problem, setup.constraints);
+    if (setup.inverse) {
+        inverse_ = *setup.inverse == problem
+                       ? forward_
+                       : std::make_shared<Plan>(*engine_, workspace_, *setup.inverse, setup.constraints);
+    }
+    if (problem.windowed) {
+        window_ = upload_window(*engine_, problem, setup.window, forward_->lanes());
+    }
+    if (!engine_->facts().device.shares_host_memory && problem.batch > 0) {
+        staged_input_.reserve(*engine_, inverse_ ? std::max(input_bytes, output_bytes) : input_bytes);
+        staged_output_.reserve(*engine_, inverse_ ? std::max(input_bytes, output_bytes) : output_bytes);
+    }
+}
+
+void Transform::keep_user_data(const Setup& setup) {
+    user_data_ = setup.data.scalars_;
+    require_own(*engine_, user_data_, "data");
+    if (user_data_.memory && format_of(setup.data.type_).is_double() != setup.forward.is_double()) {
+        refuse("data holds {} values, but must have the precision of the {} samples", format_of(setup.data.type_).name,
+               format_of(setup.forward.input).name);
+    }
+    // A function that reads a few values of the data that was forgotten gets zeros, not a crash.
+    if (!user_data_.memory && !setup.forward.code.empty()) {
+        const std::vector<std::byte> zeros(4096);
+        user_data_ = {.memory = engine_->allocate(zeros.size(), "data", zeros.data())};
+    }
+}
+
+void Transform::set_response(const Values& bins) {
+    dispatch::Table table(problem().is_double());
+    table.add_runs(bins.size(), forward_->lanes(), [&](std::size_t k) { return bins[k]; });
+    response_ = table.upload(*engine_, "the kernel's spectrum");
+}
+
+Plan& Transform::plan_for(Direction direction) const {
+    if (direction == Direction::inverse && !inverse_) {
+        refuse("{}", why_no_inverse_);
+    }
+    return direction == Direction::forward ? *forward_ : *inverse_;
+}
+
+std::size_t Transform::output_size(Direction direction, std::size_t input_size) const {
+    const Problem& problem = plan_for(direction).problem();
+    return problem.to.extent(problem.from.batch_in(input_size));
+}
+
+Transform::Admitted Transform::admit(Direction direction, std::size_t input_size, std::size_t room) const {
+    Plan& plan = plan_for(direction);
+    const Problem& problem = plan.problem();
+    const std::size_t batch = problem.from.batch_in(input_size);
+    problem.from.require_distinct(batch, "the input");
+    problem.to.require_distinct(batch, "the output");
+    if (problem.to.extent(batch) > room) {
+        refuse("output has room for {} samples, but this call makes {}", room, problem.to.extent(batch));
+    }
+    const bool inverse = direction == Direction::inverse;
+    return {plan,
+            {.batch = batch,
+             .inverse = inverse,
+             .scale = inverse ? inverse_scale_ : forward_scale_,
+             .zero_point = zero_point_,
+             .user_data = {user_data_.memory.get(), user_data_.offset},
+             .window = window_.get(),
+             .response = response_.get()},
+            bytes_of(problem.from, batch, problem.input),
+            bytes_of(problem.to, batch, problem.output)};
+}
+
+std::size_t Transform::run(Direction direction, const void* input, std::size_t input_size, void* output,
+                           std::size_t room) {
+    Admitted admitted = admit(direction, input_size, room);
+    const Problem& problem = admitted.plan.problem();
+    require_apart_or_in_place(problem, admitted.call.batch, host_range(input, admitted.input_bytes),
+                              host_range(output, admitted.output_bytes));
+    if (admitted.call.batch == 0) {
+        return 0;
+    }
+    try {
+        if (engine_->facts().device.shares_host_memory && is_aligned(input, format_of(problem.input).bytes()) &&
+            is_aligned(output, format_of(problem.output).bytes())) {
+            run_in_place(admitted, input, output);
+        } else {
+            run_staged(admitted, input, output);
+        }
+    } catch (...) {
+        engine_->drain();
+        throw;
+    }
+    return problem.to.extent(admitted.call.batch);
+}
+
+void Transform::run_in_place(Admitted& admitted, const void* input, void* output) {
+    const runtime::MemoryPtr to = engine_->borrow_output(
+        output, input == output ? std::max(admitted.input_bytes, admitted.output_bytes) : admitted.output_bytes);
+    const runtime::MemoryPtr from = input == output ? to : engine_->borrow_input(input, admitted.input_bytes);
+    admitted.call.input = {from.get()};
+    admitted.call.output = {to.get()};
+    const runtime::CompletionPtr computed = admitted.plan.enqueue(admitted.call, {});
+    engine_->wait(engine_->read(*to, 0, output, admitted.output_bytes));
+    engine_->wait(computed);
+}
+
+void Transform::run_staged(Admitted& admitted, const void* input, void* output) {
+    const runtime::Memory* from = staged_input_.reserve(*engine_, admitted.input_bytes);
+    const runtime::Memory* to = staged_output_.reserve(*engine_, admitted.output_bytes);
+    engine_->write(*from, 0, input, admitted.input_bytes);
+    if (!admitted.plan.problem().to.is_gapless(admitted.call.batch)) {
+        engine_->write(*to, 0, output, admitted.output_bytes);
+    }
+    admitted.call.input = {from};
+    admitted.call.output = {to};
+    const runtime::CompletionPtr computed = admitted.plan.enqueue(admitted.call, {});
+    engine_->wait(engine_->read(*to, 0, output, admitted.output_bytes));
+    engine_->wait(computed);
+}
+
+Event Transform::enqueue(Direction direction, const detail::RawBuffer& input, const detail::RawBuffer& output,
+                         const std::vector<Event>& after) {
+    require_own(*engine_, input, "input");
+    require_own(*engine_, output, "output");
+    const std::vector<runtime::CompletionPtr> wait_list = detail::Access::wait_list(*engine_, after);
+    Admitted admitted = admit(direction, input.size, output.size);
+    const Problem& problem = admitted.plan.problem();
+    if (input.memory == output.memory) {
+        require_apart_or_in_place(problem, admitted.call.batch,
+                                  {input.offset * format_of(problem.input).bytes(), admitted.input_bytes},
+                                  {output.offset * format_of(problem.output).bytes(), admitted.output_bytes});
+    }
+    admitted.call.input = {input.memory.get(), input.offset};
+    admitted.call.output = {output.memory.get(), output.offset};
+    return detail::Access::event(
+        engine_, admitted.call.batch > 0 ? admitted.plan.enqueue(admitted.call, wait_list) : engine_->mark(wait_list));
+}
+
+std::string Transform::describe() const {
+    return fmt::format("{}, {} bytes of scratch", forward_->description(), scratch_bytes()) +
+           (inverse_ && inverse_ != forward_ ? "; the inverse is " + inverse_->description() : "");
+}
+
+}  // namespace clsignal::fft
+
+namespace clsignal::detail {
+
+RawTransform::RawTransform(std::unique_ptr<fft::Transform> transform) : transform_(std::move(transform)) {}
+RawTransform::RawTransform(RawTransform&& other) noexcept = default;
+RawTransform& RawTransform::operator=(RawTransform&& other) noexcept = default;
+RawTransform::~RawTransform() = default;
+
+fft::Transform& RawTransform::transform() const {
+    if (!transform_) {
+        refuse("this operator has been moved from");
+    }
+    return *transform_;
+}
+
+std::size_t RawTransform::run(Direction direction, const void* input, std::size_t input_size, void* output,
+                              std::size_t room) {
+    return transform().run(direction, input, input_size, output, room);
+}
+
+Event RawTransform::enqueue(Direction direction, const RawBuffer& input, const RawBuffer& output,
+                            const std::vector<Event>& after) {
+    return transform().enqueue(direction, input, output, after);
+}
+
+std::size_t RawTransform::output_size(Direction direction, std::size_t input_size) const {
+    return transform().output_size(direction, input_size);
+}
+
+std::size_t RawTransform::scratch_bytes() const { return transform().scratch_bytes(); }
+std::string RawTransform::describe() const { return transform().describe(); }
+
+}  // namespace clsignal::detail

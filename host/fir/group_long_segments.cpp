@@ -1,0 +1,87 @@
+// The strategy for cl/fir/group_long_segments.cl.
+#include <algorithm>
+#include <optional>
+
+#include "fft/group_plan.hpp"
+#include "fft/radices.hpp"
+#include "fir/segments.hpp"
+#include "fir/strategies.hpp"
+
+namespace clsignal::fir {
+namespace {
+
+constexpr std::size_t smallest_size = 1024;
+// A point's trip to global memory and back, in instructions.
+constexpr double memory_cost = 60;
+
+struct Matrix {
+    fft::GroupPlan columns;
+    fft::GroupPlan rows;
+};
+
+// Short columns let a group take many side by side, but rows get no longer than they must.
+std::optional<Matrix> matrix_for(const Problem& problem, std::size_t size, std::size_t points,
+                                 const runtime::DeviceFacts& facts) {
+    for (std::size_t height = std::clamp<std::size_t>(size / 1024, 16, 256); height < size; height *= 2) {
+        const auto columns = fft::GroupPlan::fit(height, points, problem.scalar_bytes(), facts, true);
+        const auto rows = fft::GroupPlan::fit(size / height, points, problem.scalar_bytes(), facts);
+        if (columns && rows) {
+            return Matrix{*columns, *rows};
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    for (const Segments& segments : possible_segments(problem, smallest_size, 1)) {
+        for (const std::size_t points : {16U, 8U}) {
+            if (const std::optional<Matrix> matrix = matrix_for(problem, segments.size, points, facts)) {
+                const double one_way =
+                    matrix->columns.cost() * static_cast<double>(matrix->rows.size) +
+                    matrix->rows.cost(problem.filters > 1) * static_cast<double>(matrix->columns.size) +
+                    memory_cost * static_cast<double>(segments.size);
+                // Every compute unit works on each segment.
+                const double shared = one_way * static_cast<double>(problem.filters + 1) /
+                                      static_cast<double>(facts.device.compute_units);
+                found.push_back({{{"fft_size", segments.size}, {"points", points}},
+                                 call_cost(problem, segments.frames_per_transform, shared, 1)});
+            }
+        }
+    }
+    return found;
+}
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    const Segments segments(problem, parameters.at("fft_size"), 1);
+    const Matrix matrix = matrix_for(problem, segments.size, parameters.at("points"), facts).value();
+    Recipe result{.stages = std::vector<dispatch::Stage>(3),
+                  .taps = {.fft_size = segments.size},
+                  .frames_per_job = segments.frames_per_transform,
+                  .passed_bytes = segments.size * 2 * problem.scalar_bytes()};
+    for (std::size_t row = 0; row < matrix.columns.size; ++row) {
+        for (std::size_t column = 0; column < matrix.rows.size; ++column) {
+            result.taps.order.push_back(static_cast<std::uint32_t>(row + column * matrix.columns.size));
+        }
+    }
+    for (std::size_t phase = 0; phase < result.stages.size(); ++phase) {
+        const fft::GroupPlan& plan = phase == 1 ? matrix.rows : matrix.columns;
+        dispatch::Stage& stage = result.stages[phase];
+        stage.kernel = "long_segments";
+        stage.program = stream_program("fir/group_long_segments.cl", problem, facts, 1);
+        stage.program.define("SEGMENT_SIZE", segments.size).define("ROW_SIZE", matrix.rows.size).define("PHASE", phase);
+        plan.add_to(stage);
+        fft::add_roots(stage, segments.size, problem.scalar_bytes() == sizeof(double));
+        stage.geometry.pieces_per_job = segments.size / plan.size * (phase == 2 ? problem.filters : 1);
+        stage.constants = {static_cast<std::uint32_t>(segments.overlap)};
+    }
+    return result;
+}
+
+}  // namespace
+
+Strategy group_long_segments() {
+    return {"overlap-save-long/group", overlap_save_method, KernelFamily::group, candidates, recipe};
+}
+
+}  // namespace clsignal::fir

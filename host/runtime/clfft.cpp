@@ -1,0 +1,109 @@
+#include "runtime/clfft.hpp"
+
+#include <utility>
+
+#include "common/fail.hpp"
+
+#ifdef CLSIGNAL_HAVE_CLFFT
+#include "runtime/opencl.hpp"
+#include "runtime/process.hpp"
+
+#include <clFFT.h>
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+namespace clsignal::runtime {
+namespace {
+
+// clFFT shares kernels among plans and sets their arguments without a lock, so all calls take turns. Handles are
+// numbered afresh after a teardown, so each one's present owner is noted.
+struct Shared {
+    std::mutex turn;
+    std::map<clfftPlanHandle, const ClfftPlan*> owners;
+};
+
+// Never destroyed, since a plan with static storage may outlive it.
+Shared& shared() {
+    static Shared& state = *new Shared;
+    return state;
+}
+
+// clFFT complains on standard error if the process ends without a teardown.
+void tear_down_at_exit() {
+    [[maybe_unused]] static const int registered = std::atexit([] {
+        if (!in_forked_child()) {
+            clfftTeardown();
+        }
+    });
+}
+
+void check(clfftStatus status, const Engine& engine, std::string_view action) {
+    if (status != CLFFT_SUCCESS) {
+        fail(status == CLFFT_BUILD_PROGRAM_FAILURE ? ErrorCode::build_failed : ErrorCode::unsupported,
+             "clFFT could not {} on {}: {}", action, engine.facts().device.name, status_text(status));
+    }
+}
+
+}  // namespace
+
+ClfftPlan::ClfftPlan(Engine& engine, Specification specification)
+    : engine_(engine), specification_(std::move(specification)) {}
+
+ClfftPlan::~ClfftPlan() {
+    if (!in_forked_child()) {
+        const std::scoped_lock lock(shared().turn);
+        if (is_intact()) {
+            clfftDestroyPlan(&handle_);
+        }
+        std::erase_if(shared().owners, [this](const auto& entry) { return entry.second == this; });
+    }
+}
+
+bool ClfftPlan::is_intact() const {
+    const auto owner = shared().owners.find(handle_);
+    cl_context context = nullptr;
+    return owner != shared().owners.end() && owner->second == this &&
+           clfftGetPlanContext(handle_, &context) == CLFFT_SUCCESS && context == engine_.queue().context();
+}
+
+void ClfftPlan::create() {
+    Queue queue = engine_.queue();
+    const std::vector<std::size_t> fastest_first(specification_.shape.rbegin(), specification_.shape.rend());
+    check(clfftCreateDefaultPlan(&handle_, queue.context(), static_cast<clfftDim>(fastest_first.size()),
+                                 fastest_first.data()),
+          engine_, "plan");
+    shared().owners[handle_] = this;
+    tear_down_at_exit();
+    check(clfftSetPlanPrecision(handle_, specification_.double_precision ? CLFFT_DOUBLE : CLFFT_SINGLE), engine_,
+          "plan");
+    check(clfftSetPlanBatchSize(handle_, specification_.batch), engine_, "plan");
+    check(clfftBakePlan(handle_, 1, &queue.queue(), nullptr, nullptr), engine_, "build its kernels");
+}
+
+void ClfftPlan::enqueue(const Memory& data) {
+    Queue queue = engine_.queue();
+    const std::scoped_lock lock(shared().turn);
+    if (!is_intact()) {
+        create();
+    }
+    cl_mem buffer = data.buffer();
+    check(clfftEnqueueTransform(handle_, CLFFT_FORWARD, 1, &queue.queue(), 0, nullptr, nullptr, &buffer, nullptr,
+                                nullptr),
+          engine_, "queue a transform");
+}
+
+}  // namespace clsignal::runtime
+#else
+namespace clsignal::runtime {
+
+ClfftPlan::ClfftPlan(Engine& engine, Specification specification)
+    : engine_(engine), specification_(std::move(specification)) {}
+
+ClfftPlan::~ClfftPlan() = default;
+
+void ClfftPlan::enqueue(const Memory& /*data*/) { fail(ErrorCode::unsupported, "clsignal was built without clFFT"); }
+
+}  // namespace clsignal::runtime
+#endif

@@ -1,0 +1,48 @@
+// clFFT on an engine's queue.
+//
+// clFFT keeps one set of plans for the whole process, and clfftTeardown() destroys them all. An application may use
+// it too, so nothing here sets it up or tears it down before exit, and a plan that has been torn down is made again.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "runtime/engine.hpp"
+
+namespace clsignal::runtime {
+
+#ifdef CLSIGNAL_HAVE_CLFFT
+inline constexpr bool has_clfft = true;
+#else
+inline constexpr bool has_clfft = false;
+#endif
+
+/// Packed complex transforms, in place.
+class ClfftPlan {
+public:
+    struct Specification {
+        std::vector<std::size_t> shape;
+        std::size_t batch;
+        bool double_precision;
+    };
+
+    ClfftPlan(Engine& engine, Specification specification);
+    ClfftPlan(const ClfftPlan&) = delete;
+    ClfftPlan(ClfftPlan&&) = delete;
+    ClfftPlan& operator=(const ClfftPlan&) = delete;
+    ClfftPlan& operator=(ClfftPlan&&) = delete;
+    ~ClfftPlan();
+
+    /// Queues the unscaled forward transform of the whole batch.
+    void enqueue(const Memory& data);
+
+private:
+    [[nodiscard]] bool is_intact() const;
+    void create();
+
+    Engine& engine_;
+    Specification specification_;
+    std::size_t handle_ = 0;
+};
+
+}  // namespace clsignal::runtime
