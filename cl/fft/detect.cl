@@ -16,17 +16,16 @@ INLINE real decibels(real power) { return 10 * log10(power < DBL_MIN ? (real)(DB
 #define WORDS JOIN(int, LANES)
 #endif
 
-// The library's log10 costs more than a whole transform on some CPUs. With the power as m 2^e and m within a factor
-// of sqrt 2 of one, ln m is 2 atanh((m - 1) / (m + 1)), and three terms of its series are right to 6e-6 dB.
+// The library's log10 costs more than a whole transform on some CPUs. With the power as (1 + x) 2^e and 1 + x within
+// a factor of sqrt 2 of one, this minimax polynomial in x is right to 5e-5 dB.
 INLINE real decibels(real power) {
     const int sqrt_half_bits = 0x3F3504F3;
-    const WORDS bits = JOIN(as_, WORDS)(power < FLT_MIN ? (real)(FLT_MIN) : power);
-    const WORDS exponent = (bits - sqrt_half_bits) >> 23;
-    const real mantissa = JOIN(as_, REAL)(bits - exponent * (1 << 23));
-    const real s = (mantissa - 1) / (mantissa + 1), square = s * s;
-    const real series = (square * 1.7371779f + 2.8952965f) * square + 8.6858896f;
-    const real level = JOIN(convert_, REAL)(exponent) * 3.0102999f + s * series;
-    return power <= FLT_MAX ? level : power;
+    const WORDS bits = JOIN(as_, WORDS)(power > FLT_MIN ? power : (real)(FLT_MIN)) - sqrt_half_bits;
+    const real x = JOIN(as_, REAL)((bits & 0x7FFFFF) + sqrt_half_bits) - 1;
+    const real series = (((0.76058601f * x - 1.1877892f) * x + 1.4650707f) * x - 2.1681440f) * x + 4.3425925f;
+    const real level = series * x + JOIN(convert_, REAL)(bits >> 23) * 3.0103000f;
+    const real not_finite = power - FLT_MAX;  // Below the level, unless it is infinite or NaN.
+    return level > not_finite ? level : not_finite;
 }
 #endif
 

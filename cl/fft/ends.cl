@@ -170,7 +170,8 @@ INLINE cplx load_elements(const Ends* ends, long transform, uint element, int co
 #if USER_LOAD
     values = call_load(ends, transform, element, 1, count, values);
 #endif
-    return IN_PARTS == 2 ? make_cplx(values.re, values.im * ends->in_sign) : make_cplx(values.re, (real)(0));
+    // A windowed transform has no inverse.
+    return make_cplx(values.re, IN_PARTS == 1 ? (real)(0) : WINDOWED ? values.im : values.im * ends->in_sign);
 }
 
 INLINE void store_elements(const Ends* ends, long transform, uint element, int count, cplx values) {

@@ -23,6 +23,7 @@
 // An odd pitch keeps the columns of a job in different sets of the cache.
 #define COLUMN_ROWS (WORK_ROWS | 1)
 #define ROWS_AHEAD 8
+#define SMALL_PLANES (ACROSS_PLANES || (ROWS > 1 && (size_t)ROWS * REST * RUN * sizeof(scalar2) <= 128 * 1024))
 
 typedef struct {
     long plane;
@@ -69,7 +70,8 @@ INLINE void load_lines(const Planes* planes, Job job, global cplx* work) {
     for (uint row = 0; row < ROWS; ++row) {
         const uint index = (row * REST + job.rest) * RUN + job.run;
         const size_t bytes = (REAL_IN == REAL_PAIRS ? 2 : 1) * IN_SAMPLE_BYTES;
-        prefetch_run(plane_input + (index + (size_t)ROWS_AHEAD * REST * RUN) * bytes, JOB_LINES * bytes);
+        prefetch_run(plane_input + (index + (size_t)ROWS_AHEAD * REST * RUN) * bytes,
+                     SMALL_PLANES ? 0 : JOB_LINES * bytes);
         for (int column = 0; column < WIDTH && column * LANES < job.lines; ++column) {
             work[column * COLUMN_ROWS + slot(row)] =
                 load_points(planes, job.plane, index + column * LANES, lines_in(job, column));
@@ -132,12 +134,28 @@ INLINE void store_columns(const Planes* planes, Job job, global const cplx* sort
     for (uint k = 0; k < ROWS; ++k) {
         const uint index = (job.rest * ROWS + k) * RUN + job.run;
         const size_t bytes = (REAL_OUT == REAL_PAIRS ? 2 : 1) * OUT_SAMPLE_BYTES;
-        prefetch_run(plane_output + (index + (size_t)ROWS_AHEAD * RUN) * bytes, JOB_LINES * bytes);
+        prefetch_run(plane_output + (index + (size_t)ROWS_AHEAD * RUN) * bytes, SMALL_PLANES ? 0 : JOB_LINES * bytes);
         for (int column = 0; column < WIDTH && column * LANES < job.lines; ++column) {
             const cplx bins = step_twiddled(sorted[column * COLUMN_ROWS + slot(k)], k, job.rest, roots, 0);
             store_points(planes, job.plane, index + column * LANES, lines_in(job, column), bins);
         }
     }
+}
+
+// Small planes are fetched whole and in order while the ones before them are worked on. Large ones would not stay
+// in the cache, so their loads and stores look a few rows ahead instead.
+INLINE ReadAhead ahead_of(const Planes* planes, Job job, long number) {
+    if (!SMALL_PLANES) {
+        return no_read_ahead();
+    }
+    const size_t planes_per_job = ACROSS_PLANES ? LANES : 1, rows = ROWS * PASSES * WIDTH * JOBS_PER_PLANE;
+    const long next = job.plane + planes_per_job * CEIL_DIV(32, ROWS * JOBS_PER_PLANE);
+    ReadAhead ahead = {input_of(planes, next), output_of(planes, next),
+                       CEIL_DIV(planes_per_job * IN_PLANE * IN_SAMPLE_BYTES, rows),
+                       CEIL_DIV(planes_per_job * OUT_PLANE * OUT_SAMPLE_BYTES, rows)};
+    ahead.input += number % JOBS_PER_PLANE * (rows / JOBS_PER_PLANE) * ahead.input_rate;
+    ahead.output += number % JOBS_PER_PLANE * (rows / JOBS_PER_PLANE) * ahead.output_rate;
+    return ahead;
 }
 
 kernel void transform_lines(PLANE_ARGS, global const scalar2* pass_twiddles, global const uint* places,
@@ -152,14 +170,7 @@ kernel void transform_lines(PLANE_ARGS, global const scalar2* pass_twiddles, glo
     const long end = share_start(jobs, get_global_id(0) + 1);
     for (long number = share_start(jobs, get_global_id(0)); number < end; ++number) {
         const Job job = job_at(number, plane_count);
-        ReadAhead ahead = no_read_ahead();
-        if (ACROSS_PLANES) {
-            const long next = job.plane + LANES * CEIL_DIV(32, ROWS);
-            const ReadAhead next_job = {input_of(&planes, next), output_of(&planes, next),
-                                        CEIL_DIV(LANES * IN_PLANE * IN_SAMPLE_BYTES, ROWS * PASSES),
-                                        CEIL_DIV(LANES * OUT_PLANE * OUT_SAMPLE_BYTES, ROWS * PASSES)};
-            ahead = next_job;
-        }
+        ReadAhead ahead = ahead_of(&planes, job, number);
         load_lines(&planes, job, work);
         for (int column = 0; column < WIDTH && column * LANES < job.lines; ++column) {
             global cplx* sorted = RUN > 1 ? spare + column * COLUMN_ROWS : spare;

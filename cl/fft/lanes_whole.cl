@@ -4,18 +4,20 @@
 // twiddle and a transpose the lanes run along k, and a transform down the ROWS rows makes the j. A HEAD above LANES
 // takes two columns of rows, and one below it leaves lanes idle. Where a count is no multiple of LANES, the last
 // vector overlaps the one before.
-// Expects: HEAD, SCRATCH_ROWS, PASSES (in all), AHEAD (planes to prefetch ahead by), UNTANGLE (1: the points are
-// pairs of real samples, and the real transform is finished here).
+// Expects: HEAD, SCRATCH_ROWS, PASSES (in all), TOGETHER (short planes take each pass together, so that the core has
+// independent work), UNTANGLE (1: the points are pairs of real samples, and the real transform is finished here),
+// THEN_DECIBELS (1: the output is powers without gaps, to be turned into decibels).
 #include "common/shares.cl"
 #include "fft/lanes_columns.cl"
 #include "fft/planes.cl"
 
-#if !defined(HEAD) || !defined(SCRATCH_ROWS) || !defined(PASSES) || !defined(AHEAD) || !defined(UNTANGLE)
-#error "lanes_whole.cl needs HEAD, SCRATCH_ROWS, PASSES, AHEAD and UNTANGLE"
+#if !defined(HEAD) || !defined(SCRATCH_ROWS) || !defined(PASSES) || !defined(TOGETHER) || !defined(UNTANGLE)
+#error "lanes_whole.cl needs HEAD, SCRATCH_ROWS, PASSES, TOGETHER and UNTANGLE"
 #endif
 
 #define SIZE (HEAD * ROWS)
 #define COLUMNS CEIL_DIV(HEAD, LANES)
+#define PLANE_ROWS (COLUMNS * WORK_ROWS)
 #define USED_LANES (HEAD < LANES ? HEAD : LANES)
 #define FIRST_BIN(column) ((column) * (HEAD - USED_LANES))
 
@@ -82,26 +84,47 @@ INLINE void untangle(const Planes* planes, long plane, global scalar* line, Read
     }
 }
 
+// The logarithms of a finished plane, while it is still in the cache. Inside the last pass they would push its
+// points out of the registers.
+INLINE void take_decibels(const Planes* planes, long plane) {
+    global scalar* powers = planes->ends.output + plane * OUT_DISTANCE;
+    uint bin = 0;
+    for (; bin + LANES <= output_elements(); bin += LANES) {
+        store_vector(powers + bin, decibels(load_vector(powers + bin)));
+    }
+    for (; bin < output_elements(); ++bin) {
+        powers[bin] = decibels((real)(powers[bin])).s0;
+    }
+}
+
 kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, global const uint* places,
                             global const cplx* head_twiddles, global cplx* scratch) {
     align_stack();
     const Planes planes = PLANES_FROM_ARGS;
     global cplx* work = scratch + get_global_id(0) * SCRATCH_ROWS;
-    global scalar* line = (global scalar*)(work + COLUMNS * WORK_ROWS);
+    global scalar* line = (global scalar*)(work + TOGETHER * PLANE_ROWS);
     const size_t rows_in_all = (size_t)COLUMNS * ROWS * (PASSES + UNTANGLE);
 
     const long end = share_start(transforms * PLANES, get_global_id(0) + 1);
-    for (long plane = share_start(transforms * PLANES, get_global_id(0)); plane < end; ++plane) {
-        ReadAhead ahead = {input_of(&planes, plane + AHEAD), output_of(&planes, plane + AHEAD),
-                           AHEAD > 0 ? CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows_in_all) : 0,
-                           AHEAD > 0 ? CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all) : 0};
-        head_pass(&planes, plane, work, head_twiddles, &ahead);
-        for (uint column = 0; column < COLUMNS; ++column) {
+    for (long first = share_start(transforms * PLANES, get_global_id(0)); first < end; first += TOGETHER) {
+        const long count = TOGETHER == 1 ? 1 : min((long)TOGETHER, end - first);
+        ReadAhead ahead = {input_of(&planes, first + TOGETHER), output_of(&planes, first + TOGETHER),
+                           CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows_in_all),
+                           CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all)};
+        for (long i = 0; i < count; ++i) {
+            head_pass(&planes, first + i, work + i * PLANE_ROWS, head_twiddles, &ahead);
+        }
+        for (long column = 0; column < count * COLUMNS; ++column) {
             split_column(work + column * WORK_ROWS, pass_twiddles, &ahead);
         }
-        last_pass(&planes, plane, work, places, line, &ahead);
-        if (UNTANGLE) {
-            untangle(&planes, plane, line, &ahead);
+        for (long i = 0; i < count; ++i) {
+            last_pass(&planes, first + i, work + i * PLANE_ROWS, places, line, &ahead);
+            if (UNTANGLE) {
+                untangle(&planes, first + i, line, &ahead);
+            }
+        }
+        for (long i = 0; THEN_DECIBELS && i < count; ++i) {
+            take_decibels(&planes, first + i);
         }
     }
 }

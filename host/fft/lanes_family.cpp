@@ -48,7 +48,7 @@ LanesFamily::LanesFamily(const Problem& problem, const dispatch::Parameters& par
 std::vector<dispatch::Candidate> LanesFamily::candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const std::size_t lanes : dispatch::lane_counts(facts, problem.scalar_bytes())) {
-        for (const std::size_t whole_kib : {2048U, 8192U, 256U, 1U}) {
+        for (const std::size_t whole_kib : {4096U, 8192U, 512U, 1U}) {
             for (const std::size_t line : {2048U, 256U, 16U}) {
                 for (const std::size_t width : {4U, 8U, 16U, 2U, 1U}) {
                     found.push_back({{{"lanes", lanes}, {"whole_kib", whole_kib}, {"line", line}, {"width", width}},
@@ -134,7 +134,13 @@ void LanesFamily::set_scratch(dispatch::Stage& stage, std::size_t rows) const {
 }
 
 void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::Stage& stage) const {
-    constexpr std::size_t prefetched_points = 256;
+    constexpr std::size_t points_together = 256;
+    const std::size_t together = std::clamp<std::size_t>(
+        points_together / step.length, 1, problem_.batch == 0 ? points_together : problem_.batch * step.planes);
+    const bool then_decibels = step.is_last && problem_.detect == Detect::power_db && problem_.to.is_gapless(1);
+    if (then_decibels) {
+        stage.program.define("DETECT", static_cast<std::size_t>(Detect::power));
+    }
     const bool untangling = step.real_out == RealMap::untangle;
     const std::size_t rows = step.length / head;
     const LanesPasses passes(quickest_column(rows, facts_), lanes_, problem_.scalar_bytes());
@@ -151,10 +157,11 @@ void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::S
     stage.program.define("HEAD", head)
         .define("RADICES", radix_bits(passes.radices()) | radix_bits({&head, 1}))
         .define("PASSES", passes.radices().size() + 1)
-        .define("AHEAD", math::ceil_div(prefetched_points, step.length))
+        .define("TOGETHER", together)
+        .flag("THEN_DECIBELS", then_decibels)
         .flag("UNTANGLE", untangling);
     const std::size_t line_rows = untangling ? math::ceil_div(step.length, lanes_) + 1 : 0;
-    set_scratch(stage, math::ceil_div(head, lanes_) * passes.work_rows() + line_rows);
+    set_scratch(stage, together * math::ceil_div(head, lanes_) * passes.work_rows() + line_rows);
     stage.geometry.pieces_per_job = step.planes;
 }
 
@@ -169,7 +176,7 @@ void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const
     }
     // Jobs are narrower where there would be too few for the cores, or their scratch would rival the data.
     const std::size_t side_by_side = step.run > 1 ? step.run : step.rest;
-    const std::size_t vectors = step.planes * step.rest * step.run / lanes_;
+    const std::size_t vectors = std::max<std::size_t>(1, problem_.batch) * step.planes * step.rest * step.run / lanes_;
     const std::size_t width = std::clamp<std::size_t>(vectors / (8 * facts_.device.compute_units), 1,
                                                       std::min(width_, math::ceil_div(side_by_side, lanes_)));
     stage.program.file = "fft/lanes_lines.cl";

@@ -21,7 +21,7 @@ void assign_memory(const Problem& problem, const std::vector<Step>& steps, Recip
     Holder held = Holder::input;
     for (const Step& step : steps) {
         Holder next = held == Holder::scratch_a ? Holder::scratch_b : Holder::scratch_a;
-        if (&step == &steps.back()) {
+        if (step.is_last) {
             next = Holder::output;
         } else {
             next = held != Holder::input && works_in_place(step) ? held : next;
@@ -64,7 +64,8 @@ void require_room(const Problem& problem, const Recipe& recipe, const runtime::D
 // Between steps, arrays are packed and complex, and lie as far apart as that step needs.
 End passed_end(std::size_t points) { return End::packed({points}, {points}); }
 
-void define_ends(runtime::Program& program, const Problem& problem, const Step& step, bool first, bool last) {
+void define_ends(runtime::Program& program, const Problem& problem, const Step& step, bool first) {
+    const bool last = step.is_last;
     const End from = first ? problem.from : passed_end(step.planes * step.in_plane);
     const End to = last ? problem.to : passed_end(step.planes * step.out_plane);
     const bool user_load = first && !problem.code.load.empty();
@@ -132,16 +133,17 @@ void add_plane_tables(dispatch::Stage& stage, const Step& step, std::size_t lane
 
 }  // namespace
 
-Recipe recipe_for(const Problem& problem, const std::vector<Step>& steps, const Family& family,
+Recipe recipe_for(const Problem& problem, std::vector<Step> steps, const Family& family,
                   const runtime::DeviceFacts& facts) {
     Recipe recipe{.lanes = family.lanes()};
+    steps.back().is_last = true;
     assign_memory(problem, steps, recipe);
     require_room(problem, recipe, facts);
     const SampleType passed = problem.is_double() ? SampleType::cf64 : SampleType::cf32;
     for (std::size_t i = 0; i < steps.size(); ++i) {
         dispatch::Stage& stage = recipe.launches[i].stage;
         stage.program = dispatch::program_for({}, facts, i == 0 ? problem.input : passed, family.lanes());
-        define_ends(stage.program, problem, steps[i], i == 0, i + 1 == steps.size());
+        define_ends(stage.program, problem, steps[i], i == 0);
         define_planes(stage.program, steps[i]);
         add_plane_tables(stage, steps[i], family.lanes(), problem.is_double());
         family.complete(steps[i], stage);

@@ -45,6 +45,7 @@ struct Step {
     bool chirp_in = false;
     ChirpOut chirp_out = ChirpOut::none;
 
+    bool is_last = false;
     bool ends_forward_half = false;  ///< Of a filter: the spectrum is changed as it is stored.
     bool turns_back = false;
     bool follows_clfft = false;
@@ -78,7 +79,7 @@ public:
 std::vector<Step> steps_for(const Problem& problem, const Family& family);
 
 /// Throws, before it makes any table, if a step is too large for the device.
-Recipe recipe_for(const Problem& problem, const std::vector<Step>& steps, const Family& family,
+Recipe recipe_for(const Problem& problem, std::vector<Step> steps, const Family& family,
                   const runtime::DeviceFacts& facts);
 
 }  // namespace clsignal::fft
