@@ -50,6 +50,7 @@ void write_all(const std::string& folder, const clsignal::runtime::DeviceFacts& 
           fft_setup(SampleType::cf32, SampleType::cf32, {.shape = {17, 1001}, .shift = true}),
           fft_setup(SampleType::f64, SampleType::cf64, {.shape = {1 << 18}}),
           fft_setup(SampleType::f32, SampleType::cf32, {.shape = {1024}}),
+          fft_setup(SampleType::ci16, SampleType::cf32, {.shape = {769}}),
           clsignal::fft::spectral_filter_setup(SampleType::cf32, {.shape = {1536}, .spectrum = spectrum})}) {
         for_each_best(clsignal::fft::strategies(), setup.forward, facts, [&](const clsignal::fft::Recipe& recipe) {
             for (const clsignal::fft::Launch& launch : recipe.launches) {

@@ -122,3 +122,10 @@ INLINE void middle_passes(const struct hooks* hooks, global cplx* from, global c
         OUTER_MERGES(MERGE_ALL)
     }
 }
+
+// From the load hook to the store hook.
+INLINE void round_trip(const struct hooks* hooks, global cplx* work, Twiddles twiddles) {
+    first_pass(hooks, work, twiddles, false);
+    middle_passes(hooks, work, work, twiddles, true, true);
+    last_pass(hooks, work, twiddles, false);
+}

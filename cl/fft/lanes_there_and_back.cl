@@ -29,10 +29,7 @@ INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
 }
 
 INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
-    const size_t input_bytes = CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, ROWS);
-    const size_t output_bytes = CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, ROWS);
-    prefetch_run(input_of(hooks->planes, hooks->plane + 1) + first_row * input_bytes, LANES * input_bytes);
-    prefetch_run(output_of(hooks->planes, hooks->plane) + first_row * output_bytes, LANES * output_bytes);
+    prefetch_beside_tile(hooks->planes, hooks->plane, first_row, ROWS);
 }
 
 kernel void there_and_back(PLANE_ARGS, global const scalar2* pass_twiddles, global const cplx* tile_twiddles,
@@ -45,8 +42,6 @@ kernel void there_and_back(PLANE_ARGS, global const scalar2* pass_twiddles, glob
     const long end = share_start(transforms * PLANES, get_global_id(0) + 1);
     for (long plane = share_start(transforms * PLANES, get_global_id(0)); plane < end; ++plane) {
         const struct hooks hooks = {&planes, plane, chirp_spectrum, bins};
-        first_pass(&hooks, work, twiddles, false);
-        middle_passes(&hooks, work, work, twiddles, true, true);
-        last_pass(&hooks, work, twiddles, false);
+        round_trip(&hooks, work, twiddles);
     }
 }

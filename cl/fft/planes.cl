@@ -4,6 +4,7 @@
 // algorithm are maps between elements and points, so that every kernel has them.
 // Expects: PLANES, IN_PLANE and OUT_PLANE (elements), REAL_IN and REAL_OUT with REAL_SIZE, and CHIRP_IN and
 // CHIRP_OUT (how many points the chirp tables cover, or 0) with CHIRP_RUN (points for each entry).
+#include "common/read_ahead.cl"
 #include "fft/ends.cl"
 
 #if !defined(PLANES) || !defined(IN_PLANE) || !defined(OUT_PLANE) || !defined(REAL_IN) || !defined(CHIRP_IN)
@@ -151,3 +152,12 @@ INLINE global const char* output_of(const Planes* planes, long plane) {
 
 #define IN_SAMPLE_BYTES (IN_PARTS * sizeof(in_part))
 #define OUT_SAMPLE_BYTES (OUT_PARTS * sizeof(scalar))
+
+// For a round trip's idle hook: the share of the next plane's input, and of this one's output, that goes with the
+// tile at `first_row` of `rows`.
+INLINE void prefetch_beside_tile(const Planes* planes, long plane, size_t first_row, size_t rows) {
+    const size_t input_bytes = CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows);
+    const size_t output_bytes = CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows);
+    prefetch_run(input_of(planes, plane + 1) + first_row * input_bytes, LANES * input_bytes);
+    prefetch_run(output_of(planes, plane) + first_row * output_bytes, LANES * output_bytes);
+}

@@ -8,6 +8,12 @@ typedef union {
     } lane;
 } Run;
 
+// The same values as they lie in memory.
+typedef union {
+    real vector[2];
+    scalar2 pair[LANES];
+} Pairs;
+
 INLINE Run as_run(cplx values) {
     Run run;
     run.all = values;
@@ -23,10 +29,8 @@ INLINE void set_lane(Run* run, int lane, scalar2 value) {
 
 // How many of `count` values from `start` on lie below `limit`.
 INLINE int count_below(uint start, int count, uint limit) {
-    if (start + count <= limit) {
-        return count;
-    }
-    return start < limit ? (int)(limit - start) : 0;
+    const long room = (long)limit - start;
+    return room >= count ? count : room > 0 ? (int)room : 0;
 }
 
 INLINE cplx reversed(cplx values, int count) {

@@ -53,7 +53,11 @@ void Table::add_runs(std::size_t size, std::size_t lanes,
     bytes_.insert(bytes_.end(), imaginary.bytes_.begin(), imaginary.bytes_.end());
 }
 
-void Table::add_index(std::size_t index) { append(bytes_, static_cast<std::uint32_t>(index)); }
+void Table::add_indices(std::span<const std::size_t> indices) {
+    for (const std::size_t index : indices) {
+        append(bytes_, static_cast<std::uint32_t>(index));
+    }
+}
 
 runtime::MemoryPtr Table::upload(runtime::Engine& engine, std::string_view purpose) const {
     return engine.allocate(bytes_.size(), purpose, bytes_.data());

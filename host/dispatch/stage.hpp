@@ -28,7 +28,7 @@ public:
 
     /// `size` entries as a table of runs (cl/fft/runs.cl).
     void add_runs(std::size_t size, std::size_t lanes, const std::function<std::complex<double>(std::size_t)>& entry);
-    void add_index(std::size_t index);
+    void add_indices(std::span<const std::size_t> indices);
 
     /// How many complex numbers it holds.
     [[nodiscard]] std::size_t complex_size() const { return bytes_.size() / (double_precision_ ? 16 : 8); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fft/lanes_round_trip.hpp"
+#include "fft/rader.hpp"
 #include "fft/radices.hpp"
 #include "fft/strategies.hpp"
 #include "math/integers.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 // A shorter transform is over before a second core has woken up.
 constexpr std::size_t shortest_shared = 1 << 16;
+// Sharing a round trip takes four kernels in place of one.
+constexpr std::size_t shortest_shared_round_trip = 1 << 18;
 // Cycles per row to bring it in and out, and for one transpose with its twiddle.
 constexpr double ends_cycles = 5;
 constexpr double transpose_cycles = 5;
@@ -60,9 +63,9 @@ std::vector<dispatch::Candidate> LanesFamily::candidates(const Problem& problem,
     return found;
 }
 
-bool LanesFamily::suits_one_core(std::size_t size, std::size_t planes) const {
+bool LanesFamily::suits_one_core(std::size_t size, std::size_t planes, std::size_t shared_from) const {
     const bool cores_busy = planes * std::max<std::size_t>(1, problem_.batch) >= facts_.device.compute_units;
-    return size * 2 * problem_.scalar_bytes() <= whole_bytes_ && (cores_busy || size < shortest_shared);
+    return size * 2 * problem_.scalar_bytes() <= whole_bytes_ && (cores_busy || size < shared_from);
 }
 
 std::optional<LanesFamily::Head> LanesFamily::best_head(std::size_t size, std::size_t least_radix) const {
@@ -85,7 +88,7 @@ std::optional<LanesFamily::Head> LanesFamily::best_head(std::size_t size, std::s
 }
 
 std::vector<std::size_t> LanesFamily::split(std::size_t size, std::size_t run, std::size_t planes) const {
-    if (run == 1 && suits_one_core(size, planes) && best_head(size, 2)) {
+    if (run == 1 && suits_one_core(size, planes, shortest_shared) && best_head(size, 2)) {
         return {size};
     }
     const std::size_t longest = run == 1 && size > longest_quick_line ? std::min(line_points_, size - 1) : line_points_;
@@ -94,7 +97,7 @@ std::vector<std::size_t> LanesFamily::split(std::size_t size, std::size_t run, s
 
 double LanesFamily::round_trip_cost(std::size_t size, std::size_t planes) const {
     if (size % (lanes_ * lanes_) != 0 || size < LanesRoundTrip::smallest_size(lanes_) ||
-        !suits_one_core(size, planes)) {
+        !suits_one_core(size, planes, shortest_shared_round_trip)) {
         return 0;
     }
     return LanesRoundTrip(quickest_passes(size / lanes_ / lanes_, facts_), lanes_, problem_.scalar_bytes())
@@ -102,7 +105,8 @@ double LanesFamily::round_trip_cost(std::size_t size, std::size_t planes) const 
 }
 
 bool LanesFamily::untangles(std::size_t pairs, std::size_t planes) const {
-    return math::is_smooth(pairs, largest_prime_radix) && suits_one_core(pairs, planes) && best_head(pairs, lanes_);
+    return math::is_smooth(pairs, largest_prime_radix) && suits_one_core(pairs, planes, shortest_shared) &&
+           best_head(pairs, lanes_);
 }
 
 void LanesFamily::complete(const Step& step, dispatch::Stage& stage) const {
@@ -192,25 +196,29 @@ void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const
 void LanesFamily::complete_round_trip(const Step& step, dispatch::Stage& stage) const {
     const LanesRoundTrip plan(quickest_passes(step.length / lanes_ / lanes_, facts_), lanes_, problem_.scalar_bytes());
     plan.add_to(stage);
-    const bool through_chirp = step.trip == Step::Trip::through_chirp;
     const std::vector<std::uint32_t> order = plan.bin_order();
-    const std::vector<std::complex<double>> spectrum = through_chirp ? step.chirp.spectrum() : decltype(spectrum){};
-    dispatch::Table ordered(problem_.is_double());
-    dispatch::Table bins(problem_.is_double());
-    std::vector<std::complex<double>> vector(lanes_);
-    for (std::size_t start = 0; start < order.size(); start += lanes_) {
-        if (through_chirp) {
-            std::ranges::transform(std::span(order).subspan(start, lanes_), vector.begin(),
-                                   [&](std::uint32_t bin) { return spectrum[bin]; });
-            ordered.add_split(vector);
-        } else {
-            bins.add_index(order[start]);
+    std::vector<std::complex<double>> spectrum;
+    std::vector<std::size_t> indices;
+    if (step.trip == Step::Trip::rader) {
+        indices = primitive_powers(step.length + 1);
+        spectrum = rader_spectrum(indices);
+    } else if (step.trip == Step::Trip::through_chirp) {
+        spectrum = step.chirp.spectrum();
+    } else {
+        for (std::size_t start = 0; start < order.size(); start += lanes_) {
+            indices.push_back(order[start]);
         }
     }
-    stage.tables.push_back(std::move(ordered));
-    stage.tables.push_back(std::move(bins));
-    stage.program.file = "fft/lanes_there_and_back.cl";
-    stage.kernel = "there_and_back";
+    dispatch::Table& ordered = stage.tables.emplace_back(problem_.is_double());
+    std::vector<std::complex<double>> vector(lanes_);
+    for (std::size_t start = 0; start < spectrum.size(); start += lanes_) {
+        std::ranges::transform(std::span(order).subspan(start, lanes_), vector.begin(),
+                               [&](std::uint32_t bin) { return spectrum[bin]; });
+        ordered.add_split(vector);
+    }
+    stage.tables.emplace_back(problem_.is_double()).add_indices(indices);
+    stage.kernel = step.trip == Step::Trip::rader ? "rader" : "there_and_back";
+    stage.program.file = "fft/lanes_" + stage.kernel + ".cl";
     set_scratch(stage, plan.work_rows());
     stage.geometry.pieces_per_job = step.planes;
 }

@@ -1,4 +1,4 @@
-// Steps on a CPU: cl/fft/lanes_whole.cl, lanes_lines.cl and lanes_there_and_back.cl.
+// Steps on a CPU: cl/fft/lanes_whole.cl, lanes_lines.cl, lanes_there_and_back.cl and lanes_rader.cl.
 #pragma once
 
 #include <optional>
@@ -17,6 +17,7 @@ public:
     [[nodiscard]] std::vector<std::size_t> split(std::size_t size, std::size_t run, std::size_t planes) const override;
     [[nodiscard]] double round_trip_cost(std::size_t size, std::size_t planes) const override;
     [[nodiscard]] bool untangles(std::size_t pairs, std::size_t planes) const override;
+    [[nodiscard]] bool has_rader() const override { return true; }
     [[nodiscard]] std::size_t lanes() const override { return lanes_; }
     void complete(const Step& step, dispatch::Stage& stage) const override;
 
@@ -26,7 +27,7 @@ private:
         double cycles;
     };
 
-    [[nodiscard]] bool suits_one_core(std::size_t size, std::size_t planes) const;
+    [[nodiscard]] bool suits_one_core(std::size_t size, std::size_t planes, std::size_t shared_from) const;
     [[nodiscard]] std::optional<Head> best_head(std::size_t size, std::size_t least_radix) const;
     [[nodiscard]] std::size_t row_bytes() const { return 2 * lanes_ * problem_.scalar_bytes(); }
     void set_scratch(dispatch::Stage& stage, std::size_t rows) const;

@@ -123,10 +123,7 @@ void LanesPasses::add_column_to(dispatch::Stage& stage) const {
     for (std::size_t row = 0; row < rows_; row += radices_.back()) {
         places[frequency_of(row)] = slot(row);
     }
-    dispatch::Table& table = stage.tables.emplace_back(double_precision_);
-    for (const std::size_t place : places) {
-        table.add_index(place);
-    }
+    stage.tables.emplace_back(double_precision_).add_indices(places);
 }
 
 }  // namespace clsignal::fft

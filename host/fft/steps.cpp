@@ -138,6 +138,16 @@ Steps one_direction(const Problem& problem, const Family& family, bool to_sample
     return steps;
 }
 
+// Rader's algorithm wins where the length before a prime makes a round trip as it is.
+bool suits_rader(const Problem& problem, const Family& family) {
+    const std::size_t size = problem.shape.back();
+    const bool plain = problem.course == Course::complex && problem.shape.size() == 1 && problem.from.is_packed() &&
+                       problem.to.is_packed() && !problem.windowed && problem.detect == Detect::none &&
+                       problem.code.empty();
+    return plain && family.has_rader() && math::prime_factors(size).size() == 1 &&
+           math::is_smooth(size - 1, largest_prime_radix) && family.round_trip_cost(size - 1, 1) > 0;
+}
+
 }  // namespace
 
 std::vector<Step> steps_for(const Problem& problem, const Family& family) {
@@ -145,6 +155,9 @@ std::vector<Step> steps_for(const Problem& problem, const Family& family) {
     if (problem.course == Course::complex_filter && !problem.has_response && points == problem.shape.back() &&
         math::is_smooth(points, largest_prime_radix) && family.round_trip_cost(points, 1) > 0) {
         return {{.length = points, .in_plane = points, .out_plane = points, .trip = Step::Trip::through_user}};
+    }
+    if (suits_rader(problem, family)) {
+        return {{.length = points - 1, .in_plane = points, .out_plane = points, .trip = Step::Trip::rader}};
     }
     Steps steps = one_direction(problem, family, problem.course == Course::to_real);
     if (problem.is_filter()) {

@@ -26,7 +26,7 @@ struct Chirp {
 
 /// Transforms lines of `length` in planes that go from [length][rest][run] to [rest][length][run].
 struct Step {
-    enum class Trip { one_way, through_chirp, through_user };
+    enum class Trip { one_way, through_chirp, through_user, rader };
     enum class ChirpOut { none, values, spectrum };
 
     std::size_t length = 1;
@@ -71,6 +71,8 @@ public:
     /// Whether one kernel can transform this many pairs of real samples and untangle them.
     [[nodiscard]] virtual bool untangles(std::size_t pairs, std::size_t planes) const = 0;
 
+    /// Whether it has a kernel for Rader's algorithm.
+    [[nodiscard]] virtual bool has_rader() const = 0;
     [[nodiscard]] virtual std::size_t lanes() const = 0;
     /// Sets the file, the kernel and the geometry, and adds the kernel's own defines and tables.
     virtual void complete(const Step& step, dispatch::Stage& stage) const = 0;

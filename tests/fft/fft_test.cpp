@@ -113,6 +113,17 @@ TEST_CASE("fft: a batch in place through several steps, in chunks") {
     check_near(widen(data), expected);
 }
 
+TEST_CASE("fft: a prime length in place and from integers") {
+    const Context context = open_device();
+    std::vector<cf32> data = noise<cf32>(3 * 257, 8);
+    const Signal expected = reference_transform(widen(data), {257});
+    Fft<cf32>(context, {.shape = {257}}).forward(data, data);
+    check_near(widen(data), expected);
+    Fft<cu8> bytes(context, {.shape = {257}});
+    const std::vector<cu8> codes = noise<cu8>(2 * 257, 9);
+    check_near(forward(bytes, codes), reference_transform(widen(codes), {257}));
+}
+
 TEST_CASE("fft: a real inverse ignores what a real signal cannot have") {
     for_each_family([](const Context& context) {
         RealFft<float> fft(context, {.shape = {2}});

@@ -35,7 +35,7 @@ TEST_CASE("fft: every radix in double precision") {
 TEST_CASE("fft: large prime factors, and sizes that other libraries refused") {
     for_each_family([](const Context& context) {
         check_lengths(context, SampleType::cf32, {17, 134, 257, 449, 4369});
-        check_lengths(context, SampleType::cf64, {19, 1009});
+        check_lengths(context, SampleType::cf64, {19, 193, 1009});
     });
 }
 
@@ -107,7 +107,7 @@ TEST_CASE("fft: vectors of 16 and of 64 bytes, and plain OpenCL C") {
             facts.vector_bytes = bytes;
             facts.compiler_extensions = bytes == 64;
         });
-        check_lengths(context, SampleType::cf32, {20, 37, 720});
+        check_lengths(context, SampleType::cf32, {20, 37, 720, 769});
         check_lengths(context, f64, {256});
     }
 }
@@ -157,6 +157,7 @@ TEST_CASE("simulated: fft") {
                                                : dispatch::Parameters{{"group_limit", 1}};
         check_fft(context, {SampleType::cf32, {3}, 30});
         check_fft(context, {SampleType::cf32, {360}, 2});
+        check_fft(context, {SampleType::cf32, {97}, 2});
         check_fft(context, {SampleType::cf32, {20, 19}, 1});
         check_fft(context, {f32, {128}, 2});
         check_fft(context, {f32, {45}, 3});

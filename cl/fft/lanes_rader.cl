@@ -1,0 +1,66 @@
+// A transform of prime length FFT_SIZE + 1 on a CPU, by Rader's algorithm.
+//
+// With g a primitive root, bin g^-m is sample 0 plus a circular convolution of the samples g^q with the roots of
+// unity g^-q. That is half the length of Bluestein's convolution, for the price of a gather and a scatter. Both ends
+// are packed, with nothing fused but conversion and scale.
+// Expects: SCRATCH_ROWS.
+#include "common/shares.cl"
+#include "fft/lanes_round_trip.cl"
+#include "fft/planes.cl"
+
+struct hooks {
+    const Planes* planes;
+    long plane;
+    global const cplx* root_spectrum;  // in the transform's own order, which starts with bin 0
+    global const uint* powers;         // g^q, for q from 0 to FFT_SIZE
+};
+
+INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
+    const Ends* ends = &hooks->planes->ends;
+    global const in_part* samples = (global const in_part*)input_of(hooks->planes, hooks->plane);
+    Pairs pairs;
+    unrolled_for (int lane = 0; lane < LANES; ++lane) {
+        pairs.pair[lane] = convert_sample(samples + (size_t)hooks->powers[row * LANES + lane] * 2, ends->zero_point);
+    }
+    const cplx values = deinterleave(pairs.vector[0], pairs.vector[1]);
+    return make_cplx(values.re, values.im * ends->in_sign);
+}
+
+// The convolution's bin 0 is the sum of the other samples, and what is added to it there reaches every output.
+INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx values) {
+    const cplx product = mul(values, hooks->root_spectrum[row]);
+    if (row != 0) {
+        return product;
+    }
+    const cplx first = load_in_plane(hooks->planes, hooks->plane, 0, 1);
+    store_in_plane(hooks->planes, hooks->plane, 0, 1, add(first, values));
+    return add(product, first);
+}
+
+INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
+    const Ends* ends = &hooks->planes->ends;
+    global scalar2* bins = (global scalar2*)(ends->output + hooks->plane * OUT_DISTANCE * 2);
+    values = make_cplx(values.re * ends->scale_re, values.im * ends->scale_im);
+    Pairs pairs;
+    pairs.vector[0] = interleave_first(values);
+    pairs.vector[1] = interleave_second(values);
+    unrolled_for (int lane = 0; lane < LANES; ++lane) {
+        bins[hooks->powers[FFT_SIZE - row * LANES - lane]] = pairs.pair[lane];
+    }
+}
+
+INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
+    prefetch_beside_tile(hooks->planes, hooks->plane, first_row, ROWS);
+}
+
+kernel void rader(PLANE_ARGS, global const scalar2* pass_twiddles, global const cplx* tile_twiddles,
+                  global const cplx* root_spectrum, global const uint* powers, global cplx* scratch) {
+    align_stack();
+    const Planes planes = PLANES_FROM_ARGS;
+    const Twiddles twiddles = {pass_twiddles, tile_twiddles};
+    const long end = share_start(transforms, get_global_id(0) + 1);
+    for (long plane = share_start(transforms, get_global_id(0)); plane < end; ++plane) {
+        const struct hooks hooks = {&planes, plane, root_spectrum, powers};
+        round_trip(&hooks, scratch + get_global_id(0) * SCRATCH_ROWS, twiddles);
+    }
+}
