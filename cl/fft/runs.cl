@@ -27,10 +27,11 @@ INLINE void set_lane(Run* run, int lane, scalar2 value) {
     run->lane.im[lane] = value.y;
 }
 
-// How many of `count` values from `start` on lie below `limit`.
+// How many of `count` values from `start` on lie below `limit`. Written as a comparison, the maximum would become an
+// intrinsic that Oclgrind cannot run.
 INLINE int count_below(uint start, int count, uint limit) {
     const long room = (long)limit - start;
-    return room >= count ? count : room > 0 ? (int)room : 0;
+    return room >= count ? count : (int)max(room, 0L);
 }
 
 INLINE cplx reversed(cplx values, int count) {
