@@ -87,7 +87,7 @@ public:
 private:
     std::span<std::byte> output_bytes() { return std::as_writable_bytes(std::span(output_)); }
 
-    // Scattered bins by the direct sum in double precision. Rows are turned first, so one or two axes will do.
+    // Scattered bins by the direct sum in double precision. There are one or two axes.
     void find_expected_bins() {
         const std::size_t columns = spec_.shape.back();
         const std::size_t rows = spec_.points() / columns;
@@ -164,8 +164,7 @@ private:
         TransformSpec share = spec_;
         share.batch /= spec_.threads;
         share.threads = 1;
-        if (share.batch * std::min(spec_.points() * sizeof(In), spec_.bins() * sizeof(Bin)) % 64 != 0 ||
-            share.batch * spec_.bins() * sizeof(Bin) % 64 != 0) {
+        if (share.batch * spec_.points() * sizeof(In) % 64 != 0 || share.batch * spec_.bins() * sizeof(Bin) % 64 != 0) {
             throw std::runtime_error("the shares are not aligned");
         }
         const auto run = [this, share, transform = peer.plan(share)] {

@@ -1,7 +1,7 @@
 // Overlap-save on a CPU: each work-item takes a run of segments from load to store in its own scratch.
 // Segments that lie whole and contiguous in the caller's buffers are read by the first pass and written by the
 // last; the others are staged through scratch.
-// Expects: SCRATCH_VECTORS (per work-item). `overlap` is a multiple of LANES.
+// Expects: SCRATCH_VECTORS (per work-item), and a SEGMENT_SIZE equal to FFT_SIZE. `overlap` is a multiple of LANES.
 #include "fft/lanes_round_trip.cl"
 #include "fir/lanes_stream.cl"
 #include "fir/segments.cl"

@@ -9,8 +9,14 @@
 namespace clsignal::dispatch {
 namespace {
 
-// A compiler that refuses one candidate of a strategy mostly refuses them all, at seconds apiece.
-constexpr std::size_t failed_builds_per_strategy = 2;
+// A strategy is given up once its failures add up to one. A compiler that refuses a candidate mostly refuses them
+// all, and so does a lack of memory, each at seconds apiece.
+double weight_of(ErrorCode failure) {
+    if (failure == ErrorCode::build_failed) {
+        return 0.5;
+    }
+    return failure == ErrorCode::unsupported ? 0 : 0.125;
+}
 
 bool allows(const Constraints& constraints, const Offer& offer) {
     return (constraints.method.empty() || constraints.method == offer.method) &&
@@ -33,7 +39,8 @@ std::string to_text(const Parameters& parameters) {
 }
 
 std::string to_text(const Offer& offer) {
-    return fmt::format("{} ({})", offer.name, to_text(offer.candidate.parameters));
+    const Parameters& parameters = offer.candidate.parameters;
+    return parameters.empty() ? std::string(offer.name) : fmt::format("{} ({})", offer.name, to_text(parameters));
 }
 
 std::string to_text(const Constraints& constraints) {
@@ -69,9 +76,9 @@ std::string choose(const runtime::Engine& engine, std::string_view problem, std:
                    const Constraints& constraints, const std::function<void(const Offer&)>& prepare) {
     const Device& device = engine.facts().device;
     std::optional<Error> first_failure;
-    std::map<std::size_t, std::size_t> failed_builds;
+    std::map<std::size_t, double> failures;
     for (const Offer& offer : offers) {
-        if (failed_builds[offer.strategy] == failed_builds_per_strategy) {
+        if (failures[offer.strategy] >= 1) {
             continue;
         }
         try {
@@ -81,7 +88,7 @@ std::string choose(const runtime::Engine& engine, std::string_view problem, std:
                 throw;
             }
             engine.log(fmt::format("passing over {}: {}", to_text(offer), error.what()));
-            failed_builds[offer.strategy] += error.code() == ErrorCode::build_failed ? 1U : 0U;
+            failures[offer.strategy] += weight_of(error.code());
             first_failure = first_failure.value_or(error);
             continue;
         }

@@ -16,7 +16,7 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     if (!runtime::has_clfft || problem.course != Course::complex || !std::ranges::all_of(problem.shape, takes)) {
         return {};
     }
-    return {{}};
+    return {dispatch::Candidate{}};
 }
 
 Recipe recipe(const Problem& problem, const dispatch::Parameters& /*parameters*/, const runtime::DeviceFacts& facts) {

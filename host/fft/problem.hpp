@@ -10,21 +10,9 @@
 #include "dispatch/choice.hpp"
 #include "dispatch/stage.hpp"
 #include "fft/layout.hpp"
+#include "fft/user_code.hpp"
 
 namespace clsignal::fft {
-
-/// The texts of the user's functions; empty where there is none.
-struct UserCode {
-    std::string load{};
-    std::string spectrum{};
-    std::string store{};
-
-    [[nodiscard]] bool empty() const { return load.empty() && spectrum.empty() && store.empty(); }
-    /// All of them, each after its prototype and under its own line numbers.
-    [[nodiscard]] std::string source(bool double_precision) const;
-
-    bool operator==(const UserCode&) const = default;
-};
 
 /// Kernels only transform forward. A complex inverse is the same problem between two conjugations.
 enum class Course {

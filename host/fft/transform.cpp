@@ -15,25 +15,6 @@ std::size_t bytes_of(const End& end, std::size_t batch, SampleType type) {
     return math::saturating_product(end.extent(batch), format_of(type).bytes());
 }
 
-// The user's functions are compiled alone first, so that the log speaks only of their own text.
-void require_compiles(runtime::Engine& engine, const Problem& problem) {
-    if (problem.code.empty()) {
-        return;
-    }
-    runtime::Program program{.file = "fft/user_check.cl", .user_source = problem.code.source(problem.is_double())};
-    program.define("SCALAR", problem.is_double() ? "double" : "float")
-        .define("SCALAR2", problem.is_double() ? "double2" : "float2");
-    for (const auto& [name, flag, code] : {std::tuple("load", "USER_LOAD", &problem.code.load),
-                                           {"spectrum", "USER_SPECTRUM", &problem.code.spectrum},
-                                           {"store", "USER_STORE", &problem.code.store}}) {
-        if (code->find('\0') != std::string::npos || (!code->empty() && code->find(name) == std::string::npos)) {
-            refuse("the text of {0} must be OpenCL C that defines a function named {0}", name);
-        }
-        program.flag(flag, !code->empty());
-    }
-    engine.kernel(program, "check_user_functions", 1);
-}
-
 // The window over the whole shape, with zeros where the frame is padded.
 runtime::MemoryPtr upload_window(runtime::Engine& engine, const Problem& problem, const std::vector<double>& weights,
                                  std::size_t lanes) {
@@ -96,7 +77,7 @@ Transform::Transform(std::shared_ptr<runtime::Engine> engine, const Setup& setup
     problem.from.require_distinct(batch, "the input");
     problem.to.require_distinct(batch, "the output");
     keep_user_data(setup);
-    require_compiles(*engine_, problem);
+    problem.code.require_compiles(*engine_, problem.is_double());
 
     forward_ = std::make_shared<Plan>(*engine_, workspace_, problem, setup.constraints);
     if (setup.inverse) {
@@ -179,7 +160,7 @@ std::size_t Transform::run(Direction direction, const void* input, std::size_t i
     try {
         if (engine_->facts().device.shares_host_memory && is_aligned(input, format_of(problem.input).bytes()) &&
             is_aligned(output, format_of(problem.output).bytes())) {
-            run_in_place(admitted, input, output);
+            run_borrowed(admitted, input, output);
         } else {
             run_staged(admitted, input, output);
         }
@@ -190,7 +171,7 @@ std::size_t Transform::run(Direction direction, const void* input, std::size_t i
     return problem.to.extent(admitted.call.batch);
 }
 
-void Transform::run_in_place(Admitted& admitted, const void* input, void* output) {
+void Transform::run_borrowed(Admitted& admitted, const void* input, void* output) {
     const runtime::MemoryPtr to = engine_->borrow_output(
         output, input == output ? std::max(admitted.input_bytes, admitted.output_bytes) : admitted.output_bytes);
     const runtime::MemoryPtr from = input == output ? to : engine_->borrow_input(input, admitted.input_bytes);

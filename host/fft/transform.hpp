@@ -54,7 +54,7 @@ private:
 
     [[nodiscard]] Plan& plan_for(Direction direction) const;
     [[nodiscard]] Admitted admit(Direction direction, std::size_t input_size, std::size_t room) const;
-    void run_in_place(Admitted& admitted, const void* input, void* output);
+    void run_borrowed(Admitted& admitted, const void* input, void* output);
     void run_staged(Admitted& admitted, const void* input, void* output);
     void keep_user_data(const Setup& setup);
 

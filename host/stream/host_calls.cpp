@@ -37,7 +37,7 @@ HostCalls::HostCalls(runtime::Engine& engine, Operator& op) : engine_(engine), o
 
 void HostCalls::run(const HostCall& call) {
     try {
-        if (!run_in_place(call)) {
+        if (!run_borrowed(call)) {
             run_staged(call);
         }
     } catch (...) {
@@ -46,7 +46,7 @@ void HostCalls::run(const HostCall& call) {
     }
 }
 
-bool HostCalls::run_in_place(const HostCall& call) {
+bool HostCalls::run_borrowed(const HostCall& call) {
     const Device& device = engine_.facts().device;
     const std::size_t input_size = call.input == nullptr ? 0 : call.frames * shape_.input_streams;
     const std::size_t input_bytes = input_size * shape_.input_bytes;

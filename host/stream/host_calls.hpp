@@ -1,4 +1,4 @@
-// Runs a streaming operator on host memory: in place where the device can use it, else in pieces through staging
+// Runs a streaming operator on host memory: directly where the device can use it, else in pieces through staging
 // buffers of bounded size.
 #pragma once
 
@@ -31,7 +31,7 @@ public:
     void run(const HostCall& call);
 
 private:
-    [[nodiscard]] bool run_in_place(const HostCall& call);
+    [[nodiscard]] bool run_borrowed(const HostCall& call);
     void run_staged(const HostCall& call);
     void reserve(std::size_t frames);
 

@@ -1,0 +1,25 @@
+// The user's own load, spectrum and store functions.
+#pragma once
+
+#include <string>
+
+#include "runtime/engine.hpp"
+
+namespace clsignal::fft {
+
+/// The texts of the user's functions; empty where there is none.
+struct UserCode {
+    std::string load{};
+    std::string spectrum{};
+    std::string store{};
+
+    [[nodiscard]] bool empty() const { return load.empty() && spectrum.empty() && store.empty(); }
+    /// All of them, each after its prototype and under its own line numbers.
+    [[nodiscard]] std::string source(bool double_precision) const;
+    /// Compiles them alone, so that the log of a mistake speaks only of their own text.
+    void require_compiles(runtime::Engine& engine, bool double_precision) const;
+
+    bool operator==(const UserCode&) const = default;
+};
+
+}  // namespace clsignal::fft
