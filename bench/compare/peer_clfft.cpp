@@ -52,6 +52,7 @@ DeviceTransform plan_clfft(const RawDevice& raw, const TransformSpec& spec, cons
     check(clfftSetPlanDistance(plan->handle, spec.distance(), spec.points()));
     cl_command_queue queue = raw.queue();
     check(clfftBakePlan(plan->handle, 1, &queue, nullptr, nullptr));
+    // NOLINTNEXTLINE(bugprone-exception-escape): moving a CLHPP handle is noexcept but may release one.
     return [plan, queue, input, output]() mutable {
         cl_mem from = input();
         cl_mem to = output();

@@ -47,6 +47,7 @@ kernel void multiply_add(global VECTOR* out, float factor, uint rounds) {
 
 Entry limit_entry(const RawDevice& raw, const cl::Kernel& kernel, std::size_t items, const cl::NDRange& group,
                   const std::vector<cl::Buffer>& kept_alive) {
+    // NOLINTNEXTLINE(bugprone-exception-escape): moving a CLHPP handle is noexcept but may release one.
     return {.run = [&raw, kernel, items, group, kept_alive] {
         raw.queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(items), group);
         raw.queue.finish();
@@ -83,6 +84,7 @@ Entry RawDevice::entry(std::string setting, const std::function<void()>& enqueue
                 enqueue();
                 queue.finish();
             },
+            // NOLINTNEXTLINE(bugprone-exception-escape): moving a CLHPP handle is noexcept but may release one.
             [this, enqueue, output, host] {
                 poison(host);
                 queue.enqueueWriteBuffer(output, CL_TRUE, 0, host.size(), host.data());

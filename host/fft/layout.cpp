@@ -136,6 +136,7 @@ std::string End::fields() const {
     std::vector<Axis> three(3 - axes.size());
     three.insert(three.end(), axes.begin(), axes.end());
     std::vector<std::string> texts;
+    texts.reserve(three.size());
     for (const Axis& axis : three) {
         texts.push_back(
             fmt::format("{{{}, {}, {}, {}, {}}}", axis.size, axis.rotation, axis.start, axis.kept, axis.stride));

@@ -46,7 +46,7 @@ void SampleWriter::write_parts(std::span<const Real> parts) {
             converted_.resize(parts.size() * sizeof(Part));
             for (std::size_t i = 0; i < parts.size();) {
                 bool clipped = false;
-                for (const std::size_t end = i + sizeof(T) / sizeof(Part); i < end; ++i) {
+                for (const std::size_t end = i + (is_complex_sample<T> ? 2 : 1); i < end; ++i) {
                     const Part code = encode<Part>(parts[i], clipped);
                     std::memcpy(&converted_[i * sizeof code], &code, sizeof code);
                 }

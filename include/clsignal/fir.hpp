@@ -52,6 +52,7 @@ std::vector<RawValues> raw_filters(const R& taps) {
         return {raw_values(taps)};
     } else {
         std::vector<RawValues> filters;
+        filters.reserve(static_cast<std::size_t>(std::ranges::distance(taps)));
         for (const auto& filter : taps) {
             filters.push_back(raw_values(filter));
         }

@@ -18,11 +18,9 @@ TEST_CASE("tool: frequencies") {
 }
 
 TEST_CASE("tool: lists of taps") {
-    for (const char* text :
-         {"0.5\n-1\n2e-1\n", "0.5\r\n-1\r\n\r\n.2", "0.5\r-1\r0.2", "0.5,-1,0.2", "+0.5 -1\t0.2", "0.5; -1; 0.2;",
-          "\xEF\xBB\xBF[0.5, -1, 0.2]", "[ 0.5 -1.\n  0.2]", "0.5, -1,\n0.2\n", "# low-pass\n0.5 # first\n-1\n0.2",
-          "0.5\xC2\xA0\n\xE2\x88\x92"
-          "1\n\"0.2\""}) {
+    for (const char* text : {"0.5\n-1\n2e-1\n", "0.5\r\n-1\r\n\r\n.2", "0.5\r-1\r0.2", "0.5,-1,0.2", "+0.5 -1\t0.2",
+                             "0.5; -1; 0.2;", "\xEF\xBB\xBF[0.5, -1, 0.2]", "[ 0.5 -1.\n  0.2]", "0.5, -1,\n0.2\n",
+                             "# low-pass\n0.5 # first\n-1\n0.2", "0.5\u00A0\n\u22121\n\"0.2\""}) {
         INFO(std::string(text));
         CHECK(tool::parse_tap_list(text, "f") == Signal{0.5, -1, 0.2});
     }
