@@ -17,12 +17,13 @@ INLINE real decibels(real power) { return 10 * log10(power < DBL_MIN ? (real)(DB
 #endif
 
 // The library's log10 costs more than a whole transform on some CPUs. With the power as (1 + x) 2^e and 1 + x within
-// a factor of sqrt 2 of one, this minimax polynomial in x is right to 5e-5 dB.
+// a factor of sqrt 2 of one, this minimax polynomial in x is right to 7e-6 dB.
 INLINE real decibels(real power) {
     const int sqrt_half_bits = 0x3F3504F3;
     const WORDS bits = JOIN(as_, WORDS)(power > FLT_MIN ? power : (real)(FLT_MIN)) - sqrt_half_bits;
     const real x = JOIN(as_, REAL)((bits & 0x7FFFFF) + sqrt_half_bits) - 1;
-    const real series = (((0.76058601f * x - 1.1877892f) * x + 1.4650707f) * x - 2.1681440f) * x + 4.3425925f;
+    const real high = (-0.62190597f * x + 0.96978404f) * x - 1.1062549f;
+    const real series = ((high * x + 1.4429812f) * x - 2.1708232f) * x + 4.3430003f;
     const real level = series * x + JOIN(convert_, REAL)(bits >> 23) * 3.0103000f;
     const real not_finite = power - FLT_MAX;  // Below the level, unless it is infinite or NaN.
     return level > not_finite ? level : not_finite;

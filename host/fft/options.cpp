@@ -29,7 +29,7 @@ Shape frame_of(const FftOptions& options) {
     }
     require_valid(options.frame, "frame");
     if (!std::ranges::equal(options.frame, options.shape, std::less_equal())) {
-        refuse("frame is {}, but must have the axes of the shape, {}, and be no longer on any", to_text(options.frame),
+        refuse("frame is {}, but must have the axes of the shape, {}, and fit within it", to_text(options.frame),
                to_text(options.shape));
     }
     return options.frame;

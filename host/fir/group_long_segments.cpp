@@ -19,7 +19,7 @@ struct Matrix {
     fft::GroupPlan rows;
 };
 
-// Short columns let a group take many side by side, but rows get no longer than they must.
+// Short columns let a group take many side by side, so they only grow when the rows would not fit.
 std::optional<Matrix> matrix_for(const Problem& problem, std::size_t size, std::size_t points,
                                  const runtime::DeviceFacts& facts) {
     for (std::size_t height = std::clamp<std::size_t>(size / 1024, 16, 256); height < size; height *= 2) {
