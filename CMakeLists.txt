@@ -9,6 +9,7 @@ option(CLSIGNAL_CLFFT "Offer clFFT as a strategy if it is found" ON)
 option(CLSIGNAL_TESTS "Build the tests" OFF)
 option(CLSIGNAL_COMPARE "Build clsignal-compare with the peers that are found" OFF)
 option(CLSIGNAL_WERROR "Treat warnings as errors" OFF)
+set(CLSIGNAL_PROFILES "${PROJECT_SOURCE_DIR}/profiles" CACHE PATH "Tuning records to build into the library")
 
 if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,20 +22,16 @@ include(cmake/targets.cmake)
 find_package(OpenCL REQUIRED)
 find_path(CLSIGNAL_CLHPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} DOC "OpenCL-CLHPP's headers" REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS cl/*.cl)
-add_custom_command(
-  OUTPUT embedded_kernels.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}/cl" -DOUTPUT=embedded_kernels.cpp
-          -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-  DEPENDS ${kernels} cmake/embed.cmake
-  VERBATIM)
+clsignal_embed(embedded_kernels.cpp "${PROJECT_SOURCE_DIR}/cl" *.cl runtime/source.hpp runtime::embedded_files)
+clsignal_embed(embedded_profiles.cpp "${CLSIGNAL_PROFILES}" *.json dispatch/store.hpp dispatch::embedded_profiles)
 
 # The library's code, which the tests also link directly to reach behind the public interface.
-file(GLOB sources CONFIGURE_DEPENDS
-     host/common/*.cpp host/math/*.cpp host/runtime/*.cpp host/dispatch/*.cpp host/stream/*.cpp host/fft/*.cpp host/fir/*.cpp)
-add_library(clsignal_objects OBJECT ${sources} embedded_kernels.cpp)
+file(GLOB sources CONFIGURE_DEPENDS host/*/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/host/tool/[^/]*$")
+add_library(clsignal_objects OBJECT ${sources} embedded_kernels.cpp embedded_profiles.cpp)
 target_include_directories(clsignal_objects PUBLIC include host)
 target_include_directories(clsignal_objects SYSTEM PUBLIC "${CLSIGNAL_CLHPP_DIR}")
 target_compile_features(clsignal_objects PUBLIC cxx_std_20)
@@ -49,10 +46,11 @@ if(CLSIGNAL_CLFFT)
     target_compile_definitions(clsignal_objects PUBLIC CLSIGNAL_HAVE_CLFFT)
   endif()
 endif()
-target_link_libraries(clsignal_objects PUBLIC ${dependencies})
+target_link_libraries(clsignal_objects PUBLIC ${dependencies} PRIVATE nlohmann_json::nlohmann_json)
 set_target_properties(clsignal_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 clsignal_warnings(clsignal_objects)
+clsignal_precompile(clsignal_objects)
 
 if(CLSIGNAL_SHARED)
   add_library(clsignal SHARED $<TARGET_OBJECTS:clsignal_objects>)
@@ -74,7 +72,6 @@ if(CLSIGNAL_INSTALL)
 endif()
 if(CLSIGNAL_TOOLS OR CLSIGNAL_COMPARE OR CLSIGNAL_TESTS)
   find_package(CLI11 REQUIRED)
-  find_package(nlohmann_json REQUIRED)
   add_subdirectory(host/tool)
   add_subdirectory(bench/run)
 endif()

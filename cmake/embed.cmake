@@ -1,16 +1,19 @@
-# Writes OUTPUT, a C++ file that holds every .cl file below SOURCE_DIR.
-file(GLOB_RECURSE files RELATIVE "${SOURCE_DIR}" "${SOURCE_DIR}/*.cl")
+# Writes OUTPUT, a C++ file in which FUNCTION returns every file below SOURCE_DIR that matches PATTERN.
+file(GLOB_RECURSE files RELATIVE "${SOURCE_DIR}" "${SOURCE_DIR}/${PATTERN}")
 list(SORT files)
+list(LENGTH files count)
 set(entries "")
 foreach(name IN LISTS files)
   file(READ "${SOURCE_DIR}/${name}" text)
   string(APPEND entries "    {\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"runtime/source.hpp\"
+file(WRITE "${OUTPUT}" "#include <array>
 
-std::span<const clsignal::runtime::EmbeddedFile> clsignal::runtime::embedded_files() {
-  static constexpr EmbeddedFile files[] = {
-${entries}  };
+#include \"${HEADER}\"
+
+std::span<const clsignal::runtime::EmbeddedFile> clsignal::${FUNCTION}() {
+  static constexpr std::array<runtime::EmbeddedFile, ${count}> files{{
+${entries}  }};
   return files;
 }
 ")

@@ -7,12 +7,34 @@ function(clsignal_warnings target)
   endif()
 endfunction()
 
+# Generates `output`, in which `function`, declared in `header`, returns the files that match.
+function(clsignal_embed output folder pattern header function)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/${pattern}")
+  # The list is a dependency too, so that a file that is removed leaves the library.
+  file(CONFIGURE OUTPUT "${output}.list" CONTENT "${files}" @ONLY)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${folder}" "-DPATTERN=${pattern}" -DHEADER=${header}
+            -DFUNCTION=${function} -DOUTPUT=${output} -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    DEPENDS ${files} "${CMAKE_CURRENT_BINARY_DIR}/${output}.list" "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    VERBATIM)
+endfunction()
+
+# Parsing other people's headers is most of the time that a build takes.
+function(clsignal_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <complex> <filesystem> <functional> <map> <memory>
+                            <mutex> <optional> <random> <ranges> <span> <variant> <vector> <fmt/core.h> ${ARGN})
+endfunction()
+
 # A command in the build folder's bin/. Installed, it finds the library by a relative path.
 function(clsignal_command target name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "INSTALL" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "INSTALL" "" "SOURCES;LIBRARIES;PRECOMPILE")
   add_executable(${target} ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
   clsignal_warnings(${target})
+  if(arg_PRECOMPILE)
+    clsignal_precompile(${target} ${arg_PRECOMPILE})
+  endif()
   # The library does the work, and the parser's templates are slow to optimise.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

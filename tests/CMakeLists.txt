@@ -16,19 +16,55 @@ add_custom_command(OUTPUT "${locale_dir}/de_DE.UTF-8/LC_NUMERIC"
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp harness.cpp support/*.cpp)
 clsignal_command(clsignal_tests clsignal-tests
   SOURCES ${sources} "${locale_dir}/de_DE.UTF-8/LC_NUMERIC"
-  LIBRARIES clsignal_objects clsignal_tool_parts doctest::doctest rapidcheck)
+  LIBRARIES clsignal_objects clsignal_tool_parts doctest::doctest rapidcheck ${CMAKE_DL_LIBS}
+  PRECOMPILE <doctest/doctest.h>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(clsignal_tests PRIVATE .)
 target_compile_definitions(clsignal_tests PRIVATE
   COMMANDS_DIR="${PROJECT_BINARY_DIR}/bin"
   FAULTY_DRIVER="$<TARGET_FILE:clsignal_faulty_driver>"
+  FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   LOCALE_DIR="${locale_dir}")
 add_dependencies(clsignal_tests clsignal_faulty_driver clsignal_tool clsignal_bench)
 
-clsignal_command(clsignal_test_programs clsignal-test-programs SOURCES programs.cpp LIBRARIES clsignal_objects)
+clsignal_command(clsignal_test_programs clsignal-test-programs SOURCES portability/programs.cpp LIBRARIES clsignal_objects)
 target_include_directories(clsignal_test_programs PRIVATE .)
 
+clsignal_command(clsignal_test_traffic clsignal-test-traffic SOURCES portability/traffic.cpp LIBRARIES clsignal)
+clsignal_command(clsignal_test_interop clsignal-test-interop
+  SOURCES interop/application.cpp LIBRARIES clsignal_objects doctest::doctest)
+
 doctest_discover_tests(clsignal_tests PROPERTIES SKIP_REGULAR_EXPRESSION "MESSAGE: skipped")
-add_test(NAME oclgrind COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" $<TARGET_FILE:clsignal_tests>)
+add_test(NAME interop COMMAND clsignal_test_interop)
+
+set(portability "${CMAKE_CURRENT_SOURCE_DIR}/portability")
+add_test(NAME "oclgrind: small cases"
+         COMMAND bash "${portability}/runtime.sh" oclgrind $<TARGET_FILE:clsignal_tests> --test-case=simulated:*)
+set_tests_properties("oclgrind: small cases" PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+add_test(NAME "oclgrind: traffic" COMMAND bash "${portability}/traffic.sh" $<TARGET_FILE:clsignal_test_traffic>)
+# `./dev test` leaves out the names that begin with "runtimes" unless it is given --runtimes.
+foreach(runtime pocl small-pocl pocl-7 intel oclgrind)
+  add_test(NAME "runtimes: selftest on ${runtime}"
+           COMMAND bash "${portability}/runtime.sh" ${runtime} $<TARGET_FILE:clsignal_tool> selftest)
+endforeach()
+# rusticl takes twenty seconds to compile each `lanes` transform, so it gets only some of those.
+set(on_rusticl bash "${portability}/runtime.sh" rusticl)
+add_test(NAME "runtimes: selftest of group on rusticl"
+         COMMAND ${on_rusticl} env CLSIGNAL_KERNELS=group $<TARGET_FILE:clsignal_tool> selftest)
+add_test(NAME "runtimes: selftest of lanes on rusticl"
+         COMMAND ${on_rusticl} env CLSIGNAL_KERNELS=lanes $<TARGET_FILE:clsignal_tool> selftest --only "45 complex taps")
+add_test(NAME "runtimes: long calls on rusticl"
+         COMMAND ${on_rusticl} $<TARGET_FILE:clsignal_tests> "--test-case=portability: a long call*")
+# Oclgrind runs a queue as it is flushed, so it cannot wait for a user event.
+foreach(runtime pocl-7 intel rusticl)
+  add_test(NAME "runtimes: interop on ${runtime}"
+           COMMAND bash "${portability}/runtime.sh" ${runtime} $<TARGET_FILE:clsignal_test_interop>)
+endforeach()
+foreach(gpu sm_90 gfx906)
+  add_test(NAME "runtimes: compiling for ${gpu}"
+           COMMAND bash "${portability}/gpu_compilers.sh" ${gpu} $<TARGET_FILE:clsignal_test_programs>)
+endforeach()
+
 foreach(way installed fetched)
   add_test(NAME "package: ${way}"
            COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh" ${way} "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")

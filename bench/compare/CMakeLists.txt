@@ -39,6 +39,15 @@ add_peer(liquid liquid/liquid.h liquid)
 add_peer(clfft clFFT.h clFFT)
 add_peer(vkfft vkFFT.h)
 add_peer(mkl mkl_dfti.h mkl_intel_lp64 mkl_gnu_thread mkl_core)
+find_package(CUDAToolkit QUIET)
+# The runtime has loaded kernels by name since 12.8.
+if(TARGET CUDA::cufft AND TARGET CUDA::nvrtc AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+  target_sources(clsignal_compare PRIVATE peer_cufft.cpp)
+  target_compile_definitions(clsignal_compare PRIVATE HAVE_CUFFT)
+  target_link_libraries(clsignal_compare PRIVATE CUDA::cufft CUDA::nvrtc CUDA::cudart)
+else()
+  message(STATUS "clsignal-compare: without cufft")
+endif()
 target_link_options(clsignal_compare PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--no-as-needed>")
 
 # A conda prefix that holds oneMKL also holds an OpenMP and a C++ runtime, which must not replace the system's.

@@ -58,9 +58,9 @@ Entry host_entry(std::string setting, const std::function<void()>& run, std::spa
 
 /// An entry for the library's work on `buffer`, which is checked by way of `host`.
 template <class T>
-Entry buffer_entry(std::string setting, const std::function<void()>& run, const clsignal::Context& context,
+Entry buffer_entry(const std::string& setting, const std::function<void()>& run, const clsignal::Context& context,
                    const clsignal::Buffer<T>& buffer, std::span<T> host) {
-    return {std::move(setting), run, [=] {
+    return {setting, run, [=] {
                 poison(std::as_writable_bytes(host));
                 context.upload(host, buffer);
                 run();

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "common/measure.hpp"
+#include "compare/cufft.hpp"
 #include "compare/suites.hpp"
 #include "compare/transforms.hpp"
 #include "tool/formats.hpp"
@@ -49,6 +50,7 @@ public:
                 contest.rivals.back().settings.emplace_back([this, peer] { return threaded_by_us(peer); });
             }
         }
+        add_cufft_transform(contest, spec_, std::as_bytes(std::span(input_)), output_bytes(), arena_.context.device());
         return contest;
     }
 

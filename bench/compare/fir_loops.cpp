@@ -12,27 +12,6 @@ namespace {
 
 using Samples = clsignal::AlignedVector<cf32>;
 
-// The response is advanced by the overlap, so that a segment's good output comes first. Segments start on
-// 64-byte boundaries.
-struct Segmenting {
-    std::size_t size;
-    std::size_t overlap;
-    std::size_t hop;
-    std::size_t count;
-    Samples advanced_taps;
-
-    Segmenting(const FirTask& task, std::size_t fft_size)
-        : size(fft_size),
-          overlap((task.taps.size() + 6) / 8 * 8),
-          hop(size - overlap),
-          count((task.samples + hop - 1) / hop),
-          advanced_taps(size) {
-        for (std::size_t k = 0; k < task.taps.size(); ++k) {
-            advanced_taps[(k + hop) % size] = task.taps[k] / static_cast<float>(size);
-        }
-    }
-};
-
 void multiply(cf32* __restrict bins, const cf32* __restrict response, std::size_t size) {
 #pragma omp simd
     for (std::size_t i = 0; i < size; ++i) {

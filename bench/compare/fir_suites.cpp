@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "common/measure.hpp"
+#include "compare/cufft.hpp"
 #include "compare/fir_task.hpp"
 #include "compare/suites.hpp"
 
@@ -54,6 +55,7 @@ void long_filter_row(const Arena& arena, std::size_t taps) {
     for (const DevicePeer& peer : device_peers()) {
         contest.rivals.push_back(device_overlap_save(task, arena.raw, peer));
     }
+    add_cufft_overlap_save(contest, task, arena.context.device());
     arena.hold(contest);
 }
 

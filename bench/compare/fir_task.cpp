@@ -25,6 +25,7 @@ FirTask::FirTask(std::size_t tap_count, bool has_complex_taps, std::size_t sampl
 
 std::vector<float> FirTask::real_taps() const {
     std::vector<float> parts;
+    parts.reserve(taps.size());
     for (const cf32 tap : taps) {
         parts.push_back(tap.real());
     }

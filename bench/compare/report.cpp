@@ -31,6 +31,13 @@ std::map<std::string, double> ratios(const Row& row) {
                 std::min(found[std::string(a)], found[std::string(b)]);
         }
     }
+    const auto time_of = [&](std::string_view name) {
+        const auto score = std::ranges::find(row.scores, name, &Score::name);
+        return score == row.scores.end() ? 0 : score->seconds;
+    };
+    if (time_of("clsignal, host spans") > 0 && time_of("cuFFT, with transfers") > 0) {
+        found["cuFFT, both with transfers"] = time_of("cuFFT, with transfers") / time_of("clsignal, host spans");
+    }
     return found;
 }
 

@@ -17,7 +17,7 @@ struct Settings {
 };
 
 template <class In, class Out, class Stream>
-Workload workload_for(const clsignal::Context& context, std::shared_ptr<Stream> stream, std::size_t samples) {
+Workload workload_for(const clsignal::Context& context, const std::shared_ptr<Stream>& stream, std::size_t samples) {
     const auto input = std::make_shared<clsignal::AlignedVector<In>>(noise<In>(samples, 2));
     const auto output = std::make_shared<clsignal::AlignedVector<Out>>(stream->output_size(samples));
     return {stream->describe(), samples,

@@ -3,18 +3,17 @@
 // A plane is [FFT_SIZE][REST][RUN] on the way in and [REST][FFT_SIZE][RUN] on the way out, with the twiddle
 // exp(-2 pi i k r / (FFT_SIZE REST)) on bin k of the lines with index r in REST: one step of Stockham's algorithm.
 // With ROUND_TRIP the line goes on through Bluestein's chirp or the user's spectrum function, and back.
-// Expects: REST, RUN, ROUND_TRIP.
+// Neighbouring work-items take neighbouring addresses at both ends: along the line, or with LOAD_ACROSS and
+// STORE_ACROSS from line to line. Rows too short for that are STAGED: the whole group moves them through local memory.
+// Expects: REST, RUN, and the flags ROUND_TRIP, LOAD_ACROSS, STORE_ACROSS and STAGED.
 #include "fft/group_transform.cl"
 #include "fft/planes.cl"
 #include "fft/roots.cl"
 
-#if !defined(REST) || !defined(RUN) || !defined(ROUND_TRIP)
-#error "group_lines.cl needs REST, RUN and ROUND_TRIP"
+#if !defined(REST) || !defined(RUN) || !defined(ROUND_TRIP) || !defined(LOAD_ACROSS) || !defined(STORE_ACROSS) || \
+    !defined(STAGED)
+#error "group_lines.cl needs REST, RUN, ROUND_TRIP, LOAD_ACROSS, STORE_ACROSS and STAGED"
 #endif
-
-// Neighbouring work-items take neighbouring addresses at both ends. A single pass has no exchange at which to turn.
-#define LOAD_ACROSS (REST * RUN > 1)
-#define STORE_ACROSS (FIRST_RADIX == FFT_SIZE ? LOAD_ACROSS : RUN > 1)
 
 struct hooks {
     const Planes* planes;
@@ -22,9 +21,13 @@ struct hooks {
     uint column;  // r RUN + i
     bool idle;    // A slot beyond the last line only keeps step with the barriers.
     global const scalar2 *roots, *chirp_spectrum;
+    local scalar* staged;
 };
 
 INLINE cplx load_hook(const struct hooks* hooks, uint index) {
+    if (STAGED) {
+        return make_cplx(hooks->staged[index], hooks->staged[PLANE_WORDS + index]);
+    }
     return hooks->idle ? zero() : load_points(hooks->planes, hooks->plane, index * (REST * RUN) + hooks->column, 1);
 }
 
@@ -38,7 +41,10 @@ INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) {
 
 INLINE void store_hook(const struct hooks* hooks, uint index, cplx value) {
     const uint rest = hooks->column / RUN;
-    if (!hooks->idle) {
+    if (STAGED) {
+        hooks->staged[index] = value.re;
+        hooks->staged[PLANE_WORDS + index] = value.im;
+    } else if (!hooks->idle) {
         store_points(hooks->planes, hooks->plane, (rest * FFT_SIZE + index) * RUN + hooks->column % RUN, 1,
                      REST > 1 ? mul(value, root_of_unity(hooks->roots, index * rest)) : value);
     }
@@ -51,19 +57,46 @@ INLINE void take_line(struct hooks* hooks, long transforms, bool across) {
     hooks->idle = hooks->plane >= transforms * PLANES;
 }
 
+// Moves the group's rows between global and local memory, in the order in which they lie in the former.
+INLINE void stage_rows(const Planes* planes, long transforms, local scalar* words, bool inward) {
+    unrolled_for (uint first = 0; first < FFT_SIZE * SLOTS; first += ITEMS * SLOTS) {
+        const uint slot = (first + (uint)get_local_id(0)) / FFT_SIZE,
+                   index = (first + (uint)get_local_id(0)) % FFT_SIZE;
+        const long plane = (long)get_group_id(0) * SLOTS + slot;
+        local scalar* word = words + slot * EXCHANGE_WORDS + index;
+        if (inward && slot < SLOTS) {
+            const cplx value = plane < transforms * PLANES ? load_points(planes, plane, index, 1) : zero();
+            word[0] = value.re;
+            word[PLANE_WORDS] = value.im;
+        } else if (slot < SLOTS && plane < transforms * PLANES) {
+            store_points(planes, plane, index, 1, make_cplx(word[0], word[PLANE_WORDS]));
+        }
+    }
+}
+
 GROUP_KERNEL void transform_lines(PLANE_ARGS, global const scalar2* restrict twiddles,
                                   global const scalar2* restrict roots, global const scalar2* restrict chirp_spectrum) {
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const Planes planes = PLANES_FROM_ARGS;
     const Seat seat = seat_in(words, STORE_ACROSS);
-    struct hooks hooks = {&planes, 0, 0, true, roots, chirp_spectrum};
+    struct hooks hooks = {&planes, 0, 0, true, roots, chirp_spectrum, seat.words};
 
     cplx points[POINTS];
+    if (STAGED) {
+        stage_rows(&planes, transforms, words, true);
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    }
     take_line(&hooks, transforms, LOAD_ACROSS);
-    load_and_transform(&hooks, points, seat_in(words, LOAD_ACROSS), seat, twiddles);
+    load_samples(&hooks, points, seat_in(words, LOAD_ACROSS));
+    transform_points(points, seat_in(words, LOAD_ACROSS), seat, twiddles);
     take_line(&hooks, transforms, STORE_ACROSS);
     if (ROUND_TRIP) {
         invert_and_store(&hooks, points, seat, twiddles);
+    } else if (STAGED) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        store_bins(&hooks, points, seat);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        stage_rows(&planes, transforms, words, false);
     } else {
         store_bins(&hooks, points, seat);
     }

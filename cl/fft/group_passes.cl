@@ -4,17 +4,20 @@
 // before the first pass and after the last, so neighbouring items touch neighbouring samples and bins. A transform
 // whose radices are the reverse of another's starts from just the points which that one left in each item.
 // Expects: FFT_SIZE, ITEMS, SLOTS, POINTS (registers per item), SPLIT_EXCHANGE (1: the real and the imaginary parts
-// take turns in half the local memory).
+// take turns in half the local memory), PLANE_WORDS (for one part), EXCHANGE_WORDS (for one transform).
 #include "fft/butterflies.cl"
 
-#if !defined(FFT_SIZE) || !defined(ITEMS) || !defined(SLOTS) || !defined(POINTS) || !defined(SPLIT_EXCHANGE)
-#error "group_passes.cl needs FFT_SIZE, ITEMS, SLOTS, POINTS and SPLIT_EXCHANGE"
+#if !defined(FFT_SIZE) || !defined(ITEMS) || !defined(SLOTS) || !defined(POINTS) || !defined(SPLIT_EXCHANGE) || \
+    !defined(PLANE_WORDS) || !defined(EXCHANGE_WORDS)
+#error "group_passes.cl needs FFT_SIZE, ITEMS, SLOTS, POINTS, SPLIT_EXCHANGE, PLANE_WORDS and EXCHANGE_WORDS"
 #endif
 
-// One spare word per 32 spreads power-of-two strides over the banks, and an odd length does so for the slots.
-#define PADDED(index) ((index) + (index) / 32)
-#define PLANE_WORDS PADDED(FFT_SIZE)
-#define EXCHANGE_WORDS ((SPLIT_EXCHANGE ? PLANE_WORDS : 2 * PLANE_WORDS) | 1)
+// Each exchange leaves `words` spare words after every `period` elements, which spreads its strides over the banks.
+typedef struct {
+    uint period, words;
+} Padding;
+
+INLINE uint padded(uint element, Padding padding) { return element + element / padding.period * padding.words; }
 
 INLINE int points_in_pass(int radix) { return CEIL_DIV(FFT_SIZE / radix, ITEMS) * radix; }
 INLINE uint butterfly_of(uint item, int point, int radix) { return item + point / radix * ITEMS; }
@@ -41,19 +44,28 @@ INLINE void compute_pass(cplx* points, uint item, int radix, uint done, global c
     }
 }
 
-INLINE void scatter_part(local scalar* plane, const cplx* points, bool imaginary, uint item, int radix, uint done) {
+// Where it can, each of these pads a butterfly's first element only, and leaves its legs at constant offsets.
+INLINE void scatter_part(local scalar* plane, const cplx* points, bool imaginary, uint item, int radix, uint done,
+                         Padding padding) {
     unrolled_for (int p = 0; p < points_in_pass(radix); ++p) {
         if (holds(item, p, radix)) {
             const uint b = butterfly_of(item, p, radix);
-            const uint element = b / done * done * radix + p % radix * done + b % done;
-            plane[PADDED(element)] = imaginary ? points[p].im : points[p].re;
+            const uint first = b / done * done * radix + b % done, leg = p % radix * done;
+            const bool one_period = padding.period % (done * radix) == 0;
+            local scalar* word =
+                one_period ? plane + padded(first, padding) + leg : plane + padded(first + leg, padding);
+            *word = imaginary ? points[p].im : points[p].re;
         }
     }
 }
 
-INLINE void gather_part(cplx* points, bool imaginary, local const scalar* plane, uint item, int radix) {
+INLINE void gather_part(cplx* points, bool imaginary, local const scalar* plane, uint item, int radix,
+                        Padding padding) {
     unrolled_for (int p = 0; p < points_in_pass(radix); ++p) {
-        const scalar value = holds(item, p, radix) ? plane[PADDED(element_of(item, p, radix))] : 0;
+        const uint leg = element_of(0, p, radix);
+        local const scalar* word = leg % padding.period == 0 ? plane + padded(item, padding) + padded(leg, padding)
+                                                             : plane + padded(item + leg, padding);
+        const scalar value = holds(item, p, radix) ? *word : 0;
         points[p] = imaginary ? make_cplx(points[p].re, value) : make_cplx(value, points[p].im);
     }
 }
@@ -66,21 +78,26 @@ typedef struct {
 
 // Hands the results of a pass to the items that need them in the next. The whole group must call it. The first
 // barrier also puts every load before any store, which lets a kernel work in place.
-INLINE void exchange(cplx* points, Seat from, int radix, uint done, Seat to, int next_radix) {
-    barrier(done == 1 ? CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE);
-    scatter_part(from.words, points, false, from.item, radix, done);
+INLINE void exchange(cplx* points, Seat from, int radix, uint done, Seat to, int next_radix, Padding padding) {
+    // The flags must be literal: the translator to SPIR-V crashes on others.
+    if (done == 1) {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    } else {
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    scatter_part(from.words, points, false, from.item, radix, done, padding);
 #if SPLIT_EXCHANGE
     barrier(CLK_LOCAL_MEM_FENCE);
-    gather_part(points, false, to.words, to.item, next_radix);
+    gather_part(points, false, to.words, to.item, next_radix, padding);
     barrier(CLK_LOCAL_MEM_FENCE);
-    scatter_part(from.words, points, true, from.item, radix, done);
+    scatter_part(from.words, points, true, from.item, radix, done, padding);
     barrier(CLK_LOCAL_MEM_FENCE);
-    gather_part(points, true, to.words, to.item, next_radix);
+    gather_part(points, true, to.words, to.item, next_radix, padding);
 #else
-    scatter_part(from.words + PLANE_WORDS, points, true, from.item, radix, done);
+    scatter_part(from.words + PLANE_WORDS, points, true, from.item, radix, done, padding);
     barrier(CLK_LOCAL_MEM_FENCE);
-    gather_part(points, false, to.words, to.item, next_radix);
-    gather_part(points, true, to.words + PLANE_WORDS, to.item, next_radix);
+    gather_part(points, false, to.words, to.item, next_radix, padding);
+    gather_part(points, true, to.words + PLANE_WORDS, to.item, next_radix, padding);
 #endif
 }
 
@@ -96,8 +113,9 @@ INLINE Seat seat_in(local scalar* all_words, bool across) {
 
 // For the entries of a pass list, with `points`, `twiddles`, `first_seat` and `seat` in scope. Items may change
 // seats after the first pass. The last pass has a next_radix of 0.
-#define GROUP_PASS(radix, done, table, next_radix)                                                \
+#define GROUP_PASS(radix, done, table, next_radix, period, spare)                                 \
     compute_pass(points, done == 1 ? first_seat.item : seat.item, radix, done, twiddles + table); \
     if (next_radix != 0) {                                                                        \
-        exchange(points, done == 1 ? first_seat : seat, radix, done, seat, next_radix);           \
+        const Padding padding = {period, spare};                                                  \
+        exchange(points, done == 1 ? first_seat : seat, radix, done, seat, next_radix, padding);  \
     }

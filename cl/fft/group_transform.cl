@@ -19,14 +19,15 @@ INLINE bool holds_point(Seat seat, int point, int radix) {
     return point < points_in_pass(radix) && holds(seat.item, point, radix);
 }
 
-INLINE void load_and_transform(const struct hooks* hooks, cplx* points, Seat first_seat, Seat seat,
-                               global const scalar2* twiddles) {
+INLINE void load_samples(const struct hooks* hooks, cplx* points, Seat seat) {
     unrolled_for (int p = 0; p < POINTS; ++p) {
-        const uint index = element_of(first_seat.item, p, FIRST_RADIX);
-        points[p] = holds_point(first_seat, p, FIRST_RADIX) ? load_hook(hooks, index) : zero();
+        points[p] =
+            holds_point(seat, p, FIRST_RADIX) ? load_hook(hooks, element_of(seat.item, p, FIRST_RADIX)) : zero();
     }
-    FORWARD_PASSES(GROUP_PASS)
 }
+
+INLINE void transform_points(cplx* points, Seat first_seat, Seat seat,
+                             global const scalar2* twiddles){FORWARD_PASSES(GROUP_PASS)}
 
 INLINE void store_bins(const struct hooks* hooks, const cplx* bins, Seat seat) {
     unrolled_for (int p = 0; p < POINTS; ++p) {

@@ -84,7 +84,8 @@ GROUP_KERNEL void long_segments(STREAM_ARGS, global const scalar2* restrict resp
                           roots};
 
     cplx bins[POINTS];
-    load_and_transform(&hooks, bins, seat, seat, twiddles);
+    load_samples(&hooks, bins, seat);
+    transform_points(bins, seat, seat, twiddles);
     if (ON_COLUMNS) {
         store_bins(&hooks, bins, seat);
     } else {

@@ -27,7 +27,13 @@ GROUP_KERNEL void overlap_save(STREAM_ARGS, global const scalar2* restrict respo
     struct hooks hooks = {segment_of(&stream, job, overlap), 0, responses};
 
     cplx bins[POINTS];
-    load_and_transform(&hooks, bins, seat, seat, twiddles);
+    if (is_inside(&hooks.segment)) {
+        hooks.segment.inside = true;
+        load_samples(&hooks, bins, seat);
+    } else {
+        load_samples(&hooks, bins, seat);
+    }
+    transform_points(bins, seat, seat, twiddles);
     for (hooks.filter = 0; hooks.filter < FILTERS; ++hooks.filter) {
         invert_and_store(&hooks, bins, seat, twiddles);
     }

@@ -7,20 +7,37 @@ typedef struct {
     const Stream* stream;
     long start;  // positions from the call's first output to this segment's
     uint channel, overlap;
+    bool inside;  // set by a kernel that has asked is_inside()
 } Segment;
 
 // A job beyond the last segment reads zeros and stores nothing.
 INLINE Segment segment_of(const Stream* stream, long job, uint overlap) {
     const Segment segment = {stream, job / CHANNELS * (SEGMENT_SIZE - overlap) * SEGMENTS_PER_TRANSFORM,
-                             (uint)(job % CHANNELS), overlap};
+                             (uint)(job % CHANNELS), overlap, false};
     return segment;
 }
 
+INLINE long first_position(const Segment* segment) {
+    return segment->stream->first + segment->start - segment->overlap;
+}
+
+// Whether all its samples lie in the call's input, so that its loads need no checks and can all be in flight at once.
+INLINE bool is_inside(const Segment* segment) {
+    const long length = SEGMENT_SIZE + (SEGMENTS_PER_TRANSFORM - 1) * (long)(SEGMENT_SIZE - segment->overlap);
+    return first_position(segment) >= 0 && first_position(segment) + length <= segment->stream->frames;
+}
+
+INLINE scalar2 segment_sample(const Segment* segment, uint index) {
+    const long position = first_position(segment) + index;
+    return segment->inside
+               ? convert_sample(input_at(segment->stream, segment->channel, position), segment->stream->zero_point)
+               : sample_at(segment->stream, segment->channel, position);
+}
+
 INLINE cplx load_from_segment(const Segment* segment, uint index) {
-    const long position = segment->stream->first + segment->start - segment->overlap + index;
-    scalar2 sample = sample_at(segment->stream, segment->channel, position);
+    scalar2 sample = segment_sample(segment, index);
     if (SEGMENTS_PER_TRANSFORM == 2) {
-        sample.y = sample_at(segment->stream, segment->channel, position + (SEGMENT_SIZE - segment->overlap)).x;
+        sample.y = segment_sample(segment, index + SEGMENT_SIZE - segment->overlap).x;
     }
     return broadcast(sample);
 }

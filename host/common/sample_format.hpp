@@ -38,4 +38,12 @@ inline constexpr std::array<SampleFormat, 8> sample_formats{{
 
 constexpr const SampleFormat& format_of(SampleType type) { return sample_formats.at(static_cast<std::size_t>(type)); }
 
+/// The real or the complex type in which samples of type `input` are computed.
+constexpr SampleType computed_type(SampleType input, std::size_t parts) {
+    if (format_of(input).is_double()) {
+        return parts == 1 ? SampleType::f64 : SampleType::cf64;
+    }
+    return parts == 1 ? SampleType::f32 : SampleType::cf32;
+}
+
 }  // namespace clsignal

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <optional>
-#include <tuple>
 
 #include "common/fail.hpp"
+#include "dispatch/tuned.hpp"
 
 namespace clsignal::dispatch {
 namespace {
@@ -18,74 +18,44 @@ double weight_of(ErrorCode failure) {
     return failure == ErrorCode::unsupported ? 0 : 0.125;
 }
 
-bool allows(const Constraints& constraints, const Offer& offer) {
-    return (constraints.method.empty() || constraints.method == offer.method) &&
-           (constraints.family == KernelFamily::automatic || constraints.family == offer.family) &&
-           (constraints.strategy.empty() || constraints.strategy == offer.name) &&
-           std::ranges::includes(offer.candidate.parameters, constraints.parameters);
-}
-
-void append(std::string& list, std::string_view item) {
-    list += list.empty() ? "" : ", ";
-    list += item;
-}
-
-std::string to_text(const Parameters& parameters) {
-    std::string text;
-    for (const auto& [name, value] : parameters) {
-        append(text, fmt::format("{}={}", name, value));
-    }
-    return text;
-}
-
-std::string to_text(const Offer& offer) {
-    const Parameters& parameters = offer.candidate.parameters;
-    return parameters.empty() ? std::string(offer.name) : fmt::format("{} ({})", offer.name, to_text(parameters));
-}
-
-std::string to_text(const Constraints& constraints) {
-    std::string text = constraints.strategy.empty() ? constraints.method : constraints.strategy;
-    if (constraints.family != KernelFamily::automatic) {
-        append(text, fmt::format("{} kernels", runtime::name_of(constraints.family)));
-    }
-    if (!constraints.parameters.empty()) {
-        append(text, to_text(constraints.parameters));
-    }
-    return text.empty() ? text : fmt::format(" (forced: {})", text);
-}
-
 }  // namespace
 
-std::vector<Offer> rank(std::vector<Offer> offers, const runtime::DeviceFacts& facts, const Constraints& constraints) {
-    std::erase_if(offers, [&](const Offer& offer) { return !allows(constraints, offer); });
-    const KernelFamily suited = facts.device.kind == DeviceKind::cpu ? KernelFamily::lanes : KernelFamily::group;
-    std::ranges::stable_sort(offers, {}, [&](const Offer& offer) {
-        return std::tuple(offer.family == KernelFamily::clfft, offer.family != suited, offer.candidate.cost);
-    });
-    return offers;
-}
-
-Constraints with_settings(Constraints constraints, const runtime::Settings& settings) {
-    if (constraints.family == KernelFamily::automatic) {
-        constraints.family = settings.kernels;
+std::string choose(runtime::Engine& engine, const Task& task, const Constraints& constraints,
+                   const std::function<void(const Offer&)>& prepare) {
+    const std::string& problem = task.description;
+    std::vector<Offer> offers = task.offers(engine.facts(), constraints);
+    std::string first_reason = "the fastest by estimate";
+    if (const std::optional<Advice> advice = tuned_choice(engine, task, constraints, offers)) {
+        const auto tuned = offers.begin() + (advice->offer - offers.data());
+        std::rotate(offers.begin(), tuned, tuned + 1);
+        first_reason = advice->reason;
     }
-    return constraints;
-}
-
-std::string choose(const runtime::Engine& engine, std::string_view problem, std::span<const Offer> offers,
-                   const Constraints& constraints, const std::function<void(const Offer&)>& prepare) {
     const Device& device = engine.facts().device;
     std::optional<Error> first_failure;
     std::map<std::size_t, double> failures;
+    // What one of a strategy's kernels was allowed, the others are taken to be, which saves building each.
+    std::map<std::size_t, std::size_t> group_limits;
+    const auto exceeds_limit = [&](const Offer& offer) {
+        return group_limits.contains(offer.strategy) &&
+               std::ranges::any_of(task.stages(offer, engine.facts()), [&](const Stage& stage) {
+                   return stage.geometry.group_size > group_limits[offer.strategy];
+               });
+    };
     for (const Offer& offer : offers) {
         if (failures[offer.strategy] >= 1) {
             continue;
         }
         try {
+            if (exceeds_limit(offer)) {
+                continue;
+            }
             prepare(offer);
         } catch (const Error& error) {
             if (error.code() == ErrorCode::invalid_argument) {
                 throw;
+            }
+            if (const auto* too_large = dynamic_cast<const runtime::GroupTooLarge*>(&error)) {
+                group_limits[offer.strategy] = too_large->limit;
             }
             engine.log(fmt::format("passing over {}: {}", to_text(offer), error.what()));
             failures[offer.strategy] += weight_of(error.code());
@@ -94,7 +64,7 @@ std::string choose(const runtime::Engine& engine, std::string_view problem, std:
         }
         const std::string reason =
             first_failure ? fmt::format("a fallback from {}, as {}", to_text(offers.front()), first_failure->what())
-                          : "the fastest by estimate";
+                          : first_reason;
         std::string description =
             fmt::format("{} for {} on {}: {}{}", to_text(offer), problem, device.name, reason, to_text(constraints));
         engine.log(description);

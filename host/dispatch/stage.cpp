@@ -18,6 +18,19 @@ void append(std::vector<std::byte>& bytes, T value) {
     std::ranges::copy(raw, bytes.end() - raw.size());
 }
 
+// Where loops are cut short, a group takes no more pieces than it must.
+Geometry geometry_on(const runtime::DeviceFacts& facts, const Stage& stage) {
+    Geometry geometry = stage.geometry;
+    if (facts.max_loop_steps > 0) {
+        if (std::max(stage.loop_steps, stage.scratch_bytes_per_group) > facts.max_loop_steps) {
+            fail(ErrorCode::unsupported, "{} ends loops after {} steps, which {} may exceed", facts.device.name,
+                 facts.max_loop_steps, stage.program.file);
+        }
+        geometry.max_groups = Geometry{}.max_groups;
+    }
+    return geometry;
+}
+
 }  // namespace
 
 void Table::add(double value) {
@@ -116,8 +129,8 @@ const runtime::Memory* Scratch::reserve(runtime::Engine& engine, std::size_t byt
 
 ReadyStage::ReadyStage(runtime::Engine& engine, const Stage& stage)
     : engine_(&engine),
+      geometry_(geometry_on(engine.facts(), stage)),
       kernel_(engine.kernel(stage.program, stage.kernel, stage.geometry.group_size)),
-      geometry_(stage.geometry),
       scratch_bytes_per_group_(stage.scratch_bytes_per_group) {
     for (const Table& table : stage.tables) {
         tables_.push_back(table.upload(engine, "a table of constants"));

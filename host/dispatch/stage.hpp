@@ -57,6 +57,9 @@ struct Stage {
     std::vector<Table> tables{};
     std::vector<std::uint32_t> constants{};
     std::size_t scratch_bytes_per_group = 0;
+    std::size_t local_bytes = 0;  ///< What the kernel declares.
+    /// A bound on one work-item's loop steps for a group's pieces, where that may exceed one for each byte of scratch.
+    std::size_t loop_steps = 0;
 };
 
 /// A program with the defines that cl/common/ expects.
@@ -93,8 +96,8 @@ public:
 
 private:
     runtime::Engine* engine_;
-    runtime::KernelPtr kernel_;
     Geometry geometry_;
+    runtime::KernelPtr kernel_;
     std::size_t scratch_bytes_per_group_;
     std::vector<runtime::MemoryPtr> tables_;
     std::vector<runtime::Argument> fixed_arguments_;

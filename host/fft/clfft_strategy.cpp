@@ -7,13 +7,15 @@
 #include "fft/strategies.hpp"
 #include "math/integers.hpp"
 #include "runtime/clfft.hpp"
+#include "runtime/quirks.hpp"
 
 namespace clsignal::fft {
 namespace {
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& /*facts*/) {
+std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     const auto takes = [](std::size_t length) { return length > 1 && math::is_smooth(length, largest_prime_radix); };
-    if (!runtime::has_clfft || problem.course != Course::complex || !std::ranges::all_of(problem.shape, takes)) {
+    if (!runtime::has_clfft || !runtime::survives_clfft(facts.device) || problem.course != Course::complex ||
+        !std::ranges::all_of(problem.shape, takes)) {
         return {};
     }
     return {dispatch::Candidate{}};

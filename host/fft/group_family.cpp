@@ -18,7 +18,10 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 }  // namespace
 
 GroupFamily::GroupFamily(const Problem& problem, const dispatch::Parameters& parameters, runtime::DeviceFacts facts)
-    : problem_(problem), facts_(std::move(facts)), points_(parameters.at("points")) {
+    : problem_(problem),
+      facts_(std::move(facts)),
+      points_(parameters.at("points")),
+      wanted_items_(parameters.at("group")) {
     facts_.max_group_size = parameters.at("group_limit");
 }
 
@@ -26,11 +29,14 @@ GroupFamily::GroupFamily(const Problem& problem, const dispatch::Parameters& par
 std::vector<dispatch::Candidate> GroupFamily::candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     const std::size_t highest = std::min<std::size_t>(facts.max_group_size, 512);
-    for (const std::size_t points : problem.is_double() ? std::array{8U, 16U} : std::array{16U, 8U}) {
-        for (const std::size_t limit : {highest, std::size_t{256}, std::size_t{64}, std::size_t{1}}) {
-            const dispatch::Parameters parameters{{"points", points}, {"group_limit", std::min(limit, highest)}};
-            if (found.empty() || found.back().parameters != parameters) {
-                found.push_back({parameters, static_cast<double>(found.size())});
+    for (const std::size_t group : {128U, 256U, 64U}) {
+        for (const std::size_t points : problem.is_double() ? std::array{8U, 16U, 4U} : std::array{16U, 8U, 32U}) {
+            for (const std::size_t limit : {highest, std::size_t{256}, std::size_t{64}, std::size_t{1}}) {
+                const dispatch::Parameters parameters{
+                    {"points", points}, {"group", group}, {"group_limit", std::min(limit, highest)}};
+                if (found.empty() || found.back().parameters != parameters) {
+                    found.push_back({parameters, dispatch::cost_by_order(found.size())});
+                }
             }
         }
     }
@@ -38,7 +44,7 @@ std::vector<dispatch::Candidate> GroupFamily::candidates(const Problem& problem,
 }
 
 std::optional<GroupPlan> GroupFamily::plan_for(std::size_t length, bool columns) const {
-    return GroupPlan::fit(length, points_, problem_.scalar_bytes(), facts_, columns);
+    return GroupPlan::fit(length, points_, problem_.scalar_bytes(), facts_, columns, wanted_items_);
 }
 
 std::vector<std::size_t> GroupFamily::split(std::size_t size, std::size_t run, std::size_t /*planes*/) const {
@@ -58,7 +64,12 @@ void GroupFamily::complete(const Step& step, dispatch::Stage& stage) const {
     if (!plan) {
         fail(ErrorCode::unsupported, "{} has too little local memory for {} points", facts_.device.name, step.length);
     }
-    plan->add_to(stage);
+    // A single pass has no exchange at which work-items could change seats.
+    const Seating seating{!step.takes_rows(), plan->radices.size() == 1 ? !step.takes_rows() : step.run > 1};
+    plan->add_to(stage, seating);
+    stage.program.flag("LOAD_ACROSS", seating.load_across)
+        .flag("STORE_ACROSS", seating.store_across)
+        .flag("STAGED", step.takes_rows() && step.trip == Step::Trip::one_way && plan->has_narrow_rows());
     add_roots(stage, step.length * step.rest, problem_.is_double());
     dispatch::Table& spectrum = stage.tables.emplace_back(problem_.is_double());
     if (step.trip == Step::Trip::through_chirp) {

@@ -30,6 +30,7 @@ private:
     const Problem& problem_;
     runtime::DeviceFacts facts_;
     std::size_t points_;
+    std::size_t wanted_items_;
 };
 
 }  // namespace clsignal::fft

@@ -12,20 +12,32 @@
 namespace clsignal::fft {
 namespace {
 
-// Small transforms share a group until it is this large.
-constexpr std::size_t wanted_group_size = 128;
 // Memory moves in pieces of at least 32 bytes, and best of 128.
 constexpr std::size_t fewest_columns = 4;
 constexpr std::size_t wanted_columns = 16;
 
+// Fewer neighbouring work-items than this would leave half of each 128 bytes that they ask for unused.
+constexpr std::size_t fewest_row_items = 8;
+
+void add_exchanges(std::vector<Exchange>& exchanges, const std::vector<std::size_t>& radices, bool first_across,
+                   bool across) {
+    for (std::size_t pass = 0, done = 1; pass + 1 < radices.size(); done *= radices[pass++]) {
+        exchanges.push_back({radices[pass], done, radices[pass + 1], pass == 0 ? first_across : across, across});
+    }
+}
+
 // Appends the passes' twiddles to `table` and returns their list.
-std::string list_passes(const std::vector<std::size_t>& radices, std::size_t size, dispatch::Table& table) {
+std::string list_passes(const std::vector<std::size_t>& radices, std::size_t size, std::span<const Padding> paddings,
+                        dispatch::Table& table) {
     const math::Roots roots(size);
     std::string list;
     std::size_t done = 1;
     for (std::size_t pass = 0; pass < radices.size(); ++pass) {
         const std::size_t radix = radices[pass];
-        list += pass_entry({radix, done, table.complex_size(), pass + 1 < radices.size() ? radices[pass + 1] : 0});
+        const bool last = pass + 1 == radices.size();
+        const Padding padding = last ? Padding{} : paddings[pass];
+        list += pass_entry(
+            {radix, done, table.complex_size(), last ? 0 : radices[pass + 1], padding.period, padding.words});
         for (std::size_t leg = 1; leg < radix; ++leg) {
             for (std::size_t k = 0; k < done; ++k) {
                 table.add(roots(k * leg * (size / (done * radix))));
@@ -44,21 +56,24 @@ std::size_t usable_local_bytes(const runtime::DeviceFacts& facts) {
 }
 
 std::optional<GroupPlan> GroupPlan::fit(std::size_t size, std::size_t points, std::size_t scalar_bytes,
-                                        const runtime::DeviceFacts& facts, bool columns) {
+                                        const runtime::DeviceFacts& facts, bool columns, std::size_t wanted_items) {
     GroupPlan plan{
         .size = size, .scalar_bytes = scalar_bytes, .radices = radices_for(size, std::min(points, largest_radix))};
     if (plan.radices.empty()) {
         plan.radices = {1};
     }
-    const std::size_t butterflies_per_item = std::max<std::size_t>(1, points / plan.radices.front());
-    plan.items = math::ceil_div(size / plan.radices.front(), butterflies_per_item);
+    const std::size_t butterflies = size / plan.radices.front();
+    plan.items = math::ceil_div(butterflies, std::max<std::size_t>(1, points / plan.radices.front()));
+    if (!columns) {
+        plan.items = std::max(plan.items, std::min({butterflies, fewest_row_items, facts.max_group_size}));
+    }
     plan.slots = columns ? std::min(fewest_columns, facts.max_group_size) : 1;
-    const std::size_t room = usable_local_bytes(facts);
+    const std::size_t room = plan.room_bytes = usable_local_bytes(facts);
     plan.split_exchange = plan.local_bytes() > room;
     if (plan.items * plan.slots > facts.max_group_size || plan.local_bytes() > room) {
         return std::nullopt;
     }
-    const std::size_t wanted = std::max(wanted_group_size / plan.items, columns ? wanted_columns : 1);
+    const std::size_t wanted = std::max(wanted_items / plan.items, columns ? wanted_columns : 1);
     const std::size_t by_memory = room / (plan.local_bytes() / plan.slots);
     plan.slots = std::max(plan.slots, std::bit_floor(std::min({wanted, by_memory, facts.max_group_size / plan.items})));
     return plan;
@@ -81,20 +96,35 @@ double GroupPlan::cost(bool kept) const {
            static_cast<double>(points_per_item() * items);
 }
 
-std::size_t GroupPlan::local_bytes() const {
-    return slots * (((size + size / 32) * (split_exchange ? 1 : 2)) | 1U) * scalar_bytes;
+GroupShape GroupPlan::shape() const { return {size, items, slots, split_exchange ? 1U : 2U, scalar_bytes}; }
+
+std::size_t GroupPlan::local_bytes() const { return slots * least_slot_words(shape()) * scalar_bytes; }
+
+bool GroupPlan::has_narrow_rows() const { return items < fewest_row_items && size > 1 && slots > 1 && !split_exchange; }
+
+ExchangeLayout GroupPlan::layout(Seating seating) const {
+    std::vector<Exchange> exchanges;
+    add_exchanges(exchanges, radices, seating.load_across, seating.store_across);
+    add_exchanges(exchanges, {radices.rbegin(), radices.rend()}, seating.store_across, seating.store_across);
+    return best_layout(shape(), exchanges, room_bytes);
 }
 
-void GroupPlan::add_to(dispatch::Stage& stage) const {
+void GroupPlan::add_to(dispatch::Stage& stage, Seating seating) const {
+    const ExchangeLayout words = layout(seating);
+    const std::span<const Padding> paddings = words.paddings;
     dispatch::Table twiddles(scalar_bytes == sizeof(double));
-    const std::string forward = list_passes(radices, size, twiddles);
+    const std::string forward = list_passes(radices, size, paddings, twiddles);
     const std::vector<std::size_t> reversed(radices.rbegin(), radices.rend());
-    const std::string inverse = reversed == radices ? forward : list_passes(reversed, size, twiddles);
+    const std::string inverse =
+        reversed == radices ? forward : list_passes(reversed, size, paddings.subspan(radices.size() - 1), twiddles);
+    stage.local_bytes = slots * words.slot_words * scalar_bytes;
     stage.program.define("FFT_SIZE", size)
         .define("ITEMS", items)
         .define("SLOTS", slots)
         .define("POINTS", points_per_item())
         .define("RADICES", radix_bits(radices))
+        .define("PLANE_WORDS", words.plane_words)
+        .define("EXCHANGE_WORDS", words.slot_words)
         .flag("SPLIT_EXCHANGE", split_exchange)
         .define("FIRST_RADIX", radices.front())
         .define("LAST_RADIX", radices.back())

@@ -6,8 +6,15 @@
 #include <vector>
 
 #include "dispatch/stage.hpp"
+#include "fft/group_exchange.hpp"
 
 namespace clsignal::fft {
+
+/// Whether neighbouring work-items take neighbouring transforms, as suits columns, at each end.
+struct Seating {
+    bool load_across = false;
+    bool store_across = false;
+};
 
 struct GroupPlan {
     std::size_t size = 0;
@@ -16,21 +23,29 @@ struct GroupPlan {
     std::size_t items = 1;  ///< Work-items per transform.
     std::size_t slots = 1;  ///< Transforms per group.
     bool split_exchange = false;
+    std::size_t room_bytes = 0;
 
     /// The plan in which an item holds about `points` points, if that fits the device. Where the lines are
-    /// `columns`, a group must hold several, so that it reads whole pieces of each row.
+    /// `columns`, a group must hold several, so that it reads whole pieces of each row. Small transforms
+    /// share a group until it has `wanted_items` work-items.
     static std::optional<GroupPlan> fit(std::size_t size, std::size_t points, std::size_t scalar_bytes,
-                                        const runtime::DeviceFacts& facts, bool columns = false);
+                                        const runtime::DeviceFacts& facts, bool columns = false,
+                                        std::size_t wanted_items = 128);
 
     /// An estimate of the instructions for one transform. With `kept`, a spectrum stays in registers beside it.
     [[nodiscard]] double cost(bool kept = false) const;
 
-    [[nodiscard]] std::size_t local_bytes() const;
+    /// Whether a row has too few work-items for their own loads and stores to coalesce.
+    [[nodiscard]] bool has_narrow_rows() const;
+    [[nodiscard]] ExchangeLayout layout(Seating seating) const;
 
     /// Adds the defines, the geometry and the table of twiddles.
-    void add_to(dispatch::Stage& stage) const;
+    void add_to(dispatch::Stage& stage, Seating seating = {}) const;
 
 private:
+    [[nodiscard]] GroupShape shape() const;
+    /// The least that it needs.
+    [[nodiscard]] std::size_t local_bytes() const;
     [[nodiscard]] std::size_t points_per_item() const;
 };
 

@@ -46,16 +46,36 @@ LanesFamily::LanesFamily(const Problem& problem, const dispatch::Parameters& par
       lanes_(parameters.at("lanes")),
       whole_bytes_(parameters.at("whole_kib") << 10U),
       line_points_(parameters.at("line")),
-      width_(parameters.at("width")) {}
+      width_(parameters.at("width")),
+      radix_(parameters.at("radix")),
+      head_(parameters.at("head")) {}
 
 std::vector<dispatch::Candidate> LanesFamily::candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const std::size_t lanes : dispatch::lane_counts(facts, problem.scalar_bytes())) {
-        for (const std::size_t whole_kib : {4096U, 8192U, 512U, 1U}) {
-            for (const std::size_t line : {2048U, 256U, 16U}) {
-                for (const std::size_t width : {4U, 8U, 16U, 2U, 1U}) {
-                    found.push_back({{{"lanes", lanes}, {"whole_kib", whole_kib}, {"line", line}, {"width", width}},
-                                     static_cast<double>(found.size())});
+        const auto offer = [&](std::size_t whole_kib, std::size_t line, std::size_t width, std::size_t radix,
+                               std::size_t head) {
+            found.push_back({{{"lanes", lanes},
+                              {"whole_kib", whole_kib},
+                              {"line", line},
+                              {"width", width},
+                              {"radix", radix},
+                              {"head", head}},
+                             dispatch::cost_by_order(found.size())});
+        };
+        for (const std::size_t head : {0U, 8U, 16U, 4U, 10U, 5U, 12U, 6U}) {
+            for (const std::size_t radix : {0U, 8U, 4U, 16U}) {
+                offer(4096, 2048, 4, radix, head);
+            }
+        }
+        for (const std::size_t radix : {0U, 8U, 4U}) {
+            for (const std::size_t whole_kib : {4096U, 8192U, 512U, 1U}) {
+                for (const std::size_t line : {2048U, 256U, 16U}) {
+                    for (const std::size_t width : {4U, 8U, 16U, 2U, 1U}) {
+                        if (whole_kib != 4096 || line != 2048 || width != 4) {
+                            offer(whole_kib, line, width, radix, 0);
+                        }
+                    }
                 }
             }
         }
@@ -76,9 +96,12 @@ std::optional<LanesFamily::Head> LanesFamily::best_head(std::size_t size, std::s
             const std::size_t columns = math::ceil_div(radix, lanes_);
             const auto head_rows = static_cast<double>(math::ceil_div(rows, lanes_) * radix);
             const double per_row =
-                ends_cycles + transpose_cycles + column_cycles(quickest_column(rows, facts_), facts_);
+                ends_cycles + transpose_cycles + column_cycles(quickest_column(rows, radix_, facts_), facts_);
             const double cycles =
                 head_rows * pass_cycles(radix, facts_) + static_cast<double>(columns * rows) * per_row;
+            if (radix == head_) {
+                return Head{radix, 0};
+            }
             if (!best || cycles < best->cycles) {
                 best = Head{radix, cycles};
             }
@@ -100,7 +123,7 @@ double LanesFamily::round_trip_cost(std::size_t size, std::size_t planes) const 
         !suits_one_core(size, planes, shortest_shared_round_trip)) {
         return 0;
     }
-    return LanesRoundTrip(quickest_passes(size / lanes_ / lanes_, facts_), lanes_, problem_.scalar_bytes())
+    return LanesRoundTrip(quickest_passes(size / lanes_ / lanes_, radix_, facts_), lanes_, problem_.scalar_bytes())
         .cycles(facts_);
 }
 
@@ -119,7 +142,7 @@ void LanesFamily::complete(const Step& step, dispatch::Stage& stage) const {
     const auto lines_are_quicker = [&] {
         const bool lanes_busy = problem_.batch == 0 || problem_.batch * step.planes >= lanes_;
         const double per_row =
-            2 * (ends_cycles + transpose_cycles) + column_cycles(quickest_column(step.length, facts_), facts_);
+            2 * (ends_cycles + transpose_cycles) + column_cycles(quickest_column(step.length, radix_, facts_), facts_);
         return lanes_busy && step.length <= longest_quick_line &&
                per_row * static_cast<double>(step.length) < head->cycles * static_cast<double>(lanes_);
     };
@@ -147,7 +170,7 @@ void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::S
     }
     const bool untangling = step.real_out == RealMap::untangle;
     const std::size_t rows = step.length / head;
-    const LanesPasses passes(quickest_column(rows, facts_), lanes_, problem_.scalar_bytes());
+    const LanesPasses passes(quickest_column(rows, radix_, facts_), lanes_, problem_.scalar_bytes());
     passes.add_column_to(stage);
     const math::Roots roots(step.length);
     dispatch::Table& twiddles = stage.tables.emplace_back(problem_.is_double());
@@ -170,7 +193,7 @@ void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::S
 }
 
 void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const {
-    const LanesPasses passes(quickest_column(step.length, facts_), lanes_, problem_.scalar_bytes());
+    const LanesPasses passes(quickest_column(step.length, radix_, facts_), lanes_, problem_.scalar_bytes());
     passes.add_column_to(stage);
     add_roots(stage, step.length * step.rest, problem_.is_double());
     dispatch::Table& lane_twiddles = stage.tables.emplace_back(problem_.is_double());
@@ -194,7 +217,8 @@ void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const
 }
 
 void LanesFamily::complete_round_trip(const Step& step, dispatch::Stage& stage) const {
-    const LanesRoundTrip plan(quickest_passes(step.length / lanes_ / lanes_, facts_), lanes_, problem_.scalar_bytes());
+    const LanesRoundTrip plan(quickest_passes(step.length / lanes_ / lanes_, radix_, facts_), lanes_,
+                              problem_.scalar_bytes());
     plan.add_to(stage);
     const std::vector<std::uint32_t> order = plan.bin_order();
     std::vector<std::complex<double>> spectrum;

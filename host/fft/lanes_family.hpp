@@ -41,6 +41,8 @@ private:
     std::size_t whole_bytes_;  ///< The largest transform that one core takes alone.
     std::size_t line_points_;  ///< The longest line in one lane.
     std::size_t width_;        ///< Vectors side by side in a job of lines.
+    std::size_t radix_;        ///< The passes' favourite, or 0 to go by the estimate.
+    std::size_t head_;         ///< Likewise for the first pass of a whole transform.
 };
 
 }  // namespace clsignal::fft

@@ -27,8 +27,9 @@ double pass_cycles(std::size_t radix, const runtime::DeviceFacts& facts) {
     return cycles.at(radix) / (radix > 6 && facts.vector_bytes == 64 ? 1.35 : 1);
 }
 
-std::vector<std::size_t> quickest_passes(std::size_t rows, const runtime::DeviceFacts& facts) {
-    return cheapest_radices(rows, [&](std::size_t radix) { return pass_cycles(radix, facts); });
+std::vector<std::size_t> quickest_passes(std::size_t rows, std::size_t favourite, const runtime::DeviceFacts& facts) {
+    return cheapest_radices(rows,
+                            [&](std::size_t radix) { return radix == favourite ? 1 : pass_cycles(radix, facts); });
 }
 
 double column_cycles(const std::vector<std::size_t>& radices, const runtime::DeviceFacts& facts) {
@@ -40,11 +41,16 @@ double column_cycles(const std::vector<std::size_t>& radices, const runtime::Dev
 }
 
 // The last pass also stores, so it takes no large radix unless it must.
-std::vector<std::size_t> quickest_column(std::size_t rows, const runtime::DeviceFacts& facts) {
+std::vector<std::size_t> quickest_column(std::size_t rows, std::size_t favourite, const runtime::DeviceFacts& facts) {
+    if (favourite != 0 && favourite <= 8 && rows % favourite == 0) {
+        std::vector<std::size_t> radices = quickest_passes(rows / favourite, favourite, facts);
+        radices.push_back(favourite);
+        return radices;
+    }
     std::vector<std::size_t> best{1};
     for (std::size_t last = 2; last <= largest_prime_radix; ++last) {
         if (rows % last == 0 && last != 12) {
-            std::vector<std::size_t> radices = quickest_passes(rows / last, facts);
+            std::vector<std::size_t> radices = quickest_passes(rows / last, favourite, facts);
             radices.push_back(last);
             if (best.back() == 1 || column_cycles(radices, facts) < column_cycles(best, facts)) {
                 best = radices;

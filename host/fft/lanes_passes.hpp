@@ -11,9 +11,10 @@ namespace clsignal::fft {
 /// An estimate of one pass's cycles for each row.
 double pass_cycles(std::size_t radix, const runtime::DeviceFacts& facts);
 
-/// The quickest radices for a pass list, and for a whole column, whose last pass has no twiddles.
-std::vector<std::size_t> quickest_passes(std::size_t rows, const runtime::DeviceFacts& facts);
-std::vector<std::size_t> quickest_column(std::size_t rows, const runtime::DeviceFacts& facts);
+/// The quickest radices for a pass list, and for a whole column, whose last pass has no twiddles. A
+/// `favourite` radix is used wherever it divides; 0 is none.
+std::vector<std::size_t> quickest_passes(std::size_t rows, std::size_t favourite, const runtime::DeviceFacts& facts);
+std::vector<std::size_t> quickest_column(std::size_t rows, std::size_t favourite, const runtime::DeviceFacts& facts);
 double column_cycles(const std::vector<std::size_t>& radices, const runtime::DeviceFacts& facts);
 
 class LanesPasses {

@@ -119,11 +119,10 @@ Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options) 
 Setup filter_setup(SampleType input, const Shape& shape, std::size_t batch, const std::optional<double>& zero_point) {
     require_within("batch", batch, 0, max_batch);
     const SampleFormat& format = format_of(input);
-    const SampleType single = format.parts == 1 ? SampleType::f32 : SampleType::cf32;
     return {.forward = {.course = format.parts == 1 ? Course::real_filter : Course::complex_filter,
                         .shape = shape,
                         .input = input,
-                        .output = format.is_integer ? single : input,
+                        .output = computed_type(input, format.parts),
                         .from = End::packed(shape, shape),
                         .to = End::packed(shape, shape),
                         .batch = batch},

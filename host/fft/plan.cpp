@@ -13,13 +13,12 @@ namespace clsignal::fft {
 Plan::Plan(runtime::Engine& engine, Workspace& workspace, const Problem& problem,
            const dispatch::Constraints& constraints)
     : engine_(engine), workspace_(workspace), problem_(problem) {
+    dispatch::require_precision(engine.facts(), problem.input);
     const auto table = strategies();
     const dispatch::Constraints forced = dispatch::with_settings(constraints, engine.settings());
-    description_ = dispatch::choose(
-        engine, problem.describe(), offers_for(table, problem, engine.facts(), forced), forced,
-        [&](const dispatch::Offer& offer) {
-            prepare(table.at(offer.strategy).recipe(problem, offer.candidate.parameters, engine.facts()));
-        });
+    description_ = choose(engine, task_for(table, problem), forced, [&](const dispatch::Offer& offer) {
+        prepare(table.at(offer.strategy).recipe(problem, offer.candidate.parameters, engine.facts()));
+    });
     description_ += fmt::format("; {} step{}", stages_.size(), stages_.size() == 1 ? "" : "s");
 }
 
@@ -90,12 +89,13 @@ runtime::CompletionPtr Plan::enqueue(const Call& call, runtime::WaitList after) 
             if (launch.follows_clfft && clfft_) {
                 clfft_->enqueue(*from.memory);
             }
-            done = stages_[i].launch(
-                {from.memory, as_long(from.offset), to.memory, as_long(to.offset), as_long(count), as_long(first),
-                 as_scalar(call.zero_point), as_scalar((i == 0 && call.inverse) || launch.turns_back ? -1 : 1),
-                 as_scalar(scale), as_scalar(last && conjugated ? -scale : scale), call.user_data.memory,
-                 as_long(call.user_data.offset), call.window, call.response},
-                count, workspace_.within, std::exchange(after, {}));
+            done =
+                stages_[i].launch({from.memory, as_long(from.offset), to.memory, as_long(to.offset), as_long(count),
+                                   as_long(call.first + first), as_scalar(call.zero_point),
+                                   as_scalar((i == 0 && call.inverse) || launch.turns_back ? -1 : 1), as_scalar(scale),
+                                   as_scalar(last && conjugated ? -scale : scale), call.user_data.memory,
+                                   as_long(call.user_data.offset), call.window, call.response},
+                                  count, workspace_.within, std::exchange(after, {}));
         }
     }
     return done;

@@ -36,6 +36,7 @@ struct Call {
     Place user_data{};
     const runtime::Memory* window = nullptr;
     const runtime::Memory* response = nullptr;
+    std::size_t first = 0;  ///< The number of the first transform, where the caller's batch comes in pieces.
 };
 
 class Plan {

@@ -40,7 +40,10 @@ struct Problem {
     [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
     [[nodiscard]] bool is_real() const { return course != Course::complex && course != Course::complex_filter; }
     [[nodiscard]] bool is_filter() const { return course == Course::complex_filter || course == Course::real_filter; }
+    /// The transforms per call that are timed.
+    [[nodiscard]] std::size_t usual_batch() const;
     [[nodiscard]] std::string describe() const;
+    [[nodiscard]] dispatch::Key key() const;
 
     bool operator==(const Problem&) const = default;
 };
@@ -65,5 +68,8 @@ struct Recipe {
 };
 
 using Strategy = dispatch::Strategy<Problem, Recipe>;
+
+std::vector<dispatch::Stage> stages_of(Recipe recipe);
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
 
 }  // namespace clsignal::fft

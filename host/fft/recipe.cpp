@@ -139,7 +139,7 @@ Recipe recipe_for(const Problem& problem, std::vector<Step> steps, const Family&
     steps.back().is_last = true;
     assign_memory(problem, steps, recipe);
     require_room(problem, recipe, facts);
-    const SampleType passed = problem.is_double() ? SampleType::cf64 : SampleType::cf32;
+    const SampleType passed = computed_type(problem.input, 2);
     for (std::size_t i = 0; i < steps.size(); ++i) {
         dispatch::Stage& stage = recipe.launches[i].stage;
         stage.program = dispatch::program_for({}, facts, i == 0 ? problem.input : passed, family.lanes());

@@ -1,6 +1,7 @@
 #include "fft/transform.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "common/addresses.hpp"
@@ -11,8 +12,14 @@
 namespace clsignal::fft {
 namespace {
 
+constexpr std::size_t staging_limit_bytes = 256 << 20;
+
 std::size_t bytes_of(const End& end, std::size_t batch, SampleType type) {
     return math::saturating_product(end.extent(batch), format_of(type).bytes());
+}
+
+std::size_t largest_end_bytes(const Problem& problem, std::size_t batch) {
+    return std::max(bytes_of(problem.from, batch, problem.input), bytes_of(problem.to, batch, problem.output));
 }
 
 // The window over the whole shape, with zeros where the frame is padded.
@@ -70,10 +77,8 @@ Transform::Transform(std::shared_ptr<runtime::Engine> engine, const Setup& setup
     const Problem& problem = setup.forward;
     dispatch::require_precision(engine_->facts(), problem.input);
     const std::size_t batch = std::max<std::size_t>(problem.batch, 1);
-    const std::size_t input_bytes = bytes_of(problem.from, batch, problem.input);
-    const std::size_t output_bytes = bytes_of(problem.to, batch, problem.output);
-    engine_->require_allocatable(std::max(input_bytes, output_bytes),
-                                 fmt::format("a batch of {} of shape {}", batch, to_text(problem.shape)));
+    engine_->require_allocatable(largest_end_bytes(problem, 1),
+                                 fmt::format("one array of shape {}", to_text(problem.shape)));
     problem.from.require_distinct(batch, "the input");
     problem.to.require_distinct(batch, "the output");
     keep_user_data(setup);
@@ -89,8 +94,10 @@ Transform::Transform(std::shared_ptr<runtime::Engine> engine, const Setup& setup
         window_ = upload_window(*engine_, problem, setup.window, forward_->lanes());
     }
     if (!engine_->facts().device.shares_host_memory && problem.batch > 0) {
-        staged_input_.reserve(*engine_, inverse_ ? std::max(input_bytes, output_bytes) : input_bytes);
-        staged_output_.reserve(*engine_, inverse_ ? std::max(input_bytes, output_bytes) : output_bytes);
+        const std::size_t piece = piece_of(problem, batch, staging_limit_bytes);
+        const std::size_t either = inverse_ ? largest_end_bytes(problem, piece) : 0;
+        staged_input_.reserve(*engine_, std::max(either, bytes_of(problem.from, piece, problem.input)));
+        staged_output_.reserve(*engine_, std::max(either, bytes_of(problem.to, piece, problem.output)));
     }
 }
 
@@ -154,21 +161,38 @@ std::size_t Transform::run(Direction direction, const void* input, std::size_t i
     const Problem& problem = admitted.plan.problem();
     require_apart_or_in_place(problem, admitted.call.batch, host_range(input, admitted.input_bytes),
                               host_range(output, admitted.output_bytes));
-    if (admitted.call.batch == 0) {
-        return 0;
-    }
+    const std::size_t batch = admitted.call.batch;
+    const std::size_t in_sample = format_of(problem.input).bytes();
+    const std::size_t out_sample = format_of(problem.output).bytes();
+    const bool borrowed =
+        engine_->facts().device.shares_host_memory && is_aligned(input, in_sample) && is_aligned(output, out_sample);
+    const std::size_t piece =
+        piece_of(problem, batch, borrowed ? std::numeric_limits<std::size_t>::max() : staging_limit_bytes);
     try {
-        if (engine_->facts().device.shares_host_memory && is_aligned(input, format_of(problem.input).bytes()) &&
-            is_aligned(output, format_of(problem.output).bytes())) {
-            run_borrowed(admitted, input, output);
-        } else {
-            run_staged(admitted, input, output);
+        for (Call& call = admitted.call; call.first < batch; call.first += piece) {
+            call.batch = std::min(piece, batch - call.first);
+            admitted.input_bytes = bytes_of(problem.from, call.batch, problem.input);
+            admitted.output_bytes = bytes_of(problem.to, call.batch, problem.output);
+            const auto* from = static_cast<const std::byte*>(input) + call.first * problem.from.distance * in_sample;
+            auto* to = static_cast<std::byte*>(output) + call.first * problem.to.distance * out_sample;
+            borrowed ? run_borrowed(admitted, from, to) : run_staged(admitted, from, to);
         }
     } catch (...) {
         engine_->drain();
         throw;
     }
-    return problem.to.extent(admitted.call.batch);
+    return problem.to.extent(batch);
+}
+
+// How many of a host call's transforms go to the device at once. Interleaved arrays take nearly as much memory one by
+// one as all together, so a piece may always be twice the size of one.
+std::size_t Transform::piece_of(const Problem& problem, std::size_t batch, std::size_t wanted_bytes) const {
+    const std::size_t limit = std::min<std::size_t>(std::max(wanted_bytes, 2 * largest_end_bytes(problem, 1)),
+                                                    engine_->facts().device.max_allocation_bytes);
+    const auto fitting = [limit](const End& end, SampleType type) {
+        return (limit / format_of(type).bytes() - end.extent()) / end.distance + 1;
+    };
+    return std::min({batch, fitting(problem.from, problem.input), fitting(problem.to, problem.output)});
 }
 
 void Transform::run_borrowed(Admitted& admitted, const void* input, void* output) {
@@ -199,15 +223,13 @@ void Transform::run_staged(Admitted& admitted, const void* input, void* output) 
 Event Transform::enqueue(Direction direction, const detail::RawBuffer& input, const detail::RawBuffer& output,
                          const std::vector<Event>& after) {
     require_own(*engine_, input, "input");
-    require_own(*engine_, output, "output");
+    require_writable(*engine_, output);
     const std::vector<runtime::CompletionPtr> wait_list = detail::Access::wait_list(*engine_, after);
     Admitted admitted = admit(direction, input.size, output.size);
     const Problem& problem = admitted.plan.problem();
-    if (input.memory == output.memory) {
-        require_apart_or_in_place(problem, admitted.call.batch,
-                                  {input.offset * format_of(problem.input).bytes(), admitted.input_bytes},
-                                  {output.offset * format_of(problem.output).bytes(), admitted.output_bytes});
-    }
+    const auto [from, to] =
+        addresses_of(input, format_of(problem.input).bytes(), output, format_of(problem.output).bytes());
+    require_apart_or_in_place(problem, admitted.call.batch, {from, admitted.input_bytes}, {to, admitted.output_bytes});
     admitted.call.input = {input.memory.get(), input.offset};
     admitted.call.output = {output.memory.get(), output.offset};
     return detail::Access::event(

@@ -54,6 +54,7 @@ private:
 
     [[nodiscard]] Plan& plan_for(Direction direction) const;
     [[nodiscard]] Admitted admit(Direction direction, std::size_t input_size, std::size_t room) const;
+    [[nodiscard]] std::size_t piece_of(const Problem& problem, std::size_t batch, std::size_t wanted_bytes) const;
     void run_borrowed(Admitted& admitted, const void* input, void* output);
     void run_staged(Admitted& admitted, const void* input, void* output);
     void keep_user_data(const Setup& setup);

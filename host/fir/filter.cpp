@@ -1,7 +1,6 @@
 #include "fir/filter.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "common/fail.hpp"
@@ -73,11 +72,11 @@ Filter::History Filter::history_for(std::size_t frames) const {
 
 Filter::Plan Filter::make_ready(const Problem& problem, const Bank& bank, const Recipe& recipe) const {
     Plan plan{recipe.taps, recipe.frames_per_job, upload_taps(engine_, bank, problem, recipe.taps)};
+    const std::size_t usual_jobs = math::ceil_div(problem.usual_frames(), recipe.frames_per_job) * problem.channels;
     for (const dispatch::Stage& stage : recipe.stages) {
-        plan.stages.emplace_back(engine_, stage).reserve(plan.scratch, std::numeric_limits<std::size_t>::max());
+        plan.stages.emplace_back(engine_, stage).reserve(plan.scratch, usual_jobs);
     }
     if (recipe.passed_bytes > 0) {
-        const std::size_t usual_jobs = math::ceil_div(problem.usual_frames(), recipe.frames_per_job) * problem.channels;
         const std::size_t budget =
             std::min<std::size_t>(passed_budget_bytes, engine_.facts().device.max_allocation_bytes);
         plan.batch = std::clamp<std::size_t>(budget / (recipe.passed_bytes * problem.filters), 1, usual_jobs);
@@ -96,8 +95,7 @@ Filter::Plan Filter::make_plan(const Problem& problem, const Bank& bank) const {
         // Some runtimes finish compiling, or find that a kernel does not fit, only at its first launch.
         engine_.wait(launch(*plan, {}, {}, {}));
     };
-    std::string description = dispatch::choose(
-        engine_, problem.describe(), offers_for(table, problem, engine_.facts(), constraints_), constraints_, prepare);
+    std::string description = choose(engine_, task_for(table, problem), constraints_, prepare);
     plan->description = std::move(description);
     return std::move(*plan);
 }

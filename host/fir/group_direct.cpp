@@ -98,6 +98,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
         .define("STEP_ROUNDS", rounds.steps.count)
         .define("FOLD_ROUNDS", std::max<std::size_t>(1, partial_sum_length(problem.taps) / round_taps));
     stage.geometry.group_size = items;
+    stage.loop_steps = result.taps.order.size() * (2 + tile / (items * rounds.steps.length));
+    stage.local_bytes = rounds.phases.length * rounds.row_bytes;
     return result;
 }
 

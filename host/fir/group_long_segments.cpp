@@ -70,7 +70,7 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
         stage.kernel = "long_segments";
         stage.program = stream_program("fir/group_long_segments.cl", problem, facts, 1);
         stage.program.define("SEGMENT_SIZE", segments.size).define("ROW_SIZE", matrix.rows.size).define("PHASE", phase);
-        plan.add_to(stage);
+        plan.add_to(stage, {phase != 1, phase != 1});
         fft::add_roots(stage, segments.size, problem.scalar_bytes() == sizeof(double));
         stage.geometry.pieces_per_job = segments.size / plan.size * (phase == 2 ? problem.filters : 1);
         stage.constants = {static_cast<std::uint32_t>(segments.overlap)};

@@ -8,15 +8,22 @@
 namespace clsignal::fir {
 namespace {
 
+std::optional<fft::GroupPlan> plan_for(const Problem& problem, std::size_t size, std::size_t points, std::size_t group,
+                                       const runtime::DeviceFacts& facts) {
+    return fft::GroupPlan::fit(size, points, problem.scalar_bytes(), facts, false, group);
+}
+
 std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const Segments& segments : possible_segments(problem, min_fft_size, 1)) {
         for (const std::size_t points : {16U, 8U, 32U}) {
-            if (const auto plan = fft::GroupPlan::fit(segments.size, points, problem.scalar_bytes(), facts)) {
-                found.push_back({{{"fft_size", segments.size}, {"points", points}},
-                                 call_cost(problem, segments.frames_per_transform,
-                                           plan->cost(problem.filters > 1) * static_cast<double>(problem.filters + 1),
-                                           facts.device.compute_units)});
+            for (const std::size_t group : {128U, 256U, 64U, 1U}) {
+                if (const auto plan = plan_for(problem, segments.size, points, group, facts)) {
+                    const double cost = plan->cost(problem.filters > 1) * static_cast<double>(problem.filters + 1);
+                    found.push_back(
+                        {{{"fft_size", segments.size}, {"points", points}, {"group", group}},
+                         call_cost(problem, segments.frames_per_transform, cost, facts.device.compute_units)});
+                }
             }
         }
     }
@@ -32,7 +39,7 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
     stage.kernel = "overlap_save";
     stage.program = stream_program("fir/group_overlap_save.cl", problem, facts, 1);
     stage.program.define("SEGMENT_SIZE", segments.size);
-    fft::GroupPlan::fit(segments.size, parameters.at("points"), problem.scalar_bytes(), facts).value().add_to(stage);
+    plan_for(problem, segments.size, parameters.at("points"), parameters.at("group"), facts).value().add_to(stage);
     stage.constants = {static_cast<std::uint32_t>(segments.overlap)};
     return result;
 }

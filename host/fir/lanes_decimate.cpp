@@ -54,6 +54,7 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
         .define("TILE", tile)
         .define("SCRATCH_VECTORS", scratch_vectors);
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
+    stage.loop_steps = tile / parameters.at("strip") * vectors + 2 * staged_frames;
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     for (std::size_t tap = window; tap-- > 0;) {
         result.taps.order.insert(result.taps.order.end(), problem.in_parts(),

@@ -58,6 +58,7 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
         .define("TILE", tile)
         .define("SCRATCH_VECTORS", scratch_vectors);
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
+    stage.loop_steps = tile / strip * problem.taps + scratch_scalars;
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     for (std::size_t tap = problem.taps; tap-- > 0;) {
         result.taps.order.push_back(static_cast<std::uint32_t>(tap));

@@ -24,7 +24,21 @@ std::string Problem::describe() const {
     if (decimation > 1) {
         text += fmt::format(", decimated by {}", decimation);
     }
-    return text;
+    return block_size > 0 ? fmt::format("{}, in calls of {}", text, block_size) : text;
+}
+
+dispatch::Key Problem::key() const {
+    const bool planar = layout == Layout::planar && channels * filters > 1;
+    return {.op = "fir",
+            .traits = {{"input", std::string(format_of(input).name)},
+                       {"output", std::string(format_of(output).name)},
+                       {"taps", complex_taps ? "complex" : "real"},
+                       {"layout", planar ? "planar" : "interleaved"},
+                       {"channels", std::to_string(channels)},
+                       {"filters", std::to_string(filters)},
+                       {"decimation", std::to_string(decimation)}},
+            .sizes = {{"taps", taps}, {"frames", usual_frames()}},
+            .reach = {{"taps", 1.25}, {"frames", 4}}};
 }
 
 runtime::Program stream_program(std::string file, const Problem& problem, const runtime::DeviceFacts& facts,

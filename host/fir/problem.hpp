@@ -39,6 +39,7 @@ struct Problem {
     /// The frames per call that costs are estimated for.
     [[nodiscard]] std::size_t usual_frames() const;
     [[nodiscard]] std::string describe() const;
+    [[nodiscard]] dispatch::Key key() const;
 };
 
 /// How the taps become the kernel's table, one filter after another.
@@ -60,6 +61,9 @@ struct Recipe {
 };
 
 using Strategy = dispatch::Strategy<Problem, Recipe>;
+
+inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return std::move(recipe.stages); }
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
 
 /// A program with the defines that cl/fir/stream.cl expects.
 runtime::Program stream_program(std::string file, const Problem& problem, const runtime::DeviceFacts& facts,

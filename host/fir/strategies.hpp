@@ -23,4 +23,6 @@ inline auto strategies() {
                       group_direct(), group_overlap_save(), group_long_segments()};
 }
 
+std::vector<dispatch::Task> sample_tasks();
+
 }  // namespace clsignal::fir

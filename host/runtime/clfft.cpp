@@ -5,8 +5,8 @@
 #include "common/fail.hpp"
 
 #ifdef CLSIGNAL_HAVE_CLFFT
-#include "runtime/opencl.hpp"
 #include "runtime/process.hpp"
+#include "runtime/queue.hpp"
 
 #include <clFFT.h>
 
@@ -39,6 +39,8 @@ void tear_down_at_exit() {
     });
 }
 
+cl_context context_of(const Engine& engine) { return engine.queue().handle().getInfo<CL_QUEUE_CONTEXT>()(); }
+
 void check(clfftStatus status, const Engine& engine, std::string_view action) {
     if (status != CLFFT_SUCCESS) {
         fail(status == CLFFT_BUILD_PROGRAM_FAILURE ? ErrorCode::build_failed : ErrorCode::unsupported,
@@ -65,13 +67,13 @@ bool ClfftPlan::is_intact() const {
     const auto owner = shared().owners.find(handle_);
     cl_context context = nullptr;
     return owner != shared().owners.end() && owner->second == this &&
-           clfftGetPlanContext(handle_, &context) == CLFFT_SUCCESS && context == engine_.queue().context();
+           clfftGetPlanContext(handle_, &context) == CLFFT_SUCCESS && context == context_of(engine_);
 }
 
 void ClfftPlan::create() {
-    Queue queue = engine_.queue();
+    cl::CommandQueue queue = engine_.queue().handle();
     const std::vector<std::size_t> fastest_first(specification_.shape.rbegin(), specification_.shape.rend());
-    check(clfftCreateDefaultPlan(&handle_, queue.context(), static_cast<clfftDim>(fastest_first.size()),
+    check(clfftCreateDefaultPlan(&handle_, context_of(engine_), static_cast<clfftDim>(fastest_first.size()),
                                  fastest_first.data()),
           engine_, "plan");
     shared().owners[handle_] = this;
@@ -79,19 +81,22 @@ void ClfftPlan::create() {
     check(clfftSetPlanPrecision(handle_, specification_.double_precision ? CLFFT_DOUBLE : CLFFT_SINGLE), engine_,
           "plan");
     check(clfftSetPlanBatchSize(handle_, specification_.batch), engine_, "plan");
-    check(clfftBakePlan(handle_, 1, &queue.queue(), nullptr, nullptr), engine_, "build its kernels");
+    check(clfftBakePlan(handle_, 1, &queue(), nullptr, nullptr), engine_, "build its kernels");
 }
 
 void ClfftPlan::enqueue(const Memory& data) {
-    Queue queue = engine_.queue();
+    require_own_process();
     const std::scoped_lock lock(shared().turn);
     if (!is_intact()) {
         create();
     }
     cl_mem buffer = data.buffer();
-    check(clfftEnqueueTransform(handle_, CLFFT_FORWARD, 1, &queue.queue(), 0, nullptr, nullptr, &buffer, nullptr,
-                                nullptr),
-          engine_, "queue a transform");
+    engine_.queue().submit("queue clFFT's transform", {}, [&](auto& queue, auto* after, auto* done) {
+        // At most the command before, on an out-of-order queue.
+        const cl_event* before = after->empty() ? nullptr : &after->front()();
+        return clfftEnqueueTransform(handle_, CLFFT_FORWARD, 1, &queue(), static_cast<cl_uint>(after->size()), before,
+                                     &(*done)(), &buffer, nullptr, nullptr);
+    });
 }
 
 }  // namespace clsignal::runtime

@@ -7,6 +7,7 @@
 #include "common/fail.hpp"
 #include "math/integers.hpp"
 #include "runtime/access.hpp"
+#include "runtime/opencl.hpp"
 
 namespace clsignal {
 namespace {
@@ -138,6 +139,24 @@ void require_own(const runtime::Engine& engine, const RawBuffer& buffer, std::st
     if (buffer.engine && buffer.engine.get() != &engine) {
         refuse("{} belongs to another context", name);
     }
+}
+
+void require_writable(const runtime::Engine& engine, const RawBuffer& output) {
+    require_own(engine, output, "output");
+    if (output.memory && output.memory->read_only) {
+        refuse("output is a view of read-only memory");
+    }
+}
+
+std::array<std::uintptr_t, 2> addresses_of(const RawBuffer& a, std::size_t a_element_bytes, const RawBuffer& b,
+                                           std::size_t b_element_bytes) {
+    const auto root = [](const runtime::Memory& memory) {
+        return memory.parent == nullptr ? memory.buffer() : memory.parent;
+    };
+    if (!a.memory || !b.memory || root(*a.memory) != root(*b.memory)) {
+        return {0, std::uintptr_t{1} << 62U};
+    }
+    return {a.memory->origin_bytes + a.offset * a_element_bytes, b.memory->origin_bytes + b.offset * b_element_bytes};
 }
 
 }  // namespace detail

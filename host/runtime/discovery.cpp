@@ -62,20 +62,21 @@ DeviceFacts read_facts(const cl::Device& device, const std::string& platform) {
     const std::size_t floats = std::max(query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device),
                                         query<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>(device));
     const std::vector<std::size_t> item_limits = query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device);
-    return {.device = {.name = name,
-                       .platform = platform,
-                       .driver = trimmed(query<CL_DRIVER_VERSION>(device)),
-                       .kind = kind_of(query<CL_DEVICE_TYPE>(device)),
-                       .compute_units = std::max<std::size_t>(1, query<CL_DEVICE_MAX_COMPUTE_UNITS>(device)),
-                       .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
-                       .max_allocation_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
-                       .local_memory_bytes = query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
-                       .double_precision = query<CL_DEVICE_EXTENSIONS>(device).find("cl_khr_fp64") != std::string::npos,
-                       .shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device) == CL_TRUE},
-            .max_group_size =
-                std::min(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device), item_limits.empty() ? 1 : item_limits.front()),
-            .vector_bytes = std::bit_floor(std::clamp<std::size_t>(floats, 4, 16)) * sizeof(float),
-            .cache_bytes = query<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device)};
+    return with_quirks(
+        {.device = {.name = name,
+                    .platform = platform,
+                    .driver = trimmed(query<CL_DRIVER_VERSION>(device)),
+                    .kind = kind_of(query<CL_DEVICE_TYPE>(device)),
+                    .compute_units = std::max<std::size_t>(1, query<CL_DEVICE_MAX_COMPUTE_UNITS>(device)),
+                    .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
+                    .max_allocation_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
+                    .local_memory_bytes = query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
+                    .double_precision = query<CL_DEVICE_EXTENSIONS>(device).find("cl_khr_fp64") != std::string::npos,
+                    .shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device) == CL_TRUE},
+         .max_group_size =
+             std::min(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device), item_limits.empty() ? 1 : item_limits.front()),
+         .vector_bytes = std::bit_floor(std::clamp<std::size_t>(floats, 4, 16)) * sizeof(float),
+         .cache_bytes = query<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device)});
 }
 
 void add_platform(Inventory& inventory, const cl::Platform& platform) {
@@ -138,6 +139,17 @@ Inventory discover() {
         inventory.devices[i].facts.device.index = i;
     }
     return inventory;
+}
+
+FoundDevice find_device(const DeviceHandle& handle) {
+    for (const FoundDevice& found : discover().devices) {
+        if (found.handle->device() == handle.device()) {
+            return found;
+        }
+    }
+    const cl::Platform platform(query<CL_DEVICE_PLATFORM>(handle.device));
+    return {read_facts(handle.device, trimmed(platform.getInfo<CL_PLATFORM_NAME>())),
+            std::make_shared<DeviceHandle>(handle)};
 }
 
 std::vector<FoundDevice> select(const Inventory& inventory, std::string_view selector, std::string_view origin) {

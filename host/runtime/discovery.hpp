@@ -24,6 +24,9 @@ struct Inventory {
 
 Inventory discover();
 
+/// A device that the application has chosen. A sub-device, which is not listed, has index 0.
+FoundDevice find_device(const DeviceHandle& handle);
+
 /// The devices that `selector` matches, best first. Throws if there are none. `origin` names the selector in errors.
 std::vector<FoundDevice> select(const Inventory& inventory, std::string_view selector, std::string_view origin);
 

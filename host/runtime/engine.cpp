@@ -1,12 +1,14 @@
 #include "runtime/engine.hpp"
 
 #include <cstdio>
+#include <optional>
 #include <utility>
 
 #include "common/fail.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/process.hpp"
 #include "runtime/program_cache.hpp"
+#include "runtime/queue.hpp"
 
 namespace clsignal::runtime {
 
@@ -18,26 +20,11 @@ struct Kernel {
 struct Engine::Handles {
     cl::Device device;
     cl::Context context;
-    cl::CommandQueue in_order_queue;
+    std::optional<Queue> queue;
     ProgramCache programs;
-
-    [[nodiscard]] const cl::CommandQueue& queue() const {
-        require_own_process();
-        return in_order_queue;
-    }
 };
 
 namespace {
-
-std::vector<cl::Event> events_of(WaitList completions) {
-    std::vector<cl::Event> events;
-    for (const CompletionPtr& completion : completions) {
-        if (completion) {
-            events.push_back(completion->event);
-        }
-    }
-    return events;
-}
 
 struct SetArgument {
     cl::Kernel& kernel;
@@ -71,10 +58,17 @@ Engine::Engine(const FoundDevice& found, Settings settings)
     : facts_(found.facts), settings_(std::move(settings)), handles_(std::make_unique<Handles>()) {
     cl_int status = CL_SUCCESS;
     handles_->device = found.handle->device;
-    handles_->context = cl::Context(handles_->device, nullptr, nullptr, nullptr, &status);
-    check(status, "create a context");
-    handles_->in_order_queue = cl::CommandQueue(handles_->context, handles_->device, 0, &status);
+    cl::CommandQueue queue = found.handle->adopted_queue;
+    const bool adopted = queue() != nullptr;
+    if (adopted) {
+        handles_->context = queue.getInfo<CL_QUEUE_CONTEXT>(&status);
+    } else {
+        handles_->context = cl::Context(handles_->device, nullptr, nullptr, nullptr, &status);
+        check(status, "create a context");
+        queue = cl::CommandQueue(handles_->context, handles_->device, 0, &status);
+    }
     check(status, "create a queue");
+    handles_->queue.emplace(std::move(queue), facts_.device.name, adopted);
 }
 
 // A runtime's threads can crash if the process ends under them, so work in flight is waited for.
@@ -131,30 +125,28 @@ MemoryPtr Engine::borrow_output(void* host, std::size_t bytes) {
 }
 
 CompletionPtr Engine::write(const Memory& to, std::size_t offset, const void* from, std::size_t bytes) {
-    auto done = std::make_shared<Completion>();
-    check(handles_->queue().enqueueWriteBuffer(to.buffer, CL_FALSE, offset, bytes, from, nullptr, &done->event),
-          "queue an upload");
-    return done;
+    return queue().submit("queue an upload", {}, [&](auto& queue, auto* after, auto* done) {
+        return queue.enqueueWriteBuffer(to.buffer, CL_FALSE, offset, bytes, from, after, done);
+    });
 }
 
 CompletionPtr Engine::read(const Memory& from, std::size_t offset, void* to, std::size_t bytes) {
-    auto done = std::make_shared<Completion>();
-    check(handles_->queue().enqueueReadBuffer(from.buffer, CL_FALSE, offset, bytes, to, nullptr, &done->event),
-          "queue a download");
-    return done;
+    return queue().submit("queue a download", {}, [&](auto& queue, auto* after, auto* done) {
+        return queue.enqueueReadBuffer(from.buffer, CL_FALSE, offset, bytes, to, after, done);
+    });
 }
 
 CompletionPtr Engine::copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset,
                            std::size_t bytes) {
-    auto done = std::make_shared<Completion>();
-    check(handles_->queue().enqueueCopyBuffer(from.buffer, to.buffer, from_offset, to_offset, bytes, nullptr,
-                                              &done->event),
-          "queue a copy");
-    return done;
+    return queue().submit("queue a copy", {}, [&](auto& queue, auto* after, auto* done) {
+        return queue.enqueueCopyBuffer(from.buffer, to.buffer, from_offset, to_offset, bytes, after, done);
+    });
 }
 
-void Engine::clear(const Memory& memory, std::size_t bytes) {
-    check(handles_->queue().enqueueFillBuffer(memory.buffer, cl_uchar{0}, 0, bytes), "clear a buffer");
+void Engine::clear(const Memory& memory, std::size_t bytes, std::uint8_t value) {
+    queue().submit("clear a buffer", {}, [&](auto& queue, auto* after, auto* done) {
+        return queue.enqueueFillBuffer(memory.buffer, value, 0, bytes, after, done);
+    });
 }
 
 KernelPtr Engine::kernel(const Program& program, const std::string& name, std::size_t group_size) {
@@ -166,8 +158,9 @@ KernelPtr Engine::kernel(const Program& program, const std::string& name, std::s
     const std::size_t group_limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handles_->device, &status);
     check(status, "report a kernel's limits");
     if (group_size > group_limit) {
-        fail(ErrorCode::unsupported, "{} needs groups of {}, but {} allows it {}", program.file, group_size,
-             facts_.device.name, group_limit);
+        throw GroupTooLarge(fmt::format("{} needs groups of {}, but {} allows it {}", program.file, group_size,
+                                        facts_.device.name, group_limit),
+                            group_limit);
     }
     const cl_ulong local_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(handles_->device, &status);
     check(status, "report a kernel's limits");
@@ -179,26 +172,20 @@ KernelPtr Engine::kernel(const Program& program, const std::string& name, std::s
 }
 
 CompletionPtr Engine::launch(Kernel& kernel, std::span<const Argument> arguments, std::size_t groups, WaitList after) {
-    const cl::CommandQueue& queue = handles_->queue();
+    require_own_process();
     for (cl_uint i = 0; i < arguments.size(); ++i) {
         check(std::visit(SetArgument{kernel.kernel, i}, arguments[i]), "set a kernel's argument");
     }
-    const std::vector<cl::Event> events = events_of(after);
-    auto done = std::make_shared<Completion>();
-    check(queue.enqueueNDRangeKernel(kernel.kernel, cl::NullRange, cl::NDRange(groups * kernel.group_size),
-                                     cl::NDRange(kernel.group_size), &events, &done->event),
-          "queue a kernel");
-    check(queue.flush(), "start its queue");
-    return done;
+    return queue().submit("queue a kernel", after, [&kernel, groups](auto& queue, auto* events, auto* done) {
+        return queue.enqueueNDRangeKernel(kernel.kernel, cl::NullRange, cl::NDRange(groups * kernel.group_size),
+                                          cl::NDRange(kernel.group_size), events, done);
+    });
 }
 
 CompletionPtr Engine::mark(WaitList after) {
-    const cl::CommandQueue& queue = handles_->queue();
-    const std::vector<cl::Event> events = events_of(after);
-    auto done = std::make_shared<Completion>();
-    check(queue.enqueueMarkerWithWaitList(&events, &done->event), "queue a marker");
-    check(queue.flush(), "start its queue");
-    return done;
+    return queue().submit("queue a marker", after, [](auto& queue, auto* events, auto* done) {
+        return queue.enqueueMarkerWithWaitList(events, done);
+    });
 }
 
 void Engine::wait(const CompletionPtr& completion) const {
@@ -224,15 +211,18 @@ Progress Engine::progress(const CompletionPtr& completion) const {
     return outcome == CL_COMPLETE ? Progress::done : Progress::pending;
 }
 
-void Engine::finish() { check(handles_->queue().finish(), "complete its work"); }
+void Engine::finish() { check(queue().handle().finish(), "complete its work"); }
 
 void Engine::drain() noexcept {
     if (!in_forked_child()) {
-        handles_->in_order_queue.finish();
+        handles_->queue->drain();
     }
 }
 
-Queue Engine::queue() const { return {handles_->context, handles_->queue()}; }
+Queue& Engine::queue() const {
+    require_own_process();
+    return *handles_->queue;
+}
 
 std::size_t Engine::programs_built() const { return handles_->programs.builds(); }
 

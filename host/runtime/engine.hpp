@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "clsignal/error.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/facts.hpp"
 #include "runtime/settings.hpp"
@@ -20,7 +21,7 @@ namespace clsignal::runtime {
 struct Memory;
 struct Completion;
 struct Kernel;
-struct Queue;
+class Queue;
 
 using MemoryPtr = std::shared_ptr<Memory>;          ///< Null stands for no bytes.
 using CompletionPtr = std::shared_ptr<Completion>;  ///< Null stands for work that is done.
@@ -31,8 +32,17 @@ using Argument = std::variant<const Memory*, std::int64_t, std::uint32_t, float,
 
 enum class Progress { pending, done, failed };
 
+/// A built kernel may allow smaller groups than its device does.
+class GroupTooLarge : public Error {
+public:
+    GroupTooLarge(const std::string& message, std::size_t allowed)
+        : Error(ErrorCode::unsupported, message), limit(allowed) {}
+
+    std::size_t limit;
+};
+
 /// Commands run in the order in which they are queued.
-class Engine {
+class Engine : public std::enable_shared_from_this<Engine> {
 public:
     Engine(const FoundDevice& found, Settings settings);
     Engine(const Engine&) = delete;
@@ -59,7 +69,7 @@ public:
     CompletionPtr read(const Memory& from, std::size_t offset, void* to, std::size_t bytes);
     CompletionPtr copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset,
                        std::size_t bytes);
-    void clear(const Memory& memory, std::size_t bytes);
+    void clear(const Memory& memory, std::size_t bytes, std::uint8_t value = 0);
 
     /// A kernel object for one thread's use. Each program is compiled once. Throws if the built kernel does not
     /// fit the device in groups of `group_size`.
@@ -76,7 +86,7 @@ public:
 
     [[nodiscard]] std::size_t programs_built() const;
     /// For another library that is to queue its own work.
-    [[nodiscard]] Queue queue() const;
+    [[nodiscard]] Queue& queue() const;
 
 private:
     struct Handles;

@@ -4,28 +4,32 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
+// Linked statically, CLHPP's inline functions would merge with an application's differently configured ones.
+#define cl clsignal_private_cl
 #include <CL/opencl.hpp>
+#undef cl
 
 #include <string>
 #include <string_view>
 
 namespace clsignal::runtime {
 
+namespace cl = clsignal_private_cl;
+
 struct Memory {
     cl::Buffer buffer;
+    cl_mem parent = nullptr;  ///< Of an application's sub-buffer, which keeps it alive.
+    std::size_t origin_bytes = 0;
+    bool read_only = false;
 };
 
 struct Completion {
     cl::Event event;
 };
 
-struct Queue {
-    cl::Context context;
-    cl::CommandQueue queue;
-};
-
 struct DeviceHandle {
     cl::Device device;
+    cl::CommandQueue adopted_queue{};
 };
 
 /// Such as "CL_OUT_OF_RESOURCES (-5)".

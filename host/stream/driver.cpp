@@ -71,7 +71,7 @@ std::size_t Driver::run_on_host(const void* input, std::size_t frames, void* out
 
 Queued Driver::run_on_device(const Port& input, std::size_t frames, const detail::RawBuffer& output,
                              const std::vector<Event>& after) {
-    require_own(*engine_, output, "output");
+    require_writable(*engine_, output);
     const std::vector<runtime::CompletionPtr> wait_list = detail::Access::wait_list(*engine_, after);
     const std::size_t count = admit(frames, output.size);
     const Port port{output.memory.get(), output.offset, pitch_of(shape_.layout, shape_.output_streams, output.size)};
@@ -95,10 +95,8 @@ std::size_t Driver::flush(void* output, std::size_t room) {
 Queued Driver::enqueue(const detail::RawBuffer& input, const detail::RawBuffer& output,
                        const std::vector<Event>& after) {
     require_own(*engine_, input, "input");
-    if (input.memory == output.memory) {
-        require_apart({input.offset * shape_.input_bytes, input.size * shape_.input_bytes},
-                      {output.offset * shape_.output_bytes, output.size * shape_.output_bytes});
-    }
+    const auto [from, to] = addresses_of(input, shape_.input_bytes, output, shape_.output_bytes);
+    require_apart({from, input.size * shape_.input_bytes}, {to, output.size * shape_.output_bytes});
     const Port port{input.memory.get(), input.offset, pitch_of(shape_.layout, shape_.input_streams, input.size)};
     return run_on_device(port, frames_in(input.size), output, after);
 }

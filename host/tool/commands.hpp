@@ -1,6 +1,10 @@
 // The subcommands of `clsignal`. Each has a file of its name.
 #pragma once
 
+#include <string>
+
+#include "clsignal/device.hpp"
+
 namespace CLI {
 class App;
 }
@@ -11,5 +15,9 @@ void add_devices_command(CLI::App& app);
 void add_demo_command(CLI::App& app);
 void add_fft_command(CLI::App& app);
 void add_filter_command(CLI::App& app);
+void add_selftest_command(CLI::App& app);
+
+/// Two lines, the second indented.
+std::string details_of(const clsignal::Device& device);
 
 }  // namespace tool

@@ -34,10 +34,8 @@ void list_devices(bool json) {
                         {"double_precision", device.double_precision},
                         {"shares_host_memory", device.shares_host_memory}});
         if (!json) {
-            fmt::print("{}: {}{}\n   {}, {} {}\n   {} compute units, {} MiB, {} KiB of local memory, {} precision\n",
-                       device.index, device.name, device.index == chosen ? " (default)" : "", name_of(device.kind),
-                       device.platform, device.driver, device.compute_units, device.memory_bytes >> 20U,
-                       device.local_memory_bytes >> 10U, device.double_precision ? "double" : "only single");
+            fmt::print("{}: {}{}\n   {}\n", device.index, device.name, device.index == chosen ? " (default)" : "",
+                       details_of(device));
         }
     }
     if (json) {
@@ -46,6 +44,13 @@ void list_devices(bool json) {
 }
 
 }  // namespace
+
+std::string details_of(const clsignal::Device& device) {
+    return fmt::format("{}, {} {}\n   {} compute units, {} MiB, {} KiB of local memory, {} precision",
+                       name_of(device.kind), device.platform, device.driver, device.compute_units,
+                       device.memory_bytes >> 20U, device.local_memory_bytes >> 10U,
+                       device.double_precision ? "double" : "only single");
+}
 
 void add_devices_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("devices", "List the OpenCL devices, best first");

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
         app.require_subcommand(1);
         tool::add_devices_command(app);
         tool::add_demo_command(app);
+        tool::add_selftest_command(app);
         tool::add_filter_command(app);
         tool::add_fft_command(app);
     };

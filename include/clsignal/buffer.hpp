@@ -11,6 +11,8 @@
 namespace clsignal {
 
 class Context;
+template <class T>
+class Buffer;
 
 namespace detail {
 
@@ -24,6 +26,11 @@ struct CLSIGNAL_API RawBuffer {
     [[nodiscard]] RawBuffer view(std::size_t first, std::size_t count) const;
     [[nodiscard]] RawBuffer retyped(std::size_t element_bytes, std::size_t new_element_bytes) const;
 };
+
+template <class T>
+Buffer<T> typed(RawBuffer memory) {
+    return Buffer<T>(std::move(memory));
+}
 
 }  // namespace detail
 
@@ -51,7 +58,7 @@ public:
 private:
     template <class U>
     friend class Buffer;
-    friend class Context;
+    friend Buffer detail::typed<T>(detail::RawBuffer memory);
     friend detail::RawBuffer untyped(const Buffer& buffer) {
         return {buffer.raw_.engine, buffer.raw_.memory, buffer.raw_.offset, buffer.size()};
     }

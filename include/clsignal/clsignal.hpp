@@ -1,4 +1,4 @@
-// The whole library.
+// The whole library but for interop.hpp.
 #pragma once
 
 #include "clsignal/aligned.hpp"
@@ -11,5 +11,7 @@
 #include "clsignal/event.hpp"
 #include "clsignal/fft.hpp"
 #include "clsignal/fir.hpp"
+#include "clsignal/self_test.hpp"
 #include "clsignal/spectral_filter.hpp"
+#include "clsignal/tuning.hpp"
 #include "clsignal/types.hpp"

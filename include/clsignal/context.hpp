@@ -11,6 +11,7 @@
 #include "clsignal/buffer.hpp"
 #include "clsignal/device.hpp"
 #include "clsignal/export.hpp"
+#include "clsignal/tuning.hpp"
 #include "clsignal/types.hpp"
 
 namespace clsignal {
@@ -24,6 +25,7 @@ enum class KernelFamily {
 
 struct ContextOptions {
     KernelFamily kernels = KernelFamily::automatic;
+    TuningOptions tuning{};
 };
 
 /// A copyable handle that threads may share. Operators, buffers and events keep the device open by themselves.
@@ -42,7 +44,7 @@ public:
     template <class T>
     [[nodiscard]] Buffer<T> allocate(std::size_t count) const {
         static_assert(std::is_trivially_copyable_v<T>);
-        return Buffer<T>(make_buffer(nullptr, count, sizeof(T)));
+        return detail::typed<T>(make_buffer(nullptr, count, sizeof(T)));
     }
 
     /// A buffer that holds a copy of `values`.
@@ -50,7 +52,7 @@ public:
     [[nodiscard]] Buffer<detail::ValueOf<R>> upload(const R& values) const {
         using T = detail::ValueOf<R>;
         static_assert(std::is_trivially_copyable_v<T>);
-        return Buffer<T>(make_buffer(std::ranges::data(values), std::ranges::size(values), sizeof(T)));
+        return detail::typed<T>(make_buffer(std::ranges::data(values), std::ranges::size(values), sizeof(T)));
     }
 
     /// Copies `values` to the start of `buffer`, after the work queued so far, and blocks.

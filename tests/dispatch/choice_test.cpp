@@ -2,6 +2,7 @@
 #include "dispatch/choice.hpp"
 
 #include "common/fail.hpp"
+#include "fir/strategies.hpp"
 #include "runtime/access.hpp"
 #include "support/device_facts.hpp"
 #include "support/testing.hpp"
@@ -34,8 +35,9 @@ TEST_CASE("dispatch: the device orders the families, and forcing narrows the can
 
 TEST_CASE("dispatch: a candidate that does not build is passed over, and the description says so") {
     const Context context = open_device();
-    const runtime::Engine& engine = *detail::Access::engine(context);
-    const std::string description = choose(engine, "a problem", made_up_offers(), {}, [](const dispatch::Offer& offer) {
+    runtime::Engine& engine = *detail::Access::engine(context);
+    const dispatch::Task task{.description = "a problem", .offers = [](auto&&...) { return made_up_offers(); }};
+    const std::string description = choose(engine, task, {}, [](const dispatch::Offer& offer) {
         if (offer.strategy == 0) {
             fail(ErrorCode::build_failed, "no such luck");
         }
@@ -44,9 +46,23 @@ TEST_CASE("dispatch: a candidate that does not build is passed over, and the des
     CHECK(contains(description, "fallback from slow/lanes (size=1), as no such luck"));
 
     check_error(ErrorCode::build_failed, {"a problem", "forced: fast", "slow/lanes broke"}, [&] {
-        choose(engine, "a problem", made_up_offers(), {.method = "fast"},
+        choose(engine, task, {.method = "fast"},
                [](const dispatch::Offer& offer) { fail(ErrorCode::build_failed, "{} broke", offer.name); });
     });
+}
+
+TEST_CASE("dispatch: once a kernel has refused its group, no larger one of that strategy is built") {
+    const dispatch::Task task = task_for(fir::strategies(), fir::Problem{.taps = 20});
+    const Context context = open_device();
+    runtime::Engine& engine = *detail::Access::engine(context);
+    std::vector<std::size_t> groups;
+    choose(engine, task, {.strategy = "overlap-save/group"}, [&](const dispatch::Offer& offer) {
+        groups.push_back(task.stages(offer, engine.facts()).front().geometry.group_size);
+        if (groups.back() > 32) {
+            throw runtime::GroupTooLarge("too large", 32);
+        }
+    });
+    CHECK(groups.size() == 2);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // clFFT as a strategy.
+#include "clsignal/interop.hpp"
 #include "fft/checked_clfft.hpp"
 #include "fft/harness.hpp"
 #include "runtime/access.hpp"
@@ -44,8 +45,9 @@ TEST_CASE("clfft: it and an application that uses clFFT do not disturb each othe
     const Context own = open_device();
     const auto application_plan = [&](std::size_t length) {
         clfftPlanHandle plan = 0;
-        REQUIRE(clfftCreateDefaultPlan(&plan, detail::Access::engine(own)->queue().context(), CLFFT_1D, &length) ==
-                CLFFT_SUCCESS);
+        cl_context context = nullptr;
+        clGetCommandQueueInfo(interop::native(own), CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr);
+        REQUIRE(clfftCreateDefaultPlan(&plan, context, CLFFT_1D, &length) == CLFFT_SUCCESS);
         return plan;
     };
     const auto length_of = [](clfftPlanHandle plan) {

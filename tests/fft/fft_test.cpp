@@ -197,6 +197,29 @@ TEST_CASE("fft: integer frames with a window, padding, a shift and a detector, i
     });
 }
 
+TEST_CASE("fft: a host call larger than one allocation is split, and its transforms keep their numbers") {
+    const std::vector<cf32> samples = noise<cf32>(40'000 * 16, 8);
+    Signal expected = reference_transform(widen(samples), {16});
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        const std::size_t transform = i / 16;
+        expected[i] *= static_cast<double>(transform);
+    }
+    for (const bool shared : {true, false}) {
+        const Context context = open_device(KernelFamily::lanes, [shared](runtime::DeviceFacts& facts) {
+            facts.device.shares_host_memory = shared;
+            facts.device.max_allocation_bytes = 1 << 20;
+        });
+        Fft<cf32> fft(context, {.shape = {16},
+                                .batch = 40'000,
+                                .store = "float2 store(float2 x, uint k, ulong t, global const float* d) "
+                                         "{ return x * (float)t; }"});
+        check_near(forward(fft, samples), expected);
+        std::vector<cf32> in_place = samples;
+        fft.forward(in_place, in_place);
+        check_near(widen(in_place), expected);
+    }
+}
+
 TEST_CASE("simulated: fft reads no further than its integers") {
     const std::vector<std::int16_t> samples = noise<std::int16_t>(2048, 6);
     for_each_family([&](const Context& context) {
@@ -209,8 +232,8 @@ TEST_CASE("simulated: fft reads no further than its integers") {
 TEST_CASE("fft: decibels over the whole range of single precision") {
     for_each_family([](const Context& context) {
         std::vector<cf32> samples{0, std::nanf(""), HUGE_VALF};
-        for (float magnitude = 2e-19F; magnitude < 1e19F; magnitude *= 1.013F) {
-            samples.emplace_back(magnitude);
+        for (int step = 0; step < 6720; ++step) {
+            samples.emplace_back(2e-19 * std::pow(1.013, step));
         }
         Fft<cf32, float> fft(context, {.shape = {1}, .detect = Detect::power_db});
         const Signal levels = forward(fft, samples);

@@ -51,7 +51,7 @@ if [[ $1 == installed ]]; then
     fi
 else
     mkdir origin
-    cp -r "$source_dir"/{CMakeLists.txt,LICENSE,cl,cmake,host,include} origin
+    cp -r "$source_dir"/{CMakeLists.txt,LICENSE,cl,cmake,host,include,profiles} origin
     git -C origin init --quiet --initial-branch=main
     git -C origin add .
     git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message=Snapshot

@@ -117,7 +117,7 @@ const cl_icd_dispatch* dispatch_table() {
 
 extern "C" void* clGetExtensionFunctionAddress(const char* func_name) {
     if (std::string_view(func_name) == "clIcdGetPlatformIDsKHR") {
-        return std::bit_cast<void*>(&platform_ids);
+        return reinterpret_cast<void*>(&platform_ids);
     }
-    return std::string_view(func_name) == "clGetPlatformInfo" ? std::bit_cast<void*>(&platform_info) : nullptr;
+    return std::string_view(func_name) == "clGetPlatformInfo" ? reinterpret_cast<void*>(&platform_info) : nullptr;
 }

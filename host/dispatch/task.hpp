@@ -1,0 +1,83 @@
+// One problem of one operator, as the dispatcher, the tuner and the self-test see it.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "dispatch/offer.hpp"
+#include "dispatch/stage.hpp"
+
+namespace clsignal::dispatch {
+
+/// What a record is filed under. Stored files hold these names and values, so they must not change.
+struct Key {
+    std::string op{};
+    std::map<std::string, std::string> traits{};  ///< A record serves only problems with the same.
+    std::map<std::string, std::size_t> sizes{};
+    /// By what factor each size may differ from a record's for that record to be near. It is not stored.
+    std::map<std::string, double> reach{};
+};
+
+/// An offer that has been built and run once.
+struct Contestant {
+    double error = 0;  ///< Relative to an answer that no kernel had a part in.
+    double tolerance = 0;
+    std::function<double()> time{};  ///< Runs the usual call, and returns the seconds that it took.
+
+    [[nodiscard]] bool is_right() const { return error <= tolerance; }
+};
+
+/// Holds the problem's data on a device. Throws if the offer does not build or fit.
+using Trial = std::function<Contestant(const Offer&)>;
+
+struct Task {
+    Key key{};
+    std::string description{};
+    std::function<std::vector<Offer>(const runtime::DeviceFacts&, const Constraints&)> offers{};
+    std::function<std::vector<Stage>(const Offer&, const runtime::DeviceFacts&)> stages{};
+    std::function<Trial(runtime::Engine&)> trial{};
+};
+
+/// `Problem` has key() and describe(). Its namespace has stages_of(Recipe) and trial_for(engine, problem).
+template <class Table, class Problem>
+Task task_for(const Table& strategies, const Problem& problem) {
+    return {problem.key(), problem.describe(),
+            [=](const runtime::DeviceFacts& facts, const Constraints& constraints) {
+                return offers_for(strategies, problem, facts, constraints);
+            },
+            [=](const Offer& offer, const runtime::DeviceFacts& facts) {
+                return stages_of(strategies.at(offer.strategy).recipe(problem, offer.candidate.parameters, facts));
+            },
+            [=](runtime::Engine& engine) { return trial_for(engine, problem); }};
+}
+
+template <class Problem, class Table>
+std::vector<Task> tasks_for(const Table& strategies, const std::vector<Problem>& problems) {
+    std::vector<Task> tasks;
+    tasks.reserve(problems.size());
+    for (const Problem& problem : problems) {
+        tasks.push_back(task_for(strategies, problem));
+    }
+    return tasks;
+}
+
+/// The constraints that leave only this offer.
+inline Constraints only(const Offer& offer) {
+    return {.family = offer.family, .strategy = std::string(offer.name), .parameters = offer.candidate.parameters};
+}
+
+class Stopwatch {
+public:
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace clsignal::dispatch

@@ -1,0 +1,52 @@
+#include "runtime/queue.hpp"
+
+#include <utility>
+
+#include "runtime/process.hpp"
+
+namespace clsignal::runtime {
+
+Queue::Queue(cl::CommandQueue queue, std::string device_name, bool adopted)
+    : queue_(std::move(queue)), device_name_(std::move(device_name)), adopted_(adopted) {
+    cl_int status = CL_SUCCESS;
+    in_order_ = (queue_.getInfo<CL_QUEUE_PROPERTIES>(&status) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    check(status, device_name_, "describe its queue");
+}
+
+CompletionPtr Queue::submit(std::string_view action, WaitList after, const Command& command) {
+    require_own_process();
+    std::vector<cl::Event> events;
+    for (const CompletionPtr& completion : after) {
+        if (completion) {
+            events.push_back(completion->event);
+        }
+    }
+    auto done = std::make_shared<Completion>();
+    const std::scoped_lock lock(turn_);
+    // Waiting for a command that has failed would fail every later one.
+    if (!in_order_ && last_() != nullptr && last_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
+        events.push_back(last_);
+    }
+    check(command(queue_, &events, &done->event), device_name_, action);
+    if (adopted_) {
+        last_ = done->event;
+    }
+    check(queue_.flush(), device_name_, "start its queue");
+    return done;
+}
+
+// The application's own commands may wait for something that it will only do later.
+void Queue::drain() noexcept {
+    if (!adopted_) {
+        queue_.finish();
+        return;
+    }
+    std::unique_lock lock(turn_);
+    const cl::Event last = last_;
+    lock.unlock();
+    if (last() != nullptr) {
+        last.wait();
+    }
+}
+
+}  // namespace clsignal::runtime

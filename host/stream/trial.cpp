@@ -1,0 +1,57 @@
+#include "stream/trial.hpp"
+
+#include <algorithm>
+
+#include "dispatch/rig.hpp"
+
+namespace clsignal::stream {
+
+dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
+    const std::size_t most = dispatch::Rig::most_samples(engine);
+    std::size_t frames = plan.usual_frames + plan.memory;
+    while (frames > 1 && std::max(frames * plan.input_streams, plan.outputs(frames) * plan.output_streams) > most) {
+        frames /= 2;
+    }
+    const std::size_t outputs = plan.outputs(frames);
+    const bool planar = plan.layout == Layout::planar;
+    const auto input = dispatch::Samples::noise(plan.input, frames * plan.input_streams, 2);
+    const auto answer_at = [&](std::size_t index) {
+        const std::size_t stream = planar ? index / outputs : index % plan.output_streams;
+        const std::size_t branches = plan.output_streams / plan.input_streams;
+        const std::size_t channel = stream / branches;
+        const Signal signal = [&](std::ptrdiff_t position) {
+            const auto frame = static_cast<std::size_t>(position);
+            return position < 0 ? 0 : input[planar ? channel * frames + frame : frame * plan.input_streams + channel];
+        };
+        return plan.answer(signal, stream % branches, planar ? index % outputs : index / plan.output_streams);
+    };
+    const auto rig = std::make_shared<dispatch::Rig>(
+        engine, input, dispatch::Answer{plan.output, outputs * plan.output_streams, answer_at, plan.products});
+
+    return [=](const dispatch::Offer& offer) {
+        const std::shared_ptr<Operator> op = plan.make(only(offer));
+        const auto submit = [=](std::size_t first, std::size_t count, std::size_t first_output) {
+            return op->submit({rig->input(), first * (planar ? 1 : plan.input_streams), planar ? frames : 1}, count,
+                              {rig->output(), first_output * (planar ? 1 : plan.output_streams), planar ? outputs : 1},
+                              {});
+        };
+        const auto in_two_calls = [&] {
+            const std::size_t cut = frames / 3;
+            if (cut > 0) {
+                submit(0, cut, 0);
+            }
+            return submit(cut, frames - cut, plan.outputs(cut));
+        };
+        // The stream goes on from call to call, as a user's does, unless it would then write more than there is room
+        // for.
+        const auto usual_call = [=, count = std::min(frames, plan.usual_frames)] {
+            if (op->output_frames(count) > outputs) {
+                op->reset();
+            }
+            return submit(0, count, 0);
+        };
+        return rig->enter(in_two_calls, usual_call);
+    };
+}
+
+}  // namespace clsignal::stream

@@ -1,0 +1,93 @@
+// A task with scripted times and faults, so that tuning is tested without a clock or a compiler.
+#pragma once
+
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "dispatch/choice.hpp"
+#include "runtime/access.hpp"
+#include "support/workspace.hpp"
+
+namespace clsignal::test {
+
+/// Stands for the death of the process.
+struct Crash {};
+
+/// Its offers are the "slow" method with x = 0 to 3, and the "fast" one with x = 4 to 7, in that order of estimate.
+struct FakeTask {
+    std::map<std::size_t, double> times{};  ///< By x; 1 for the others.
+    std::set<std::size_t> wrong{};
+    std::set<std::size_t> crashing{};
+    double noise = 0;
+    std::size_t size = 100;
+
+    std::vector<std::size_t> built{};
+    std::set<std::size_t> timed{};
+    std::string description{};
+    Random random = seeded(1);
+
+    /// Plans, and returns the chosen x.
+    std::size_t plan(const Context& context, const dispatch::Constraints& constraints = {}) {
+        built.clear();
+        const dispatch::Task task{.key = {"fake", {{"colour", "red"}}, {{"size", size}}, {{"size", 2}}},
+                                  .description = "a fake of " + std::to_string(size),
+                                  .offers = offers,
+                                  .stages = stages,
+                                  .trial = [this](runtime::Engine&) {
+                                      return [this](const dispatch::Offer& offer) { return enter(offer); };
+                                  }};
+        std::size_t chosen = 0;
+        description = choose(*detail::Access::engine(context), task, constraints,
+                             [&](const dispatch::Offer& offer) { chosen = offer.candidate.parameters.at("x"); });
+        return chosen;
+    }
+
+    static std::vector<dispatch::Offer> offers(const runtime::DeviceFacts& facts,
+                                               const dispatch::Constraints& constraints) {
+        std::vector<dispatch::Offer> all;
+        for (std::size_t x = 0; x < 8; ++x) {
+            all.push_back({x / 4,
+                           x < 4 ? "slow/lanes" : "fast/lanes",
+                           x < 4 ? "slow" : "fast",
+                           KernelFamily::lanes,
+                           {{{"x", x}}, dispatch::cost_by_order(x)}});
+        }
+        return rank(all, facts, constraints);
+    }
+
+    /// 7 has the same kernel as 6.
+    static std::vector<dispatch::Stage> stages(const dispatch::Offer& offer, const runtime::DeviceFacts& /*facts*/) {
+        dispatch::Stage stage{.program = {.file = "common/probe.cl"}};
+        stage.program.define("X", std::min<std::size_t>(offer.candidate.parameters.at("x"), 6));
+        return {stage};
+    }
+
+    dispatch::Contestant enter(const dispatch::Offer& offer) {
+        const std::size_t x = offer.candidate.parameters.at("x");
+        built.push_back(x);
+        if (crashing.contains(x)) {
+            throw Crash{};
+        }
+        return {wrong.contains(x) ? 1.0 : 0.0, 1e-6, [this, x] {
+                    timed.insert(x);
+                    return (times.contains(x) ? times[x] : 1) * std::exp(noise * std::normal_distribution()(random));
+                }};
+    }
+};
+
+/// An empty tuning folder for a scope.
+struct TuningFolder {
+    Workspace workspace{};
+    ScopedVariable variable{"CLSIGNAL_TUNING_DIR", workspace.path("tuning").string()};
+
+    /// A device whose identity is the same on every machine.
+    static Context open(Tuning mode, const std::string& driver = "1.0", TuningOptions options = {.seconds = 1000}) {
+        runtime::FoundDevice found = runtime::discover().devices.at(0);
+        found.facts.device = {.name = "Example GPU 3000", .platform = "Example", .driver = driver, .compute_units = 8};
+        options.mode = mode;
+        return detail::Access::context(runtime::open_first({found}, runtime::read_settings({.tuning = options})));
+    }
+};
+
+}  // namespace clsignal::test

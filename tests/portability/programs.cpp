@@ -1,0 +1,88 @@
+// Writes into a folder the programs that other devices would compile, so that compilers can check them: `typical`
+// holds every strategy's, and each GPU vendor's folder those that its facts select.
+#include <cstdio>
+#include <exception>
+#include <set>
+
+#include "fft/options.hpp"
+#include "selftest/catalogue.hpp"
+#include "support/device_facts.hpp"
+
+namespace clsignal {
+namespace {
+
+dispatch::Task fft_task(const fft::Setup& setup) { return task_for(fft::strategies(), setup.forward); }
+
+// The self-test's, and what is fused into transforms.
+std::vector<dispatch::Task> varied_tasks() {
+    using enum SampleType;
+    std::vector<dispatch::Task> tasks = selftest::catalogue();
+    tasks.push_back(
+        fft_task(fft::fft_setup(cu8, f32, {.shape = {3}, .window = {1, 2, 1}, .detect = Detect::power_db})));
+    tasks.push_back(fft_task(fft::fft_setup(cf32, cf32, {.shape = {17, 1001}, .shift = true})));
+    tasks.push_back(fft_task(fft::fft_setup(f64, cf64, {.shape = {1 << 18}})));
+    return tasks;
+}
+
+// Each strategy's best candidate, among those that the constraints allow.
+void write(const std::string& folder, const dispatch::Task& task, const runtime::DeviceFacts& facts,
+           const dispatch::Constraints& constraints, std::size_t strategies) {
+    std::set<std::size_t> seen;
+    for (const dispatch::Offer& offer : task.offers(facts, constraints)) {
+        if (seen.size() < strategies && seen.insert(offer.strategy).second) {
+            for (const dispatch::Stage& stage : task.stages(offer, facts)) {
+                runtime::dump(folder, stage.program.file, assemble(stage.program));
+            }
+        }
+    }
+}
+
+// The kernels that must keep everything in registers.
+void write_lean(const std::string& folder, const runtime::DeviceFacts& facts) {
+    using enum SampleType;
+    for (std::size_t size = 64; size <= 4096; size *= 2) {
+        write(folder, fft_task(fft::fft_setup(cf32, cf32, {.shape = {size}})), facts, {}, 1);
+    }
+    for (const fir::Problem& problem : std::vector<fir::Problem>{{.taps = 16},
+                                                                 {.taps = 129, .complex_taps = true},
+                                                                 {.taps = 1025, .complex_taps = true},
+                                                                 {.input = f32, .output = f32, .taps = 257},
+                                                                 {.input = ci16, .taps = 128, .decimation = 16}}) {
+        for (const char* strategy : {"direct/group", "overlap-save/group"}) {
+            write(folder, task_for(fir::strategies(), problem), facts, {.strategy = strategy}, 1);
+        }
+    }
+}
+
+void write_all(const std::string& folder) {
+    for (const dispatch::Task& task : varied_tasks()) {
+        for (const std::size_t device : {0U, 2U, 4U}) {
+            runtime::DeviceFacts facts = test::typical_devices().at(device);
+            facts.compiler_extensions = device > 0;
+            const KernelFamily family =
+                facts.device.kind == DeviceKind::cpu ? KernelFamily::lanes : KernelFamily::group;
+            write(folder + "/typical", task, facts, {.family = family}, 100);
+        }
+        for (const std::size_t device : {0U, 1U}) {
+            const runtime::DeviceFacts facts = test::foreign_devices().at(device);
+            write(folder + "/" + facts.device.name + "/others", task, facts, {}, 1);
+        }
+    }
+    for (const std::size_t device : {0U, 1U}) {
+        const runtime::DeviceFacts facts = test::foreign_devices().at(device);
+        write_lean(folder + "/" + facts.device.name + "/lean", facts);
+    }
+}
+
+}  // namespace
+}  // namespace clsignal
+
+int main(int argc, char** argv) try {
+    if (argc != 2) {
+        throw std::invalid_argument("usage: clsignal-test-programs FOLDER");
+    }
+    clsignal::write_all(argv[1]);
+} catch (const std::exception& error) {
+    static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));
+    return 1;
+}

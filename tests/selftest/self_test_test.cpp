@@ -1,0 +1,65 @@
+// The self-test's coverage, and that it can fail. tests/portability/runtime.sh runs all of it.
+#include "selftest/self_test.hpp"
+
+#include <set>
+
+#include "dispatch/rig.hpp"
+#include "runtime/access.hpp"
+#include "selftest/catalogue.hpp"
+#include "support/device_facts.hpp"
+#include "support/testing.hpp"
+
+namespace clsignal::test {
+namespace {
+
+TEST_CASE("selftest: its problems reach every kernel of the library") {
+    std::set<std::string> reached{"common/probe.cl", "fft/user_check.cl"};
+    const runtime::DeviceFacts facts = typical_devices().at(1);
+    for (const dispatch::Task& task : selftest::catalogue()) {
+        std::set<std::size_t> seen;
+        for (const dispatch::Offer& offer : task.offers(facts, {})) {
+            if (seen.insert(offer.strategy).second) {
+                for (const dispatch::Stage& stage : task.stages(offer, facts)) {
+                    reached.insert(stage.program.file);
+                }
+            }
+        }
+    }
+    for (const runtime::EmbeddedFile& file : runtime::embedded_files()) {
+        const std::string text(file.text);
+        if (contains(text, "\nkernel ") || contains(text, "\nGROUP_KERNEL ")) {
+            CHECK_MESSAGE(reached.contains(std::string(file.path)), file.path);
+        }
+    }
+}
+
+TEST_CASE("selftest: a kernel that computes something else fails") {
+    std::vector<dispatch::Task> tasks{selftest::catalogue().front()};
+    tasks[0].trial = [](runtime::Engine& engine) {
+        return [&engine](const dispatch::Offer& offer) {
+            const auto input = dispatch::Samples::noise(SampleType::f32, 100, 1);
+            dispatch::Rig rig(engine, input, {SampleType::f32, 100, [&](std::size_t i) { return input[i]; }, 1});
+            const auto copy = [&] {
+                return engine.copy(*rig.input(), 0, *rig.output(), 0, offer.strategy == 0 ? 396 : 400);
+            };
+            return rig.enter(copy, copy);
+        };
+    };
+    for (const SelfTestResult& result : selftest::check_all(*detail::Access::engine(open_device()), tasks, {})) {
+        CHECK(result.verdict == (result.strategy.starts_with("direct/lanes") ? Verdict::failed : Verdict::passed));
+    }
+}
+
+TEST_CASE("selftest: where the answer is only sampled, one wrong sample elsewhere is still caught") {
+    const Context context = open_device();
+    runtime::Engine& engine = *detail::Access::engine(context);
+    const auto input = dispatch::Samples::noise(SampleType::f32, 10'000, 1);
+    dispatch::Rig rig(engine, input, {SampleType::f32, 10'000, [&](std::size_t i) { return input[i]; }, 1 << 30});
+    const auto whole = [&] { return engine.copy(*rig.input(), 0, *rig.output(), 0, 40'000); };
+    const auto spoilt = [&] { return whole(), engine.copy(*rig.input(), 0, *rig.output(), 20'000, 4); };
+    CHECK(rig.enter(whole, whole).is_right());
+    CHECK_FALSE(rig.enter(spoilt, spoilt).is_right());
+}
+
+}  // namespace
+}  // namespace clsignal::test
