@@ -12,6 +12,7 @@ target_include_directories(clsignal_compare SYSTEM PRIVATE "${CLSIGNAL_CLHPP_DIR
 # The loops round the peers get this processor's instructions, and complex products without checks for infinity.
 set_source_files_properties(peer_volk.cpp peer_liquid.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(fir_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffast-math")
+set_source_files_properties(native_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-fcx-limited-range")
 
 function(add_peer name header)
   string(TOUPPER "${name}" upper)
@@ -44,7 +45,8 @@ find_package(CUDAToolkit QUIET)
 if(TARGET CUDA::cufft AND TARGET CUDA::nvrtc AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
   target_sources(clsignal_compare PRIVATE peer_cufft.cpp)
   target_compile_definitions(clsignal_compare PRIVATE HAVE_CUFFT)
-  target_link_libraries(clsignal_compare PRIVATE CUDA::cufft CUDA::nvrtc CUDA::cudart)
+  # The target for NVRTC would also need the driver, which a machine without a card lacks.
+  target_link_libraries(clsignal_compare PRIVATE CUDA::cufft CUDA::cudart "${CUDA_nvrtc_LIBRARY}")
 else()
   message(STATUS "clsignal-compare: without cufft")
 endif()

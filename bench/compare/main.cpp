@@ -61,6 +61,8 @@ void define(CLI::App& app) {
     app.footer("Example: clsignal-compare fir-long --sizes 256,1024");
     std::vector<compare::Suite> suites = compare::fir_suites();
     std::ranges::copy(compare::fft_suites(), std::back_inserter(suites));
+    std::ranges::copy(compare::multirate_suites(), std::back_inserter(suites));
+    suites.push_back(compare::welch_suite());
     std::vector<std::string> names(suites.size());
     std::ranges::transform(suites, names.begin(), &compare::Suite::name);
 

@@ -41,6 +41,7 @@ HostTransform plan(const TransformSpec& spec) {
     Api::init_threads();
     Api::use_threads(static_cast<int>(spec.threads));
     std::vector<int> shape;
+    shape.reserve(spec.shape.size());
     for (const std::size_t length : spec.shape) {
         shape.push_back(static_cast<int>(length));
     }

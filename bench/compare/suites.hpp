@@ -29,5 +29,10 @@ struct Suite {
 
 std::vector<Suite> fir_suites();
 std::vector<Suite> fft_suites();
+std::vector<Suite> multirate_suites();
+Suite welch_suite();
+
+/// Threads that only read `memory`.
+Rival read_limit(std::span<const std::byte> memory, std::size_t threads);
 
 }  // namespace compare

@@ -1,8 +1,7 @@
 // The `fir` problems.
 #include <memory>
 
-#include "common/measure.hpp"
-#include "run/problem.hpp"
+#include "run/streams.hpp"
 #include "tool/failure.hpp"
 
 namespace bench {
@@ -16,24 +15,13 @@ struct Settings {
     clsignal::FirOptions options;
 };
 
-template <class In, class Out, class Stream>
-Workload workload_for(const clsignal::Context& context, const std::shared_ptr<Stream>& stream, std::size_t samples) {
-    const auto input = std::make_shared<clsignal::AlignedVector<In>>(noise<In>(samples, 2));
-    const auto output = std::make_shared<clsignal::AlignedVector<Out>>(stream->output_size(samples));
-    return {stream->describe(), samples,
-            [stream, from = context.upload(*input), to = context.upload(*output)] {
-                stream->enqueue(from, to).done.wait();
-            },
-            [stream, input, output] { stream->process(*input, *output); }};
-}
-
 template <class In, class Out, class Tap>
 Workload prepare_typed(const clsignal::Context& context, const Settings& settings) {
     const clsignal::FirOptions& options = settings.options;
     const std::size_t samples = options.block_size * options.channels;
     const auto taps = noise<Tap>(settings.taps, 1);
     if (settings.filters == 1 && settings.fft_size == 0) {
-        return workload_for<In, Out>(context, std::make_shared<clsignal::Fir<In, Out>>(context, taps, options),
+        return stream_workload<In, Out>(context, std::make_shared<clsignal::Fir<In, Out>>(context, taps, options),
                                      samples);
     }
     const std::vector<std::span<const Tap>> bank(settings.filters, taps);
@@ -42,7 +30,7 @@ Workload prepare_typed(const clsignal::Context& context, const Settings& setting
                                                     .channels = options.channels,
                                                     .layout = options.layout,
                                                     .block_size = options.block_size};
-    return workload_for<In, Out>(context, std::make_shared<clsignal::OverlapSave<In, Out>>(context, bank, bank_options),
+    return stream_workload<In, Out>(context, std::make_shared<clsignal::OverlapSave<In, Out>>(context, bank, bank_options),
                                  samples);
 }
 
@@ -54,14 +42,14 @@ Workload prepare(const clsignal::Context& context, Problem& problem) {
         problem.number("filters", 1),
         problem.number("fft-size", 0),
         {.decimation = problem.number("decimate", 1),
-         .method = static_cast<clsignal::FirMethod>(problem.choice("method", {"auto", "direct", "overlap-save"})),
+         .method = static_cast<clsignal::FirMethod>(problem.choice("method", {"auto", "direct", "overlap-save", "partitioned"})),
          .channels = channels,
          .layout = static_cast<clsignal::Layout>(problem.choice("layout", {"interleaved", "planar"})),
          .block_size = problem.number("block", (1U << 22U) / channels)}};
     const tool::Format type = problem.format("type");
     problem.require_all_used();
-    if (settings.options.method == clsignal::FirMethod::direct && (settings.filters > 1 || settings.fft_size > 0)) {
-        tool::wrong_usage("filters and fft-size belong to overlap-save, not to method=direct");
+    if (settings.options.method != clsignal::FirMethod::automatic && settings.options.method != clsignal::FirMethod::overlap_save && (settings.filters > 1 || settings.fft_size > 0)) {
+        tool::wrong_usage("filters and fft-size belong to overlap-save, not to another method");
     }
     const auto typed = [&]<class In>(std::type_identity<In>) {
         return settings.complex_taps ? prepare_typed<In, tool::ComplexFor<In>, clsignal::cf32>(context, settings)
@@ -74,11 +62,11 @@ Workload prepare(const clsignal::Context& context, Problem& problem) {
 
 Operator fir_operator() {
     return {"fir",
-            "taps, type, tap-type (real, complex), method (auto, direct, overlap-save), decimate, channels, "
+            "taps, type, tap-type (real, complex), method (auto, direct, overlap-save, partitioned), decimate, channels, "
             "layout (interleaved, planar), filters, fft-size, block",
             {"fir:taps=16", "fir:taps=48", "fir:taps=255", "fir:taps=256", "fir:taps=257", "fir:taps=257,type=f32",
              "fir:taps=257,type=cu8", "fir:taps=257,filters=4,layout=planar", "fir:taps=4096", "fir:taps=65536",
-             "fir:taps=128,type=ci16,decimate=16"},
+             "fir:taps=128,type=ci16,decimate=16", "fir:taps=803,decimate=16", "fir:taps=264685,type=f32,block=256"},
             prepare};
 }
 

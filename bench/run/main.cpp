@@ -4,7 +4,11 @@
 namespace bench {
 namespace {
 
-std::vector<Operator> operators() { return {fir_operator(), fft_operator()}; }
+std::vector<Operator> operators() {
+    std::vector<Operator> all = multirate_operators();
+    all.insert(all.begin(), {fir_operator(), fft_operator()});
+    return all;
+}
 
 void define(CLI::App& app) {
     app.description("Measures and tunes clsignal on one device.");

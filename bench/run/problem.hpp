@@ -54,5 +54,6 @@ struct Operator {
 
 Operator fir_operator();
 Operator fft_operator();
+std::vector<Operator> multirate_operators();
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 // `clsignal-bench run`.
 #include <cmath>
 #include <memory>
+#include <numeric>
 
 #include "common/measure.hpp"
 #include "run/commands.hpp"
@@ -11,7 +12,19 @@ namespace {
 struct RunRequest : Request {
     std::size_t rounds = 11;
     bool beside_untuned = false;
+    std::size_t latency_calls = 0;
 };
+
+// Of host calls one after another, in microseconds.
+tool::Json latencies(const Workload& workload, std::size_t calls) {
+    std::vector<double> times(calls);
+    std::ranges::generate(times, [&] { return 1e6 * seconds_for(workload.on_host); });
+    std::ranges::sort(times);
+    return {{"mean", std::lround(std::reduce(times.begin(), times.end()) / static_cast<double>(calls))},
+            {"median", std::lround(times[calls / 2])},
+            {"99th percentile", std::lround(times[calls * 99 / 100])},
+            {"longest", std::lround(times.back())}};
+}
 
 void run(const RunRequest& request) {
     const clsignal::Context context(request.device);
@@ -39,6 +52,9 @@ void run(const RunRequest& request) {
             result["untuned_seconds"] = seconds[2];
             log_gains += std::log(seconds[2] / seconds[0]);
         }
+        if (request.latency_calls > 0) {
+            result["host_call_microseconds"] = latencies(workload, request.latency_calls);
+        }
         report["results"].push_back(result);
         std::string rates;
         for (const double each : seconds) {
@@ -46,6 +62,9 @@ void run(const RunRequest& request) {
         }
         if (!request.json) {
             fmt::print("{:<48}{}  {}\n", text, rates, plan_of(workload.description));
+        }
+        if (!request.json && request.latency_calls > 0) {
+            fmt::print("  microseconds a host call: {}\n", result["host_call_microseconds"].dump());
         }
     }
     if (request.json) {
@@ -64,6 +83,7 @@ void add_run_command(CLI::App& app) {
     request->add_to(*command, "run fir:taps=1024,type=ci16,tap-type=complex");
     command->add_option("--rounds", request->rounds, "Timed rounds per problem")->check(CLI::Range(1, 1000));
     command->add_flag("--beside-untuned", request->beside_untuned, "Also time the choice by estimate");
+    command->add_option("--latency", request->latency_calls, "Also give the spread of this many host calls")->check(CLI::Range(1, 10'000'000));
     command->callback([request] { run(*request); });
 }
 

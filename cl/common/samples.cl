@@ -1,7 +1,7 @@
 // Conversion of stored samples to working precision.
 // Expects: IN_PART (the type of one stored part), IN_PARTS (1 real, 2 complex), IN_BITS (0 for floating point),
 // IN_UNSIGNED (0 or 1).
-#include "common/complex.cl"
+#include "common/vectors.cl"
 
 #if !defined(IN_PART) || !defined(IN_PARTS) || !defined(IN_BITS) || !defined(IN_UNSIGNED)
 #error "samples.cl needs IN_PART, IN_PARTS, IN_BITS and IN_UNSIGNED"
@@ -47,5 +47,18 @@ DEFINE_UNALIGNED(unaligned_parts, IN_PART, LANES);
 // LANES consecutive parts.
 INLINE real convert_parts(global const in_part* from, scalar zero_point) {
     return NORMALISE(JOIN(convert_, REAL)(LOAD_UNALIGNED(unaligned_parts, LANES, from)), zero_point);
+}
+
+// LANES consecutive samples. Those of 32 bits are taken apart by shifts, which are cheaper than shuffles.
+INLINE cplx convert_run(global const in_part* from, scalar zero_point) {
+#if IN_PARTS == 2 && IN_BITS == 16 && defined(__ENDIAN_LITTLE__)
+    DEFINE_UNALIGNED(unaligned_words, int, LANES);
+    const JOIN(int, LANES) words = LOAD_UNALIGNED(unaligned_words, LANES, (global const int*)from);
+    return make_cplx(NORMALISE(JOIN(convert_, REAL)(words << 16 >> 16), zero_point),
+                     NORMALISE(JOIN(convert_, REAL)(words >> 16), zero_point));
+#else
+    const real first = convert_parts(from, zero_point);
+    return IN_PARTS == 2 ? deinterleave(first, convert_parts(from + LANES, zero_point)) : make_cplx(first, (real)(0));
+#endif
 }
 #endif

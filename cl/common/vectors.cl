@@ -76,6 +76,20 @@ INLINE void transpose(real* rows) {
     }
 }
 
+// Lane i is the sum of the lanes of rows[i]: a transpose whose halves are added after each round. It spoils `rows`.
+INLINE real sums_across(real* rows) {
+    unrolled_for (int bit = 1; bit < LANES; bit *= 2) {
+        unrolled_for (int i = 0; i < LANES; ++i) {
+            if (i % (2 * bit) == 0) {
+                const real a = rows[i], b = rows[i + bit];
+                rows[i] = bit < CHUNK_LANES ? SHUFFLE(a, b, EVEN_IN_CHUNKS) + SHUFFLE(a, b, ODD_IN_CHUNKS)
+                                            : SHUFFLE(a, b, EVEN_CHUNKS) + SHUFFLE(a, b, ODD_CHUNKS);
+            }
+        }
+    }
+    return rows[0];
+}
+
 INLINE void transpose_points(cplx* points) {
     real rows[LANES];
     unrolled_for (int i = 0; i < LANES; ++i) {
@@ -123,3 +137,25 @@ INLINE real interleave_first(cplx z) { return z.re; }
 INLINE real interleave_second(cplx z) { return z.im; }
 INLINE real backwards(real x) { return x; }
 #endif
+
+// LANES complex numbers as they lie in memory. One of them is a single access.
+INLINE cplx load_run(global const scalar* from) {
+#if LANES == 1
+    return broadcast(*(global const scalar2*)from);
+#else
+    return deinterleave(load_vector(from), load_vector(from + LANES));
+#endif
+}
+
+INLINE void store_run(global scalar* to, int parts, cplx values) {
+    if (parts == 1) {
+        store_vector(to, values.re);
+        return;
+    }
+#if LANES == 1
+    *(global scalar2*)to = (scalar2)(values.re, values.im);
+#else
+    store_vector(to, interleave_first(values));
+    store_vector(to + LANES, interleave_second(values));
+#endif
+}

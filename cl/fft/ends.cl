@@ -96,10 +96,7 @@ INLINE cplx read_run(const Ends* ends, long transform, uint element, int count) 
         if (!whole.present) {
             return zero();
         }
-        global const in_part* from = samples + whole.offset * IN_PARTS;
-        const real first = convert_parts(from, ends->zero_point);
-        return IN_PARTS == 2 ? deinterleave(first, convert_parts(from + LANES, ends->zero_point))
-                             : make_cplx(first, (real)(0));
+        return convert_run(samples + whole.offset * IN_PARTS, ends->zero_point);
     }
 #endif
     Run run = as_run(zero());
@@ -117,12 +114,8 @@ INLINE void write_run(const Ends* ends, long transform, uint element, int count,
 #if LANES > 1
     const Stretch whole = locate_output(element);
     if (count == LANES && whole.length >= LANES) {
-        global scalar* to = samples + whole.offset * OUT_PARTS;
-        if (whole.present && OUT_PARTS == 2) {
-            store_vector(to, interleave_first(values));
-            store_vector(to + LANES, interleave_second(values));
-        } else if (whole.present) {
-            store_vector(to, values.re);
+        if (whole.present) {
+            store_run(samples + whole.offset * OUT_PARTS, OUT_PARTS, values);
         }
         return;
     }

@@ -25,6 +25,9 @@ static inline void stage_samples(global scalar* to, const Stream* stream, uint c
     for (; i < history_from * IN_PARTS; ++i) {
         to[i] = 0;
     }
+    for (; i + LANES <= input_from * IN_PARTS; i += LANES) {
+        store_vector(to + i, load_vector(stream->history + (((channel + 1) * stream->held + position) * IN_PARTS + i)));
+    }
     for (; i < input_from * IN_PARTS; ++i) {
         to[i] = stream->history[((channel + 1) * stream->held + position) * IN_PARTS + i];
     }

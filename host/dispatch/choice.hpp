@@ -13,4 +13,13 @@ namespace clsignal::dispatch {
 std::string choose(runtime::Engine& engine, const Task& task, const Constraints& constraints,
                    const std::function<void(const Offer&)>& prepare);
 
+/// The same for an operator's table and problem. `prepare` takes the offer's recipe.
+template <class Table, class Problem, class Prepare>
+std::string choose_recipe(runtime::Engine& engine, const Table& strategies, const Problem& problem,
+                          const Constraints& constraints, const Prepare& prepare) {
+    return choose(engine, task_for(strategies, problem), constraints, [&](const Offer& offer) {
+        prepare(strategies.at(offer.strategy).recipe(problem, offer.candidate.parameters, engine.facts()));
+    });
+}
+
 }  // namespace clsignal::dispatch

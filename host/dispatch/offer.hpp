@@ -39,6 +39,7 @@ struct Constraints {
     KernelFamily family = KernelFamily::automatic;
     std::string strategy{};  ///< For trials and tests. With it, nothing is tuned and no record is read.
     Parameters parameters{};
+    bool inner = false;  ///< For a part of another operator, which follows records but starts no search.
 };
 
 /// A candidate of one strategy.

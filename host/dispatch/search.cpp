@@ -156,13 +156,18 @@ private:
         return false;
     }
 
+    // On a CPU clFFT is several times slower, and its builds print warnings.
+    [[nodiscard]] bool is_lost_cause(const Offer& offer) const {
+        return offer.family == KernelFamily::clfft && engine_.facts().suits_lanes();
+    }
+
     void list_hopeful() {
         std::map<KernelFamily, double> cheapest;
         for (const Offer& offer : offers_) {
             const double best = cheapest.emplace(offer.family, offer.candidate.cost).first->second;
             if (attempt_at(offer) != nullptr) {
                 is_new(offer);
-            } else if (offer.candidate.cost <= hopeless * best) {
+            } else if (offer.candidate.cost <= hopeless * best && !is_lost_cause(offer)) {
                 waiting_.push_back(&offer);
             }
         }

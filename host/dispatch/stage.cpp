@@ -112,6 +112,25 @@ std::vector<std::size_t> lane_counts(const runtime::DeviceFacts& facts, std::siz
     return counts;
 }
 
+std::size_t lanes_of(KernelFamily family, const runtime::DeviceFacts& facts, std::size_t scalar_bytes) {
+    return family == KernelFamily::lanes ? lane_counts(facts, scalar_bytes).front() : 1;
+}
+
+Geometry job_geometry(const runtime::DeviceFacts& facts, std::size_t lanes, std::size_t pieces_per_job,
+                      std::size_t pieces_per_core) {
+    if (lanes > 1) {
+        return {1, pieces_per_job, pieces_per_core, lanes_geometry(facts, 0).max_groups};
+    }
+    const std::size_t items = std::min<std::size_t>(facts.max_group_size, 128);
+    return {items, pieces_per_job, items};
+}
+
+std::size_t chunk_bytes(const runtime::DeviceFacts& facts) {
+    const std::size_t wanted =
+        facts.device.kind == DeviceKind::cpu ? std::max<std::size_t>(1 << 20, facts.cache_bytes / 8) : 32 << 20;
+    return std::min<std::size_t>(wanted, facts.device.max_allocation_bytes / 2);
+}
+
 void require_precision(const runtime::DeviceFacts& facts, SampleType type) {
     if (format_of(type).is_double() && !facts.device.double_precision) {
         fail(ErrorCode::unsupported, "{} has no double precision, which {} samples need", facts.device.name,

@@ -72,11 +72,23 @@ Geometry lanes_geometry(const runtime::DeviceFacts& facts, std::size_t scratch_b
 /// The vector widths to try for scalars of this size, the device's own first.
 std::vector<std::size_t> lane_counts(const runtime::DeviceFacts& facts, std::size_t scalar_bytes);
 
+/// The first of those for `lanes`, and 1 for `group`.
+std::size_t lanes_of(KernelFamily family, const runtime::DeviceFacts& facts, std::size_t scalar_bytes);
+
+/// For FOR_EACH_JOB in cl/common/shares.cl. A GPU's work-item takes one piece; a core is woken for `pieces_per_core`.
+Geometry job_geometry(const runtime::DeviceFacts& facts, std::size_t lanes, std::size_t pieces_per_job,
+                      std::size_t pieces_per_core);
+
+/// How much one kernel should hand to the next: on a CPU little enough to stay in the cache, on a GPU enough to
+/// fill it.
+std::size_t chunk_bytes(const runtime::DeviceFacts& facts);
+
 /// Device memory that only grows. Its contents do not survive that.
 class Scratch {
 public:
     const runtime::Memory* reserve(runtime::Engine& engine, std::size_t bytes);
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    [[nodiscard]] const runtime::Memory* memory() const { return memory_.get(); }
 
 private:
     runtime::MemoryPtr memory_;

@@ -126,8 +126,8 @@ private:
 
 std::optional<Advice> tuned_choice(runtime::Engine& engine, const Task& task, const Constraints& constraints,
                                    std::span<const Offer> offers) {
-    const Tuning mode = engine.settings().tuning.mode;
-    if (mode == Tuning::off || offers.empty() || !constraints.strategy.empty()) {
+    const Tuning mode = constraints.inner ? Tuning::stored : engine.settings().tuning.mode;
+    if (engine.settings().tuning.mode == Tuning::off || offers.empty() || !constraints.strategy.empty()) {
         return std::nullopt;
     }
     const Adviser adviser(engine, task, constraints, offers);

@@ -47,17 +47,6 @@ End bins_end(const FftOptions& options, bool real) {
     return end;
 }
 
-void require_matching_detector(Detect detect, SampleType bins) {
-    if (detect == Detect::none && format_of(bins).parts == 1) {
-        refuse("the output type is {}, so detect must name the magnitude, the power or the power in dB",
-               format_of(bins).name);
-    }
-    if (detect != Detect::none && format_of(bins).parts == 2) {
-        refuse("detect gives real output, but the output type is {}: name a real one, as in Fft<cf32, float>",
-               format_of(bins).name);
-    }
-}
-
 void set_scales(Setup& setup, Norm norm) {
     const double whole = 1 / static_cast<double>(points_of(setup.forward.shape));
     setup.forward_scale = norm == Norm::forward ? whole : 1;
@@ -82,6 +71,17 @@ void add_inverse(Setup& setup, const FftOptions& options) {
 }
 
 }  // namespace
+
+void require_matching_detector(Detect detect, SampleType bins) {
+    if (detect == Detect::none && format_of(bins).parts == 1) {
+        refuse("the output type is {}, so detect must name the magnitude, the power or the power in dB",
+               format_of(bins).name);
+    }
+    if (detect != Detect::none && format_of(bins).parts == 2) {
+        refuse("detect gives real output, but the output type is {}: name a real one, as in Fft<cf32, float>",
+               format_of(bins).name);
+    }
+}
 
 Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options) {
     require_valid(options.shape, "shape");

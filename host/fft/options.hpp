@@ -7,6 +7,8 @@
 
 namespace clsignal::fft {
 
+void require_matching_detector(Detect detect, SampleType bins);
+
 Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options);
 
 /// A filter over `shape` that changes nothing yet, with packed arrays at both ends.

@@ -14,11 +14,8 @@ Plan::Plan(runtime::Engine& engine, Workspace& workspace, const Problem& problem
            const dispatch::Constraints& constraints)
     : engine_(engine), workspace_(workspace), problem_(problem) {
     dispatch::require_precision(engine.facts(), problem.input);
-    const auto table = strategies();
-    const dispatch::Constraints forced = dispatch::with_settings(constraints, engine.settings());
-    description_ = choose(engine, task_for(table, problem), forced, [&](const dispatch::Offer& offer) {
-        prepare(table.at(offer.strategy).recipe(problem, offer.candidate.parameters, engine.facts()));
-    });
+    description_ = choose_recipe(engine, strategies(), problem, dispatch::with_settings(constraints, engine.settings()),
+                                 [this](Recipe recipe) { prepare(std::move(recipe)); });
     description_ += fmt::format("; {} step{}", stages_.size(), stages_.size() == 1 ? "" : "s");
 }
 
@@ -43,7 +40,6 @@ void Plan::prepare(Recipe recipe) {
 // Steps take a batch in chunks: on a CPU few enough to stay in the cache, on a GPU enough to fill it.
 std::size_t Plan::chunk_for(std::size_t batch) const {
     constexpr std::size_t gpu_budget = 256 << 20;
-    constexpr std::size_t least_budget = 1 << 20;
     batch = std::max<std::size_t>(batch, 1);
     const std::size_t bytes = std::ranges::max(recipe_.scratch_points) * 2 * problem_.scalar_bytes();
     if (bytes == 0 || fixed_chunk_ > 0) {
@@ -51,7 +47,7 @@ std::size_t Plan::chunk_for(std::size_t batch) const {
     }
     const runtime::DeviceFacts& facts = engine_.facts();
     const bool cpu = facts.device.kind == DeviceKind::cpu;
-    const std::size_t budget = cpu ? std::max(least_budget, facts.cache_bytes / 8) : gpu_budget;
+    const std::size_t budget = cpu ? dispatch::chunk_bytes(facts) : gpu_budget;
     const std::size_t wanted = std::max(budget / bytes, cpu ? facts.device.compute_units : 1);
     const std::size_t affordable = std::min<std::size_t>(gpu_budget, facts.device.max_allocation_bytes) / bytes;
     return std::clamp<std::size_t>(std::min(wanted, affordable), 1, batch);

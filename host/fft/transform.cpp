@@ -81,7 +81,7 @@ Transform::Transform(std::shared_ptr<runtime::Engine> engine, const Setup& setup
                                  fmt::format("one array of shape {}", to_text(problem.shape)));
     problem.from.require_distinct(batch, "the input");
     problem.to.require_distinct(batch, "the output");
-    keep_user_data(setup);
+    user_data_ = problem.code.checked_data(*engine_, setup.data, problem.input);
     problem.code.require_compiles(*engine_, problem.is_double());
 
     forward_ = std::make_shared<Plan>(*engine_, workspace_, problem, setup.constraints);
@@ -93,25 +93,11 @@ Transform::Transform(std::shared_ptr<runtime::Engine> engine, const Setup& setup
     if (problem.windowed) {
         window_ = upload_window(*engine_, problem, setup.window, forward_->lanes());
     }
-    if (!engine_->facts().device.shares_host_memory && problem.batch > 0) {
+    if (setup.takes_host_calls && !engine_->facts().device.shares_host_memory && problem.batch > 0) {
         const std::size_t piece = piece_of(problem, batch, staging_limit_bytes);
         const std::size_t either = inverse_ ? largest_end_bytes(problem, piece) : 0;
         staged_input_.reserve(*engine_, std::max(either, bytes_of(problem.from, piece, problem.input)));
         staged_output_.reserve(*engine_, std::max(either, bytes_of(problem.to, piece, problem.output)));
-    }
-}
-
-void Transform::keep_user_data(const Setup& setup) {
-    user_data_ = setup.data.scalars_;
-    require_own(*engine_, user_data_, "data");
-    if (user_data_.memory && format_of(setup.data.type_).is_double() != setup.forward.is_double()) {
-        refuse("data holds {} values, but must have the precision of the {} samples", format_of(setup.data.type_).name,
-               format_of(setup.forward.input).name);
-    }
-    // A function that reads a few values of the data that was forgotten gets zeros, not a crash.
-    if (!user_data_.memory && !setup.forward.code.empty()) {
-        const std::vector<std::byte> zeros(4096);
-        user_data_ = {.memory = engine_->allocate(zeros.size(), "data", zeros.data())};
     }
 }
 
@@ -133,6 +119,17 @@ std::size_t Transform::output_size(Direction direction, std::size_t input_size) 
     return problem.to.extent(problem.from.batch_in(input_size));
 }
 
+Call Transform::call_for(Direction direction, std::size_t batch) const {
+    const bool inverse = direction == Direction::inverse;
+    return {.batch = batch,
+            .inverse = inverse,
+            .scale = inverse ? inverse_scale_ : forward_scale_,
+            .zero_point = zero_point_,
+            .user_data = {user_data_.memory.get(), user_data_.offset},
+            .window = window_.get(),
+            .response = response_.get()};
+}
+
 Transform::Admitted Transform::admit(Direction direction, std::size_t input_size, std::size_t room) const {
     Plan& plan = plan_for(direction);
     const Problem& problem = plan.problem();
@@ -142,16 +139,7 @@ Transform::Admitted Transform::admit(Direction direction, std::size_t input_size
     if (problem.to.extent(batch) > room) {
         refuse("output has room for {} samples, but this call makes {}", room, problem.to.extent(batch));
     }
-    const bool inverse = direction == Direction::inverse;
-    return {plan,
-            {.batch = batch,
-             .inverse = inverse,
-             .scale = inverse ? inverse_scale_ : forward_scale_,
-             .zero_point = zero_point_,
-             .user_data = {user_data_.memory.get(), user_data_.offset},
-             .window = window_.get(),
-             .response = response_.get()},
-            bytes_of(problem.from, batch, problem.input),
+    return {plan, call_for(direction, batch), bytes_of(problem.from, batch, problem.input),
             bytes_of(problem.to, batch, problem.output)};
 }
 
@@ -234,6 +222,13 @@ Event Transform::enqueue(Direction direction, const detail::RawBuffer& input, co
     admitted.call.output = {output.memory.get(), output.offset};
     return detail::Access::event(
         engine_, admitted.call.batch > 0 ? admitted.plan.enqueue(admitted.call, wait_list) : engine_->mark(wait_list));
+}
+
+runtime::CompletionPtr Transform::submit(const Place& input, const Place& output, std::size_t batch) {
+    Call call = call_for(Direction::forward, batch);
+    call.input = input;
+    call.output = output;
+    return forward_->enqueue(call, {});
 }
 
 std::string Transform::describe() const {

@@ -26,6 +26,7 @@ struct Setup {
     std::vector<double> window{};  ///< Over the stored part of the input.
     UserData data{};
     dispatch::Constraints constraints{};
+    bool takes_host_calls = true;
 };
 
 class Transform {
@@ -39,6 +40,8 @@ public:
     std::size_t run(Direction direction, const void* input, std::size_t input_size, void* output, std::size_t room);
     Event enqueue(Direction direction, const detail::RawBuffer& input, const detail::RawBuffer& output,
                   const std::vector<Event>& after);
+    /// A forward call without the checks, for other operators.
+    runtime::CompletionPtr submit(const Place& input, const Place& output, std::size_t batch);
     [[nodiscard]] std::size_t output_size(Direction direction, std::size_t input_size) const;
     [[nodiscard]] std::size_t scratch_bytes() const { return workspace_.bytes(); }
     [[nodiscard]] std::string describe() const;
@@ -53,11 +56,11 @@ private:
     };
 
     [[nodiscard]] Plan& plan_for(Direction direction) const;
+    [[nodiscard]] Call call_for(Direction direction, std::size_t batch) const;
     [[nodiscard]] Admitted admit(Direction direction, std::size_t input_size, std::size_t room) const;
     [[nodiscard]] std::size_t piece_of(const Problem& problem, std::size_t batch, std::size_t wanted_bytes) const;
     void run_borrowed(Admitted& admitted, const void* input, void* output);
     void run_staged(Admitted& admitted, const void* input, void* output);
-    void keep_user_data(const Setup& setup);
 
     std::shared_ptr<runtime::Engine> engine_;
     Workspace workspace_;

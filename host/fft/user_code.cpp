@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/fail.hpp"
+#include "runtime/access.hpp"
 
 namespace clsignal::fft {
 
@@ -12,13 +13,15 @@ std::string UserCode::source(bool double_precision) const {
         return {};
     }
     std::string text = double_precision ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
-    for (const auto& [name, code] : {std::pair("load", &load), {"spectrum", &spectrum}, {"store", &store}}) {
+    for (const auto& [name, code] :
+         {std::pair("load", &load), {"spectrum", &spectrum}, {"store", &store}, {"map", &map}}) {
         if (!code->empty()) {
             text += fmt::format(
                 "#line 1 \"clsignal\"\n"
-                "{0}2 {1}({0}2 value, uint index, ulong transform, global const {0}* data);\n"
+                "{0}2 {1}({0}2 value, {3}, global const {0}* data);\n"
                 "#line 1 \"{1}\"\n{2}\n",
-                double_precision ? "double" : "float", name, *code);
+                double_precision ? "double" : "float", name, *code,
+                code == &map ? "ulong index" : "uint index, ulong transform");
         }
     }
     return text;
@@ -33,13 +36,28 @@ void UserCode::require_compiles(runtime::Engine& engine, bool double_precision) 
         .define("SCALAR2", double_precision ? "double2" : "float2");
     for (const auto& [name, flag, code] : {std::tuple("load", "USER_LOAD", &load),
                                            {"spectrum", "USER_SPECTRUM", &spectrum},
-                                           {"store", "USER_STORE", &store}}) {
+                                           {"store", "USER_STORE", &store},
+                                           {"map", "USER_MAP", &map}}) {
         if (code->find('\0') != std::string::npos || (!code->empty() && code->find(name) == std::string::npos)) {
             refuse("the text of {0} must be OpenCL C that defines a function named {0}", name);
         }
         program.flag(flag, !code->empty());
     }
     engine.kernel(program, "check_user_functions", 1);
+}
+
+detail::RawBuffer UserCode::checked_data(runtime::Engine& engine, const UserData& data, SampleType samples) const {
+    require_own(engine, data.scalars_, "data");
+    if (data.scalars_.memory && format_of(data.type_).is_double() != format_of(samples).is_double()) {
+        refuse("data holds {} values, but must have the precision of the {} samples", format_of(data.type_).name,
+               format_of(samples).name);
+    }
+    // A function that reads a few values of the data that was forgotten gets zeros, not a crash.
+    if (!data.scalars_.memory && !empty()) {
+        const std::vector<std::byte> zeros(4096);
+        return {.memory = engine.allocate(zeros.size(), "data", zeros.data())};
+    }
+    return data.scalars_;
 }
 
 }  // namespace clsignal::fft

@@ -8,41 +8,43 @@
 #include "common/values.hpp"
 #include "fir/filter.hpp"
 #include "fir/strategies.hpp"
-#include "runtime/access.hpp"
-#include "stream/driver.hpp"
+#include "stream/make.hpp"
 
-namespace clsignal::detail {
+namespace clsignal::fir {
 namespace {
 
 template <class Options>
-RawStream make_stream(const Context& context, SampleType input, SampleType output,
-                      const std::vector<RawValues>& filters, const Options& options,
-                      const dispatch::Constraints& constraints) {
-    require_within("decimation", options.decimation, 1, fir::max_decimation);
-    require_within("channels", options.channels, 1, fir::max_channels);
-    require_within("block_size", options.block_size, 0, fir::max_block_size);
-    const double zero_point = checked_zero_point(options.zero_point, input);
-    const fir::Problem problem{.input = input,
-                               .output = output,
-                               .channels = options.channels,
-                               .decimation = options.decimation,
-                               .layout = options.layout,
-                               .block_size = options.block_size};
-    const std::shared_ptr<runtime::Engine>& engine = Access::engine(context);
-    return RawStream(std::make_unique<stream::Driver>(
-        engine,
-        std::make_unique<fir::Filter>(*engine, problem, fir::read_bank(filters, input), constraints, zero_point)));
+std::unique_ptr<Filter> make_constrained(runtime::Engine& engine, SampleType input, SampleType output, const Bank& bank,
+                                         const Options& options, const dispatch::Constraints& constraints) {
+    require_within("decimation", options.decimation, 1, max_decimation);
+    require_within("channels", options.channels, 1, max_channels);
+    require_within("block_size", options.block_size, 0, max_block_size);
+    const Problem problem{.input = input,
+                          .output = output,
+                          .channels = options.channels,
+                          .decimation = options.decimation,
+                          .layout = options.layout,
+                          .block_size = options.block_size};
+    return std::make_unique<Filter>(engine, problem, bank, constraints, checked_zero_point(options.zero_point, input));
 }
 
 }  // namespace
 
+std::unique_ptr<Filter> make_filter(runtime::Engine& engine, SampleType input, SampleType output, const Bank& bank,
+                                    const FirOptions& options) {
+    constexpr std::array<std::string_view, 4> methods{"", direct_method, overlap_save_method, partitioned_method};
+    return make_constrained(engine, input, output, bank, options,
+                            {.method = std::string(methods.at(static_cast<std::size_t>(options.method)))});
+}
+
+}  // namespace clsignal::fir
+
+namespace clsignal::detail {
+
 RawStream make_fir(const Context& context, SampleType input, SampleType output, const std::vector<RawValues>& filters,
                    const FirOptions& options) {
-    dispatch::Constraints constraints;
-    if (options.method != FirMethod::automatic) {
-        constraints.method = options.method == FirMethod::direct ? fir::direct_method : fir::overlap_save_method;
-    }
-    return make_stream(context, input, output, filters, options, constraints);
+    return stream::as_stream(
+        context, fir::make_filter(*Access::engine(context), input, output, fir::read_bank(filters, input), options));
 }
 
 RawStream make_fir(const Context& context, SampleType input, SampleType output, const std::vector<RawValues>& filters,
@@ -55,12 +57,13 @@ RawStream make_fir(const Context& context, SampleType input, SampleType output, 
         }
         constraints.parameters["fft_size"] = options.fft_size;
     }
-    return make_stream(context, input, output, filters, options, constraints);
+    return stream::as_stream(context, fir::make_constrained(*Access::engine(context), input, output,
+                                                            fir::read_bank(filters, input), options, constraints));
 }
 
-void set_fir_taps(RawStream& stream, const std::vector<RawValues>& filters) {
-    auto& filter = dynamic_cast<fir::Filter&>(stream.driver().op());
-    filter.set_taps(fir::read_bank(filters, filter.problem().input));
+void set_fir_taps(RawStream& stream, const std::vector<RawValues>& filters, const TapChange& change) {
+    auto& filter = stream::operator_of<fir::Filter>(stream);
+    filter.set_taps(fir::read_bank(filters, filter.problem().input), change.fade);
 }
 
 }  // namespace clsignal::detail

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@
 
 namespace clsignal::fir {
 
-inline constexpr std::size_t max_taps = 1 << 20;
+inline constexpr std::size_t max_taps = 1 << 22;
+inline constexpr std::size_t max_fade = 1 << 24;
 inline constexpr std::size_t max_decimation = 1 << 20;
 inline constexpr std::size_t max_channels = 1 << 16;
 inline constexpr std::size_t max_filters = 1 << 12;
@@ -44,11 +46,32 @@ struct Problem {
 
 /// How the taps become the kernel's table, one filter after another.
 struct TapLayout {
+    /// Piece i is `length` taps from tap i * spacing on, `stride` apart. Each has a spectrum of its own.
+    struct Pieces {
+        std::size_t count = 1;
+        std::size_t spacing = 0;
+        std::size_t stride = 1;
+        std::size_t length = max_taps;
+    };
+
     static constexpr std::uint32_t zero = std::numeric_limits<std::uint32_t>::max();
 
     std::size_t fft_size = 0;            ///< If not 0, the values are the spectrum at this size, divided by it.
     std::vector<std::uint32_t> order{};  ///< The value that each entry takes, or `zero`.
     std::size_t run = 1;                 ///< This many real parts are followed by their imaginary parts, if any.
+    Pieces pieces{};
+};
+
+/// The shape of cl/fir/partitions.cl.
+struct Partitioning {
+    KernelFamily family;
+    std::size_t block;
+    std::size_t count;
+    std::size_t slices;
+    std::size_t pitch;
+    std::size_t batch;  ///< The most blocks in one launch.
+
+    [[nodiscard]] std::size_t ring() const { return count - 1 + batch; }
 };
 
 struct Recipe {
@@ -58,6 +81,7 @@ struct Recipe {
     /// If not 0, the stages take jobs in batches, and pass them on through two buffers: one of this size for each
     /// job, and one of this size for each job and filter.
     std::size_t passed_bytes = 0;
+    std::optional<Partitioning> partitioning{};
 };
 
 using Strategy = dispatch::Strategy<Problem, Recipe>;

@@ -1,4 +1,4 @@
-// Every way to run a FIR filter. Each has a source file and a kernel file of its name.
+// Every way to run a FIR filter.
 #pragma once
 
 #include <array>
@@ -10,6 +10,7 @@ namespace clsignal::fir {
 
 inline constexpr std::string_view direct_method = "direct";
 inline constexpr std::string_view overlap_save_method = "overlap-save";
+inline constexpr std::string_view partitioned_method = "partitioned";
 
 Strategy lanes_direct();
 Strategy lanes_decimate();
@@ -17,10 +18,14 @@ Strategy lanes_overlap_save();
 Strategy group_direct();
 Strategy group_overlap_save();
 Strategy group_long_segments();
+Strategy lanes_decimating_segments();
+Strategy lanes_partitioned();
+Strategy group_partitioned();
 
 inline auto strategies() {
-    return std::array{lanes_direct(), lanes_decimate(),     lanes_overlap_save(),
-                      group_direct(), group_overlap_save(), group_long_segments()};
+    return std::array{lanes_direct(),       lanes_decimate(),      lanes_overlap_save(),        group_direct(),
+                      group_overlap_save(), group_long_segments(), lanes_decimating_segments(), lanes_partitioned(),
+                      group_partitioned()};
 }
 
 std::vector<dispatch::Task> sample_tasks();

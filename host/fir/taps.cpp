@@ -9,13 +9,19 @@
 namespace clsignal::fir {
 namespace {
 
-Values spectrum_of(Values taps, std::size_t size) {
-    for (std::complex<double>& tap : taps) {
-        tap /= static_cast<double>(size);
+Values spectra_of(const Values& taps, const TapLayout& layout) {
+    const TapLayout::Pieces& pieces = layout.pieces;
+    Values spectra;
+    for (std::size_t piece = 0; piece < pieces.count; ++piece) {
+        Values points(layout.fft_size);
+        for (std::size_t i = 0, tap = piece * pieces.spacing; i < pieces.length && tap < taps.size();
+             ++i, tap += pieces.stride) {
+            points[i] = taps[tap] / static_cast<double>(points.size());
+        }
+        math::transform(points);
+        spectra.insert(spectra.end(), points.begin(), points.end());
     }
-    taps.resize(size);
-    math::transform(taps);
-    return taps;
+    return spectra;
 }
 
 }  // namespace
@@ -47,7 +53,7 @@ runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Bank& bank, const 
     dispatch::Table table(format_of(problem.input).is_double());
     Values run(layout.run);
     for (const Values& taps : bank.filters) {
-        const Values values = layout.fft_size > 0 ? spectrum_of(taps, layout.fft_size) : taps;
+        const Values values = layout.fft_size > 0 ? spectra_of(taps, layout) : taps;
         for (std::size_t start = 0; start < layout.order.size(); start += layout.run) {
             for (std::size_t i = 0; i < layout.run; ++i) {
                 const std::uint32_t source = layout.order[start + i];

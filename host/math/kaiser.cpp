@@ -7,12 +7,13 @@
 
 #include "clsignal/design.hpp"
 #include "common/fail.hpp"
+#include "math/windows.hpp"
 
 namespace clsignal::detail {
 namespace {
 
 constexpr double nyquist = 0.5;
-constexpr double longest_design = (1 << 20) - 1;
+constexpr double longest_design = (1 << 22) - 1;
 constexpr double pi = std::numbers::pi;
 
 // The band from `low` to `high` passes; a low-pass starts at 0, and a high-pass ends at the Nyquist frequency.
@@ -28,17 +29,6 @@ struct Specification {
     }
     [[nodiscard]] double ideal_gain(double frequency) const { return frequency >= low && frequency <= high ? 1 : 0; }
 };
-
-// Not every standard library has std::cyl_bessel_i.
-double bessel_i0(double x) {
-    double sum = 1;
-    double term = 1;
-    for (int k = 1; term > 1e-18 * sum; ++k) {
-        term *= x * x / (4.0 * k * k);
-        sum += term;
-    }
-    return sum;
-}
 
 double window_shape(double attenuation_db) {
     if (attenuation_db > 50) {
@@ -56,12 +46,12 @@ std::vector<double> windowed_sinc(const Specification& spec, double attenuation_
     }
     const auto centre = static_cast<std::size_t>(half_length);
     const double beta = window_shape(attenuation_db);
-    const double peak = bessel_i0(beta);
+    const double peak = math::bessel_i0(beta);
     std::vector<double> taps(2 * centre + 1, 2 * (spec.high - spec.low));
     for (std::size_t k = 1; k <= centre; ++k) {
         const auto n = static_cast<double>(k);
         const double ideal = (std::sin(2 * pi * spec.high * n) - std::sin(2 * pi * spec.low * n)) / (pi * n);
-        const double window = bessel_i0(beta * std::sqrt(1 - n * n / (half_length * half_length))) / peak;
+        const double window = math::bessel_i0(beta * std::sqrt(1 - n * n / (half_length * half_length))) / peak;
         taps[centre - k] = taps[centre + k] = ideal * window;
     }
     return taps;

@@ -22,6 +22,7 @@ struct Engine::Handles {
     cl::Context context;
     std::optional<Queue> queue;
     ProgramCache programs;
+    std::atomic<std::size_t> buffers_made = 0;
 };
 
 namespace {
@@ -109,11 +110,16 @@ MemoryPtr Engine::make_memory(std::uint64_t flags, std::size_t bytes, const void
     if (status != CL_SUCCESS) {
         check(status, fmt::format("allocate {} bytes for {}", bytes, purpose));
     }
+    ++handles_->buffers_made;
     return std::make_shared<Memory>(Memory{std::move(buffer)});
 }
 
 MemoryPtr Engine::allocate(std::size_t bytes, std::string_view purpose, const void* contents) {
     return make_memory(CL_MEM_READ_WRITE | (contents == nullptr ? 0 : CL_MEM_COPY_HOST_PTR), bytes, contents, purpose);
+}
+
+MemoryPtr Engine::allocate_pinned(std::size_t bytes, std::string_view purpose) {
+    return make_memory(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, purpose);
 }
 
 MemoryPtr Engine::borrow_input(const void* host, std::size_t bytes) {
@@ -211,7 +217,10 @@ Progress Engine::progress(const CompletionPtr& completion) const {
     return outcome == CL_COMPLETE ? Progress::done : Progress::pending;
 }
 
-void Engine::finish() { check(queue().handle().finish(), "complete its work"); }
+void Engine::finish() {
+    check(queue().handle().finish(), "complete its work");
+    drain();
+}
 
 void Engine::drain() noexcept {
     if (!in_forked_child()) {
@@ -225,6 +234,8 @@ Queue& Engine::queue() const {
 }
 
 std::size_t Engine::programs_built() const { return handles_->programs.builds(); }
+
+std::size_t Engine::buffers_made() const { return handles_->buffers_made; }
 
 std::shared_ptr<Engine> open_first(const std::vector<FoundDevice>& devices, const Settings& settings) {
     std::string failures;

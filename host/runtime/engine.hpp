@@ -59,6 +59,8 @@ public:
     void require_allocatable(std::size_t bytes, std::string_view purpose) const;
     /// With `contents`, it starts as a copy of those.
     MemoryPtr allocate(std::size_t bytes, std::string_view purpose, const void* contents = nullptr);
+    /// Host memory that the device can reach quickly, once it is mapped.
+    MemoryPtr allocate_pinned(std::size_t bytes, std::string_view purpose);
     /// The caller's own memory. It must outlive the commands that use it.
     MemoryPtr borrow_input(const void* host, std::size_t bytes);
     MemoryPtr borrow_output(void* host, std::size_t bytes);
@@ -85,6 +87,7 @@ public:
     void drain() noexcept;
 
     [[nodiscard]] std::size_t programs_built() const;
+    [[nodiscard]] std::size_t buffers_made() const;
     /// For another library that is to queue its own work.
     [[nodiscard]] Queue& queue() const;
 

@@ -28,18 +28,16 @@ CompletionPtr Queue::submit(std::string_view action, WaitList after, const Comma
         events.push_back(last_);
     }
     check(command(queue_, &events, &done->event), device_name_, action);
-    if (adopted_) {
-        last_ = done->event;
-    }
+    last_ = done->event;
     check(queue_.flush(), device_name_, "start its queue");
     return done;
 }
 
-// The application's own commands may wait for something that it will only do later.
+// The application's own commands may wait for something that it will only do later. And not every runtime's finish
+// waits for what has already been flushed.
 void Queue::drain() noexcept {
     if (!adopted_) {
         queue_.finish();
-        return;
     }
     std::unique_lock lock(turn_);
     const cl::Event last = last_;

@@ -6,12 +6,16 @@
 #include "dispatch/task.hpp"
 #include "fft/strategies.hpp"
 #include "fir/strategies.hpp"
+#include "multirate/problem.hpp"
+#include "pipeline/elementwise.hpp"
+#include "spectrum/welch.hpp"
 
 namespace clsignal::selftest {
 
 inline std::vector<dispatch::Task> catalogue() {
     std::vector<dispatch::Task> all;
-    for (const auto& family : {fir::sample_tasks(), fft::sample_tasks()}) {
+    for (const auto& family : {fir::sample_tasks(), fft::sample_tasks(), multirate::sample_tasks(),
+                               spectrum::sample_tasks(), pipeline::sample_tasks()}) {
         all.insert(all.end(), family.begin(), family.end());
     }
     return all;

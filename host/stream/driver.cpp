@@ -31,16 +31,16 @@ std::size_t Driver::frames_in(std::size_t input_size) const {
     return input_size / shape_.input_streams;
 }
 
-std::size_t Driver::samples_for(std::size_t frames) const {
-    const std::size_t samples = math::saturating_product(op_->output_frames(frames), shape_.output_streams);
+std::size_t Driver::samples_for(std::size_t output_frames) const {
+    const std::size_t samples = math::saturating_product(output_frames, shape_.output_streams);
     if (samples == std::numeric_limits<std::size_t>::max()) {
-        refuse("input of {} frames gives more output than a size can count", frames);
+        refuse("this input gives more output than a size can count");
     }
     return samples;
 }
 
-// The checks that every call must pass. Returns the samples that it will write.
-std::size_t Driver::admit(std::size_t frames, std::size_t room) {
+// The checks that every call must pass.
+void Driver::admit(std::size_t count, std::size_t room) {
     const auto pending = std::ranges::find_if(in_flight_, [this](const runtime::CompletionPtr& completion) {
         const runtime::Progress progress = engine_->progress(completion);
         failed_ = failed_ || progress == runtime::Progress::failed;
@@ -51,16 +51,16 @@ std::size_t Driver::admit(std::size_t frames, std::size_t room) {
         fail(ErrorCode::device_failure, "an earlier call failed on {}, so this stream needs reset()",
              engine_->facts().device.name);
     }
-    const std::size_t count = samples_for(frames);
     if (count > room) {
         refuse("output has room for {} samples, but this call makes {}", room, count);
     }
-    return count;
 }
 
-std::size_t Driver::run_on_host(const void* input, std::size_t frames, void* output, std::size_t room) {
-    const std::size_t count = admit(frames, room);
-    if (frames > 0) {
+// Here and on the device, a call with output but no frames is the tail.
+std::size_t Driver::run_on_host(const void* input, std::size_t frames, std::size_t count, void* output,
+                                std::size_t room) {
+    admit(count, room);
+    if (frames + count > 0) {
         failed_ = true;
         host_calls_.run({static_cast<const std::byte*>(input), frames, static_cast<std::byte*>(output),
                          pitch_of(shape_.layout, shape_.output_streams, room)});
@@ -69,25 +69,26 @@ std::size_t Driver::run_on_host(const void* input, std::size_t frames, void* out
     return count;
 }
 
-Queued Driver::run_on_device(const Port& input, std::size_t frames, const detail::RawBuffer& output,
+Queued Driver::run_on_device(const Port& input, std::size_t frames, std::size_t count, const detail::RawBuffer& output,
                              const std::vector<Event>& after) {
     require_writable(*engine_, output);
     const std::vector<runtime::CompletionPtr> wait_list = detail::Access::wait_list(*engine_, after);
-    const std::size_t count = admit(frames, output.size);
+    admit(count, output.size);
     const Port port{output.memory.get(), output.offset, pitch_of(shape_.layout, shape_.output_streams, output.size)};
     failed_ = true;
-    in_flight_.push_back(frames > 0 ? op_->submit(input, frames, port, wait_list) : engine_->mark(wait_list));
+    in_flight_.push_back(frames + count > 0 ? submit_or_tail(*op_, input, frames, port, wait_list)
+                                            : engine_->mark(wait_list));
     failed_ = false;
     return {detail::Access::event(engine_, in_flight_.back()), count};
 }
 
 std::size_t Driver::process(const void* input, std::size_t input_size, void* output, std::size_t room) {
     require_apart(host_range(input, input_size * shape_.input_bytes), host_range(output, room * shape_.output_bytes));
-    return run_on_host(input, frames_in(input_size), output, room);
+    return run_on_host(input, frames_in(input_size), output_size(input_size), output, room);
 }
 
 std::size_t Driver::flush(void* output, std::size_t room) {
-    const std::size_t count = run_on_host(nullptr, op_->tail_frames(), output, room);
+    const std::size_t count = run_on_host(nullptr, 0, tail_size(), output, room);
     op_->reset();
     return count;
 }
@@ -98,11 +99,11 @@ Queued Driver::enqueue(const detail::RawBuffer& input, const detail::RawBuffer& 
     const auto [from, to] = addresses_of(input, shape_.input_bytes, output, shape_.output_bytes);
     require_apart({from, input.size * shape_.input_bytes}, {to, output.size * shape_.output_bytes});
     const Port port{input.memory.get(), input.offset, pitch_of(shape_.layout, shape_.input_streams, input.size)};
-    return run_on_device(port, frames_in(input.size), output, after);
+    return run_on_device(port, frames_in(input.size), output_size(input.size), output, after);
 }
 
 Queued Driver::enqueue_flush(const detail::RawBuffer& output, const std::vector<Event>& after) {
-    Queued queued = run_on_device({}, op_->tail_frames(), output, after);
+    Queued queued = run_on_device({}, 0, tail_size(), output, after);
     op_->reset();
     return queued;
 }

@@ -21,16 +21,19 @@ public:
     Queued enqueue_flush(const detail::RawBuffer& output, const std::vector<Event>& after);
     void reset();
 
-    [[nodiscard]] std::size_t output_size(std::size_t input_size) const { return samples_for(frames_in(input_size)); }
-    [[nodiscard]] std::size_t tail_size() const { return samples_for(op_->tail_frames()); }
+    [[nodiscard]] std::size_t output_size(std::size_t input_size) const {
+        return samples_for(op_->output_frames(frames_in(input_size)));
+    }
+    [[nodiscard]] std::size_t tail_size() const { return samples_for(op_->tail_after(0)); }
+    [[nodiscard]] const std::shared_ptr<runtime::Engine>& engine() const { return engine_; }
     [[nodiscard]] Operator& op() const { return *op_; }
 
 private:
     [[nodiscard]] std::size_t frames_in(std::size_t input_size) const;
-    [[nodiscard]] std::size_t samples_for(std::size_t frames) const;
-    std::size_t admit(std::size_t frames, std::size_t room);
-    std::size_t run_on_host(const void* input, std::size_t frames, void* output, std::size_t room);
-    Queued run_on_device(const Port& input, std::size_t frames, const detail::RawBuffer& output,
+    [[nodiscard]] std::size_t samples_for(std::size_t output_frames) const;
+    void admit(std::size_t count, std::size_t room);
+    std::size_t run_on_host(const void* input, std::size_t frames, std::size_t count, void* output, std::size_t room);
+    Queued run_on_device(const Port& input, std::size_t frames, std::size_t count, const detail::RawBuffer& output,
                          const std::vector<Event>& after);
 
     std::shared_ptr<runtime::Engine> engine_;

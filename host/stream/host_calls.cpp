@@ -48,10 +48,10 @@ void HostCalls::run(const HostCall& call) {
 
 bool HostCalls::run_borrowed(const HostCall& call) {
     const Device& device = engine_.facts().device;
-    const std::size_t input_size = call.input == nullptr ? 0 : call.frames * shape_.input_streams;
+    const std::size_t input_size = call.frames * shape_.input_streams;
     const std::size_t input_bytes = input_size * shape_.input_bytes;
     const std::size_t output_bytes =
-        extent_of(shape_.layout, shape_.output_streams, call.output_pitch, op_.output_frames(call.frames)) *
+        extent_of(shape_.layout, shape_.output_streams, call.output_pitch, outputs_or_tail(op_, call.frames)) *
         shape_.output_bytes;
     if (!device.shares_host_memory || std::max(input_bytes, output_bytes) > device.max_allocation_bytes ||
         !is_aligned(call.input, shape_.input_bytes) || !is_aligned(call.output, shape_.output_bytes)) {
@@ -60,8 +60,8 @@ bool HostCalls::run_borrowed(const HostCall& call) {
     const runtime::MemoryPtr input = engine_.borrow_input(call.input, input_bytes);
     const runtime::MemoryPtr output = engine_.borrow_output(call.output, output_bytes);
     const runtime::CompletionPtr computed =
-        op_.submit({input.get(), 0, pitch_of(shape_.layout, shape_.input_streams, input_size)}, call.frames,
-                   {output.get(), 0, call.output_pitch}, {});
+        submit_or_tail(op_, {input.get(), 0, pitch_of(shape_.layout, shape_.input_streams, input_size)}, call.frames,
+                       {output.get(), 0, call.output_pitch}, {});
     if (output) {
         engine_.wait(engine_.read(*output, 0, call.output, output_bytes));
     }
@@ -69,46 +69,48 @@ bool HostCalls::run_borrowed(const HostCall& call) {
     return true;
 }
 
-// The output is sized as if nothing were decimated, which holds at every position in the stream.
-void HostCalls::reserve(std::size_t frames) {
+// Returns how many of `frames` are staged at a time.
+std::size_t HostCalls::reserve(std::size_t frames) {
     const std::size_t input_frame = shape_.input_streams * shape_.input_bytes;
     const std::size_t output_frame = shape_.output_streams * shape_.output_bytes;
     const std::size_t limit = std::min<std::size_t>(staging_limit_bytes, engine_.facts().device.max_allocation_bytes);
-    frames = std::min(frames, std::max<std::size_t>(1, limit / std::max(input_frame, output_frame)));
-    if (frames > staged_frames_) {
-        runtime::MemoryPtr input = engine_.allocate(frames * input_frame, "staging the input");
-        staged_output_ = engine_.allocate(frames * output_frame, "staging the output");
-        staged_input_ = std::move(input);
-        staged_frames_ = frames;
+    frames = std::min(frames, std::max<std::size_t>(1, limit / input_frame));
+    while (frames > 1 && op_.most_outputs(frames) * output_frame > limit) {
+        frames /= 2;
     }
+    staged_input_.reserve(engine_, frames * input_frame);
+    staged_output_.reserve(engine_, (frames > 0 ? op_.most_outputs(frames) : op_.tail_after(0)) * output_frame);
+    return frames;
 }
 
 void HostCalls::run_staged(const HostCall& call) {
-    reserve(call.frames);
+    const std::size_t piece = reserve(call.frames);
     const Rows in = rows_of(shape_.layout, shape_.input_streams, shape_.input_bytes);
     const Rows out = rows_of(shape_.layout, shape_.output_streams, shape_.output_bytes);
-    const std::size_t pitch = shape_.layout == Layout::planar ? staged_frames_ : 1;
-    const runtime::Memory* input = call.input == nullptr ? nullptr : staged_input_.get();
+    const bool planar = shape_.layout == Layout::planar;
+    std::size_t taken = 0;
     std::size_t written = 0;
-    for (std::size_t taken = 0; taken < call.frames; taken += staged_frames_) {
-        const std::size_t frames = std::min(staged_frames_, call.frames - taken);
-        const std::size_t outputs = op_.output_frames(frames);
-        for (std::size_t row = 0; input != nullptr && row < in.count; ++row) {
-            engine_.write(*input, row * pitch * in.frame_bytes,
+    do {
+        const std::size_t frames = std::min(piece, call.frames - taken);
+        const std::size_t outputs = outputs_or_tail(op_, frames);
+        for (std::size_t row = 0; frames > 0 && row < in.count; ++row) {
+            engine_.write(*staged_input_.memory(), row * frames * in.frame_bytes,
                           call.input + (row * call.frames + taken) * in.frame_bytes, frames * in.frame_bytes);
         }
         const runtime::CompletionPtr computed =
-            op_.submit({input, 0, pitch}, frames, {staged_output_.get(), 0, pitch}, {});
+            submit_or_tail(op_, {staged_input_.memory(), 0, planar ? frames : 1}, frames,
+                           {staged_output_.memory(), 0, planar ? outputs : 1}, {});
         runtime::CompletionPtr read;
         for (std::size_t row = 0; outputs > 0 && row < out.count; ++row) {
-            read = engine_.read(*staged_output_, row * pitch * out.frame_bytes,
+            read = engine_.read(*staged_output_.memory(), row * outputs * out.frame_bytes,
                                 call.output + (row * call.output_pitch + written) * out.frame_bytes,
                                 outputs * out.frame_bytes);
         }
         engine_.wait(read);
         engine_.wait(computed);
+        taken += frames;
         written += outputs;
-    }
+    } while (taken < call.frames);
 }
 
 }  // namespace clsignal::stream

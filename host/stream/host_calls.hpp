@@ -4,12 +4,12 @@
 
 #include <cstddef>
 
-#include "runtime/engine.hpp"
+#include "dispatch/stage.hpp"
 #include "stream/operator.hpp"
 
 namespace clsignal::stream {
 
-/// A call that has been checked. A null input is silence.
+/// A call that has been checked. One without frames is the tail.
 struct HostCall {
     const std::byte* input = nullptr;
     std::size_t frames = 0;
@@ -33,14 +33,13 @@ public:
 private:
     [[nodiscard]] bool run_borrowed(const HostCall& call);
     void run_staged(const HostCall& call);
-    void reserve(std::size_t frames);
+    std::size_t reserve(std::size_t frames);
 
     runtime::Engine& engine_;
     Operator& op_;
     Shape shape_;
-    std::size_t staged_frames_ = 0;
-    runtime::MemoryPtr staged_input_;
-    runtime::MemoryPtr staged_output_;
+    dispatch::Scratch staged_input_;
+    dispatch::Scratch staged_output_;
 };
 
 }  // namespace clsignal::stream

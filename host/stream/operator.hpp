@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "clsignal/types.hpp"
+#include "common/sample_format.hpp"
 #include "runtime/engine.hpp"
 
 namespace clsignal::stream {
@@ -35,16 +35,31 @@ public:
     virtual ~Operator() = default;
 
     [[nodiscard]] virtual Shape shape() const = 0;
-    /// Output frames for the next `frames` of input. Never more than `frames`.
+    /// Output frames for the next `frames` of input.
     [[nodiscard]] virtual std::size_t output_frames(std::size_t frames) const = 0;
-    /// The frames of silence that bring out the tail.
-    [[nodiscard]] virtual std::size_t tail_frames() const = 0;
+    /// The output frames in the tail, if `frames` more of input came first.
+    [[nodiscard]] virtual std::size_t tail_after(std::size_t frames) const = 0;
+    /// Bounds on the two that hold at every position in the stream.
+    [[nodiscard]] virtual std::size_t most_outputs(std::size_t frames) const = 0;
+    [[nodiscard]] virtual std::size_t longest_tail() const = 0;
     [[nodiscard]] virtual std::string describe() const = 0;
 
-    /// Queues at least one frame and moves the stream on. An input without memory is silence.
+    /// Queues at least one frame and moves the stream on.
     virtual runtime::CompletionPtr submit(const Port& input, std::size_t frames, const Port& output,
                                           runtime::WaitList after) = 0;
+    /// Queues a tail that is not empty. Only reset() may follow.
+    virtual runtime::CompletionPtr submit_tail(const Port& output, runtime::WaitList after) = 0;
     virtual void reset() = 0;
 };
+
+/// No frames stand for the tail.
+inline runtime::CompletionPtr submit_or_tail(Operator& op, const Port& input, std::size_t frames, const Port& output,
+                                             runtime::WaitList after) {
+    return frames > 0 ? op.submit(input, frames, output, after) : op.submit_tail(output, after);
+}
+
+inline std::size_t outputs_or_tail(const Operator& op, std::size_t frames) {
+    return frames > 0 ? op.output_frames(frames) : op.tail_after(0);
+}
 
 }  // namespace clsignal::stream

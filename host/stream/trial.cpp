@@ -21,7 +21,8 @@ dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
         const std::size_t channel = stream / branches;
         const Signal signal = [&](std::ptrdiff_t position) {
             const auto frame = static_cast<std::size_t>(position);
-            return position < 0 ? 0 : input[planar ? channel * frames + frame : frame * plan.input_streams + channel];
+            return frame >= frames ? 0
+                                   : input[planar ? channel * frames + frame : frame * plan.input_streams + channel];
         };
         return plan.answer(signal, stream % branches, planar ? index % outputs : index / plan.output_streams);
     };

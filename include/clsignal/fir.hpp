@@ -16,7 +16,7 @@
 
 namespace clsignal {
 
-enum class FirMethod { automatic, direct, overlap_save };
+enum class FirMethod { automatic, direct, overlap_save, partitioned };
 
 struct FirOptions {
     std::size_t decimation = 1;  ///< Keeps outputs 0, D, 2D and so on.
@@ -34,6 +34,10 @@ struct OverlapSaveOptions {
     Layout layout = Layout::interleaved;
     std::size_t block_size = 0;
     std::optional<double> zero_point{};
+};
+
+struct TapChange {
+    std::size_t fade = 0;  ///< Input frames over which the output passes linearly from the old taps' to the new ones'.
 };
 
 namespace detail {
@@ -64,11 +68,11 @@ CLSIGNAL_API RawStream make_fir(const Context& context, SampleType input, Sample
                                 const std::vector<RawValues>& filters, const FirOptions& options);
 CLSIGNAL_API RawStream make_fir(const Context& context, SampleType input, SampleType output,
                                 const std::vector<RawValues>& filters, const OverlapSaveOptions& options);
-CLSIGNAL_API void set_fir_taps(RawStream& stream, const std::vector<RawValues>& filters);
+CLSIGNAL_API void set_fir_taps(RawStream& stream, const std::vector<RawValues>& filters, const TapChange& change);
 
 }  // namespace detail
 
-/// One filter, by the direct sum or by overlap-save, whichever is faster for the device and the problem.
+/// One filter, by the direct sum, overlap-save or partitioned convolution, whichever is fastest.
 template <Sample In, detail::FilteredFrom<In> Out = Computed<In>>
 class Fir : public detail::Stream<In, Out> {
 public:
@@ -79,8 +83,8 @@ public:
 
     /// New taps from the next call on. The history is kept, as far back as the longest taps so far reach.
     template <detail::TapsFor<Out> R = std::initializer_list<double>>
-    void set_taps(const R& taps) {
-        detail::set_fir_taps(this->raw(), detail::raw_filters(taps));
+    void set_taps(const R& taps, const TapChange& change = {}) {
+        detail::set_fir_taps(this->raw(), detail::raw_filters(taps), change);
     }
 };
 
@@ -98,7 +102,9 @@ public:
     /// As Fir::set_taps, for the same number of filters.
     template <class R = std::initializer_list<double>>
     requires detail::TapsFor<R, Out> || detail::BankFor<R, Out>
-    void set_taps(const R& filters) { detail::set_fir_taps(this->raw(), detail::raw_filters(filters)); }
+    void set_taps(const R& filters, const TapChange& change = {}) {
+        detail::set_fir_taps(this->raw(), detail::raw_filters(filters), change);
+    }
 };
 
 }  // namespace clsignal

@@ -86,6 +86,8 @@ protected:
     RawStream& raw() { return raw_; }
 
 private:
+    friend RawStream& untyped(Stream& stream) { return stream.raw_; }
+
     RawStream raw_;
 };
 

@@ -18,7 +18,8 @@ namespace clsignal {
 
 namespace fft {
 class Transform;
-}
+struct UserCode;
+}  // namespace fft
 
 /// The lengths of one to three axes. The last one varies fastest in memory.
 using Shape = std::vector<std::size_t>;
@@ -32,7 +33,7 @@ public:
         : scalars_(untyped(buffer.template as<detail::RealOf<T>>())), type_(detail::Traits<detail::RealOf<T>>::type) {}
 
 private:
-    friend class fft::Transform;
+    friend struct fft::UserCode;
     detail::RawBuffer scalars_{};
     detail::SampleType type_ = detail::SampleType::f32;
 };

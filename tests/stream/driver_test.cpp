@@ -82,7 +82,12 @@ class Failing final : public stream::Operator {
 public:
     [[nodiscard]] stream::Shape shape() const override { return {.input_bytes = 4, .output_bytes = 4}; }
     [[nodiscard]] std::size_t output_frames(std::size_t /*frames*/) const override { return 0; }
-    [[nodiscard]] std::size_t tail_frames() const override { return 0; }
+    [[nodiscard]] std::size_t tail_after(std::size_t /*frames*/) const override { return 0; }
+    [[nodiscard]] std::size_t most_outputs(std::size_t /*frames*/) const override { return 0; }
+    [[nodiscard]] std::size_t longest_tail() const override { return 0; }
+    runtime::CompletionPtr submit_tail(const stream::Port& /*output*/, runtime::WaitList /*after*/) override {
+        return nullptr;
+    }
     [[nodiscard]] std::string describe() const override { return {}; }
     void reset() override {}
     runtime::CompletionPtr submit(const stream::Port& /*input*/, std::size_t /*frames*/, const stream::Port& /*output*/,

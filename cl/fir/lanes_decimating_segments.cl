@@ -1,0 +1,93 @@
+// Overlap-save that decimates in the frequency domain, on a CPU, for any DECIMATION.
+//
+// Each of the input's DECIMATION phases is transformed at the output's rate, in ROWS points. Their products with the
+// taps' phases are summed, which is the aliased spectrum, and a single short inverse follows. A job is LANES segments
+// side by side, so no pass crosses lanes.
+// Expects: OVERLAP (in outputs), SCRATCH_VECTORS, and the pass lists. `responses` is [phase][ROWS], in the order in
+// which the passes leave the bins.
+#include "fft/lanes_columns.cl"
+#include "fir/lanes_stretches.cl"
+
+#if !defined(OVERLAP) || !defined(SCRATCH_VECTORS) || !defined(INNER_MERGES) || !defined(OUTER_MERGES)
+#error "lanes_decimating_segments.cl needs OVERLAP, SCRATCH_VECTORS and the pass lists"
+#endif
+
+#define HOP (ROWS - OVERLAP)
+// Odd, so that the phases of one frame fall into different sets of the cache.
+#define COLUMN_ROWS (WORK_ROWS | 1)
+
+INLINE size_t row_of(size_t scalar_index) {
+    const size_t frame = scalar_index / IN_PARTS;
+    return (frame % DECIMATION * COLUMN_ROWS + slot(frame / DECIMATION)) * 2 + scalar_index % IN_PARTS;
+}
+
+// The last pass, and the product, which is added to `sums` unless it is the first.
+INLINE void add_spectrum(global cplx* sums, global const cplx* column, global const scalar2* response, bool first,
+                         ReadAhead* ahead) {
+    for (size_t row = 0; row < ROWS; row += LAST_RADIX) {
+        cplx bins[LAST_RADIX];
+        read_ahead(ahead, LAST_RADIX);
+        read_legs(bins, column + slot(row), LAST_RADIX, 1);
+        butterfly(bins, LAST_RADIX);
+        unrolled_for (int r = 0; r < LAST_RADIX; ++r) {
+            global const scalar* factor = (global const scalar*)(response + row + r);
+            const cplx sum = first ? zero() : sums[slot(row) + r];
+            sums[slot(row) + r] = add_scaled(add_scaled(sum, factor[0], bins[r]), -factor[1], times_minus_i(bins[r]));
+        }
+    }
+}
+
+#define MERGE_ALL(radix, stride, table) merge_pass(sums, ROWS, radix, stride, twiddles + table);
+
+// Leaves the outputs after the overlap in `results`.
+INLINE void invert(global real* results, global cplx* sums, global const scalar2* twiddles) {
+    for (size_t row = 0; row < ROWS; row += LAST_RADIX) {
+        cplx points[LAST_RADIX];
+        unrolled_for (int r = 0; r < LAST_RADIX; ++r) {
+            points[r] = swap_parts(sums[slot(row) + r]);
+        }
+        butterfly(points, LAST_RADIX);
+        write_legs(sums + slot(row), points, LAST_RADIX, 1);
+    }
+    INNER_MERGES(MERGE_ALL)
+    OUTER_MERGES(MERGE_ALL)
+    for (size_t row = 0; row < HOP; ++row) {
+        const cplx outputs = swap_parts(sums[slot(OVERLAP + row)]);
+        results[row * OUT_PARTS] = outputs.re;
+        if (OUT_PARTS == 2) {
+            results[row * OUT_PARTS + 1] = outputs.im;
+        }
+    }
+}
+
+kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, global const scalar2* twiddles,
+                                global real* scratch) {
+    align_stack();
+    const Stream stream = STREAM_FROM_ARGS;
+    global real* rows = scratch + get_global_id(0) * SCRATCH_VECTORS;
+    global cplx* sums = (global cplx*)rows + DECIMATION * COLUMN_ROWS;
+    global scalar* line = (global scalar*)(sums + COLUMN_ROWS);
+
+    const long stretches = CEIL_DIV(outputs, LANES * HOP);
+    FOR_EACH_JOB (job, stretches * CHANNELS) {
+        const uint channel = channel_of(job, stretches);
+        const long index = stretch_of(job, stretches) * LANES * HOP;
+        const long position = first + (index - OVERLAP) * DECIMATION - (DECIMATION - 1);
+        load_stretches(rows, line, &stream, channel, position, HOP * DECIMATION, ROWS * DECIMATION);
+        ReadAhead nothing = no_read_ahead();
+        ReadAhead ahead = {
+            (global const char*)input_at(&stream, channel, position + (LANES * HOP + OVERLAP) * DECIMATION), 0,
+            IN_STEP == 1 ? CEIL_DIV(LANES * HOP * IN_PARTS * sizeof(in_part), ROWS) : 0, 0};
+        for (size_t phase = 0; phase < DECIMATION; ++phase) {
+            global cplx* column = (global cplx*)rows + phase * COLUMN_ROWS;
+            for (size_t row = 0; IN_PARTS == 1 && row < WORK_ROWS; ++row) {
+                column[row].im = 0;
+            }
+            split_column(column, twiddles, &nothing);
+            add_spectrum(sums, column, responses + phase * ROWS, phase == 0, &ahead);
+        }
+        invert(rows, sums, twiddles);
+        store_stretches(&stream, channel, 0, index, rows, line, HOP);
+    }
+    save_history(&stream);
+}

@@ -1,0 +1,59 @@
+// A channelizer's sums on a GPU. Neighbouring work-items take neighbouring columns, and each takes RUN frames, which
+// share its taps. Where HOPS frames make a whole row, they also share its samples.
+// Expects: RUN, HOPS (or 0). `taps` is [DEPTH][BANK], from the oldest sample's to the newest's.
+#include "common/shares.cl"
+#include "fir/group_stream.cl"
+#include "multirate/bank.cl"
+
+#if !defined(RUN) || !defined(HOPS)
+#error "group_bank.cl needs RUN and HOPS"
+#endif
+
+INLINE void sum_column(scalar2* totals, const Stream* stream, long oldest, global const scalar* taps, bool inside) {
+    for (uint begin = 0; begin < DEPTH; begin += FOLD_ROWS) {
+        scalar2 sums[RUN], samples[RUN];
+        unrolled_for (int r = 0; r < RUN; ++r) {
+            sums[r] = samples[r] = 0;
+        }
+        for (uint row = begin; row < min(begin + FOLD_ROWS, (uint)DEPTH); ++row) {
+            const scalar tap = taps[row * BANK];
+            unrolled_for (int r = 0; r < RUN; ++r) {
+                const long position = oldest + row * BANK + r * DECIMATION;
+                if (HOPS > 0 && r + HOPS < RUN && row > begin) {
+                    samples[r] = samples[(r + HOPS) % RUN];
+                } else {
+                    samples[r] = inside ? convert_sample(input_at(stream, 0, position), stream->zero_point)
+                                        : sample_at(stream, 0, position);
+                }
+                sums[r] = tap * samples[r] + sums[r];
+            }
+        }
+        unrolled_for (int r = 0; r < RUN; ++r) {
+            totals[r] += sums[r];
+        }
+    }
+}
+
+kernel void bank(STREAM_ARGS, long turn, global const scalar* restrict taps) {
+    const Stream stream = STREAM_FROM_ARGS;
+    FOR_EACH_JOB (job, CEIL_DIV(outputs, RUN) * BANK) {
+        const uint column = (uint)(job % BANK);
+        const long frame = job / BANK * RUN, position = first + frame * DECIMATION;
+        scalar2 totals[RUN];
+        unrolled_for (int r = 0; r < RUN; ++r) {
+            totals[r] = 0;
+        }
+        if (position >= WINDOW - 1 && position + (RUN - 1) * DECIMATION < frames) {
+            sum_column(totals, &stream, position - (WINDOW - 1) + column, taps + column, true);
+        } else {
+            sum_column(totals, &stream, position - (WINDOW - 1) + column, taps + column, false);
+        }
+        unrolled_for (int r = 0; r < RUN; ++r) {
+            if (frame + r < outputs) {
+                const uint point = wrapped(point_of_column_zero(turn, position + r * DECIMATION) + column);
+                put_sample(stream.output + ((frame + r) * BANK + point) * 2, 2, totals[r]);
+            }
+        }
+    }
+    save_history(&stream);
+}

@@ -1,0 +1,94 @@
+// Down-conversion and resampling on a GPU. A group makes RUN * COLUMNS outputs of one branch, in rounds of
+// ROUND_TAPS taps whose samples it first converts and mixes into local memory. SPLIT work-items share each output's
+// taps. An item's RUN outputs are COLUMNS apart, and so take the same taps, since UP then divides COLUMNS.
+// Expects: COLUMNS, RUN, SPLIT, ROUND_TAPS (a multiple of SPLIT), ROUNDS, SPAN (the frames that a round stages).
+// `taps` is [ROUNDS * ROUND_TAPS][UP], from the oldest sample's to the newest's.
+#include "common/shares.cl"
+#include "multirate/stream.cl"
+
+#if !defined(COLUMNS) || !defined(RUN) || !defined(SPLIT) || !defined(ROUND_TAPS) || !defined(ROUNDS) || !defined(SPAN)
+#error "group_polyphase.cl needs COLUMNS, RUN, SPLIT, ROUND_TAPS, ROUNDS and SPAN"
+#endif
+
+#define ITEMS (COLUMNS * SPLIT)
+#define TILE (COLUMNS * RUN)
+// A spare word in every 32 spreads a power-of-two decimation over the banks.
+#define PADDED(index) ((index) + (index) / 32)
+#define PLANE (PADDED(SPAN) > ITEMS ? PADDED(SPAN) : ITEMS)
+
+INLINE void put_local(local scalar* word, scalar2 sample) {
+    word[0] = sample.x;
+    if (OUT_PARTS == 2) {
+        word[PLANE] = sample.y;
+    }
+}
+
+INLINE scalar2 get_local(local const scalar* word) { return (scalar2)(word[0], OUT_PARTS == 2 ? word[PLANE] : 0); }
+
+// The sum over the SPLIT neighbouring items, for the first of them.
+INLINE scalar2 join_split(local scalar* planes, scalar2 sum) {
+    if (SPLIT > 1) {
+        local scalar* own = planes + get_local_id(0);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        put_local(own, sum);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint other = 1; other < SPLIT && get_local_id(0) % SPLIT == 0; ++other) {
+            sum += get_local(own + other);
+        }
+    }
+    return sum;
+}
+
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_ARGS, OSCILLATOR_ARGS, long into_period,
+                                                                         global const scalar* restrict taps) {
+    local scalar planes[OUT_PARTS * PLANE];
+    (void)into_period;
+    const Stream stream = STREAM_FROM_ARGS;
+    const Branch branch = branch_of(&stream, (uint)(get_group_id(0) % BRANCHES), tunings, turns, elapsed);
+    const long start = (long)(get_group_id(0) / BRANCHES) * TILE;
+    const uint item = (uint)get_local_id(0), column = item / SPLIT;
+    const Place tile = place_of(&stream, start), own = place_of(&stream, start + column);
+
+    scalar2 totals[RUN];
+    unrolled_for (int r = 0; r < RUN; ++r) {
+        totals[r] = 0;
+    }
+    for (uint round = 0; round < ROUNDS; ++round) {
+        const long oldest = tile.frame + 1 - (long)(ROUNDS - round) * ROUND_TAPS;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint i = item; i < SPAN; i += ITEMS) {
+            put_local(planes + PADDED(i), branch_sample(&branch, oldest + i));
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        scalar2 sums[RUN];
+        unrolled_for (int r = 0; r < RUN; ++r) {
+            sums[r] = 0;
+        }
+        for (uint k = item % SPLIT; k < ROUND_TAPS; k += SPLIT) {
+            const scalar tap = taps[(round * ROUND_TAPS + k) * UP + own.phase];
+            unrolled_for (int r = 0; r < RUN; ++r) {
+                const uint i = (uint)(own.frame - tile.frame) + k + r * (COLUMNS / UP * DECIMATION);
+                sums[r] = tap * get_local(planes + PADDED(i)) + sums[r];
+            }
+        }
+        unrolled_for (int r = 0; r < RUN; ++r) {
+            totals[r] += sums[r];
+        }
+    }
+    unrolled_for (int r = 0; r < RUN; ++r) {
+        const scalar2 output_sample = join_split(planes, totals[r]);
+        const long index = start + column + r * COLUMNS;
+        if (item % SPLIT == 0 && index < outputs) {
+            put_sample(output_at(&stream, branch.channel, branch.filter, index), OUT_PARTS, output_sample);
+        }
+    }
+    FOR_EACH_JOB (i, next_held * BRANCHES) {
+        const Branch kept = branch_of(&stream, (uint)(i % BRANCHES), tunings, turns, elapsed);
+        const scalar2 sample = branch_sample(&kept, consumed - next_held + i / BRANCHES);
+        global scalar* re = next_history + ((long)kept.row * next_held + i / BRANCHES);
+        re[0] = sample.x;
+        if (OUT_PARTS == 2) {
+            re[next_held] = sample.y;
+        }
+    }
+}

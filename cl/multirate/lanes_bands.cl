@@ -1,0 +1,63 @@
+// Resampling on a CPU as a product with a banded matrix. The taps repeat after PERIOD outputs, so LANES periods run
+// side by side under the same taps. A block of BLOCK neighbouring outputs shares each of the BAND frames under it.
+// Expects: UP, PERIOD, BLOCK, BAND, BLOCKS (after which the table repeats), OFFSET (output 0's phase), REACH (the
+// frames before an output's newest), STRETCH (the frames that a period stages), SCRATCH_VECTORS. `taps` is
+// [BLOCKS][BAND][BLOCK].
+#include "fir/lanes_stretches.cl"
+
+#if !defined(UP) || !defined(PERIOD) || !defined(BLOCK) || !defined(BAND) || !defined(BLOCKS) || !defined(OFFSET) || \
+    !defined(REACH) || !defined(STRETCH)
+#error "lanes_bands.cl needs UP, PERIOD, BLOCK, BAND, BLOCKS, OFFSET, REACH and STRETCH"
+#endif
+
+#define PERIOD_FRAMES (PERIOD / UP * DECIMATION)
+
+INLINE size_t row_of(size_t scalar_index) { return scalar_index; }
+
+INLINE void multiply_block(global real* results, global const real* rows, global const scalar* taps) {
+    real sums[BLOCK * IN_PARTS];
+    unrolled_for (int i = 0; i < BLOCK * IN_PARTS; ++i) {
+        sums[i] = 0;
+    }
+    for (size_t frame = 0; frame < BAND; ++frame) {
+        unrolled_for (int i = 0; i < BLOCK * IN_PARTS; ++i) {
+            sums[i] = taps[frame * BLOCK + i / IN_PARTS] * rows[frame * IN_PARTS + i % IN_PARTS] + sums[i];
+        }
+    }
+    unrolled_for (int i = 0; i < BLOCK * IN_PARTS; ++i) {
+        results[i] = sums[i];
+    }
+}
+
+// The call's first output is number `into_period` of its period.
+kernel void bands(STREAM_ARGS, global const ulong* tunings, global const scalar* turns, long elapsed, long into_period,
+                  global const scalar* restrict taps, global real* scratch) {
+    align_stack();
+    (void)tunings, (void)turns, (void)elapsed;
+    const Stream stream = STREAM_FROM_ARGS;
+    global real* rows = scratch + get_global_id(0) * SCRATCH_VECTORS;
+    global real* results = rows + STRETCH * IN_PARTS;
+    global scalar* line = (global scalar*)(results + PERIOD * IN_PARTS);
+
+    const long origin = (first - into_period * DECIMATION - OFFSET) / UP - REACH;
+    const long stretches = outputs == 0 ? 0 : CEIL_DIV(into_period + outputs, LANES * PERIOD);
+    FOR_EACH_JOB (job, stretches * CHANNELS) {
+        const uint channel = channel_of(job, stretches);
+        const long period = stretch_of(job, stretches) * LANES;
+        const long position = origin + period * PERIOD_FRAMES, index = period * PERIOD - into_period;
+        load_stretches(rows, line, &stream, channel, position, PERIOD_FRAMES, STRETCH);
+        ReadAhead ahead = {
+            (global const char*)input_at(&stream, channel, position + LANES * PERIOD_FRAMES),
+            (global const char*)output_at(&stream, channel, 0, index),
+            IN_STEP == 1 && DECIMATION / UP <= 16 ? CEIL_DIV(LANES * IN_PARTS * sizeof(in_part) * DECIMATION, UP) : 0,
+            OUT_STEP == 1 ? LANES * IN_PARTS * sizeof(scalar) : 0};
+        for (size_t block = 0; block < PERIOD / BLOCK; ++block) {
+            read_ahead(&ahead, BLOCK);
+            multiply_block(results + block * BLOCK * IN_PARTS,
+                           rows + (OFFSET + block * BLOCK * DECIMATION) / UP * IN_PARTS,
+                           taps + block % BLOCKS * BAND * BLOCK);
+        }
+        store_stretches(&stream, channel, 0, index, results, line, PERIOD);
+    }
+    save_history(&stream);
+}

@@ -1,0 +1,99 @@
+// A channelizer's sums on a CPU. Lanes run along a row, where complex samples stay interleaved, and a strip of RUN
+// frames shares each vector of taps. Where HOPS frames make a whole row, SHARED rows also share each load.
+// Expects: RUN, HOPS, SHARED (it divides DEPTH and FOLD_ROWS), TILE (frames per job, whole strips), SCRATCH_VECTORS.
+// `taps` is [vector of a row][DEPTH], with each value repeated IN_PARTS times.
+#include "fft/runs.cl"
+#include "fir/lanes_stream.cl"
+#include "multirate/bank.cl"
+
+#if !defined(RUN) || !defined(HOPS) || !defined(SHARED) || !defined(TILE) || !defined(SCRATCH_VECTORS)
+#error "lanes_bank.cl needs RUN, HOPS, SHARED, TILE and SCRATCH_VECTORS"
+#endif
+
+#define ROW_VECTORS CEIL_DIV(BANK, FRAMES_PER_VECTOR)
+
+INLINE void add_rows(real* sums, global const scalar* window, global const real* taps) {
+    unrolled_for (int s = 0; s < RUN + (SHARED - 1) * HOPS; ++s) {
+        const real x = load_vector(window + (size_t)s * DECIMATION * IN_PARTS);
+        unrolled_for (int row = 0; row < SHARED; ++row) {
+            if (s - row * HOPS >= 0 && s - row * HOPS < RUN) {
+                sums[s - row * HOPS] = taps[row] * x + sums[s - row * HOPS];
+            }
+        }
+    }
+}
+
+INLINE void sum_columns(real* totals, global const scalar* window, global const real* taps) {
+    unrolled_for (int s = 0; s < RUN; ++s) {
+        totals[s] = -LITERAL(0.0);
+    }
+    for (size_t begin = 0; begin < DEPTH; begin += FOLD_ROWS) {
+        real sums[RUN];
+        unrolled_for (int s = 0; s < RUN; ++s) {
+            sums[s] = 0;
+        }
+        for (size_t row = begin; row < (begin + FOLD_ROWS < DEPTH ? begin + FOLD_ROWS : DEPTH); row += SHARED) {
+            add_rows(sums, window + row * BANK * IN_PARTS, taps + row);
+        }
+        unrolled_for (int s = 0; s < RUN; ++s) {
+            totals[s] += sums[s];
+        }
+    }
+}
+
+// Stores the sums of the columns from `column` on. Only a vector at the row's end, or at the frame's, is ragged.
+INLINE void store_columns(global scalar* frame, uint column, uint point, real sums) {
+    if (point + FRAMES_PER_VECTOR <= BANK && (BANK % FRAMES_PER_VECTOR == 0 || column + FRAMES_PER_VECTOR <= BANK)) {
+        store_run(frame + point * 2, IN_PARTS == 2 ? 1 : 2, make_cplx(sums, (real)(0)));
+        return;
+    }
+    const Run run = as_run(make_cplx(sums, sums));
+    for (uint i = 0; i < FRAMES_PER_VECTOR && column + i < BANK; ++i) {
+        const scalar2 sum =
+            (scalar2)(run.lane.re[i * IN_PARTS], IN_PARTS == 2 ? run.lane.re[i * IN_PARTS + IN_PARTS - 1] : 0);
+        put_sample(frame + wrapped(point + i) * 2, 2, sum);
+    }
+}
+
+INLINE void sum_strip(const Stream* stream, long turn, long frame, global const scalar* window,
+                      global const real* taps) {
+    const long position = stream->first + frame * DECIMATION;
+    global scalar* to = stream->output + frame * BANK * 2;
+    ReadAhead ahead = {(global const char*)input_at(stream, 0, position + RUN * DECIMATION),
+                       (global const char*)(to + RUN * BANK * 2),
+                       DECIMATION <= BANK ? CEIL_DIV(DECIMATION * IN_PARTS * sizeof(in_part), ROW_VECTORS) : 0,
+                       FRAMES_PER_VECTOR * sizeof(scalar2)};
+    for (uint v = 0; v < ROW_VECTORS; ++v) {
+        real totals[RUN];
+        read_ahead(&ahead, RUN);
+        sum_columns(totals, window + v * LANES, taps + (size_t)v * DEPTH);
+        unrolled_for (int s = 0; s < RUN; ++s) {
+            const uint base = point_of_column_zero(turn, position + s * (DECIMATION % BANK));
+            if (frame + s < stream->outputs) {
+                store_columns(to + s * BANK * 2, v * FRAMES_PER_VECTOR, wrapped(base + v * FRAMES_PER_VECTOR),
+                              totals[s]);
+            }
+        }
+    }
+}
+
+kernel void bank(STREAM_ARGS, long turn, global const real* restrict taps, global real* scratch) {
+    align_stack();
+    const Stream stream = STREAM_FROM_ARGS;
+    global scalar* staged = (global scalar*)(scratch + get_global_id(0) * SCRATCH_VECTORS);
+    FOR_EACH_JOB (job, CEIL_DIV(outputs, TILE)) {
+        const long start = job * TILE, count = CEIL_DIV(min((long)TILE, outputs - start), RUN) * RUN;
+        const long position = first + start * DECIMATION - (WINDOW - 1);
+        const long span = (count - 1) * DECIMATION + WINDOW + (ROW_VECTORS * FRAMES_PER_VECTOR - BANK);
+        global const scalar* windows = staged;
+        if (IN_BITS == 0 && is_contiguous_input(&stream, position, span)) {
+            windows = (global const scalar*)input_at(&stream, 0, position);
+        } else {
+            stage_samples(staged, &stream, 0, position, span);
+        }
+        for (long done = 0; done < count; done += RUN) {
+            sum_strip(&stream, turn, start + done, windows + done * DECIMATION * IN_PARTS, taps);
+        }
+    }
+    save_history(&stream);
+}

@@ -1,0 +1,137 @@
+// Down-conversion and resampling on a CPU. A tile of input is converted, mixed and split into its parts in the
+// first-level cache. Each output is then a dot product with lanes along the taps, and LANES outputs are summed across
+// their lanes together.
+// Expects: TAP_VECTORS, DEPTH (vectors of taps that share each load), FOLD_VECTORS (per partial sum), TILE (outputs
+// per job, whole vectors), SPAN (the frames that a tile stages, whole vectors). `taps` has a reversed row for each
+// phase, padded with zeros in front.
+#include "common/read_ahead.cl"
+#include "common/shares.cl"
+#include "fft/runs.cl"
+#include "multirate/stream.cl"
+
+#if !defined(TAP_VECTORS) || !defined(DEPTH) || !defined(FOLD_VECTORS) || !defined(TILE) || !defined(SPAN)
+#error "lanes_dots.cl needs TAP_VECTORS, DEPTH, FOLD_VECTORS, TILE and SPAN"
+#endif
+
+#define WINDOW (TAP_VECTORS * LANES)
+// With a DEPTH above 1, neighbouring outputs' windows are this many whole vectors apart.
+#define HOP (DEPTH > 1 ? DECIMATION / LANES : 1)
+
+// Stages `count` frames that lie in the input, whole vectors.
+INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* branch, long position, long count) {
+    for (long start = 0; start < count; start += TURNS) {
+        const cplx anchor = MIXING ? broadcast(phasor_at(&branch->oscillator, position + start)) : zero();
+        global const in_part* from = input_at(branch->stream, branch->channel, position + start);
+        for (long i = 0; i < min((long)TURNS, count - start); i += LANES) {
+            const cplx samples = convert_run(from + i * IN_PARTS, branch->stream->zero_point);
+            const cplx mixed = MIXING ? mixed_run(&branch->oscillator, anchor, (size_t)i, samples) : samples;
+            store_vector(re + start + i, mixed.re);
+            if (OUT_PARTS == 2) {
+                store_vector(im + start + i, mixed.im);
+            }
+        }
+    }
+}
+
+static inline void stage(global scalar* re, global scalar* im, const Branch* branch, long position, long count) {
+    for (long i = 0; i < count; ++i) {
+        const long vectors = (min(branch->stream->frames - position, count) - i) / LANES;
+        if (IN_STEP == 1 && position + i >= 0 && vectors > 0) {
+            stage_vectors(re + i, im + i, branch, position + i, vectors * LANES);
+            i += vectors * LANES - 1;
+        } else {
+            const scalar2 sample = branch_sample(branch, position + i);
+            re[i] = sample.x;
+            if (OUT_PARTS == 2) {
+                im[i] = sample.y;
+            }
+        }
+    }
+}
+
+// Where LANES outputs find their windows, and their taps.
+typedef struct {
+    uint window[LANES], row[LANES];
+} Strip;
+
+// Adds vector v of the taps, and those HOP, 2 HOP and so on after it.
+INLINE void add_products(real* sums, global const scalar* staged, const Strip* strip, global const real* taps,
+                         size_t v) {
+    unrolled_for (int s = 0; s < LANES + DEPTH - 1; ++s) {
+        const real x = load_vector(staged + (DEPTH > 1 ? s * DECIMATION : strip->window[s % LANES]) + v * LANES);
+        unrolled_for (int d = 0; d < DEPTH; ++d) {
+            if (s - d >= 0 && s - d < LANES) {
+                sums[s - d] = taps[strip->row[s - d] + v + d * HOP] * x + sums[s - d];
+            }
+        }
+    }
+}
+
+INLINE real dot_products(global const scalar* staged, const Strip* strip, global const real* taps) {
+    real total = -LITERAL(0.0);
+    for (size_t begin = 0; begin < TAP_VECTORS; begin += FOLD_VECTORS) {
+        real sums[LANES];
+        unrolled_for (int s = 0; s < LANES; ++s) {
+            sums[s] = 0;
+        }
+        const size_t end = begin + FOLD_VECTORS < TAP_VECTORS ? begin + FOLD_VECTORS : TAP_VECTORS;
+        for (size_t round = begin; round < end; round += DEPTH * HOP) {
+            for (size_t v = round; v < round + HOP; ++v) {
+                add_products(sums, staged, strip, taps, v);
+            }
+        }
+        total += sums_across(sums);
+    }
+    return total;
+}
+
+INLINE void store_outputs(const Branch* branch, long index, cplx outputs) {
+    global scalar* to = output_at(branch->stream, branch->channel, branch->filter, index);
+    if (OUT_STEP == 1 && index + LANES <= branch->stream->outputs) {
+        store_run(to, OUT_PARTS, outputs);
+        return;
+    }
+    const Run run = as_run(outputs);
+    for (int lane = 0; lane < LANES && index + lane < branch->stream->outputs; ++lane) {
+        put_sample(to + lane * OUT_STEP * OUT_PARTS, OUT_PARTS, get_lane(&run, lane));
+    }
+}
+
+INLINE void filter_tile(const Branch* branch, long start, global scalar* staged, global const real* taps) {
+    const long count = CEIL_DIV(min((long)TILE, branch->stream->outputs - start), LANES) * LANES;
+    const long newest = place_of(branch->stream, start).frame;
+    const long frames = place_of(branch->stream, start + count - 1).frame - newest + WINDOW;
+    stage(staged, staged + SPAN, branch, newest - (WINDOW - 1), CEIL_DIV(frames, LANES) * LANES);
+    for (long done = 0; done < count; done += LANES) {
+        const Place place = place_of(branch->stream, start + done);
+        Strip strip;
+        unrolled_for (int s = 0; s < LANES; ++s) {
+            strip.window[s] = (place.phase + s * DECIMATION) / UP;
+            strip.row[s] = (place.phase + s * DECIMATION) % UP * TAP_VECTORS;
+        }
+        if (IN_STEP == 1 && DECIMATION / UP <= 64) {
+            prefetch_run(input_at(branch->stream, branch->channel, place.frame + (long)TILE * DECIMATION / UP),
+                         LANES * DECIMATION / UP * IN_PARTS * sizeof(in_part));
+        }
+        global const scalar* windows = staged + (place.frame - newest);
+        const real re = dot_products(windows, &strip, taps);
+        store_outputs(branch, start + done,
+                      make_cplx(re, OUT_PARTS == 2 ? dot_products(windows + SPAN, &strip, taps) : re));
+    }
+}
+
+kernel void dots(STREAM_ARGS, OSCILLATOR_ARGS, long into_period, global const real* restrict taps,
+                 global scalar* scratch) {
+    align_stack();
+    (void)into_period;
+    const Stream stream = STREAM_FROM_ARGS;
+    FOR_EACH_JOB (job, CEIL_DIV(outputs, TILE) * BRANCHES) {
+        const Branch branch = branch_of(&stream, (uint)(job % BRANCHES), tunings, turns, elapsed);
+        filter_tile(&branch, job / BRANCHES * TILE, scratch + get_global_id(0) * SPAN * OUT_PARTS, taps);
+    }
+    FOR_EACH_JOB (number, BRANCHES) {
+        const Branch branch = branch_of(&stream, (uint)number, tunings, turns, elapsed);
+        global scalar* re = next_history + branch.row * (size_t)next_held;
+        stage(re, re + next_held, &branch, consumed - next_held, next_held);
+    }
+}

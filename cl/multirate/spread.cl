@@ -1,0 +1,17 @@
+// From frames of BANK channels to a row for each channel, in both families. A job is a piece of one row.
+// Expects: BANK, PIECE.
+#include "common/complex.cl"
+#include "common/shares.cl"
+
+kernel void spread(global const scalar2* restrict frames, long count, global scalar2* restrict output, long offset,
+                   long pitch) {
+    // On a GPU neighbouring work-items write neighbouring samples, and the cache serves the reads of 32 frames.
+    const long side_by_side = LANES == 1 ? 32 : 1;
+    FOR_EACH_JOB (job, CEIL_DIV(count, PIECE * side_by_side) * side_by_side * BANK) {
+        const long channel = job / side_by_side % BANK;
+        const long start = (job / side_by_side / BANK * side_by_side + job % side_by_side) * PIECE;
+        for (long frame = start; frame < min(start + PIECE, count); ++frame) {
+            output[offset + channel * pitch + frame] = frames[frame * BANK + channel];
+        }
+    }
+}

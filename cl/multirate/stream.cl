@@ -1,0 +1,55 @@
+// One call of a polyphase filter, with or without oscillators in front of it.
+//
+// Output j lies at first + j DECIMATION on the grid of the input upsampled by UP, and `first` is above -UP. Each of
+// a channel's FILTERS branches is the input mixed with one oscillator. The history holds mixed samples, so that a
+// change of frequency leaves the past as it was: for each branch, `held` real parts and then the imaginary ones.
+// Expects: UP, MIXING (0 or 1).
+#include "common/oscillator.cl"
+#include "fir/stream.cl"
+
+#if !defined(UP) || !defined(MIXING)
+#error "multirate/stream.cl needs UP and MIXING"
+#endif
+
+#define BRANCHES (CHANNELS * FILTERS)
+
+typedef struct {
+    const Stream* stream;
+    uint channel, filter;
+    Oscillator oscillator;
+    size_t row;  // of the history, for the real parts
+} Branch;
+
+INLINE Branch branch_of(const Stream* stream, uint number, global const ulong* tunings, global const scalar* turns,
+                        long elapsed) {
+    Branch branch = {stream, number / FILTERS, number % FILTERS, {0, 0, 0}, (size_t)number * OUT_PARTS};
+    if (MIXING) {
+        branch.oscillator = oscillator(tunings, turns, elapsed, branch.filter);
+    }
+    return branch;
+}
+
+// The newest frame under an output, and which of the UP sets of taps it takes.
+typedef struct {
+    long frame;
+    uint phase;
+} Place;
+
+INLINE Place place_of(const Stream* stream, long output) {
+    const ulong from_before = (ulong)(stream->first + UP + output * DECIMATION);
+    const Place place = {(long)(from_before / UP) - 1, (uint)(from_before % UP)};
+    return place;
+}
+
+INLINE scalar2 branch_sample(const Branch* branch, long position) {
+    const Stream* stream = branch->stream;
+    if (position >= stream->frames || position < -stream->held) {
+        return (scalar2)(0);
+    }
+    if (position < 0) {
+        global const scalar* re = stream->history + ((long)(branch->row + 1) * stream->held + position);
+        return (scalar2)(re[0], OUT_PARTS == 2 ? re[stream->held] : 0);
+    }
+    const scalar2 sample = convert_sample(input_at(stream, branch->channel, position), stream->zero_point);
+    return MIXING ? mixed_sample(&branch->oscillator, position, sample) : sample;
+}

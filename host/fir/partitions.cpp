@@ -1,0 +1,77 @@
+#include "fir/partitions.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "fft/options.hpp"
+#include "math/integers.hpp"
+
+namespace clsignal::fir {
+
+Partitions::Partitions(runtime::Engine& engine, const Problem& problem, const Partitioning& shape,
+                       std::span<const dispatch::Stage> stages)
+    : problem_(problem),
+      shape_(shape),
+      gather_(engine, stages[0]),
+      multiply_(engine, stages[1]),
+      scatter_(engine, stages[2]) {
+    const SampleType bins = computed_type(problem.input, 2);
+    const std::size_t spectrum_bytes = shape.pitch * format_of(bins).bytes();
+    const std::size_t rows = shape.batch * problem.channels * problem.filters * shape.slices;
+    windows_ = engine.allocate(rows * 2 * shape.block * format_of(problem.output).bytes(), "the partitions' blocks");
+    ring_ = engine.allocate(shape.ring() * problem.channels * spectrum_bytes, "the partitions' spectra");
+    sums_ = engine.allocate(rows * spectrum_bytes, "the partitions' sums");
+    // The bins that pad a spectrum are multiplied like the others, and must not be slow denormals.
+    engine.clear(*ring_, shape.ring() * problem.channels * spectrum_bytes);
+    const fft::Setup setup = fft::fft_setup(
+        problem.output, bins, {.shape = {2 * shape.block}, .batch = rows, .bins = {.distance = shape.pitch}});
+    const dispatch::Constraints inner{.family = shape.family, .inner = true};
+    forward_ = std::make_unique<fft::Plan>(engine, workspace_, setup.forward, inner);
+    inverse_ = std::make_unique<fft::Plan>(engine, workspace_, setup.inverse.value(), inner);
+}
+
+// The block in which the call begins is transformed again, now with more of its samples. A plan that takes a stream
+// over first fills its ring from the history.
+runtime::CompletionPtr Partitions::launch(const stream::Call& call, const runtime::Argument& zero_point,
+                                          const runtime::Memory* responses, runtime::WaitList after) {
+    using dispatch::as_long;
+    const std::size_t streams = problem_.channels * problem_.filters;
+    const std::uint64_t current = call.position / shape_.block;
+    const std::uint64_t end = math::ceil_div(call.position + call.frames, shape_.block);
+    std::uint64_t block = oldest_ ? current : current - std::min<std::uint64_t>(current, shape_.count - 1);
+    const std::uint64_t oldest = oldest_.value_or(block);
+    runtime::CompletionPtr done;
+    do {
+        const std::size_t place = block % shape_.ring();
+        const std::size_t blocks =
+            std::min({shape_.batch, shape_.ring() - place, (block < current ? current : end) - block});
+        const runtime::Argument start = as_long(block * shape_.block - call.position);
+        stream::Call part = call;
+        part.next_held = block + blocks == end ? call.next_held : 0;
+        const auto arguments = part.arguments(zero_point, {start, as_long(blocks), windows_.get()});
+
+        gather_.launch(arguments, blocks, unused_, std::exchange(after, {}));
+        forward_->enqueue({.input = {windows_.get()},
+                           .output = {ring_.get(), place * problem_.channels * shape_.pitch},
+                           .batch = blocks * problem_.channels},
+                          {});
+        if (block >= current) {
+            multiply_.launch(
+                {as_long(blocks), as_long(place), as_long(block - oldest), ring_.get(), responses, sums_.get()}, blocks,
+                unused_);
+            inverse_->enqueue({.input = {sums_.get()},
+                               .output = {windows_.get()},
+                               .batch = blocks * streams * shape_.slices,
+                               .inverse = true},
+                              {});
+            done = scatter_.launch(arguments, std::max(blocks, part.next_held / shape_.block), unused_);
+        }
+        block += blocks;
+    } while (block < end || !done);
+    if (call.frames > 0) {
+        oldest_ = oldest;
+    }
+    return done;
+}
+
+}  // namespace clsignal::fir

@@ -1,0 +1,42 @@
+// Runs cl/fir/partitions.cl and its transforms, and keeps its ring of spectra.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "fft/plan.hpp"
+#include "fir/problem.hpp"
+#include "stream/windowed.hpp"
+
+namespace clsignal::fir {
+
+class Partitions {
+public:
+    Partitions(runtime::Engine& engine, const Problem& problem, const Partitioning& shape,
+               std::span<const dispatch::Stage> stages);
+
+    runtime::CompletionPtr launch(const stream::Call& call, const runtime::Argument& zero_point,
+                                  const runtime::Memory* responses, runtime::WaitList after);
+    void reset() { oldest_.reset(); }
+
+private:
+    Problem problem_;
+    Partitioning shape_;
+    dispatch::ReadyStage gather_;
+    dispatch::ReadyStage multiply_;
+    dispatch::ReadyStage scatter_;
+    dispatch::Scratch unused_;
+    fft::Workspace workspace_;
+    std::unique_ptr<fft::Plan> forward_;
+    std::unique_ptr<fft::Plan> inverse_;
+    runtime::MemoryPtr windows_;
+    runtime::MemoryPtr ring_;
+    runtime::MemoryPtr sums_;
+    /// The number in the stream of the first block that went into the ring, once any has.
+    std::optional<std::uint64_t> oldest_;
+};
+
+}  // namespace clsignal::fir

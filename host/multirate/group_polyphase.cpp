@@ -1,0 +1,95 @@
+// The strategy for cl/multirate/group_polyphase.cl.
+#include <algorithm>
+#include <optional>
+
+#include "fft/group_plan.hpp"
+#include "math/integers.hpp"
+#include "multirate/problem.hpp"
+
+namespace clsignal::multirate {
+namespace {
+
+struct Tiling {
+    std::size_t columns;
+    std::size_t round_taps;
+    std::size_t rounds;
+    std::size_t span;
+    std::size_t local_bytes;
+};
+
+std::optional<Tiling> tiling(const Problem& problem, const dispatch::Parameters& parameters,
+                             const runtime::DeviceFacts& facts) {
+    // More would leave a compute unit too few groups.
+    constexpr std::size_t wanted_local_bytes = 24 << 10;
+    constexpr std::size_t longest_sum = 512;
+    const std::size_t split = parameters.at("split");
+    const std::size_t run = parameters.at("run");
+    const std::size_t most_columns = parameters.at("items") / split;
+    const std::size_t columns = run > 1 ? most_columns / problem.up * problem.up : most_columns;
+    const std::size_t sample_bytes = problem.out_parts() * problem.scalar_bytes();
+    const std::size_t room = std::min(fft::usable_local_bytes(facts), wanted_local_bytes) / sample_bytes * 32 / 33;
+    const std::size_t spread = columns == 0 ? room : math::ceil_div((columns * run - 1) * problem.down, problem.up);
+    if (spread + split > room) {
+        return std::nullopt;
+    }
+    const std::size_t steps = math::ceil_div(problem.taps_per_phase(), split);
+    const std::size_t rounds = math::ceil_div(steps, std::min((room - spread) / split, longest_sum));
+    const std::size_t round_taps = math::ceil_div(steps, rounds) * split;
+    const std::size_t span = spread + round_taps;
+    return Tiling{columns, round_taps, rounds, span, std::max(span + span / 32, columns * split) * sample_bytes};
+}
+
+// Instructions for one tile. A group of few items leaves most of a warp idle.
+double tile_cost(const Problem& problem, const Tiling& tiles, std::size_t run, std::size_t split) {
+    const std::size_t items = math::round_up(tiles.columns * split, 32);
+    const std::size_t staging = math::round_up(tiles.span, items) * (problem.kind == Kind::down_converter ? 45 : 15);
+    const std::size_t products = tiles.round_taps / split * items * (3 + run * (2 + 2 * problem.out_parts()));
+    const std::size_t joining = run * (items * 20 + (split - 1) * items * 2);
+    return static_cast<double>(tiles.rounds * (staging + products) + joining) * (items < 64 ? 2 : 1);
+}
+
+std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    for (const std::size_t items : {256U, 128U, 64U, 1U}) {
+        for (const std::size_t split : {1U, 4U, 16U, 64U}) {
+            for (const std::size_t run : {8U, 4U, 2U, 1U}) {
+                const dispatch::Parameters parameters{{"items", items}, {"split", split}, {"run", run}};
+                const std::optional<Tiling> tiles = tiling(problem, parameters, facts);
+                if (problem.kind != Kind::channelizer && items <= facts.max_group_size && tiles) {
+                    found.push_back({parameters, call_cost(problem, tiles->columns * run,
+                                                           tile_cost(problem, *tiles, run, split), facts)});
+                }
+            }
+        }
+    }
+    return found;
+}
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    const Tiling tiles = tiling(problem, parameters, facts).value();
+    const std::size_t split = parameters.at("split");
+    Recipe result{.stage = stream_stage("multirate/group_polyphase.cl", "polyphase", problem, facts, 1),
+                  .outputs_per_job = tiles.columns * parameters.at("run")};
+    dispatch::Stage& stage = result.stage;
+    stage.program.define("COLUMNS", tiles.columns)
+        .define("RUN", parameters.at("run"))
+        .define("SPLIT", split)
+        .define("ROUND_TAPS", tiles.round_taps)
+        .define("ROUNDS", tiles.rounds)
+        .define("SPAN", tiles.span);
+    stage.geometry = {.group_size = tiles.columns * split, .pieces_per_job = problem.channels * problem.branches};
+    stage.local_bytes = tiles.local_bytes;
+    stage.loop_steps = 2 * tiles.rounds * (tiles.round_taps / split + tiles.span / stage.geometry.group_size + 4);
+    for (std::size_t age = tiles.rounds * tiles.round_taps; age-- > 0;) {
+        for (std::size_t phase = 0; phase < problem.up; ++phase) {
+            result.add_tap(phase + age * problem.up);
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+Strategy group_polyphase() { return {"polyphase/group", "polyphase", KernelFamily::group, candidates, recipe}; }
+
+}  // namespace clsignal::multirate

@@ -1,0 +1,81 @@
+// The strategy for cl/multirate/lanes_dots.cl.
+#include <algorithm>
+
+#include "fir/partial_sums.hpp"
+#include "math/integers.hpp"
+#include "multirate/problem.hpp"
+
+namespace clsignal::multirate {
+namespace {
+
+// The vectors of taps that one round of the inner loops takes.
+std::size_t round_vectors(const Problem& problem, std::size_t lanes, std::size_t depth) {
+    return depth > 1 ? depth * problem.down / lanes : 1;
+}
+
+std::size_t tap_vectors(const Problem& problem, std::size_t lanes, std::size_t depth) {
+    return math::round_up(math::ceil_div(problem.taps_per_phase(), lanes), round_vectors(problem, lanes, depth));
+}
+
+// About `frames` of new input, and no less than the windows share, unless that would leave a core idle.
+std::size_t tile_outputs(const Problem& problem, std::size_t lanes, std::size_t frames,
+                         const runtime::DeviceFacts& facts) {
+    const std::size_t share =
+        problem.usual_outputs() * problem.channels * problem.branches / facts.device.compute_units;
+    const std::size_t wanted = std::max(frames, 4 * problem.taps_per_phase()) * problem.up / problem.down;
+    return std::bit_floor(std::max(std::min({wanted, share, 16 * frames}), lanes));
+}
+
+std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
+    const bool aligned = problem.up == 1 && problem.down % lanes == 0;
+    for (const std::size_t depth : {4U, 2U, 1U}) {
+        for (const std::size_t frames : {2048U, 1024U, 4096U}) {
+            // In cycles. Loads limit it unless they are shared, and more so if they straddle cache lines.
+            const double per_vector = aligned ? 0.5 + 0.15 / static_cast<double>(depth) : problem.up == 1 ? 0.8 : 1.2;
+            const double per_output = (per_vector * static_cast<double>(tap_vectors(problem, lanes, depth)) + 1.5) *
+                                      static_cast<double>(problem.out_parts());
+            const std::size_t tile = tile_outputs(problem, lanes, frames, facts);
+            if (problem.kind != Kind::channelizer && (depth == 1 || aligned)) {
+                found.push_back({{{"lanes", lanes}, {"depth", depth}, {"tile", tile}},
+                                 call_cost(problem, lanes, per_output * static_cast<double>(lanes), facts)});
+            }
+        }
+    }
+    return found;
+}
+
+Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    const std::size_t lanes = parameters.at("lanes");
+    const std::size_t depth = parameters.at("depth");
+    const std::size_t tile = parameters.at("tile");
+    const std::size_t vectors = tap_vectors(problem, lanes, depth);
+    const std::size_t span =
+        math::round_up(math::ceil_div((tile - 1) * problem.down, problem.up) + vectors * lanes, 32);
+
+    Recipe result{.stage = stream_stage("multirate/lanes_dots.cl", "dots", problem, facts, lanes),
+                  .outputs_per_job = tile};
+    dispatch::Stage& stage = result.stage;
+    stage.program.define("TAP_VECTORS", vectors)
+        .define("DEPTH", depth)
+        .define("FOLD_VECTORS", math::round_up(fir::partial_sum_length(vectors), round_vectors(problem, lanes, depth)))
+        .define("TILE", tile)
+        .define("SPAN", span);
+    stage.scratch_bytes_per_group = span * problem.out_parts() * problem.scalar_bytes();
+    stage.loop_steps = tile / lanes * 2 * (2 * vectors + 4) + 2 * span;
+    stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
+    stage.geometry.pieces_per_job = problem.channels * problem.branches;
+    for (std::size_t phase = 0; phase < problem.up; ++phase) {
+        for (std::size_t age = vectors * lanes; age-- > 0;) {
+            result.add_tap(phase + age * problem.up);
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+Strategy lanes_dots() { return {"dots/lanes", "polyphase", KernelFamily::lanes, candidates, recipe}; }
+
+}  // namespace clsignal::multirate

@@ -1,0 +1,83 @@
+// What a multirate strategy is told, and what it answers.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/sample_format.hpp"
+#include "dispatch/choice.hpp"
+
+namespace clsignal::multirate {
+
+inline constexpr std::size_t max_ratio_term = 1 << 16;
+inline constexpr std::size_t max_frequencies = 1 << 12;
+inline constexpr std::size_t max_bank = 1 << 20;
+inline constexpr std::size_t max_bank_taps = 1 << 26;
+
+enum class Kind { resampler, down_converter, channelizer };
+
+struct Problem {
+    Kind kind = Kind::resampler;
+    SampleType input = SampleType::cf32;
+    std::size_t taps = 1;
+    std::size_t up = 1;
+    std::size_t down = 1;
+    std::size_t branches = 1;  ///< A down-converter's frequencies, or a channelizer's channels.
+    std::size_t channels = 1;
+    Layout layout = Layout::interleaved;
+    std::size_t block_size = 0;
+    std::size_t advance = 0;  ///< Where output 0 lies on the upsampled grid.
+
+    [[nodiscard]] SampleType output() const { return computed_type(input, kind == Kind::resampler ? in_parts() : 2); }
+    [[nodiscard]] std::size_t in_parts() const { return format_of(input).parts; }
+    [[nodiscard]] std::size_t out_parts() const { return format_of(output()).parts; }
+    [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
+    [[nodiscard]] std::size_t taps_per_phase() const;
+    [[nodiscard]] std::size_t usual_frames() const;
+    [[nodiscard]] std::size_t usual_outputs() const;
+    [[nodiscard]] std::string describe() const;
+    [[nodiscard]] dispatch::Key key() const;
+};
+
+struct Recipe {
+    dispatch::Stage stage{};
+    std::vector<std::uint32_t> order{};  ///< The tap in each entry of the kernel's table. Past the last, they are zero.
+    std::size_t outputs_per_job = 1;
+    std::size_t period = 1;  ///< The kernel is told how far into one of these outputs each call begins.
+    KernelFamily family = KernelFamily::automatic;
+
+    /// Takes a tap's number that has wrapped below zero, too.
+    void add_tap(std::size_t tap) {
+        order.push_back(static_cast<std::uint32_t>(std::min<std::size_t>(tap, UINT32_MAX)));
+    }
+};
+
+using Strategy = dispatch::Strategy<Problem, Recipe>;
+
+inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move(recipe.stage)}; }
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
+
+/// A stage with the defines that cl/multirate/stream.cl expects.
+dispatch::Stage stream_stage(std::string file, std::string kernel, const Problem& problem,
+                             const runtime::DeviceFacts& facts, std::size_t lanes);
+
+/// The usual call's cost when the device's compute units take jobs of `outputs` outputs at `job_cost` each.
+double call_cost(const Problem& problem, std::size_t outputs, double job_cost, const runtime::DeviceFacts& facts);
+
+// Each strategy has a source file and a kernel file of its name.
+Strategy lanes_dots();
+Strategy lanes_bands();
+Strategy group_polyphase();
+Strategy lanes_bank();
+Strategy group_bank();
+
+inline auto strategies() {
+    return std::array{lanes_dots(), lanes_bands(), group_polyphase(), lanes_bank(), group_bank()};
+}
+
+std::vector<dispatch::Task> sample_tasks();
+
+}  // namespace clsignal::multirate

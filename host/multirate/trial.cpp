@@ -1,0 +1,74 @@
+// The multirate operators' trial, and the problems of their self-test.
+#include "stream/trial.hpp"
+
+#include <numbers>
+
+#include "dispatch/rig.hpp"
+#include "math/integers.hpp"
+#include "math/roots.hpp"
+#include "multirate/operators.hpp"
+
+namespace clsignal::multirate {
+
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
+    const auto noise = dispatch::Samples::noise(SampleType::f32, problem.taps, 3);
+    const auto taps = std::make_shared<std::vector<double>>(
+        read_taps({noise.bytes.data(), problem.taps}, problem.input, problem.taps));
+    // Branch k's frequency is turns(k) / cycle, which a double holds exactly.
+    const bool bank = problem.kind == Kind::channelizer;
+    const std::size_t cycle = bank ? problem.branches : 4096;
+    const auto turns = [=](std::size_t k) {
+        return bank ? k : problem.kind == Kind::resampler ? 0 : (611 * k + 501) % cycle;
+    };
+    std::vector<double> frequencies;
+    while (problem.kind == Kind::down_converter && frequencies.size() < problem.branches) {
+        frequencies.push_back(static_cast<double>(turns(frequencies.size())) / static_cast<double>(cycle));
+    }
+    const math::Roots roots(cycle);
+    const auto definition = [&](const stream::Signal& input, std::size_t branch, std::size_t index) {
+        const std::size_t place = problem.advance + index * problem.down;
+        std::complex<double> sum;
+        for (std::size_t tap = place % problem.up; tap < taps->size() && tap <= place; tap += problem.up) {
+            const std::size_t frame = (place - tap) / problem.up;
+            sum += (*taps)[tap] *
+                   math::product(input(static_cast<std::ptrdiff_t>(frame)), roots(frame * turns(branch) % cycle));
+        }
+        return sum;
+    };
+    const auto make = [=, &engine](const dispatch::Constraints& constraints) -> std::unique_ptr<stream::Operator> {
+        if (bank) {
+            return std::make_unique<Bank>(engine, problem, *taps, Detect::none, constraints, 127.5);
+        }
+        return std::make_unique<Polyphase>(engine, problem, *taps, frequencies, constraints, 127.5);
+    };
+    const stream::Clock clock(problem.up, problem.down, problem.taps, problem.advance);
+    return stream::make_trial(engine, {.input = problem.input,
+                                       .output = problem.output(),
+                                       .input_streams = problem.channels,
+                                       .output_streams = problem.channels * problem.branches,
+                                       .layout = problem.layout,
+                                       .usual_frames = problem.usual_frames(),
+                                       .outputs = [=](std::size_t frames) { return clock.outputs(frames); },
+                                       .answer = definition,
+                                       .products = 4 * math::ceil_div(problem.taps, problem.up),
+                                       .memory = math::ceil_div(problem.taps + problem.down, problem.up),
+                                       .make = make});
+}
+
+std::vector<dispatch::Task> sample_tasks() {
+    using enum SampleType;
+    using enum Kind;
+    return dispatch::tasks_for<Problem>(
+        strategies(),
+        {{.kind = resampler, .input = cf32, .taps = 31, .up = 3, .down = 2, .block_size = 1500},
+         {.kind = down_converter, .input = ci16, .taps = 64, .down = 16, .branches = 2, .block_size = 2000},
+         {.kind = channelizer,
+          .input = cu8,
+          .taps = 50,
+          .down = 6,
+          .branches = 12,
+          .layout = Layout::planar,
+          .block_size = 500}});
+}
+
+}  // namespace clsignal::multirate

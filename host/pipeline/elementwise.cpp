@@ -1,0 +1,155 @@
+#include "pipeline/elementwise.hpp"
+
+#include <numbers>
+
+#include "common/fail.hpp"
+#include "fft/user_code.hpp"
+#include "stream/trial.hpp"
+
+namespace clsignal::pipeline {
+namespace {
+
+template <KernelFamily Family>
+std::vector<dispatch::Candidate> elementwise_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    return {{{{"lanes", dispatch::lanes_of(Family, facts, format_of(problem.input).scalar_bytes())}}, 1}};
+}
+
+Recipe elementwise_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                          const runtime::DeviceFacts& facts) {
+    const std::size_t lanes = parameters.at("lanes");
+    const ElementSteps& steps = problem.steps;
+    dispatch::Stage stage{dispatch::program_for("pipeline/elementwise.cl", facts, problem.input, lanes), "elementwise",
+                          dispatch::job_geometry(facts, lanes, problem.channels, 8192)};
+    stage.program.define("CHANNELS", problem.channels)
+        .define("OUT_PARTS", format_of(problem.output()).parts)
+        .define("TURNS", multirate::turns_per_table)
+        .flag("MIXING", steps.shift.has_value())
+        .define("WINDOW", steps.window.size())
+        .define("USER_MAP", steps.map ? format_of(steps.map->output).parts : 0)
+        .define("DETECT", static_cast<std::size_t>(steps.detect));
+    if (steps.map) {
+        stage.program.user_source =
+            fft::UserCode{.map = steps.map->source}.source(format_of(problem.input).is_double());
+    }
+    return {stage};
+}
+
+auto strategies() {
+    using Strategy = dispatch::Strategy<Problem, Recipe>;
+    return std::array{Strategy{"elementwise/lanes", "elementwise", KernelFamily::lanes,
+                               elementwise_candidates<KernelFamily::lanes>, elementwise_recipe},
+                      Strategy{"elementwise/group", "elementwise", KernelFamily::group,
+                               elementwise_candidates<KernelFamily::group>, elementwise_recipe}};
+}
+
+}  // namespace
+
+std::vector<Part> ElementSteps::parts() const {
+    std::vector<Part> present;
+    const std::array has{shift.has_value(), !window.empty(), map.has_value(), detect != Detect::none};
+    for (std::size_t part = 0; part < has.size(); ++part) {
+        if (has.at(part)) {
+            present.push_back(static_cast<Part>(part));
+        }
+    }
+    return present;
+}
+
+SampleType Problem::output() const {
+    if (steps.detect != Detect::none || steps.map) {
+        return steps.detect != Detect::none ? computed_type(input, 1) : steps.map->output;
+    }
+    return computed_type(input, steps.shift ? 2 : format_of(input).parts);
+}
+
+std::string Problem::describe() const {
+    constexpr std::array names{"a shift, ", "a window, ", "the user's function, ", "a detector, "};
+    std::string text;
+    for (const Part part : steps.parts()) {
+        text += names.at(static_cast<std::size_t>(part));
+    }
+    return fmt::format("{}{} to {}", text, format_of(input).name, format_of(output()).name);
+}
+
+dispatch::Key Problem::key() const {
+    return {.op = "elementwise", .traits = {{"input", std::string(format_of(input).name)}}};
+}
+
+// The user's function has no known answer, so every trial is of the other three parts.
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
+    constexpr double frequency = 0.1171875;
+    const Problem problem{full.input, 1, full.block_size, {.shift = frequency, .window = {1, -2, 0.5}}};
+    const auto definition = [&](const stream::Signal& input, std::size_t /*branch*/, std::size_t n) {
+        return input(static_cast<std::ptrdiff_t>(n)) * problem.steps.window[n % 3] *
+               std::polar(1.0, -2 * std::numbers::pi * frequency * static_cast<double>(n % 128));
+    };
+    return stream::make_trial(engine, {.input = problem.input,
+                                       .output = problem.output(),
+                                       .usual_frames = problem.block_size,
+                                       .outputs = [](std::size_t frames) { return frames; },
+                                       .answer = definition,
+                                       .make =
+                                           [&engine, problem](const dispatch::Constraints& constraints) {
+                                               return std::make_unique<Elementwise>(engine, problem, constraints,
+                                                                                    127.5);
+                                           }});
+}
+
+std::vector<dispatch::Task> sample_tasks() {
+    return {task_for(strategies(), Problem{SampleType::ci8, 1, 1000, {.shift = 0.25, .window = {1, -2, 0.5}}})};
+}
+
+Elementwise::Elementwise(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints,
+                         double zero_point)
+    : problem_(problem),
+      zero_point_(dispatch::as_scalar(zero_point, problem.input)),
+      oscillators_(engine, problem.input, std::array{problem.steps.shift.value_or(0)}) {
+    constexpr std::size_t most_lanes = 16;
+    const ElementSteps& steps = problem.steps;
+    dispatch::require_precision(engine.facts(), problem.input);
+    if (steps.map) {
+        const fft::UserCode code{.map = steps.map->source};
+        user_data_ = code.checked_data(engine, steps.map->data, problem.input);
+        code.require_compiles(engine, format_of(problem.input).is_double());
+    }
+    dispatch::Table window(format_of(problem.input).is_double());
+    for (std::size_t i = 0; !steps.window.empty() && i < steps.window.size() + most_lanes; ++i) {
+        window.add(steps.window[i % steps.window.size()]);
+    }
+    window_ = window.upload(engine, "the window");
+    // Each family has one candidate, so there is nothing to search.
+    dispatch::Constraints forced = dispatch::with_settings(constraints, engine.settings());
+    forced.inner = true;
+    description_ = choose_recipe(engine, strategies(), problem, forced, [&](const Recipe& recipe) {
+        stage_.emplace(engine, recipe.stage);
+        engine.wait(submit({}, 0, {}, {}));
+    });
+}
+
+stream::Shape Elementwise::shape() const {
+    return {.input_bytes = format_of(problem_.input).bytes(),
+            .output_bytes = format_of(problem_.output()).bytes(),
+            .input_streams = problem_.channels,
+            .output_streams = problem_.channels,
+            .block_size = problem_.block_size};
+}
+
+runtime::CompletionPtr Elementwise::submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+                                           runtime::WaitList after) {
+    using dispatch::as_long;
+    runtime::CompletionPtr done =
+        stage_->launch({input.memory, as_long(input.offset), output.memory, as_long(output.offset),
+                        as_long(frames * problem_.channels), as_long(position_ * problem_.channels), zero_point_,
+                        oscillators_.tunings(), oscillators_.turns(), oscillators_.elapsed(position_), window_.get(),
+                        user_data_.memory.get(), as_long(user_data_.offset)},
+                       frames, unused_, after);
+    position_ += frames;
+    return done;
+}
+
+void Elementwise::reset() {
+    position_ = 0;
+    oscillators_.reset();
+}
+
+}  // namespace clsignal::pipeline

@@ -1,0 +1,98 @@
+// Which neighbouring steps become one. Conversion needs no rule, since every first kernel does it.
+#include <algorithm>
+
+#include "pipeline/steps.hpp"
+
+namespace clsignal::pipeline {
+namespace {
+
+using Fusion = std::optional<Step>;
+
+// A kernel does its parts in a fixed order, so the second's must all come after the first's.
+Fusion fuse(const ElementSteps& first, const ElementSteps& second) {
+    const auto own = first.parts();
+    const auto next = second.parts();
+    if (own.back() >= next.front()) {
+        return std::nullopt;
+    }
+    ElementSteps both = first;
+    both.window = first.window.empty() ? second.window : first.window;
+    both.map = first.map ? first.map : second.map;
+    both.detect = second.detect;
+    return both;
+}
+
+Fusion fuse(const ElementSteps& first, const FilterStep& second) {
+    // Beyond this, a transform's arithmetic saves more than a pass over memory costs.
+    constexpr std::size_t most_taps_per_input = 64;
+    const FirOptions& options = second.options;
+    const bool short_enough =
+        options.method == FirMethod::automatic && second.bank.longest / most_taps_per_input <= options.decimation;
+    if (!first.is_only(Part::shift) || second.bank.is_complex ||
+        !(short_enough || options.method == FirMethod::direct)) {
+        return std::nullopt;
+    }
+    std::vector<double> taps(second.bank.longest);
+    std::ranges::transform(second.bank.filters.front(), taps.begin(),
+                           [](std::complex<double> tap) { return tap.real(); });
+    return DownConvertStep{taps, {.frequency = first.shift.value_or(0), .decimation = options.decimation}};
+}
+
+Fusion fuse(const ElementSteps& first, DownConvertStep second) {
+    second.shift = first.shift;
+    return first.is_only(Part::shift) ? Fusion(second) : std::nullopt;
+}
+
+// Frames that start at multiples of the window's length all meet it alike. Scaling would count the new weights.
+Fusion fuse(const ElementSteps& first, StftOptions second) {
+    std::vector<double>& weights = second.window.weights;
+    if (!first.is_only(Part::window) || second.scaling != Scaling::none || second.hop != first.window.size() ||
+        weights.size() != first.window.size()) {
+        return std::nullopt;
+    }
+    std::ranges::transform(weights, first.window, weights.begin(), std::multiplies());
+    return second;
+}
+
+template <class Transform>
+requires requires(Transform step) {
+    step.detect;
+} &&(!std::same_as<Transform, ElementSteps>)Fusion fuse(Transform first, const ElementSteps& second) {
+    if (first.detect != Detect::none || !second.is_only(Part::detect)) {
+        return std::nullopt;
+    }
+    first.detect = second.detect;
+    return first;
+}
+
+// Joins neighbours for as long as `rule` finds a way.
+template <class Rule>
+std::vector<Step> joined(const std::vector<Step>& steps, const Rule& rule) {
+    std::vector<Step> result;
+    for (const Step& step : steps) {
+        if (Fusion both = result.empty() ? Fusion() : std::visit(rule, result.back(), step)) {
+            result.back() = std::move(*both);
+        } else {
+            result.push_back(step);
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+// A step joins a large neighbour if it can, and only otherwise its own kind.
+std::vector<Step> fused(const std::vector<Step>& steps) {
+    const auto any = [](const auto& first, const auto& second) -> Fusion {
+        if constexpr (requires { fuse(first, second); }) {
+            return fuse(first, second);
+        }
+        return std::nullopt;
+    };
+    const auto unlike = [&]<class First, class Second>(const First& first, const Second& second) {
+        return std::is_same_v<First, Second> ? Fusion() : any(first, second);
+    };
+    return joined(joined(steps, unlike), any);
+}
+
+}  // namespace clsignal::pipeline

@@ -1,0 +1,80 @@
+// The operator behind Welch: a transform to powers, and cl/spectrum/average.cl.
+#pragma once
+
+#include <optional>
+
+#include "spectrum/stft.hpp"
+
+namespace clsignal::spectrum {
+
+struct Problem {
+    SampleType input = SampleType::cf32;
+    Framing framing{};
+    std::size_t averages = 0;
+    bool decibels = false;
+    bool one_sided = true;  ///< For real samples: each bin also counts its mirror image.
+
+    [[nodiscard]] std::size_t bins() const { return framing.bins(input); }
+    [[nodiscard]] std::string describe() const;
+    [[nodiscard]] dispatch::Key key() const;
+};
+
+struct Recipe {
+    dispatch::Stage stage{};
+    KernelFamily family = KernelFamily::automatic;
+    std::size_t pitch = 0;
+    std::size_t slices = 1;
+    std::size_t chunk = 1;  ///< The frames that take each step together.
+};
+
+inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move(recipe.stage)}; }
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
+std::array<dispatch::Strategy<Problem, Recipe>, 2> strategies();
+std::vector<dispatch::Task> sample_tasks();
+
+/// Refuses bad options by name.
+Problem problem_for(SampleType input, const WelchOptions& options);
+
+class Periodogram final : public stream::Operator {
+public:
+    Periodogram(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints);
+
+    [[nodiscard]] stream::Shape shape() const override;
+    [[nodiscard]] std::size_t output_frames(std::size_t frames) const override {
+        return rows_after(frames) / averages_;
+    }
+    [[nodiscard]] std::size_t tail_after(std::size_t frames) const override {
+        return rows_after(frames) % averages_ > 0 ? 1 : 0;
+    }
+    [[nodiscard]] std::size_t most_outputs(std::size_t frames) const override {
+        return frames / problem_.framing.hop / averages_ + 1;
+    }
+    [[nodiscard]] std::size_t longest_tail() const override { return 1; }
+    [[nodiscard]] std::string describe() const override { return description_; }
+    runtime::CompletionPtr submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+                                  runtime::WaitList after) override;
+    runtime::CompletionPtr submit_tail(const stream::Port& output, runtime::WaitList after) override {
+        return average(0, summed_, output, after);
+    }
+    void reset() override;
+
+private:
+    [[nodiscard]] std::size_t rows_after(std::size_t frames) const { return summed_ + framer_.frames_for(frames); }
+    void prepare(runtime::Engine& engine, const Recipe& recipe);
+    runtime::CompletionPtr average(std::size_t rows, std::size_t averages, const stream::Port& output,
+                                   runtime::WaitList after);
+
+    Problem problem_;
+    std::size_t averages_;
+    Framer framer_;
+    std::size_t chunk_ = 1;
+    std::optional<fft::Transform> transform_;
+    std::optional<dispatch::ReadyStage> stage_;
+    dispatch::Scratch powers_;
+    runtime::MemoryPtr sums_;
+    runtime::MemoryPtr weights_;
+    std::size_t summed_ = 0;
+    std::string description_;
+};
+
+}  // namespace clsignal::spectrum
