@@ -33,8 +33,8 @@ INLINE scalar2 phasor_at(const Oscillator* from, long position) {
 #endif
     scalar cosine = 1, sine = 1;
     unrolled_for (int k = DOUBLE_PRECISION ? 16 : 8; k > 0; k -= 2) {
-        cosine = 1 - cosine * x * x * (LITERAL(1.0) / (scalar)(k * (k - 1)));
-        sine = 1 - sine * x * x * (LITERAL(1.0) / (scalar)(k * (k + 1)));
+        cosine = 1 - cosine * (x * x * (LITERAL(1.0) / (scalar)(k * (k - 1))));
+        sine = 1 - sine * (x * x * (LITERAL(1.0) / (scalar)(k * (k + 1))));
     }
     const scalar2 near = (quarter & 1) != 0 ? (scalar2)(-sine * x, -cosine) : (scalar2)(cosine, -sine * x);
     return (quarter & 2) != 0 ? -near : near;
@@ -45,8 +45,7 @@ INLINE scalar2 mixed_sample(const Oscillator* with, long position, scalar2 x) {
     return (scalar2)(x.x * turn.x - x.y * turn.y, x.x * turn.y + x.y * turn.x);
 }
 
-// Mixes a vector that lies `offset` frames, less than TURNS, after the position whose phasor is `anchor`.
-INLINE cplx mixed_run(const Oscillator* with, cplx anchor, size_t offset, cplx samples) {
-    const cplx turn = make_cplx(load_vector(with->turns + offset), load_vector(with->turns + TURNS + offset));
-    return mul(samples, mul(turn, anchor));
+// The phasors of LANES steps from `offset` on, which is less than TURNS.
+INLINE cplx turns_at(const Oscillator* from, size_t offset) {
+    return make_cplx(load_vector(from->turns + offset), load_vector(from->turns + TURNS + offset));
 }

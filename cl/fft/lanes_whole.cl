@@ -6,7 +6,8 @@
 // vector overlaps the one before.
 // Expects: HEAD, SCRATCH_ROWS, PASSES (in all), TOGETHER (short planes take each pass together, so that the core has
 // independent work), UNTANGLE (1: the points are pairs of real samples, and the real transform is finished here),
-// THEN_DECIBELS (1: the output is powers without gaps, to be turned into decibels).
+// THEN_DECIBELS (1: the output is powers without gaps, to be turned into decibels), SUMMED (if above 1, each row of
+// output is the sum of this many transforms' powers, and the scratch ends with a row of POWER_ROWS).
 #include "common/shares.cl"
 #include "fft/lanes_columns.cl"
 #include "fft/planes.cl"
@@ -16,6 +17,8 @@
 #endif
 
 #define SIZE (HEAD * ROWS)
+// Where frames overlap, only the rest of each is worth prefetching.
+#define NEW_SAMPLES (PLANES == 1 && IN_DISTANCE < IN_PLANE ? IN_DISTANCE : IN_PLANE)
 #define COLUMNS CEIL_DIV(HEAD, LANES)
 #define PLANE_ROWS (COLUMNS * WORK_ROWS)
 #define USED_LANES (HEAD < LANES ? HEAD : LANES)
@@ -97,6 +100,20 @@ INLINE void take_decibels(const Planes* planes, long plane) {
     }
 }
 
+// Points the planes' output at where this one's powers go: the row of sums for the first in it, and else `powers`.
+INLINE Planes redirected(Planes planes, long plane, global scalar* powers) {
+    if (SUMMED > 1) {
+        planes.ends.output = (plane % SUMMED == 0 ? planes.ends.output + plane / SUMMED * OUT_DISTANCE : powers) - plane * OUT_DISTANCE;
+    }
+    return planes;
+}
+
+INLINE void add_powers(global scalar* sums, global const scalar* powers) {
+    for (uint bin = 0; bin < output_elements(); bin += LANES) {
+        store_vector(sums + bin, load_vector(sums + bin) + load_vector(powers + bin));
+    }
+}
+
 kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, global const uint* places,
                             global const cplx* head_twiddles, global cplx* scratch) {
     align_stack();
@@ -104,13 +121,15 @@ kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, glo
     global cplx* work = scratch + get_global_id(0) * SCRATCH_ROWS;
     global scalar* line = (global scalar*)(work + TOGETHER * PLANE_ROWS);
     const size_t rows_in_all = (size_t)COLUMNS * ROWS * (PASSES + UNTANGLE);
+    global scalar* powers = (global scalar*)(work + (SCRATCH_ROWS - POWER_ROWS));
 
-    const long end = share_start(transforms * PLANES, get_global_id(0) + 1);
-    for (long first = share_start(transforms * PLANES, get_global_id(0)); first < end; first += TOGETHER) {
+    const long sums = CEIL_DIV(transforms * PLANES, SUMMED);
+    const long end = min(share_start(sums, get_global_id(0) + 1) * SUMMED, transforms * PLANES);
+    for (long first = share_start(sums, get_global_id(0)) * SUMMED; first < end; first += TOGETHER) {
         const long count = TOGETHER == 1 ? 1 : min((long)TOGETHER, end - first);
-        ReadAhead ahead = {input_of(&planes, first + TOGETHER), output_of(&planes, first + TOGETHER),
-                           CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows_in_all),
-                           CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all)};
+        ReadAhead ahead = {input_of(&planes, first + TOGETHER) + (IN_PLANE - NEW_SAMPLES) * IN_SAMPLE_BYTES, output_of(&planes, first + TOGETHER),
+                           CEIL_DIV(NEW_SAMPLES * IN_SAMPLE_BYTES, rows_in_all),
+                           SUMMED > 1 ? 0 : CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all)};
         for (long i = 0; i < count; ++i) {
             head_pass(&planes, first + i, work + i * PLANE_ROWS, head_twiddles, &ahead);
         }
@@ -118,9 +137,13 @@ kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, glo
             split_column(work + column * WORK_ROWS, pass_twiddles, &ahead);
         }
         for (long i = 0; i < count; ++i) {
-            last_pass(&planes, first + i, work + i * PLANE_ROWS, places, line, &ahead);
+            const Planes target = redirected(planes, first + i, powers);
+            last_pass(&target, first + i, work + i * PLANE_ROWS, places, line, &ahead);
             if (UNTANGLE) {
-                untangle(&planes, first + i, line, &ahead);
+                untangle(&target, first + i, line, &ahead);
+            }
+            if (SUMMED > 1 && (first + i) % SUMMED != 0) {
+                add_powers(planes.ends.output + (first + i) / SUMMED * OUT_DISTANCE, powers);
             }
         }
         for (long i = 0; THEN_DECIBELS && i < count; ++i) {

@@ -17,27 +17,33 @@
 // With a DEPTH above 1, neighbouring outputs' windows are this many whole vectors apart.
 #define HOP (DEPTH > 1 ? DECIMATION / LANES : 1)
 
-// Stages `count` frames that lie in the input, whole vectors.
-INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* branch, long position, long count) {
-    for (long start = 0; start < count; start += TURNS) {
-        const cplx anchor = MIXING ? broadcast(phasor_at(&branch->oscillator, position + start)) : zero();
-        global const in_part* from = input_at(branch->stream, branch->channel, position + start);
-        for (long i = 0; i < min((long)TURNS, count - start); i += LANES) {
-            const cplx samples = convert_run(from + i * IN_PARTS, branch->stream->zero_point);
-            const cplx mixed = MIXING ? mixed_run(&branch->oscillator, anchor, (size_t)i, samples) : samples;
-            store_vector(re + start + i, mixed.re);
-            if (OUT_PARTS == 2) {
-                store_vector(im + start + i, mixed.im);
-            }
+// Frames that lie in the input, in whole vectors. They are mixed from the phase `anchor`, or if `plain` from zero.
+INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* branch, long position, long count,
+                          cplx anchor, bool plain) {
+    global const in_part* from = input_at(branch->stream, branch->channel, position);
+    const Oscillator tuning = branch->oscillator;
+    const scalar zero_point = branch->stream->zero_point;
+    for (long i = 0; i < count; i += LANES) {
+        cplx samples = codes_run(from + i * IN_PARTS, zero_point);
+        if (MIXING) {
+            samples = mul(samples, plain ? turns_at(&tuning, (size_t)i) : mul(turns_at(&tuning, (size_t)i), anchor));
+        } else {
+            samples = scaled(CODE_VALUE, samples);
+        }
+        store_vector(re + i, samples.re);
+        if (OUT_PARTS == 2) {
+            store_vector(im + i, samples.im);
         }
     }
 }
 
+// Any frames, mixed with their true phases.
 static inline void stage(global scalar* re, global scalar* im, const Branch* branch, long position, long count) {
     for (long i = 0; i < count; ++i) {
-        const long vectors = (min(branch->stream->frames - position, count) - i) / LANES;
+        const long vectors = min(min(branch->stream->frames - position, count) - i, (long)TURNS) / LANES;
         if (IN_STEP == 1 && position + i >= 0 && vectors > 0) {
-            stage_vectors(re + i, im + i, branch, position + i, vectors * LANES);
+            const cplx anchor = MIXING ? broadcast(CODE_VALUE * phasor_at(&branch->oscillator, position + i)) : zero();
+            stage_vectors(re + i, im + i, branch, position + i, vectors * LANES, anchor, false);
             i += vectors * LANES - 1;
         } else {
             const scalar2 sample = branch_sample(branch, position + i);
@@ -47,6 +53,17 @@ static inline void stage(global scalar* re, global scalar* im, const Branch* bra
             }
         }
     }
+}
+
+// Returns the factor that the tile's outputs still need. Where the oscillator's table covers the tile, the phase at
+// its start and the codes' scale wait until then, when there are far fewer samples.
+INLINE scalar2 stage_tile(global scalar* staged, const Branch* branch, long position, long count) {
+    if (MIXING && SPAN <= TURNS && IN_STEP == 1 && position >= 0 && position + count <= branch->stream->frames) {
+        stage_vectors(staged, staged + SPAN, branch, position, count, zero(), true);
+        return CODE_VALUE * phasor_at(&branch->oscillator, position);
+    }
+    stage(staged, staged + SPAN, branch, position, count);
+    return (scalar2)(1, 0);
 }
 
 // Where LANES outputs find their windows, and their taps.
@@ -101,7 +118,7 @@ INLINE void filter_tile(const Branch* branch, long start, global scalar* staged,
     const long count = CEIL_DIV(min((long)TILE, branch->stream->outputs - start), LANES) * LANES;
     const long newest = place_of(branch->stream, start).frame;
     const long frames = place_of(branch->stream, start + count - 1).frame - newest + WINDOW;
-    stage(staged, staged + SPAN, branch, newest - (WINDOW - 1), CEIL_DIV(frames, LANES) * LANES);
+    const scalar2 factor = stage_tile(staged, branch, newest - (WINDOW - 1), CEIL_DIV(frames, LANES) * LANES);
     for (long done = 0; done < count; done += LANES) {
         const Place place = place_of(branch->stream, start + done);
         Strip strip;
@@ -115,8 +132,8 @@ INLINE void filter_tile(const Branch* branch, long start, global scalar* staged,
         }
         global const scalar* windows = staged + (place.frame - newest);
         const real re = dot_products(windows, &strip, taps);
-        store_outputs(branch, start + done,
-                      make_cplx(re, OUT_PARTS == 2 ? dot_products(windows + SPAN, &strip, taps) : re));
+        const cplx sums = make_cplx(re, OUT_PARTS == 2 ? dot_products(windows + SPAN, &strip, taps) : re);
+        store_outputs(branch, start + done, MIXING ? mul(sums, broadcast(factor)) : sums);
     }
 }
 

@@ -12,8 +12,8 @@
 #error "elementwise.cl needs CHANNELS, OUT_PARTS, MIXING, WINDOW and USER_MAP"
 #endif
 
-// The samples in a job.
-#define PIECE (LANES == 1 ? 1 : TURNS)
+// The samples in a job, no more than TURNS.
+#define PIECE (LANES == 1 ? 1 : 512)
 
 INLINE cplx read_samples(global const in_part* from, int count, scalar zero_point) {
 #if LANES > 1
@@ -54,7 +54,7 @@ kernel void elementwise(global const in_part* input, long in_offset, global scal
             const int count = (int)min((long)LANES, samples - i);
             Run run = as_run(read_samples(input + (in_offset + i) * IN_PARTS, count, zero_point));
             if (MIXING && CHANNELS == 1 && LANES > 1) {
-                run.all = mixed_run(&tuning, anchor, (size_t)(i - job * PIECE), run.all);
+                run.all = mul(run.all, mul(turns_at(&tuning, (size_t)(i - job * PIECE)), anchor));
             }
             for (int lane = 0; MIXING && (CHANNELS > 1 || LANES == 1) && lane < LANES; ++lane) {
                 set_lane(&run, lane, mixed_sample(&tuning, (i + lane) / CHANNELS, get_lane(&run, lane)));

@@ -34,7 +34,10 @@ void add_lane_twiddles(dispatch::Table& table, const math::Roots& roots, std::si
 
 Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
     const LanesFamily family(problem, parameters, facts);
-    return recipe_for(problem, steps_for(problem, family), family, facts);
+    Recipe result = recipe_for(problem, steps_for(problem, family), family, facts);
+    const bool whole = result.launches.size() == 1 && result.launches.front().stage.kernel == "transform_whole";
+    result.summed = whole ? problem.summable : 1;
+    return result;
 }
 
 }  // namespace
@@ -188,8 +191,12 @@ void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::S
         .flag("THEN_DECIBELS", then_decibels)
         .flag("UNTANGLE", untangling);
     const std::size_t line_rows = untangling ? math::ceil_div(step.length, lanes_) + 1 : 0;
-    set_scratch(stage, together * math::ceil_div(head, lanes_) * passes.work_rows() + line_rows);
+    const std::size_t summed = step.is_first && step.is_last ? problem_.summable : 1;
+    const std::size_t power_rows = summed > 1 ? math::ceil_div(problem_.to.distance, 2 * lanes_) : 0;
+    stage.program.define("SUMMED", summed).define("POWER_ROWS", power_rows);
+    set_scratch(stage, together * math::ceil_div(head, lanes_) * passes.work_rows() + line_rows + power_rows);
     stage.geometry.pieces_per_job = step.planes;
+    stage.loop_steps = summed * stage.scratch_bytes_per_group;
 }
 
 void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const {

@@ -48,6 +48,7 @@ public:
     [[nodiscard]] const Problem& problem() const { return problem_; }
     [[nodiscard]] const std::string& description() const { return description_; }
     [[nodiscard]] std::size_t lanes() const { return recipe_.lanes; }
+    [[nodiscard]] std::size_t summed() const { return recipe_.summed; }
 
     runtime::CompletionPtr enqueue(const Call& call, runtime::WaitList after);
 

@@ -35,6 +35,8 @@ struct Problem {
     bool has_response = false;  ///< A filter multiplies by a table.
     Detect detect = Detect::none;
     UserCode code{};
+    /// Lets a kernel add the powers of this many transforms into each row of output, which must be whole vectors.
+    std::size_t summable = 1;
 
     [[nodiscard]] bool is_double() const { return format_of(input).is_double(); }
     [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
@@ -65,6 +67,7 @@ struct Recipe {
     std::vector<Launch> launches{};
     std::array<std::size_t, 2> scratch_points{};  ///< In A and B, for each transform.
     std::size_t lanes = 1;  ///< For the tables of runs that the caller's window and response become.
+    std::size_t summed = 1;  ///< The problem's `summable`, if its kernel does that.
 };
 
 using Strategy = dispatch::Strategy<Problem, Recipe>;

@@ -64,7 +64,8 @@ void require_room(const Problem& problem, const Recipe& recipe, const runtime::D
 // Between steps, arrays are packed and complex, and lie as far apart as that step needs.
 End passed_end(std::size_t points) { return End::packed({points}, {points}); }
 
-void define_ends(runtime::Program& program, const Problem& problem, const Step& step, bool first) {
+void define_ends(runtime::Program& program, const Problem& problem, const Step& step) {
+    const bool first = step.is_first;
     const bool last = step.is_last;
     const End from = first ? problem.from : passed_end(step.planes * step.in_plane);
     const End to = last ? problem.to : passed_end(step.planes * step.out_plane);
@@ -136,14 +137,14 @@ void add_plane_tables(dispatch::Stage& stage, const Step& step, std::size_t lane
 Recipe recipe_for(const Problem& problem, std::vector<Step> steps, const Family& family,
                   const runtime::DeviceFacts& facts) {
     Recipe recipe{.lanes = family.lanes()};
-    steps.back().is_last = true;
+    steps.front().is_first = steps.back().is_last = true;
     assign_memory(problem, steps, recipe);
     require_room(problem, recipe, facts);
     const SampleType passed = computed_type(problem.input, 2);
     for (std::size_t i = 0; i < steps.size(); ++i) {
         dispatch::Stage& stage = recipe.launches[i].stage;
         stage.program = dispatch::program_for({}, facts, i == 0 ? problem.input : passed, family.lanes());
-        define_ends(stage.program, problem, steps[i], i == 0);
+        define_ends(stage.program, problem, steps[i]);
         define_planes(stage.program, steps[i]);
         add_plane_tables(stage, steps[i], family.lanes(), problem.is_double());
         family.complete(steps[i], stage);

@@ -45,6 +45,7 @@ struct Step {
     bool chirp_in = false;
     ChirpOut chirp_out = ChirpOut::none;
 
+    bool is_first = false;
     bool is_last = false;
     bool ends_forward_half = false;  ///< Of a filter: the spectrum is changed as it is stored.
     bool turns_back = false;

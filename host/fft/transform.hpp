@@ -34,6 +34,8 @@ public:
     Transform(std::shared_ptr<runtime::Engine> engine, const Setup& setup);
 
     [[nodiscard]] const Problem& problem() const { return forward_->problem(); }
+    /// The transforms whose powers are added into each row of output.
+    [[nodiscard]] std::size_t summed() const { return forward_->summed(); }
     /// A filter's factor for each bin, from the next call on.
     void set_response(const Values& bins);
 

@@ -31,7 +31,7 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const bool aligned = problem.up == 1 && problem.down % lanes == 0;
     for (const std::size_t depth : {4U, 2U, 1U}) {
-        for (const std::size_t frames : {2048U, 1024U, 4096U}) {
+        for (const std::size_t frames : {1024U, 2048U, 512U, 4096U}) {
             // In cycles. Loads limit it unless they are shared, and more so if they straddle cache lines.
             const double per_vector = aligned ? 0.5 + 0.15 / static_cast<double>(depth) : problem.up == 1 ? 0.8 : 1.2;
             const double per_output = (per_vector * static_cast<double>(tap_vectors(problem, lanes, depth)) + 1.5) *

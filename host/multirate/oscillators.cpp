@@ -29,7 +29,7 @@ void Oscillators::retune(std::span<const double> frequencies, std::uint64_t posi
     std::vector<Tuning> next;
     std::vector<Tuning> fresh;
     dispatch::Table table(format_of(type_).is_double());
-    Values turns(turns_per_table);
+    Values turns(turns_for(now_.size()));
     for (std::size_t i = 0; i < now_.size(); ++i) {
         const std::uint64_t step = step_for(frequencies[i]);
         next.push_back({now_[i].phase + now_[i].step * (position - since_), step});

@@ -10,7 +10,8 @@
 
 namespace clsignal::multirate {
 
-inline constexpr std::size_t turns_per_table = 256;
+/// The length of each one's table. Many long tables would not stay in the cache.
+constexpr std::size_t turns_for(std::size_t oscillators) { return oscillators <= 16 ? 4608 : 256; }
 
 /// The phase's step for each frame, in 2^-64 of a cycle. Refuses what is not a frequency from -1 to 1.
 std::uint64_t step_for(double frequency);

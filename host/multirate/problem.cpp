@@ -61,7 +61,7 @@ dispatch::Stage stream_stage(std::string file, std::string kernel, const Problem
     dispatch::Stage stage{fir::stream_program(std::move(file), streams, facts, lanes), std::move(kernel)};
     stage.program.define("UP", problem.up)
         .flag("MIXING", problem.kind == Kind::down_converter)
-        .define("TURNS", turns_per_table);
+        .define("TURNS", turns_for(problem.branches));
     return stage;
 }
 

@@ -22,7 +22,7 @@ Recipe elementwise_recipe(const Problem& problem, const dispatch::Parameters& pa
                           dispatch::job_geometry(facts, lanes, problem.channels, 8192)};
     stage.program.define("CHANNELS", problem.channels)
         .define("OUT_PARTS", format_of(problem.output()).parts)
-        .define("TURNS", multirate::turns_per_table)
+        .define("TURNS", multirate::turns_for(1))
         .flag("MIXING", steps.shift.has_value())
         .define("WINDOW", steps.window.size())
         .define("USER_MAP", steps.map ? format_of(steps.map->output).parts : 0)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/fail.hpp"
+#include "math/integers.hpp"
 #include "stream/make.hpp"
 
 namespace clsignal::spectrum {
@@ -35,10 +36,13 @@ void Periodogram::prepare(runtime::Engine& engine, const Recipe& recipe) {
     const std::size_t row_bytes = recipe.pitch * format_of(problem_.input).scalar_bytes();
     fft::Setup setup = frames_setup(problem_.input, problem_.framing, Detect::power, recipe.chunk, recipe.pitch);
     setup.constraints = {.family = recipe.family, .inner = true};
+    // A launch for each spectrum is only worth it if they are long.
+    const bool long_averages = math::saturating_product(averages_, problem_.framing.fft_size) >= 1 << 18;
+    setup.forward.summable = long_averages && engine.facts().suits_lanes() ? std::clamp<std::size_t>(recipe.chunk / 16, 1, 64) : 1;
     transform_.emplace(engine.shared_from_this(), setup);
     stage_.emplace(engine, recipe.stage);
-    chunk_ = recipe.chunk;
-    engine.clear(*powers_.reserve(engine, chunk_ * row_bytes), chunk_ * row_bytes);
+    chunk_ = recipe.chunk * transform_->summed();
+    engine.clear(*powers_.reserve(engine, recipe.chunk * row_bytes), recipe.chunk * row_bytes);
     sums_ = engine.allocate(2 * recipe.slices * row_bytes, "the sums of powers");
     dispatch::Table weights(format_of(problem_.input).is_double());
     const bool doubled = problem_.one_sided && format_of(problem_.input).parts == 1;
@@ -60,7 +64,7 @@ stream::Shape Periodogram::shape() const {
 runtime::CompletionPtr Periodogram::average(std::size_t rows, std::size_t averages, const stream::Port& output,
                                             runtime::WaitList after) {
     using dispatch::as_long;
-    return stage_->launch({powers_.memory(), as_long(rows), sums_.get(), as_long(summed_), as_long(averages),
+    return stage_->launch({powers_.memory(), as_long(rows), as_long(transform_->summed()), sums_.get(), as_long(summed_), as_long(averages),
                            weights_.get(), output.memory, as_long(output.offset)},
                           1, powers_, after);
 }
@@ -70,8 +74,8 @@ runtime::CompletionPtr Periodogram::submit(const stream::Port& input, std::size_
     stream::Port next = output;
     return framer_.feed(input, frames, after, [&](const fft::Place& first, std::size_t count) {
         runtime::CompletionPtr done;
-        for (std::size_t row = 0; row < count; row += chunk_) {
-            const std::size_t rows = std::min(chunk_, count - row);
+        for (std::size_t row = 0, rows = 0; row < count; row += rows) {
+            rows = std::min({chunk_, count - row, transform_->summed() > 1 ? averages_ - summed_ : count});
             transform_->submit({first.memory, first.offset + row * problem_.framing.hop}, {powers_.memory()}, rows);
             done = average(rows, averages_, next, {});
             next.offset += (summed_ + rows) / averages_ * problem_.bins();
