@@ -11,6 +11,7 @@
 #include "compare/report.hpp"
 #include "compare/suites.hpp"
 #include "tool/command.hpp"
+#include "tool/plot/canvas.hpp"
 
 namespace {
 
@@ -18,12 +19,16 @@ struct Request {
     std::vector<std::string> suites;
     std::vector<std::size_t> sizes;
     std::string device;
+    std::string plot;
     std::size_t samples = 1 << 22;
     std::size_t rounds = 11;
     bool json = false;
 };
 
 void run(const Request& request, const std::vector<compare::Suite>& suites) {
+    if (!request.plot.empty()) {
+        const tool::Canvas refuses_a_bad_path_now(request.plot, 1, 1);
+    }
     const clsignal::Context context(request.device);
     const clsignal::Device& device = context.device();
     const compare::RawDevice raw(device);
@@ -51,6 +56,9 @@ void run(const Request& request, const std::vector<compare::Suite>& suites) {
     } else {
         fmt::print("\n{}", compare::means_text(rows));
     }
+    if (!request.plot.empty()) {
+        compare::draw_chart(request.plot, device, rows);
+    }
     if (std::ranges::any_of(rows, [](const compare::Row& row) { return row.scores.front().seconds == 0; })) {
         tool::fail("clsignal itself failed or was wrong in a row");
     }
@@ -74,6 +82,7 @@ void define(CLI::App& app) {
     app.add_option("--samples", request->samples, "Samples per call")->check(CLI::Range(1 << 12, 1 << 28));
     app.add_option("--rounds", request->rounds, "Timed rounds per row")->check(CLI::Range(1, 1000));
     app.add_flag("--json", request->json, "Print JSON");
+    app.add_option("--plot", request->plot, "Draw the ratios as PNG or SVG")->type_name("FILE");
     tool::add_device_option(app, request->device);
     app.callback([request, suites] { run(*request, suites); });
 }

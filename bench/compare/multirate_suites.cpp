@@ -19,9 +19,11 @@ cf64 value_of(cf32 sample) { return sample; }
 cf64 value_of(ci16 sample) { return cf64(sample.re, sample.im) / 32768.0; }
 
 template <class In>
-MultirateTask<In> task_for(const Arena& arena, std::size_t taps, std::size_t up, std::size_t down, std::size_t branches, double frequency) {
+MultirateTask<In> task_for(const Arena& arena, std::size_t taps, std::size_t up, std::size_t down, std::size_t branches,
+                           double frequency) {
     const auto noise = bench::noise<float>(taps, 1);
-    MultirateTask<In> task{arena.samples / down * down, arena.threads, up, down, branches, frequency, {noise.begin(), noise.end()}};
+    MultirateTask<In> task{arena.samples / down * down, arena.threads, up, down, branches, frequency,
+                           {noise.begin(), noise.end()}};
     task.outputs = task.samples / down * up * branches;
     task.padded_input.resize(task.samples + 2 * task.margin);
     task.output.resize(task.outputs + task.margin);
@@ -40,11 +42,13 @@ double error_of(MultirateTask<In>& task, std::span<const std::byte> result) {
         std::memcpy(static_cast<void*>(&value), &result[i * sizeof value], sizeof value);
         if (i % spacing == 0 || i + 1 == task.outputs || std::isnan(value.real() + value.imag())) {
             const std::size_t place = i / task.branches * task.down;
-            const double frequency = task.frequency + static_cast<double>(i % task.branches) / static_cast<double>(task.branches);
+            const double frequency =
+                task.frequency + static_cast<double>(i % task.branches) / static_cast<double>(task.branches);
             cf64 sum;
             for (std::size_t tap = place % task.up; tap < task.taps.size() && tap <= place; tap += task.up) {
                 const std::size_t n = (place - tap) / task.up;
-                sum += value_of(task.input()[n]) * std::polar<double>(1, -2 * std::numbers::pi * std::fmod(frequency * static_cast<double>(n), 1)) *
+                sum += value_of(task.input()[n]) *
+                       std::polar<double>(1, -2 * std::numbers::pi * std::fmod(frequency * static_cast<double>(n), 1)) *
                        static_cast<double>(task.taps[tap]);
             }
             difference += std::norm(sum - cf64(value));
@@ -56,19 +60,22 @@ double error_of(MultirateTask<In>& task, std::span<const std::byte> result) {
 
 // The library comes first from host memory to host memory.
 template <class Stream, class In, class Options>
-Contest contest_for(const Arena& arena, MultirateTask<In>& task, const Options& options, std::string group, std::string label) {
+Contest contest_for(const Arena& arena, MultirateTask<In>& task, const Options& options, std::string group,
+                    std::string label) {
     const auto make = [&arena, &task, options] { return std::make_shared<Stream>(arena.context, task.taps, options); };
     const auto on_host = [&task, make] {
         const auto stream = make();
         return host_entry(
-            bench::plan_of(stream->describe()), [&task, stream] { stream->process({task.input(), task.samples}, task.output); },
+            bench::plan_of(stream->describe()),
+            [&task, stream] {
+                stream->process({task.input(), task.samples}, task.output);
+            },
             task.output_bytes());
     };
     const auto on_device = [&arena, &task, make] {
         const auto output = arena.context.allocate<cf32>(task.outputs);
-        const auto run = [stream = make(), input = arena.context.upload(std::span(task.input(), task.samples)), output] {
-            stream->enqueue(input, output).done.wait();
-        };
+        const auto run = [stream = make(), input = arena.context.upload(std::span(task.input(), task.samples)),
+                          output] { stream->enqueue(input, output).done.wait(); };
         return buffer_entry("", run, arena.context, output, std::span(task.output).first(task.outputs));
     };
     return {.group = std::move(group),
@@ -82,7 +89,8 @@ void down_converter_row(const Arena& arena, std::size_t taps) {
     constexpr double frequency = 0.12;
     auto task = task_for<ci16>(arena, taps, 1, 16, 1, frequency);
     Contest contest = contest_for<clsignal::DownConverter<ci16>>(
-        arena, task, clsignal::DownConverterOptions{.frequency = frequency, .decimation = 16, .block_size = task.samples},
+        arena, task,
+        clsignal::DownConverterOptions{.frequency = frequency, .decimation = 16, .block_size = task.samples},
         "down-converter", fmt::format("ci16, {} taps, decimated by 16", taps));
     contest.rivals.push_back(read_limit(std::as_bytes(std::span(task.input(), task.samples)), arena.threads));
 #ifdef HAVE_VOLK

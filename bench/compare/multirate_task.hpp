@@ -18,7 +18,9 @@ struct MultirateTask {
 
     /// The first sample. Zeros lie before it and after the last.
     [[nodiscard]] In* input() { return padded_input.data() + margin; }
-    [[nodiscard]] std::span<std::byte> output_bytes() { return std::as_writable_bytes(std::span(output).first(outputs)); }
+    [[nodiscard]] std::span<std::byte> output_bytes() {
+        return std::as_writable_bytes(std::span(output).first(outputs));
+    }
 
     std::size_t samples;
     std::size_t threads;

@@ -29,20 +29,23 @@ struct WelchTask {
     [[nodiscard]] double mean_power(std::size_t bin) const {
         std::vector<clsignal::cf64> weights(size);
         for (std::size_t n = 0; n < size; ++n) {
-            weights[n] = std::polar<double>(1, -2 * std::numbers::pi * static_cast<double>(n * bin % size) / static_cast<double>(size)) *
+            weights[n] = std::polar<double>(1, -2 * std::numbers::pi * static_cast<double>(n * bin % size) /
+                                                   static_cast<double>(size)) *
                          static_cast<double>(window[n]);
         }
         double total = 0;
         for (std::size_t frame = 0; frame < frames; ++frame) {
-            total += std::norm(std::inner_product(weights.begin(), weights.end(), &input[frame * (size / 2)], clsignal::cf64(), std::plus(),
-                                                  [](clsignal::cf64 weight, cf32 x) { return weight * clsignal::cf64(x); }));
+            total += std::norm(std::inner_product(
+                weights.begin(), weights.end(), &input[frame * (size / 2)], clsignal::cf64(), std::plus(),
+                [](clsignal::cf64 weight, cf32 x) { return weight * clsignal::cf64(x); }));
         }
         return total / static_cast<double>(frames);
     }
 };
 
 // The squares of the two parts are summed apart, so that no loop shuffles.
-void sum_powers(const WelchTask& task, const HostTransform& transform, std::size_t thread, std::vector<float>& squares) {
+void sum_powers(const WelchTask& task, const HostTransform& transform, std::size_t thread,
+                std::vector<float>& squares) {
     const std::size_t parts = 2 * task.size;
     AlignedVector<float> window(parts);
     AlignedVector<float> windowed(parts);
@@ -51,7 +54,8 @@ void sum_powers(const WelchTask& task, const HostTransform& transform, std::size
         window[i] = task.window[i / 2];
     }
     squares.assign(parts, 0);
-    for (std::size_t frame = task.frames * thread / task.threads; frame < task.frames * (thread + 1) / task.threads; ++frame) {
+    for (std::size_t frame = task.frames * thread / task.threads; frame < task.frames * (thread + 1) / task.threads;
+         ++frame) {
         const auto* samples = reinterpret_cast<const float*>(&task.input[frame * (task.size / 2)]);
 #pragma omp simd
         for (std::size_t i = 0; i < parts; ++i) {
@@ -83,9 +87,12 @@ Entry welch_loop(WelchTask& task, const HostPeer& peer) {
 }
 
 Entry own_welch(const clsignal::Context& context, WelchTask& task) {
-    const auto welch = std::make_shared<clsignal::Welch<cf32>>(
-        context, clsignal::WelchOptions{.size = task.size, .hop = task.size / 2, .scaling = clsignal::Scaling::none,
-                                        .averages = task.frames, .block_size = task.input.size()});
+    const auto welch =
+        std::make_shared<clsignal::Welch<cf32>>(context, clsignal::WelchOptions{.size = task.size,
+                                                                                .hop = task.size / 2,
+                                                                                .scaling = clsignal::Scaling::none,
+                                                                                .averages = task.frames,
+                                                                                .block_size = task.input.size()});
     const auto run = [&task, welch] {
         welch->reset();
         welch->process(task.input, task.output);

@@ -80,11 +80,14 @@ std::function<void()> threaded_steps(MultirateTask<cf32>& task, cf32* input, con
 Rival liquid_resampler(MultirateTask<cf32>& task) {
     const auto make = [&task]() -> BlockFilter {
         const auto up = static_cast<unsigned>(task.up);
-        const auto object = own(rresamp_crcf_create(up, static_cast<unsigned>(task.down), static_cast<unsigned>(task.taps.size()) / up / 2, task.taps.data()),
+        const auto object = own(rresamp_crcf_create(up, static_cast<unsigned>(task.down),
+                                                    static_cast<unsigned>(task.taps.size()) / up / 2, task.taps.data()),
                                 rresamp_crcf_destroy);
         return [object](cf32* input, cf32* output) { rresamp_crcf_execute(object.get(), input, output); };
     };
-    return {"liquid-dsp", {[&task, make] { return host_entry("rresamp", threaded_steps(task, task.input(), make), task.output_bytes()); }}};
+    return {"liquid-dsp", {[&task, make] {
+                return host_entry("rresamp", threaded_steps(task, task.input(), make), task.output_bytes());
+            }}};
 }
 
 // Its frames end at a block's last sample, so its input starts early. That turns each channel by a constant phase,
@@ -92,12 +95,15 @@ Rival liquid_resampler(MultirateTask<cf32>& task) {
 Rival liquid_channelizer(MultirateTask<cf32>& task) {
     const auto make = [&task]() -> BlockFilter {
         const auto channels = static_cast<unsigned>(task.branches);
-        const auto object = own(firpfbch_crcf_create(LIQUID_ANALYZER, channels, static_cast<unsigned>(task.taps.size()) / channels, task.taps.data()),
-                                firpfbch_crcf_destroy);
+        const auto object =
+            own(firpfbch_crcf_create(LIQUID_ANALYZER, channels, static_cast<unsigned>(task.taps.size()) / channels,
+                                     task.taps.data()),
+                firpfbch_crcf_destroy);
         return [object](cf32* input, cf32* output) { firpfbch_crcf_analyzer_execute(object.get(), input, output); };
     };
     const auto entry = [&task, make] {
-        Entry result = host_entry("firpfbch", threaded_steps(task, task.input() - (task.down - 1), make), task.output_bytes());
+        Entry result =
+            host_entry("firpfbch", threaded_steps(task, task.input() - (task.down - 1), make), task.output_bytes());
         result.first_run = [&task, first_run = result.first_run] {
             const std::span<const std::byte> bytes = first_run();
             for (std::size_t i = 0; i < task.outputs; ++i) {

@@ -31,7 +31,9 @@ Entry dot_products(FirTask& task, std::size_t multiple) {
 // Blocks that stay in the first-level cache are converted, and then either mixed and put under real taps, or put under
 // taps that have been mixed.
 Entry converted_blocks(MultirateTask<clsignal::ci16>& task, bool mixing_input) {
-    const auto phasor = [&task](double n) { return cf32(std::polar(1.0, -2 * std::numbers::pi * std::fmod(task.frequency * n, 1))); };
+    const auto phasor = [&task](double n) {
+        return cf32(std::polar(1.0, -2 * std::numbers::pi * std::fmod(task.frequency * n, 1)));
+    };
     const clsignal::AlignedVector<float> real_taps(task.taps.rbegin(), task.taps.rend());
     clsignal::AlignedVector<cf32> mixed_taps(real_taps.size());
     for (std::size_t k = 0; k < real_taps.size(); ++k) {
@@ -54,11 +56,13 @@ Entry converted_blocks(MultirateTask<clsignal::ci16>& task, bool mixing_input) {
                     volk_32fc_s32fc_x2_rotator_32fc(samples.data(), samples.data(), phasor(1), &phase, span);
                 }
                 for (std::size_t j = 0; j < block; ++j) {
-                    mixing_input ? volk_32fc_32f_dot_prod_32fc_a(output + j, &samples[j * task.down], real_taps.data(), taps)
-                                 : volk_32fc_x2_dot_prod_32fc_a(output + j, &samples[j * task.down], mixed_taps.data(), taps);
+                    mixing_input
+                        ? volk_32fc_32f_dot_prod_32fc_a(output + j, &samples[j * task.down], real_taps.data(), taps)
+                        : volk_32fc_x2_dot_prod_32fc_a(output + j, &samples[j * task.down], mixed_taps.data(), taps);
                 }
                 if (!mixing_input) {
-                    volk_32fc_s32fc_x2_rotator_32fc(output, output, phasor(static_cast<double>(task.down)), &phase, block);
+                    volk_32fc_s32fc_x2_rotator_32fc(output, output, phasor(static_cast<double>(task.down)), &phase,
+                                                    block);
                 }
             }
         }
@@ -69,7 +73,8 @@ Entry converted_blocks(MultirateTask<clsignal::ci16>& task, bool mixing_input) {
 }  // namespace
 
 Rival volk_down_converter(MultirateTask<clsignal::ci16>& task) {
-    return {"VOLK", {[&task] { return converted_blocks(task, true); }, [&task] { return converted_blocks(task, false); }}};
+    return {"VOLK",
+            {[&task] { return converted_blocks(task, true); }, [&task] { return converted_blocks(task, false); }}};
 }
 
 Rival volk_direct(FirTask& task) {

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "tool/json.hpp"
+#include "tool/plot/chart.hpp"
 
 namespace compare {
 namespace {
@@ -91,6 +92,48 @@ std::string means_text(const std::vector<Row>& rows) {
         }
     }
     return text;
+}
+
+void draw_chart(const std::string& path, const clsignal::Device& device, const std::vector<Row>& rows) {
+    constexpr double row_height = 20;
+    const std::map<std::string, tool::Colour> colours{{"FFTW", tool::blue},        {"oneMKL", tool::orange},
+                                                      {"VOLK", {0, 0.6, 0.45}},    {"liquid-dsp", {0.8, 0.45, 0.65}},
+                                                      {"VkFFT", {0.35, 0.7, 0.9}}, {"clFFT", tool::grey},
+                                                      {"cuFFT", tool::ink}};
+    std::map<std::string, std::vector<tool::Point>> dots;
+    tool::Axis across{0.5, 2, "clsignal's speed over the peer's", "", true};
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        for (const auto& [name, ratio] : ratios(rows[i])) {
+            if (colours.contains(name)) {
+                dots[name].push_back({ratio, static_cast<double>(i) + 0.5});
+                across.from = std::min(across.from, ratio / 1.2);
+                across.to = std::max(across.to, ratio * 1.2);
+            }
+        }
+    }
+    const tool::Box box{430, 70, 640, row_height * static_cast<double>(rows.size())};
+    tool::Canvas canvas(path, box.right() + 30, box.bottom() + 60);
+    canvas.text({20, 22}, fmt::format("{} ({} {})", device.name, device.platform, device.driver), {16});
+    tool::Chart chart(canvas, box, across, {static_cast<double>(rows.size()), 0});
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const double top = box.top + row_height * static_cast<double>(i);
+        canvas.text({box.left - 10, top + row_height / 2}, rows[i].label, {12, 1});
+        if (i == 0 || rows[i].group != rows[i - 1].group) {
+            canvas.text({20, top + row_height / 2}, rows[i].group, {12});
+            canvas.fill({20, top, box.right() - 20, 1}, tool::faint);
+        }
+    }
+    canvas.fill({std::round(chart.place({1, 0}).x), box.top, 1, box.height}, tool::ink);
+    std::vector<std::pair<std::string, tool::Colour>> legend;
+    for (const auto& [name, points] : dots) {
+        legend.emplace_back(name, colours.at(name));
+        for (const tool::Point& point : points) {
+            canvas.dot(chart.place(point), 4.5, colours.at(name));
+        }
+    }
+    chart.label();
+    chart.legend(legend);
+    canvas.commit();
 }
 
 void print_json(const clsignal::Device& device, const std::vector<Row>& rows) {

@@ -52,7 +52,11 @@ std::size_t Problem::choice(const std::string& key, std::initializer_list<std::s
 
 tool::Format Problem::format(const std::string& key) {
     const std::string* value = find(key);
-    return tool::given_format("", value == nullptr ? "" : *value, key).value_or(std::type_identity<clsignal::cf32>{});
+    const std::optional<tool::Format> named = tool::format_named(value == nullptr ? "cf32" : *value);
+    if (!named) {
+        tool::wrong_usage("in '{}', {} must be f32, cf32, f64, cf64, i16, ci16, ci8 or cu8", text_, key);
+    }
+    return *named;
 }
 
 void Problem::require_all_used() const {

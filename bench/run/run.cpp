@@ -83,7 +83,8 @@ void add_run_command(CLI::App& app) {
     request->add_to(*command, "run fir:taps=1024,type=ci16,tap-type=complex");
     command->add_option("--rounds", request->rounds, "Timed rounds per problem")->check(CLI::Range(1, 1000));
     command->add_flag("--beside-untuned", request->beside_untuned, "Also time the choice by estimate");
-    command->add_option("--latency", request->latency_calls, "Also give the spread of this many host calls")->check(CLI::Range(1, 10'000'000));
+    command->add_option("--latency", request->latency_calls, "Also give the spread of this many host calls")
+        ->check(CLI::Range(1, 10'000'000));
     command->callback([request] { run(*request); });
 }
 

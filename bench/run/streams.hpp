@@ -15,7 +15,9 @@ Workload stream_workload(const clsignal::Context& context, const std::shared_ptr
     const auto input = std::make_shared<clsignal::AlignedVector<In>>(noise<In>(samples, 2));
     const auto output = std::make_shared<clsignal::AlignedVector<Out>>(room);
     return {stream->describe(), samples,
-            [stream, from = context.upload(*input), to = context.allocate<Out>(room)] { stream->enqueue(from, to).done.wait(); },
+            [stream, from = context.upload(*input), to = context.allocate<Out>(room)] {
+                stream->enqueue(from, to).done.wait();
+            },
             [stream, input, output] { stream->process(*input, *output); }};
 }
 

@@ -70,5 +70,7 @@ INLINE cplx codes_run(global const in_part* from, scalar zero_point) {
 #endif
 }
 
-INLINE cplx convert_run(global const in_part* from, scalar zero_point) { return scaled(CODE_VALUE, codes_run(from, zero_point)); }
+INLINE cplx convert_run(global const in_part* from, scalar zero_point) {
+    return scaled(CODE_VALUE, codes_run(from, zero_point));
+}
 #endif

@@ -103,7 +103,8 @@ INLINE void take_decibels(const Planes* planes, long plane) {
 // Points the planes' output at where this one's powers go: the row of sums for the first in it, and else `powers`.
 INLINE Planes redirected(Planes planes, long plane, global scalar* powers) {
     if (SUMMED > 1) {
-        planes.ends.output = (plane % SUMMED == 0 ? planes.ends.output + plane / SUMMED * OUT_DISTANCE : powers) - plane * OUT_DISTANCE;
+        planes.ends.output =
+            (plane % SUMMED == 0 ? planes.ends.output + plane / SUMMED * OUT_DISTANCE : powers) - plane * OUT_DISTANCE;
     }
     return planes;
 }
@@ -127,8 +128,8 @@ kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, glo
     const long end = min(share_start(sums, get_global_id(0) + 1) * SUMMED, transforms * PLANES);
     for (long first = share_start(sums, get_global_id(0)) * SUMMED; first < end; first += TOGETHER) {
         const long count = TOGETHER == 1 ? 1 : min((long)TOGETHER, end - first);
-        ReadAhead ahead = {input_of(&planes, first + TOGETHER) + (IN_PLANE - NEW_SAMPLES) * IN_SAMPLE_BYTES, output_of(&planes, first + TOGETHER),
-                           CEIL_DIV(NEW_SAMPLES * IN_SAMPLE_BYTES, rows_in_all),
+        ReadAhead ahead = {input_of(&planes, first + TOGETHER) + (IN_PLANE - NEW_SAMPLES) * IN_SAMPLE_BYTES,
+                           output_of(&planes, first + TOGETHER), CEIL_DIV(NEW_SAMPLES * IN_SAMPLE_BYTES, rows_in_all),
                            SUMMED > 1 ? 0 : CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all)};
         for (long i = 0; i < count; ++i) {
             head_pass(&planes, first + i, work + i * PLANE_ROWS, head_twiddles, &ahead);

@@ -70,8 +70,9 @@ INLINE void wait_for_slices(void) {
 
 // `sums`, which is [SLICES][2][PITCH], holds `summed` frames. A spectrum is written each time it reaches `averages`.
 // If a row of powers is already the sum of several frames, a launch does not go beyond one spectrum.
-INLINE void average_columns(uint column, uint slice, global const scalar* powers, long frames, long frames_per_row, global scalar* sums,
-                            long summed, long averages, global const scalar* weights, global scalar* output) {
+INLINE void average_columns(uint column, uint slice, global const scalar* powers, long frames, long frames_per_row,
+                            global scalar* sums, long summed, long averages, global const scalar* weights,
+                            global scalar* output) {
     global scalar* own = sums + slice * 2 * PITCH + column;
     for (long frame = 0; frame < frames || summed == averages;) {
         const long count = min(frames - frame, averages - summed);
@@ -91,15 +92,17 @@ INLINE void average_columns(uint column, uint slice, global const scalar* powers
     }
 }
 
-kernel void average(global const scalar* restrict powers, long frames, long frames_per_row, global scalar* sums, long summed, long averages,
-                    global const scalar* restrict weights, global scalar* restrict output, long out_offset) {
+kernel void average(global const scalar* restrict powers, long frames, long frames_per_row, global scalar* sums,
+                    long summed, long averages, global const scalar* restrict weights, global scalar* restrict output,
+                    long out_offset) {
 #if LANES == 1
     const uint column = (uint)get_group_id(0) * PIECE + (uint)get_local_id(0) % PIECE;
-    average_columns(column, (uint)get_local_id(0) / PIECE, powers, frames, frames_per_row, sums, summed, averages, weights,
-                    output + out_offset);
+    average_columns(column, (uint)get_local_id(0) / PIECE, powers, frames, frames_per_row, sums, summed, averages,
+                    weights, output + out_offset);
 #else
     FOR_EACH_JOB (job, PITCH / PIECE) {
-        average_columns((uint)job * PIECE, 0, powers, frames, frames_per_row, sums, summed, averages, weights, output + out_offset);
+        average_columns((uint)job * PIECE, 0, powers, frames, frames_per_row, sums, summed, averages, weights,
+                        output + out_offset);
     }
 #endif
 }

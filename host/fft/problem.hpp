@@ -66,7 +66,7 @@ struct Launch {
 struct Recipe {
     std::vector<Launch> launches{};
     std::array<std::size_t, 2> scratch_points{};  ///< In A and B, for each transform.
-    std::size_t lanes = 1;  ///< For the tables of runs that the caller's window and response become.
+    std::size_t lanes = 1;   ///< For the tables of runs that the caller's window and response become.
     std::size_t summed = 1;  ///< The problem's `summable`, if its kernel does that.
 };
 

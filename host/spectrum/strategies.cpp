@@ -87,7 +87,8 @@ std::array<dispatch::Strategy<Problem, Recipe>, 2> strategies() {
 
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
     Problem problem = full;
-    problem.averages = std::clamp<std::size_t>(full.framing.usual_samples() / full.framing.hop / 2, 1, full.averages > 0 ? full.averages : 4096);
+    problem.averages = std::clamp<std::size_t>(full.framing.usual_samples() / full.framing.hop / 2, 1,
+                                               full.averages > 0 ? full.averages : 4096);
     problem.decibels = problem.one_sided = problem.framing.shift = false;
     problem.framing.zero_point = 127.5;
     const Framing& framing = problem.framing;

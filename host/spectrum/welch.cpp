@@ -38,7 +38,8 @@ void Periodogram::prepare(runtime::Engine& engine, const Recipe& recipe) {
     setup.constraints = {.family = recipe.family, .inner = true};
     // A launch for each spectrum is only worth it if they are long.
     const bool long_averages = math::saturating_product(averages_, problem_.framing.fft_size) >= 1 << 18;
-    setup.forward.summable = long_averages && engine.facts().suits_lanes() ? std::clamp<std::size_t>(recipe.chunk / 16, 1, 64) : 1;
+    setup.forward.summable =
+        long_averages && engine.facts().suits_lanes() ? std::clamp<std::size_t>(recipe.chunk / 16, 1, 64) : 1;
     transform_.emplace(engine.shared_from_this(), setup);
     stage_.emplace(engine, recipe.stage);
     chunk_ = recipe.chunk * transform_->summed();
@@ -64,8 +65,8 @@ stream::Shape Periodogram::shape() const {
 runtime::CompletionPtr Periodogram::average(std::size_t rows, std::size_t averages, const stream::Port& output,
                                             runtime::WaitList after) {
     using dispatch::as_long;
-    return stage_->launch({powers_.memory(), as_long(rows), as_long(transform_->summed()), sums_.get(), as_long(summed_), as_long(averages),
-                           weights_.get(), output.memory, as_long(output.offset)},
+    return stage_->launch({powers_.memory(), as_long(rows), as_long(transform_->summed()), sums_.get(),
+                           as_long(summed_), as_long(averages), weights_.get(), output.memory, as_long(output.offset)},
                           1, powers_, after);
 }
 

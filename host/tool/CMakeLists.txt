@@ -1,11 +1,21 @@
 # The `clsignal` command, and the parts of it that the benchmarks and the tests use too.
-add_library(clsignal_tool_parts STATIC files.cpp formats.cpp numbers.cpp progress.cpp samples.cpp tap_list.cpp)
+find_package(PkgConfig REQUIRED)
+find_package(LibArchive REQUIRED)
+pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
+
+file(GLOB parts CONFIGURE_DEPENDS */*.cpp)
+add_library(clsignal_tool_parts STATIC files.cpp formats.cpp numbers.cpp progress.cpp ${parts})
 target_include_directories(clsignal_tool_parts PUBLIC .. "${PROJECT_SOURCE_DIR}/include")
 target_compile_features(clsignal_tool_parts PUBLIC cxx_std_20)
 target_compile_definitions(clsignal_tool_parts PUBLIC CLSIGNAL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clsignal_tool_parts PUBLIC CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(clsignal_tool_parts
+  PUBLIC CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE LibArchive::LibArchive PkgConfig::cairo PkgConfig::sndfile)
 clsignal_warnings(clsignal_tool_parts)
+clsignal_precompile(clsignal_tool_parts)
 
 clsignal_command(clsignal_tool clsignal INSTALL
-  SOURCES main.cpp demo.cpp devices.cpp fft.cpp filter.cpp selftest.cpp
+  SOURCES main.cpp analysis.cpp pictures.cpp tap_options.cpp
+          channelize.cpp demo.cpp devices.cpp fft.cpp filter.cpp resample.cpp selftest.cpp spectrum.cpp
   LIBRARIES clsignal_tool_parts clsignal::clsignal)

@@ -15,6 +15,9 @@ void add_devices_command(CLI::App& app);
 void add_demo_command(CLI::App& app);
 void add_fft_command(CLI::App& app);
 void add_filter_command(CLI::App& app);
+void add_resample_command(CLI::App& app);
+void add_channelize_command(CLI::App& app);
+void add_spectrum_command(CLI::App& app);
 void add_selftest_command(CLI::App& app);
 
 /// Two lines, the second indented.

@@ -5,11 +5,13 @@
 #include <filesystem>
 #include <memory>
 #include <numbers>
+#include <random>
 
 #include "clsignal/clsignal.hpp"
 #include "tool/command.hpp"
 #include "tool/commands.hpp"
 #include "tool/files.hpp"
+#include "tool/pictures.hpp"
 
 namespace tool {
 namespace {
@@ -72,6 +74,21 @@ void save(const std::filesystem::path& path, std::span<const std::byte> bytes) {
     fmt::print("wrote     {}\n", path.string());
 }
 
+void draw(const clsignal::Context& context, const std::filesystem::path& path, std::span<const float> taps,
+          std::span<const cf32> input, std::span<const cf32> output) {
+    const auto spectrogram = [&](std::span<const cf32> samples) {
+        Analysis analysis(
+            context, {.encoding = Encoding::of(std::type_identity<cf32>{}), .rate_hz = rate_hz, .frames = length}, 0);
+        analysis.add(std::as_bytes(samples));
+        return analysis.finish();
+    };
+    const std::unique_ptr<Canvas> picture = open_picture(path.string());
+    draw_filter(*picture, "A weak tone beside a strong interferer", {Taps(taps.begin(), taps.end())}, 0,
+                spectrogram(input), spectrogram(output));
+    picture->commit();
+    fmt::print("picture   {}\n", path.string());
+}
+
 void run_demo(const Request& request) {
     const clsignal::Context context(request.device);
     const std::vector<float> taps = clsignal::kaiser_lowpass(cutoff_hz / rate_hz);
@@ -83,8 +100,10 @@ void run_demo(const Request& request) {
 
     clsignal::AlignedVector<cf32> input(length);
     clsignal::AlignedVector<cf32> output(length);
+    std::minstd_rand random(1);
+    std::uniform_real_distribution<double> hiss(-3e-3, 3e-3);
     for (std::size_t n = 0; n < length; ++n) {
-        input[n] = cf32(wanted.at(n) + interferer.at(n));
+        input[n] = cf32(wanted.at(n) + interferer.at(n) + cf64(hiss(random), hiss(random)));
     }
     std::vector<std::chrono::duration<double>> times;
     while (times.size() < 5) {
@@ -106,13 +125,14 @@ void run_demo(const Request& request) {
     }
     fmt::print("check     passed: within {:.1e} of a direct sum in double precision\n", error);
 
+    const std::filesystem::path folder(request.folder);
     if (!request.folder.empty()) {
-        const std::filesystem::path folder(request.folder);
         std::filesystem::create_directories(folder);
         save(folder / "input.cf32", std::as_bytes(std::span(input)));
         save(folder / "taps.f32", std::as_bytes(std::span(taps)));
         save(folder / "output.cf32", std::as_bytes(std::span(output)));
     }
+    draw(context, folder / "clsignal-demo.png", taps, input, output);
 }
 
 }  // namespace
@@ -122,7 +142,8 @@ void add_demo_command(CLI::App& app) {
         app.add_subcommand("demo", "Filter an interferer out of a made-up signal, and check the result");
     command->footer("Example: clsignal demo --out demo");
     const auto request = std::make_shared<Request>();
-    command->add_option("--out", request->folder, "Keep the input, the taps and the output in this folder");
+    command->add_option("--out", request->folder,
+                        "A folder for the picture, which then also gets the input, taps and output");
     add_device_option(*command, request->device);
     command->callback([request] { run_demo(*request); });
 }

@@ -1,49 +1,77 @@
-// IN, OUT and their formats, as every command that streams a file takes them.
+// IN, OUT and their options, as every command that streams a recording takes them.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
 #include "tool/command.hpp"
-#include "tool/formats.hpp"
+#include "tool/numbers.hpp"
+#include "tool/recordings/recording.hpp"
 
 namespace tool {
 
-struct Endpoints {
-    std::string input;
-    std::string output;
-    std::string input_format_name;
-    std::string output_format_name;
+struct Input {
+    std::string path;
     std::string device;
 
     void add_to(CLI::App& command) {
-        command.add_option("IN", input, "A raw file, or - for standard input")->required();
-        command.add_option("OUT", output, "A raw file, or - for standard output")->required();
-        command.add_option("--format", input_format_name,
-                           fmt::format("IN's samples, if its extension does not say: {}", format_names));
-        command.add_option("--out-format", output_format_name, "OUT's samples, likewise");
+        command.add_option("IN", path, "SigMF, WAV, FLAC, .npy or raw samples; - for a pipe; or udp://ADDRESS:PORT")
+            ->required();
+        command.add_option("--format", options_.format,
+                           fmt::format("What IN holds, if its name does not say: wav, flac, npy, {}", format_names));
+        command.add_option("--rate", rate_, "The sample rate, such as 48k or 2.4M, if IN does not say")
+            ->type_name("HZ");
+        command.add_flag("--iq", options_.iq, "Take two channels as I and Q");
+        command.add_option("--channel", options_.channel, "Take only this channel; the first is 0")
+            ->check(CLI::NonNegativeNumber);
+        command.add_option("--samples", options_.frames, "Stop after this many in each channel")
+            ->check(CLI::NonNegativeNumber);
+        command.add_flag("--sequenced", options_.sequenced, "Each datagram begins with a little-endian 64-bit count");
         add_device_option(command, device);
     }
 
-    [[nodiscard]] Format input_format() const {
-        const std::optional<Format> format = given_format(input, input_format_name, "--format");
-        if (!format) {
-            wrong_usage("cannot tell what samples {} holds; if it is a raw file, give --format {}",
-                        input == "-" ? "standard input" : input, format_names);
-        }
-        return *format;
+    [[nodiscard]] Reader open() const {
+        InputOptions options = options_;
+        options.rate_hz = rate_ ? std::optional(parse_hz(*rate_, "--rate")) : std::nullopt;
+        return {path, options};
     }
 
-    /// Nothing if OUT has no extension, and so takes the samples as they are computed.
-    [[nodiscard]] std::optional<Format> output_format() const {
-        const std::optional<Format> format = given_format(output, output_format_name, "--out-format");
-        if (!format && std::filesystem::path(output).has_extension()) {
-            wrong_usage("cannot tell what samples {} should hold; for a raw file, give --out-format {}", output,
-                        format_names);
-        }
-        return format;
+private:
+    InputOptions options_;
+    std::optional<std::string> rate_;
+};
+
+struct Endpoints : Input {
+    std::string output;
+    std::string output_format;
+
+    void add_to(CLI::App& command) {
+        Input::add_to(command);
+        command.add_option("OUT", output, "SigMF, WAV, FLAC, .npy or raw samples, or - for a pipe")->required();
+        command.add_option("--out-format", output_format,
+                           "OUT's samples, if not as they are computed or as its name says");
+    }
+
+    /// Refuses an output that would be written over the input.
+    [[nodiscard]] Reader open() const {
+        Reader reader = Input::open();
+        reader.require_distinct_from(output);
+        return reader;
     }
 };
+
+inline double rate_of(const Reader& reader) {
+    if (!reader.description().rate_hz) {
+        wrong_usage("frequencies in Hz need the sample rate, which {} does not hold; give --rate", reader.name());
+    }
+    return *reader.description().rate_hz;
+}
+
+inline void require_one_channel(const Reader& reader, std::string_view command) {
+    if (reader.description().channels > 1) {
+        wrong_usage("{} takes one channel, but {} has {}; give --channel or --iq", command, reader.name(),
+                    reader.description().channels);
+    }
+}
 
 }  // namespace tool

@@ -1,11 +1,13 @@
 // `clsignal fft`.
 #include <algorithm>
+#include <cstring>
 #include <memory>
 
 #include "clsignal/clsignal.hpp"
 #include "tool/commands.hpp"
 #include "tool/endpoints.hpp"
-#include "tool/samples.hpp"
+#include "tool/pump.hpp"
+#include "tool/text.hpp"
 
 namespace tool {
 namespace {
@@ -19,19 +21,28 @@ struct Request {
 
 // Streams records of `record` samples through the function that `plan` returns for the options.
 template <class In, class Out, class Plan>
-void stream_through(const Request& request, InputFile& input, std::size_t record, const Plan& plan) {
-    const Format format = request.ends.output_format().value_or(std::type_identity<Out>{});
-    if (is_complex(format) != is_complex_sample<Out>) {
-        wrong_usage("the result is complex, so it cannot be written as {}", name_of(format));
-    }
+void stream_through(const Request& request, Reader& input, std::size_t record, const Plan& plan) {
     const std::size_t batch = std::max<std::size_t>(1, (1U << 18U) / request.size);
-    SampleWriter writer(request.ends.output, format);
+    // Bins are no signal in time, so nothing that the input's metadata says of its samples holds for them.
+    Writer writer(request.ends.output, request.ends.output_format,
+                  {.encoding = Encoding::of(std::type_identity<Out>{}), .rate_hz = input.description().rate_hz}, {});
     auto transform = plan(clsignal::Context(request.ends.device),
                           clsignal::FftOptions{.shape = {request.size}, .batch = batch, .shift = request.shift});
-    SampleReader<In> reader(input, batch * record, record);
+    clsignal::AlignedVector<In> samples(batch * record);
     clsignal::AlignedVector<Out> output(batch * request.size);
-    for (std::span<const In> samples = reader.next(); !samples.empty(); samples = reader.next()) {
-        writer.write<Out>({output.data(), transform(samples, std::span(output))});
+    std::size_t held = 0;
+    const auto take = [&](std::span<const std::byte> block) {
+        held += block.size() / sizeof(In);
+        const std::span<const In> whole = std::span(samples).first(held - held % record);
+        writer.write(parts_of<Out>({output.data(), transform(whole, std::span(output))}));
+        held %= record;
+        std::memmove(static_cast<void*>(samples.data()), samples.data() + whole.size(), held * sizeof(In));
+    };
+    read_all(
+        input, [&] { return std::as_writable_bytes(std::span(samples).subspan(held)); }, take);
+    if (held > 0) {
+        notify("{} ends with {} of the {} bytes of a block, which are left out", input.name(), held * sizeof(In),
+               record * sizeof(In));
     }
     writer.commit();
 }
@@ -47,24 +58,23 @@ auto plan_inverse(const clsignal::Context& context, const clsignal::FftOptions& 
 }
 
 template <class In>
-void run_inverse(const Request& request, InputFile& input) {
+void run_inverse(const Request& request, Reader& input) {
     if constexpr (std::is_same_v<In, ComplexFor<In>>) {
-        const std::optional<Format> format = request.ends.output_format();
-        if (format && !is_complex(*format)) {
+        const std::optional<Encoding> wanted = Writer::given_encoding(request.ends.output, request.ends.output_format);
+        if (wanted && !wanted->complex) {
             stream_through<In, RealFor<In>>(request, input, request.size / 2 + 1,
                                             plan_inverse<clsignal::RealFft<RealFor<In>>>);
         } else {
             stream_through<In, In>(request, input, request.size, plan_inverse<clsignal::Fft<In>>);
         }
     } else {
-        wrong_usage("--inverse takes bins as cf32 or cf64, not {}", name_of(request.ends.input_format()));
+        wrong_usage("--inverse takes bins as cf32 or cf64, not {}", name_of(input.format()));
     }
 }
 
 void run_fft(const Request& request) {
-    const Format format = request.ends.input_format();
-    InputFile input(request.ends.input);
-    input.require_distinct_from(request.ends.output);
+    Reader input = request.ends.open();
+    require_one_channel(input, "fft");
     const auto run = [&]<class In>(std::type_identity<In>) {
         if (request.inverse) {
             run_inverse<In>(request, input);
@@ -74,7 +84,7 @@ void run_fft(const Request& request) {
             stream_through<In, ComplexFor<In>>(request, input, request.size, plan_forward<clsignal::RealFft<In>>);
         }
     };
-    std::visit(run, format);
+    std::visit(run, input.format());
 }
 
 }  // namespace

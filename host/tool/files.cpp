@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -22,22 +23,42 @@ using Status = struct stat;
 
 constexpr std::chrono::milliseconds longest_wait_for_more{50};
 
-std::atomic<const char*>& unfinished_path() {
-    static std::atomic<const char*> path = nullptr;
-    return path;
+// What a signal's handler needs to know.
+struct Unfinished {
+    std::array<std::atomic<const char*>, 8> paths{};
+    std::atomic<bool> committing = false;
+};
+
+Unfinished& unfinished() {
+    static Unfinished state;
+    return state;
 }
 
+// Returns whether `from` was listed.
+bool replace_unfinished(const char* from, const char* to) {
+    return std::ranges::any_of(unfinished().paths, [=](std::atomic<const char*>& path) {
+        const char* expected = from;
+        return path.compare_exchange_strong(expected, to);
+    });
+}
+
+// A command that is committing is a moment from its end anyway.
 void remove_unfinished_and_end(int signal) {
-    if (const char* path = unfinished_path()) {
-        unlink(path);
+    if (unfinished().committing) {
+        return;
+    }
+    for (const char* path : unfinished().paths) {
+        if (path != nullptr) {
+            unlink(path);
+        }
     }
     static_cast<void>(std::signal(signal, SIG_DFL));
     static_cast<void>(std::raise(signal));
 }
 
 void remove_when_interrupted(const char* path) {
-    unfinished_path() = path;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXFSZ}) {
+    replace_unfinished(nullptr, path);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ}) {
         if (std::signal(signal, remove_unfinished_and_end) == SIG_IGN) {
             static_cast<void>(std::signal(signal, SIG_IGN));
         }
@@ -92,13 +113,49 @@ std::size_t InputFile::read(std::span<std::byte> buffer) {
     return filled;
 }
 
-void InputFile::require_distinct_from(const std::string& output_path) const {
-    Status input{};
-    Status output{};
-    const int found = output_path == "-" ? fstat(STDOUT_FILENO, &output) : stat(output_path.c_str(), &output);
-    if (found == 0 && fstat(descriptor_, &input) == 0 && S_ISREG(input.st_mode) && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino) {
-        wrong_usage("the output is the same file as {}", name_);
+std::string InputFile::take(std::size_t count) {
+    std::string bytes(count, '\0');
+    std::size_t filled = 0;
+    while (const std::size_t more = read(std::as_writable_bytes(std::span(bytes)).subspan(filled))) {
+        filled += more;
+    }
+    bytes.resize(filled);
+    return bytes;
+}
+
+std::optional<std::uint64_t> InputFile::size() const {
+    Status status{};
+    return fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)
+               ? std::optional(static_cast<std::uint64_t>(status.st_size))
+               : std::nullopt;
+}
+
+std::string InputFile::read_at(std::uint64_t offset, std::size_t count) const {
+    std::string bytes(count, '\0');
+    const ssize_t got = pread(descriptor_, bytes.data(), count, static_cast<off_t>(offset));
+    if (got < 0) {
+        fail_with_errno("cannot read {}", name_);
+    }
+    bytes.resize(static_cast<std::size_t>(got));
+    return bytes;
+}
+
+void InputFile::seek(std::uint64_t offset) {
+    if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) {
+        fail_with_errno("cannot read {}", name_);
+    }
+}
+
+void require_distinct(const std::string& input_path, const std::string& output_path) {
+    const auto status_of = [](const std::string& path, int standard) {
+        Status status{};
+        static_cast<void>(path == "-" ? fstat(standard, &status) : stat(path.c_str(), &status));
+        return status;
+    };
+    const Status input = status_of(input_path, STDIN_FILENO);
+    const Status output = status_of(output_path, STDOUT_FILENO);
+    if (S_ISREG(input.st_mode) && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
+        wrong_usage("the output is the same file as {}", input_path == "-" ? "standard input" : input_path);
     }
 }
 
@@ -126,7 +183,7 @@ OutputFile::~OutputFile() {
     if (descriptor_ >= 0) {
         close(descriptor_);
     }
-    if (unfinished_path().exchange(nullptr) != nullptr) {
+    if (replace_unfinished(temporary_.c_str(), nullptr)) {
         unlink(temporary_.c_str());
     }
 }
@@ -145,22 +202,41 @@ void OutputFile::write(std::span<const std::byte> bytes) {
     }
 }
 
-void OutputFile::commit() {
-    if (close(std::exchange(descriptor_, -1)) != 0 ||
-        (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0)) {
-        fail_with_errno("cannot write {}", name_);
+void OutputFile::rewind() {
+    if (lseek(descriptor_, 0, SEEK_SET) < 0) {
+        fail("{} is a pipe, but this kind of file gets its header last; write raw samples there", name_);
     }
-    unfinished_path() = nullptr;
+}
+
+void OutputFile::commit_all(std::initializer_list<OutputFile*> files) {
+    for (OutputFile* file : files) {
+        if (close(std::exchange(file->descriptor_, -1)) != 0) {
+            fail_with_errno("cannot write {}", file->name_);
+        }
+    }
+    unfinished().committing = true;
+    for (const OutputFile* file : files) {
+        if (!file->temporary_.empty() && std::rename(file->temporary_.c_str(), file->target_.c_str()) != 0) {
+            fail_with_errno("cannot write {}", file->name_);
+        }
+        replace_unfinished(file->temporary_.c_str(), nullptr);
+    }
+    unfinished().committing = false;
 }
 
 std::string read_whole(const std::string& path, std::size_t limit) {
     InputFile file(path);
+    return read_whole([&](std::span<std::byte> buffer) { return file.read(buffer); }, file.name(), limit);
+}
+
+std::string read_whole(const std::function<std::size_t(std::span<std::byte>)>& read, const std::string& name,
+                       std::size_t limit) {
     std::string contents;
     std::array<char, 1 << 16> piece{};
-    while (const std::size_t count = file.read(std::as_writable_bytes(std::span(piece)))) {
+    while (const std::size_t count = read(std::as_writable_bytes(std::span(piece)))) {
         contents.append(piece.data(), count);
         if (contents.size() > limit) {
-            fail("{} is longer than the limit of {} MiB", file.name(), limit >> 20U);
+            fail("{} is longer than the limit of {} MiB", name, limit >> 20U);
         }
     }
     return contents;

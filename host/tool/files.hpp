@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -19,10 +22,16 @@ public:
     /// Fills `buffer`, but returns what it has if a live source is slow. Returns 0 only at the end.
     std::size_t read(std::span<std::byte> buffer);
 
-    /// Refuses an output path that leads to this same file.
-    void require_distinct_from(const std::string& output_path) const;
+    /// The next `count` bytes, or as many as there are.
+    std::string take(std::size_t count);
+
+    /// These three are for regular files. Others have no size.
+    [[nodiscard]] std::optional<std::uint64_t> size() const;
+    [[nodiscard]] std::string read_at(std::uint64_t offset, std::size_t count) const;
+    void seek(std::uint64_t offset);
 
     [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] int descriptor() const { return descriptor_; }
 
 private:
     std::string name_;
@@ -30,7 +39,7 @@ private:
 };
 
 /// A regular file is written under a temporary name, and replaces the old one only at commit(). Pipes and devices
-/// are written directly. One is open at a time.
+/// are written directly.
 class OutputFile {
 public:
     explicit OutputFile(const std::string& path);
@@ -41,7 +50,17 @@ public:
     ~OutputFile();
 
     void write(std::span<const std::byte> bytes);
-    void commit();
+    void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+    /// Goes back to the start. Refuses a pipe.
+    void rewind();
+    void commit() { commit_all({this}); }
+    /// No signal comes between them.
+    static void commit_all(std::initializer_list<OutputFile*> files);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] int descriptor() const { return descriptor_; }
+    /// Empty if it is written directly.
+    [[nodiscard]] const std::string& temporary_path() const { return temporary_; }
 
 private:
     std::string name_;
@@ -50,7 +69,12 @@ private:
     int descriptor_ = -1;
 };
 
+/// Refuses an output path that leads to the same regular file as the input's.
+void require_distinct(const std::string& input_path, const std::string& output_path);
+
 /// A whole file, which is refused if it is longer than `limit` bytes.
 std::string read_whole(const std::string& path, std::size_t limit);
+std::string read_whole(const std::function<std::size_t(std::span<std::byte>)>& read, const std::string& name,
+                       std::size_t limit);
 
 }  // namespace tool

@@ -1,24 +1,23 @@
 // `clsignal filter`.
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <memory>
 
 #include "clsignal/clsignal.hpp"
 #include "tool/commands.hpp"
 #include "tool/endpoints.hpp"
-#include "tool/numbers.hpp"
-#include "tool/samples.hpp"
-#include "tool/tap_list.hpp"
+#include "tool/pictures.hpp"
+#include "tool/pump.hpp"
+#include "tool/tap_options.hpp"
 
 namespace tool {
 namespace {
 
-using OptionalText = std::optional<std::string>;
-
 struct Request {
     Endpoints ends;
-    OptionalText taps, lowpass, highpass, bandpass, rate, transition;
-    double attenuation_db = clsignal::KaiserOptions{}.attenuation_db;
+    FilterOptions filter;
+    std::optional<std::string> centre, plot;
     std::string method = "auto";
     std::size_t decimation = 1;
     std::optional<double> zero_point;
@@ -26,153 +25,172 @@ struct Request {
 };
 
 const std::map<std::string, clsignal::FirMethod>& methods() {
-    static const std::map<std::string, clsignal::FirMethod> named{{"auto", clsignal::FirMethod::automatic},
-                                                                  {"direct", clsignal::FirMethod::direct},
-                                                                  {"overlap-save", clsignal::FirMethod::overlap_save}};
+    using enum clsignal::FirMethod;
+    static const std::map<std::string, clsignal::FirMethod> named{
+        {"auto", automatic}, {"direct", direct}, {"overlap-save", overlap_save}, {"partitioned", partitioned}};
     return named;
 }
 
-std::vector<double> design(const Request& request) {
-    if (!request.rate) {
-        wrong_usage("frequencies in Hz need the sample rate; give --rate");
-    }
-    const double rate_hz = parse_hz(*request.rate, "--rate");
-    const auto cycles = [&](std::string_view text, std::string_view option) {
-        const double hz = parse_hz(text, option);
-        if (hz >= rate_hz / 2) {
-            wrong_usage("{} is {} Hz, but must be below half the rate, {} Hz", option, hz, rate_hz / 2);
-        }
-        return hz / rate_hz;
+// A request that has been checked against its recording.
+struct Job {
+    const Request& request;
+    Reader& reader;
+    std::vector<Taps> responses;
+    double shift_hz;
+    bool complex_taps;
+};
+
+template <class In, class Out>
+clsignal::Pipeline<In, Out> pipeline_for(const Job& job, const clsignal::Context& context, const Taps& taps,
+                                         std::size_t channels, std::size_t block) {
+    const auto start = clsignal::chain<In>(context, {channels, job.request.zero_point});
+    const clsignal::FirOptions options{.decimation = job.request.decimation,
+                                       .method = methods().at(job.request.method)};
+    const auto filtered = [&](const auto& chain, const auto& values) {
+        return chain.filter(values, options).build({block});
     };
-    const clsignal::KaiserOptions options{
-        .transition = request.transition ? cycles(*request.transition, "--transition") : 0,
-        .attenuation_db = request.attenuation_db};
-    try {
-        if (request.lowpass) {
-            return clsignal::kaiser_lowpass<double>(cycles(*request.lowpass, "--lowpass"), options);
-        }
-        if (request.highpass) {
-            return clsignal::kaiser_highpass<double>(cycles(*request.highpass, "--highpass"), options);
-        }
-        const std::string band = request.bandpass.value_or("");
-        const std::size_t colon = band.find(':');
-        if (colon == std::string::npos) {
-            wrong_usage("--bandpass is '{}', but must be LO:HI, such as 300:3.4k", band);
-        }
-        return clsignal::kaiser_bandpass<double>(cycles(band.substr(0, colon), "--bandpass"),
-                                                 cycles(band.substr(colon + 1), "--bandpass"), options);
-    } catch (const clsignal::Error& error) {
-        wrong_usage("{} (one cycle per sample is {} Hz)", error.what(), rate_hz);
-    }
-}
-
-Taps taps_for(const Request& request) {
-    if (request.rate) {
-        parse_hz(*request.rate, "--rate");
-    }
-    if (!request.taps) {
-        const std::vector<double> designed = design(request);
-        return {designed.begin(), designed.end()};
-    }
-    if (*request.taps != "-") {
-        InputFile(*request.taps).require_distinct_from(request.ends.output);
-    } else if (request.ends.input == "-") {
-        wrong_usage("IN and --taps cannot both be standard input");
-    }
-    return read_taps(*request.taps);
-}
-
-bool has_imaginary_parts(const Taps& taps) {
-    return std::ranges::any_of(taps, [](std::complex<double> tap) { return tap.imag() != 0; });
-}
-
-template <class In, class Out>
-clsignal::Fir<In, Out> make_fir(const clsignal::Context& context, const Taps& taps,
-                                const clsignal::FirOptions& options) {
     if constexpr (is_complex_sample<Out>) {
-        if (has_imaginary_parts(taps)) {
-            return {context, taps, options};
+        if (job.shift_hz != 0) {
+            const auto shifted = start.shift(job.shift_hz / rate_of(job.reader));
+            return job.complex_taps ? filtered(shifted, taps) : filtered(shifted, real_parts(taps));
         }
+        if constexpr (is_complex_sample<In>) {
+            return job.complex_taps ? filtered(start, taps) : filtered(start, real_parts(taps));
+        }
+        return filtered(start, taps);
+    } else {
+        return filtered(start, real_parts(taps));
     }
-    std::vector<double> real_taps(taps.size());
-    std::ranges::transform(taps, real_taps.begin(), [](std::complex<double> tap) { return tap.real(); });
-    return {context, real_taps, options};
+}
+
+// Each response has a pipeline of its own, for its own channel or for the only one.
+template <class In, class Out>
+void filter_apart(const Job& job, const clsignal::Context& context, std::size_t block,
+                  const std::function<void(std::span<const std::byte>)>& watch,
+                  const std::function<void(std::span<const Out>)>& write) {
+    const std::size_t channels = job.reader.description().channels;
+    std::vector<clsignal::Pipeline<In, Out>> pipelines;
+    pipelines.reserve(job.responses.size());
+    for (const Taps& taps : job.responses) {
+        pipelines.push_back(pipeline_for<In, Out>(job, context, taps, 1, block));
+    }
+    std::vector<In> input;
+    std::vector<Out> output;
+    std::vector<Out> frames;
+    const auto pass = [&](std::span<const std::byte> bytes) {
+        const auto* samples = reinterpret_cast<const In*>(bytes.data());
+        input.resize(bytes.size() / sizeof(In) / channels);
+        output.resize(input.empty() ? pipelines[0].tail_size() : pipelines[0].output_size(input.size()));
+        frames.resize(output.size() * pipelines.size());
+        for (std::size_t channel = 0; channel < pipelines.size(); ++channel) {
+            for (std::size_t i = 0; i < input.size(); ++i) {
+                input[i] = samples[i * channels + channel % channels];
+            }
+            input.empty() ? pipelines[channel].flush(output) : pipelines[channel].process(input, output);
+            for (std::size_t i = 0; i < output.size(); ++i) {
+                frames[i * pipelines.size() + channel] = output[i];
+            }
+        }
+        watch(bytes);
+        write(frames);
+    };
+    read_all(job.reader, block, pass);
+    if (job.request.full) {
+        pass({});
+    }
 }
 
 template <class In, class Out>
-void stream_through(const Request& request, const Taps& taps, InputFile& input, const std::optional<Format>& format) {
-    // Small enough to stay in the cache, and long enough for the filter's overlap not to matter.
-    const std::size_t block = std::max<std::size_t>(1 << 18, std::min<std::size_t>(16 * taps.size(), 1 << 21));
-    SampleWriter writer(request.ends.output, format.value_or(std::type_identity<Out>{}));
-    auto fir = make_fir<In, Out>(clsignal::Context(request.ends.device), taps,
-                                 {.decimation = request.decimation,
-                                  .method = methods().at(request.method),
-                                  .block_size = block,
-                                  .zero_point = request.zero_point});
-    SampleReader<In> reader(input, block);
-    clsignal::AlignedVector<Out> output(fir.output_size(block));
-    for (std::span<const In> samples = reader.next(); !samples.empty(); samples = reader.next()) {
-        writer.write<Out>({output.data(), fir.process(samples, output)});
+void filter_as(const Job& job) {
+    const Request& request = job.request;
+    const Description& input = job.reader.description();
+    const std::size_t taps = job.responses.front().size();
+    const Mapping mapping{1, request.decimation, job.shift_hz};
+    Description output = mapped<Out>(input, mapping, request.full ? taps / request.decimation : 0);
+    output.channels = std::max(input.channels, job.responses.size());
+    Writer writer(request.ends.output, request.ends.output_format, output, mapping);
+    const std::unique_ptr<Canvas> picture = request.plot ? open_picture(*request.plot) : nullptr;
+
+    const clsignal::Context context(request.ends.device);
+    std::optional<Analysis> before;
+    std::optional<Analysis> after;
+    if (picture) {
+        before.emplace(context, input, 0);
+        after.emplace(context, output, 0);
     }
-    if (request.full) {
-        writer.write<Out>({output.data(), fir.flush(output)});
+    const auto watch = [&](std::span<const std::byte> block) { before ? before->add(block) : void(); };
+    const auto write = [&](std::span<const Out> samples) {
+        writer.write(parts_of(samples));
+        after ? after->add(std::as_bytes(samples)) : void();
+    };
+    // Long enough, too, for the filter's overlap not to matter.
+    const std::size_t block =
+        std::max(block_for(job.reader), std::min<std::size_t>(16 * taps, (1U << 20U) / input.channels));
+    if (job.responses.size() > 1) {
+        filter_apart<In, Out>(job, context, block, watch, write);
+    } else {
+        auto pipeline = pipeline_for<In, Out>(job, context, job.responses.front(), input.channels, block);
+        clsignal::Ring ring(pipeline, write);
+        pump(job.reader, ring, watch);
+        request.full ? ring.flush() : void();
+    }
+    if (picture) {
+        draw_filter(*picture, job.reader.name(), job.responses, job.shift_hz, before->finish(), after->finish());
     }
     writer.commit();
+    picture ? picture->commit() : void();
+}
+
+double shift_for(const Request& request, const Reader& reader) {
+    const double hz = request.centre ? parse_offset_hz(*request.centre, "--center") : 0;
+    if (hz != 0 && std::abs(hz) > rate_of(reader) / 2) {
+        wrong_usage("--center is {} Hz, but is an offset from the recording's centre, within half the rate: {} Hz", hz,
+                    rate_of(reader) / 2);
+    }
+    return hz;
 }
 
 void run_filter(const Request& request) {
-    const Format input_format = request.ends.input_format();
-    const std::optional<Format> output_format = request.ends.output_format();
-    if (request.zero_point && name_of(input_format) != "cu8") {
-        wrong_usage("--zero-point is for cu8 input, but this is {}", name_of(input_format));
+    Reader reader = request.ends.open();
+    const std::optional<Encoding> wanted = Writer::given_encoding(request.ends.output, request.ends.output_format);
+    if (request.zero_point && name_of(reader.format()) != "cu8") {
+        wrong_usage("--zero-point is for cu8 input, but this is {}", name_of(reader.format()));
     }
-    const Taps taps = taps_for(request);
-    const bool complex_result = is_complex(input_format) || has_imaginary_parts(taps);
-    if (complex_result && output_format && !is_complex(*output_format)) {
-        wrong_usage("the result is complex, so it cannot be written as {}", name_of(*output_format));
-    }
-    InputFile input(request.ends.input);
-    input.require_distinct_from(request.ends.output);
-    const auto run = [&]<class In>(std::type_identity<In>) {
-        if (complex_result || (output_format && is_complex(*output_format))) {
-            stream_through<In, ComplexFor<In>>(request, taps, input, output_format);
-        } else {
-            stream_through<In, clsignal::Computed<In>>(request, taps, input, output_format);
+    if (request.plot) {
+        reader.require_distinct_from(*request.plot);
+        require_distinct(request.filter.taps.value_or(""), *request.plot);
+        if (std::filesystem::weakly_canonical(std::filesystem::absolute(*request.plot)) ==
+            std::filesystem::weakly_canonical(std::filesystem::absolute(request.ends.output))) {
+            wrong_usage("--plot is the same file as OUT");
         }
+    }
+    Job job{request, reader, request.filter.responses(reader, request.ends), shift_for(request, reader), false};
+    job.complex_taps = std::ranges::any_of(job.responses, has_imaginary_parts);
+    const bool complex =
+        is_complex(reader.format()) || job.complex_taps || request.centre || (wanted && wanted->complex);
+    const auto run = [&]<class In>(std::type_identity<In>) {
+        complex ? filter_as<In, ComplexFor<In>>(job) : filter_as<In, clsignal::Computed<In>>(job);
     };
-    std::visit(run, input_format);
+    std::visit(run, reader.format());
 }
 
 }  // namespace
 
 void add_filter_command(CLI::App& app) {
-    CLI::App* command = app.add_subcommand("filter", "Filter a file or a pipe, in constant memory");
-    command->footer("Example: clsignal filter capture.cu8 out.cf32 --rate 2M --lowpass 300k");
+    CLI::App* command = app.add_subcommand("filter", "Filter a recording, in constant memory");
+    command->footer("Example: clsignal filter capture.cu8 out.cf32 --rate 2M --lowpass 300k --plot filter.png");
     const auto request = std::make_shared<Request>();
     request->ends.add_to(*command);
-
-    CLI::Option_group* filter = command->add_option_group("Filter");
-    filter->require_option(1);
-    CLI::Option* taps = filter->add_option("--taps", request->taps, "A list of numbers, or a raw file");
-    taps->type_name("FILE");
-    filter->add_option("--lowpass", request->lowpass, "The cut-off")->type_name("HZ");
-    filter->add_option("--highpass", request->highpass, "The cut-off")->type_name("HZ");
-    filter->add_option("--bandpass", request->bandpass, "The two cut-offs")->type_name("LO:HI");
-
-    command->add_option("--rate", request->rate, "The sample rate, such as 48k or 2.4M")->type_name("HZ");
-    command
-        ->add_option("--transition", request->transition, "The transition's width; a fifth of the cut-off by default")
-        ->type_name("HZ")
-        ->excludes(taps);
-    command->add_option("--attenuation", request->attenuation_db, "The stop band's depth in dB")
-        ->capture_default_str()
-        ->check(CLI::Range(20.0, 200.0))
-        ->excludes(taps);
+    request->filter.add_to(*command);
+    command->add_option("--center", request->centre, "First bring this offset from the centre to zero")
+        ->type_name("HZ");
     command->add_option("--method", request->method, "How to compute it")->check(CLI::IsMember(methods()));
     command->add_option("--decimate", request->decimation, "Keep every D-th output")->check(CLI::Range(1, 1 << 20));
     command->add_option("--zero-point", request->zero_point, "Of cu8 input, if not 127.5")
         ->check(CLI::Range(0.0, 255.0));
     command->add_flag("--full", request->full, "Write the filter's tail after the input ends");
+    command->add_option("--plot", request->plot, "Draw the response, and the spectrum before and after, as PNG or SVG")
+        ->type_name("FILE");
     command->callback([request] { run_filter(*request); });
 }
 

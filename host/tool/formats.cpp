@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <filesystem>
-
-#include "tool/failure.hpp"
 
 namespace tool {
 namespace {
@@ -20,14 +17,26 @@ constexpr Format of = std::type_identity<T>{};
 
 // The first name of each format is its own.
 constexpr std::array names{
-    Named{"f32", of<float>},           Named{"cf32", of<clsignal::cf32>},
-    Named{"f64", of<double>},          Named{"cf64", of<clsignal::cf64>},
-    Named{"i16", of<std::int16_t>},    Named{"ci16", of<clsignal::ci16>},
-    Named{"ci8", of<clsignal::ci8>},   Named{"cu8", of<clsignal::cu8>},
-    Named{"fc32", of<clsignal::cf32>}, Named{"cfile", of<clsignal::cf32>},
-    Named{"fc64", of<clsignal::cf64>}, Named{"s16", of<std::int16_t>},
-    Named{"cs16", of<clsignal::ci16>}, Named{"sc16", of<clsignal::ci16>},
-    Named{"cs8", of<clsignal::ci8>},   Named{"sc8", of<clsignal::ci8>},
+    Named{"f32", of<float>},
+    Named{"cf32", of<clsignal::cf32>},
+    Named{"f64", of<double>},
+    Named{"cf64", of<clsignal::cf64>},
+    Named{"i16", of<std::int16_t>},
+    Named{"ci16", of<clsignal::ci16>},
+    Named{"ci8", of<clsignal::ci8>},
+    Named{"cu8", of<clsignal::cu8>},
+    Named{"fc32", of<clsignal::cf32>},
+    Named{"cfile", of<clsignal::cf32>},
+    Named{"fc64", of<clsignal::cf64>},
+    Named{"s16", of<std::int16_t>},
+    Named{"cs16", of<clsignal::ci16>},
+    Named{"sc16", of<clsignal::ci16>},
+    Named{"cs8", of<clsignal::ci8>},
+    Named{"sc8", of<clsignal::ci8>},
+    Named{"complex", of<clsignal::cf32>},
+    Named{"complex16s", of<clsignal::ci8>},
+    Named{"complex16u", of<clsignal::cu8>},
+    Named{"complex32s", of<clsignal::ci16>},
 };
 
 }  // namespace
@@ -39,22 +48,6 @@ std::optional<Format> format_named(std::string_view name) {
         }
     }
     return std::nullopt;
-}
-
-std::optional<Format> format_by_extension(const std::string& path) {
-    const std::string extension = std::filesystem::path(path).extension().string();
-    return extension.empty() ? std::nullopt : format_named(extension.substr(1));
-}
-
-std::optional<Format> given_format(const std::string& path, const std::string& name, std::string_view option) {
-    if (name.empty()) {
-        return format_by_extension(path);
-    }
-    const std::optional<Format> format = format_named(name);
-    if (!format) {
-        wrong_usage("{} is '{}', but must be {}", option, name, format_names);
-    }
-    return format;
 }
 
 std::string_view name_of(const Format& format) {

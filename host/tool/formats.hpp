@@ -1,4 +1,4 @@
-// The sample formats of raw files, by name and as types.
+// The library's sample types, by name and as types.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,8 @@ using OneOfTypes = std::variant<std::type_identity<T>...>;
 using Format = OneOfTypes<float, clsignal::cf32, double, clsignal::cf64, std::int16_t, clsignal::ci16, clsignal::ci8,
                           clsignal::cu8>;
 
-inline constexpr std::string_view format_names = "f32, cf32, f64, cf64, i16, ci16, ci8 or cu8";
+inline constexpr std::string_view format_names =
+    "f32, cf32, f64, cf64, i16, ci16, ci8, cu8 or another of SigMF's types";
 
 template <class T>
 inline constexpr bool is_complex_sample = !std::is_arithmetic_v<T>;
@@ -32,10 +33,6 @@ using ComplexFor = std::complex<RealFor<T>>;
 
 /// In any letter case, aliases included.
 std::optional<Format> format_named(std::string_view name);
-std::optional<Format> format_by_extension(const std::string& path);
-
-/// The format that `option` was given as `name`, or else the one that the path's extension names.
-std::optional<Format> given_format(const std::string& path, const std::string& name, std::string_view option);
 
 std::string_view name_of(const Format& format);
 bool is_complex(const Format& format);

@@ -12,6 +12,9 @@ int main(int argc, char** argv) {
         tool::add_selftest_command(app);
         tool::add_filter_command(app);
         tool::add_fft_command(app);
+        tool::add_resample_command(app);
+        tool::add_channelize_command(app);
+        tool::add_spectrum_command(app);
     };
     return tool::run_command("clsignal", define, argc, argv);
 }

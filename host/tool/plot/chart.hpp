@@ -1,0 +1,41 @@
+// A box on a canvas with two labelled axes.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tool/plot/canvas.hpp"
+
+namespace tool {
+
+struct Axis {
+    double from = 0;  ///< At the left, or at the bottom.
+    double to = 1;
+    std::string name{};  ///< Without one, it has no ticks.
+    std::string unit{};  ///< Hz and s take a prefix that suits the range.
+    bool logarithmic = false;
+};
+
+class Chart {
+public:
+    /// Draws the grid.
+    Chart(Canvas& canvas, const Box& box, Axis x, Axis y);
+
+    [[nodiscard]] Point place(Point value) const;
+
+    /// Where there are more points than pixels, it keeps the highest and the lowest in each.
+    void curve(const std::vector<Point>& values, Colour colour);
+    /// Draws the frame, the ticks and the names, over what has been drawn.
+    void label(bool ticks_on_right = false);
+    /// In a row above the box, ending at its right.
+    void legend(const std::vector<std::pair<std::string, Colour>>& entries);
+
+private:
+    Canvas& canvas_;
+    Box box_;
+    Axis x_;
+    Axis y_;
+};
+
+}  // namespace tool

@@ -1,0 +1,218 @@
+#include "tool/recordings/sigmf_metadata.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "tool/failure.hpp"
+#include "tool/text.hpp"
+
+namespace tool {
+
+// Sorted by key, since finding one among keys in their own order takes a time that grows with their number.
+using Fields = nlohmann::json;
+
+struct SigmfMetadata {
+    Fields document;
+};
+
+namespace {
+
+constexpr int deepest = 64;
+// Sums and products of a few such counts stay exact.
+constexpr std::uint64_t largest_count = std::uint64_t{1} << 52U;
+
+class Checker {
+public:
+    explicit Checker(const std::string& name) : name_(name) {}
+
+    [[noreturn]] void refuse(std::string_view key, const Fields& value, std::string_view wanted) const {
+        fail("{}: {} is {}, but must be {}", name_, key, value.is_null() ? "missing" : shown(value.dump()), wanted);
+    }
+
+    // Some writers give a whole number as 1000.0.
+    [[nodiscard]] std::uint64_t count(const Fields& object, const char* key, std::uint64_t otherwise = 0) const {
+        const Fields& value = field(object, key);
+        const double number = value.is_number() ? value.get<double>() : -1;
+        if (!value.is_null() && !(number >= 0 && number <= largest_count && number == std::floor(number))) {
+            refuse(key, value, "a whole number from 0 to 2^52");
+        }
+        return value.is_null() ? otherwise : static_cast<std::uint64_t>(number);
+    }
+
+    [[nodiscard]] std::optional<double> number(const Fields& object, const char* key) const {
+        const Fields& value = field(object, key);
+        if (!value.is_null() && !value.is_number()) {
+            refuse(key, value, "a number");
+        }
+        return value.is_null() ? std::nullopt : std::optional(value.get<double>());
+    }
+
+    // In the order of their first samples.
+    void sort_segments(Fields& document, const char* key) const {
+        Fields& list = document[key];
+        list = list.is_null() ? Fields::array() : std::move(list);
+        if (!list.is_array() ||
+            !std::all_of(list.begin(), list.end(), [](const Fields& entry) { return entry.is_object(); })) {
+            refuse(key, list, "a list of objects");
+        }
+        auto& segments = list.get_ref<Fields::array_t&>();
+        for (Fields& segment : segments) {
+            segment["core:sample_start"] = count(segment, "core:sample_start");
+            static_cast<void>(count(segment, "core:sample_count") + count(segment, "core:global_index"));
+            static_cast<void>(number(segment, "core:frequency"));
+        }
+        std::ranges::stable_sort(
+            segments, {}, [](const Fields& segment) { return segment.at("core:sample_start").get<std::uint64_t>(); });
+    }
+
+    static const Fields& field(const Fields& object, const char* key) {
+        static const Fields missing;
+        return object.contains(key) ? object.at(key) : missing;
+    }
+
+private:
+    const std::string& name_;
+};
+
+// Copying and printing recurse, so depth is refused before there is a value.
+void require_shallow(std::string_view text, const std::string& name) {
+    int depth = 0;
+    bool quoted = false;
+    for (std::size_t i = 0; i < text.size(); i += text[i] == '\\' ? 2U : 1U) {
+        quoted = quoted != (text[i] == '"');
+        depth += quoted ? 0 : text[i] == '[' || text[i] == '{' ? 1 : text[i] == ']' || text[i] == '}' ? -1 : 0;
+        if (depth > deepest) {
+            fail("{} is nested more deeply than the limit of {}", name, deepest);
+        }
+    }
+}
+
+Fields parse_document(std::string_view text, const std::string& name) try {
+    require_shallow(text, name);
+    return Fields::parse(text);
+} catch (const Fields::exception& error) {
+    const std::string_view cause = error.what();
+    fail("{} is not JSON:{}", name, shown(cause.substr(cause.find(']') + 1), 160));
+}
+
+Description describe(const Fields& global, const Checker& check) {
+    const Fields& type = Checker::field(global, "core:datatype");
+    const std::optional<Encoding> encoding = type.is_string() ? Encoding::named(type.get<std::string>()) : std::nullopt;
+    if (!encoding || encoding->bits == 24) {
+        check.refuse("core:datatype", type, "one of SigMF's, such as cf32_le, ri16_be or cu8");
+    }
+    Description description{*encoding, check.count(global, "core:num_channels", 1),
+                            check.number(global, "core:sample_rate")};
+    if (description.channels < 1 || description.channels > max_channels) {
+        check.refuse("core:num_channels", description.channels, fmt::format("from 1 to {}", max_channels));
+    }
+    if (description.rate_hz && !(*description.rate_hz > 0)) {
+        check.refuse("core:sample_rate", *description.rate_hz, "above zero");
+    }
+    return description;
+}
+
+}  // namespace
+
+ParsedSigmf parse_sigmf(std::string_view text, const std::string& name) {
+    const Checker check(name);
+    Fields document = parse_document(text, name);
+    const Fields global = Checker::field(document, "global");
+    if (!global.is_object()) {
+        check.refuse("global", global, "an object");
+    }
+    if (Checker::field(global, "core:metadata_only") == true) {
+        fail("{} says that it is metadata only, with no samples", name);
+    }
+    check.sort_segments(document, "captures");
+    check.sort_segments(document, "annotations");
+    ParsedSigmf parsed{describe(global, check), {.trailing_bytes = check.count(global, "core:trailing_bytes")}};
+    if (const Fields& dataset = Checker::field(global, "core:dataset"); !dataset.is_null()) {
+        parsed.layout.dataset = dataset.is_string() ? dataset.get<std::string>() : "";
+        const std::string& file = parsed.layout.dataset;
+        if (file.empty() || file == "." || file == ".." ||
+            std::ranges::any_of(file, [](char c) { return c == '/' || c == '\\' || (c >= 0 && c < ' '); })) {
+            check.refuse("core:dataset", dataset, "the plain name of a file in the recording's own folder");
+        }
+    }
+    const std::uint64_t offset = check.count(global, "core:offset");
+    for (const Fields& capture : document["captures"]) {
+        const std::uint64_t start = std::max(check.count(capture, "core:sample_start"), offset) - offset;
+        const std::uint64_t frame_bytes = parsed.description.frame_bytes();
+        if (const std::uint64_t bytes = check.count(capture, "core:header_bytes")) {
+            parsed.layout.headers.push_back({std::min(start, UINT64_MAX / frame_bytes) * frame_bytes, bytes});
+        }
+    }
+    if (!document["captures"].empty()) {
+        parsed.description.centre_hz = check.number(document["captures"].front(), "core:frequency");
+    }
+    parsed.description.sigmf = std::make_shared<SigmfMetadata>(SigmfMetadata{std::move(document)});
+    return parsed;
+}
+
+std::string sigmf_text(const Description& output, const Mapping& mapping, std::uint64_t frames) {
+    Fields document =
+        output.sigmf ? output.sigmf->document : Fields{{"captures", Fields::array()}, {"annotations", Fields::array()}};
+    Fields& global = document["global"];
+    const std::string name = "the input's metadata";
+    const Checker check(name);
+    const std::uint64_t offset = check.count(global, "core:offset");
+    const auto place = [&](std::uint64_t sample, auto round) {
+        const long double exact = static_cast<long double>(sample) * mapping.up / mapping.down;
+        return static_cast<std::uint64_t>(std::min<long double>(round(exact), largest_count));
+    };
+    const auto down = [](long double x) { return std::floor(x); };
+    const auto up = [](long double x) { return std::ceil(x); };
+    const auto start_of = [&](const Fields& segment) {
+        return std::max(check.count(segment, "core:sample_start"), offset) - offset;
+    };
+
+    // These describe the input's files.
+    for (const char* key : {"core:sha512", "core:dataset", "core:trailing_bytes", "core:offset", "core:data_doi",
+                            "core:meta_doi", "core:sample_rate"}) {
+        global.is_object() ? void(global.erase(key)) : void();
+    }
+    global["core:datatype"] = output.encoding.sigmf_name();
+    global["core:num_channels"] = output.channels;
+    global.emplace("core:version", "1.2.0");
+    if (output.rate_hz) {
+        global["core:sample_rate"] = *output.rate_hz;
+    }
+
+    // A capture begins with the first output that is not before it, and an annotation covers all that it touches.
+    Fields captures = Fields::array();
+    for (Fields capture : document["captures"].empty() ? Fields::array({Fields::object()}) : document["captures"]) {
+        const std::uint64_t start = place(start_of(capture), up);
+        capture["core:sample_start"] = start;
+        capture.erase("core:header_bytes");
+        if (capture.contains("core:global_index")) {
+            capture["core:global_index"] = place(check.count(capture, "core:global_index"), up);
+        }
+        if (const std::optional<double> hz = check.number(capture, "core:frequency"); hz || mapping.shift_hz != 0) {
+            capture["core:frequency"] = hz.value_or(0) + mapping.shift_hz;
+        }
+        if (!captures.empty() && captures.back()["core:sample_start"] == start) {
+            captures.back() = std::move(capture);
+        } else if (start < frames || captures.empty()) {
+            captures.push_back(std::move(capture));
+        }
+    }
+    Fields annotations = Fields::array();
+    for (Fields annotation : document["annotations"]) {
+        const std::uint64_t start = place(start_of(annotation), down);
+        if (annotation.contains("core:sample_count")) {
+            const std::uint64_t end = place(start_of(annotation) + check.count(annotation, "core:sample_count"), up);
+            annotation["core:sample_count"] = std::max(std::min(end, frames), start) - start;
+        }
+        annotation["core:sample_start"] = start;
+        if (start < frames) {
+            annotations.push_back(std::move(annotation));
+        }
+    }
+    document["captures"] = std::move(captures);
+    document["annotations"] = std::move(annotations);
+    return document.dump(4) + '\n';
+}
+
+}  // namespace tool
