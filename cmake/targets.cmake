@@ -20,21 +20,27 @@ function(clsignal_embed output folder pattern header function)
     VERBATIM)
 endfunction()
 
-# Parsing other people's headers is most of the time that a build takes.
-function(clsignal_precompile target)
-  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <complex> <filesystem> <functional> <map> <memory>
-                            <mutex> <optional> <random> <ranges> <span> <variant> <vector> <fmt/core.h> ${ARGN})
+# Other people's headers and templates are most of the time that a build takes, so each folder's files are compiled
+# as one. Names that are local to a file must therefore differ within a folder.
+function(clsignal_join_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder "${source}" DIRECTORY)
+    get_filename_component(folder "${folder}" NAME)
+    if(NOT source MATCHES "^embedded_")
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "of_${folder}")
+    endif()
+  endforeach()
 endfunction()
 
 # A command in the build folder's bin/. Installed, it finds the library by a relative path.
 function(clsignal_command target name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "INSTALL" "" "SOURCES;LIBRARIES;PRECOMPILE")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "INSTALL" "" "SOURCES;LIBRARIES")
   add_executable(${target} ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
   clsignal_warnings(${target})
-  if(arg_PRECOMPILE)
-    clsignal_precompile(${target} ${arg_PRECOMPILE})
-  endif()
+  clsignal_join_folders(${target})
   # The library does the work, and the parser's templates are slow to optimise.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

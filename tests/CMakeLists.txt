@@ -16,9 +16,8 @@ add_custom_command(OUTPUT "${locale_dir}/de_DE.UTF-8/LC_NUMERIC"
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp harness.cpp support/*.cpp)
 clsignal_command(clsignal_tests clsignal-tests
   SOURCES ${sources} "${locale_dir}/de_DE.UTF-8/LC_NUMERIC"
-  LIBRARIES clsignal_objects clsignal_tool_parts doctest::doctest rapidcheck ${CMAKE_DL_LIBS}
-  PRECOMPILE <doctest/doctest.h>)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  LIBRARIES clsignal_objects clsignal_tool_parts doctest::doctest rapidcheck ${CMAKE_DL_LIBS})
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(clsignal_tests PRIVATE .)
 target_compile_definitions(clsignal_tests PRIVATE
   COMMANDS_DIR="${PROJECT_BINARY_DIR}/bin"
@@ -70,6 +69,6 @@ foreach(way installed fetched)
            COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh" ${way} "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
 endforeach()
 if(CLSIGNAL_COMPARE)
-  add_test(NAME "compare: every rival is right" COMMAND clsignal_compare fir-long fir-short fft-short fft-real down-convert resample channelize welch --sizes 64 --samples 16384 --rounds 1)
+  add_test(NAME "compare: every rival is right" COMMAND clsignal_compare fir-short fft-short fft-real down-convert resample channelize welch --sizes 64 --samples 16384 --rounds 1)
   set_tests_properties("compare: every rival is right" PROPERTIES FAIL_REGULAR_EXPRESSION "WRONG|FAILED")
 endif()

@@ -1,6 +1,9 @@
 // One row of the comparison: rivals are checked, each is given its best setting, and then they take turns.
 #pragma once
 
+// It must precede the namespace, whose name would hide a function that it calls.
+#include <fmt/format.h>
+
 #include <cstddef>
 #include <functional>
 #include <span>

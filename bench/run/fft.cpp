@@ -25,7 +25,7 @@ Workload workload_for(const clsignal::Context& context, const clsignal::FftOptio
         [fft, input, output] { fft->forward(*input, *output); }};
 }
 
-Workload prepare(const clsignal::Context& context, Problem& problem) {
+Workload prepare_fft(const clsignal::Context& context, Problem& problem) {
     const std::size_t size = problem.number("size", 1024);
     const std::size_t rows = problem.number("rows", 1);
     clsignal::FftOptions options{
@@ -54,7 +54,7 @@ Operator fft_operator() {
             "size, rows (for two dimensions), type, batch, window (no, yes), detect (none, magnitude, power, db)",
             {"fft:size=16", "fft:size=1024", "fft:size=1024,window=yes,detect=db", "fft:size=1024,type=f32",
              "fft:size=1024,type=cf64", "fft:size=1000", "fft:size=1009", "fft:size=4194304", "fft:size=512,rows=512"},
-            prepare};
+            prepare_fft};
 }
 
 }  // namespace bench

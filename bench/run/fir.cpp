@@ -34,7 +34,7 @@ Workload prepare_typed(const clsignal::Context& context, const Settings& setting
         context, std::make_shared<clsignal::OverlapSave<In, Out>>(context, bank, bank_options), samples);
 }
 
-Workload prepare(const clsignal::Context& context, Problem& problem) {
+Workload prepare_fir(const clsignal::Context& context, Problem& problem) {
     const std::size_t channels = problem.number("channels", 1);
     const Settings settings{
         problem.number("taps", 257),
@@ -71,7 +71,7 @@ Operator fir_operator() {
         {"fir:taps=16", "fir:taps=48", "fir:taps=255", "fir:taps=256", "fir:taps=257", "fir:taps=257,type=f32",
          "fir:taps=257,type=cu8", "fir:taps=257,filters=4,layout=planar", "fir:taps=4096", "fir:taps=65536",
          "fir:taps=128,type=ci16,decimate=16", "fir:taps=803,decimate=16", "fir:taps=264685,type=f32,block=256"},
-        prepare};
+        prepare_fir};
 }
 
 }  // namespace bench

@@ -12,7 +12,7 @@
 namespace clsignal::fft {
 namespace {
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> clfft_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     const auto takes = [](std::size_t length) { return length > 1 && math::is_smooth(length, largest_prime_radix); };
     if (!runtime::has_clfft || !runtime::survives_clfft(facts.device) || problem.course != Course::complex ||
         !std::ranges::all_of(problem.shape, takes)) {
@@ -21,7 +21,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return {dispatch::Candidate{}};
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& /*parameters*/, const runtime::DeviceFacts& facts) {
+Recipe clfft_recipe(const Problem& problem, const dispatch::Parameters& /*parameters*/,
+                    const runtime::DeviceFacts& facts) {
     const std::size_t points = points_of(problem.shape);
     std::vector<Step> copies(2, {.run = points, .in_plane = points, .out_plane = points});
     copies.back().follows_clfft = true;
@@ -31,6 +32,6 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& /*parameters*/
 
 }  // namespace
 
-Strategy clfft_strategy() { return {"fft/clfft", "fft", KernelFamily::clfft, candidates, recipe}; }
+Strategy clfft_strategy() { return {"fft/clfft", "fft", KernelFamily::clfft, clfft_candidates, clfft_recipe}; }
 
 }  // namespace clsignal::fft

@@ -10,7 +10,8 @@
 namespace clsignal::fft {
 namespace {
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe group_family_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                           const runtime::DeviceFacts& facts) {
     const GroupFamily family(problem, parameters, facts);
     return recipe_for(problem, steps_for(problem, family), family, facts);
 }
@@ -82,6 +83,8 @@ void GroupFamily::complete(const Step& step, dispatch::Stage& stage) const {
     stage.geometry.pieces_per_job = step.planes * step.rest * step.run;
 }
 
-Strategy group_strategy() { return {"fft/group", "fft", KernelFamily::group, GroupFamily::candidates, recipe}; }
+Strategy group_strategy() {
+    return {"fft/group", "fft", KernelFamily::group, GroupFamily::candidates, group_family_recipe};
+}
 
 }  // namespace clsignal::fft

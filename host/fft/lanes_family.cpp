@@ -32,7 +32,8 @@ void add_lane_twiddles(dispatch::Table& table, const math::Roots& roots, std::si
     table.add_split(vector);
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe lanes_family_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                           const runtime::DeviceFacts& facts) {
     const LanesFamily family(problem, parameters, facts);
     Recipe result = recipe_for(problem, steps_for(problem, family), family, facts);
     const bool whole = result.launches.size() == 1 && result.launches.front().stage.kernel == "transform_whole";
@@ -254,6 +255,8 @@ void LanesFamily::complete_round_trip(const Step& step, dispatch::Stage& stage) 
     stage.geometry.pieces_per_job = step.planes;
 }
 
-Strategy lanes_strategy() { return {"fft/lanes", "fft", KernelFamily::lanes, LanesFamily::candidates, recipe}; }
+Strategy lanes_strategy() {
+    return {"fft/lanes", "fft", KernelFamily::lanes, LanesFamily::candidates, lanes_family_recipe};
+}
 
 }  // namespace clsignal::fft

@@ -47,7 +47,7 @@ double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items
     return idle_lanes * rows * (staging + per_step * static_cast<double>(items * rounds.steps.length));
 }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> group_direct_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     const std::size_t room = fft::usable_local_bytes(facts);
     for (const std::size_t items : {128U, 64U, 16U, 1U}) {
@@ -79,7 +79,8 @@ std::vector<std::uint32_t> order_of_use(const Problem& problem, const Rounds& ro
     return order;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe group_direct_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                           const runtime::DeviceFacts& facts) {
     const std::size_t items = parameters.at("items");
     const std::size_t tile = items * parameters.at("run");
     const Rounds rounds(problem, tile, fft::usable_local_bytes(facts));
@@ -105,6 +106,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 
 }  // namespace
 
-Strategy group_direct() { return {"direct/group", direct_method, KernelFamily::group, candidates, recipe}; }
+Strategy group_direct() {
+    return {"direct/group", direct_method, KernelFamily::group, group_direct_candidates, group_direct_recipe};
+}
 
 }  // namespace clsignal::fir

@@ -32,7 +32,8 @@ std::optional<Matrix> matrix_for(const Problem& problem, std::size_t size, std::
     return std::nullopt;
 }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> group_long_segments_candidates(const Problem& problem,
+                                                                const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const Segments& segments : possible_segments(problem, smallest_size, 1)) {
         for (const std::size_t points : {16U, 8U}) {
@@ -52,7 +53,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return found;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe group_long_segments_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                                  const runtime::DeviceFacts& facts) {
     const Segments segments(problem, parameters.at("fft_size"), 1);
     const Matrix matrix = matrix_for(problem, segments.size, parameters.at("points"), facts).value();
     Recipe result{.stages = std::vector<dispatch::Stage>(3),
@@ -81,7 +83,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 }  // namespace
 
 Strategy group_long_segments() {
-    return {"overlap-save-long/group", overlap_save_method, KernelFamily::group, candidates, recipe};
+    return {"overlap-save-long/group", overlap_save_method, KernelFamily::group, group_long_segments_candidates,
+            group_long_segments_recipe};
 }
 
 }  // namespace clsignal::fir

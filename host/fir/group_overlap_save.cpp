@@ -13,7 +13,8 @@ std::optional<fft::GroupPlan> plan_for(const Problem& problem, std::size_t size,
     return fft::GroupPlan::fit(size, points, problem.scalar_bytes(), facts, false, group);
 }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> group_overlap_save_candidates(const Problem& problem,
+                                                               const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const Segments& segments : possible_segments(problem, min_fft_size, 1)) {
         for (const std::size_t points : {16U, 8U, 32U}) {
@@ -30,7 +31,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return found;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe group_overlap_save_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                                 const runtime::DeviceFacts& facts) {
     const Segments segments(problem, parameters.at("fft_size"), 1);
     Recipe result{.taps = {.fft_size = segments.size, .order = std::vector<std::uint32_t>(segments.size)},
                   .frames_per_job = segments.frames_per_transform};
@@ -47,7 +49,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 }  // namespace
 
 Strategy group_overlap_save() {
-    return {"overlap-save/group", overlap_save_method, KernelFamily::group, candidates, recipe};
+    return {"overlap-save/group", overlap_save_method, KernelFamily::group, group_overlap_save_candidates,
+            group_overlap_save_recipe};
 }
 
 }  // namespace clsignal::fir

@@ -20,7 +20,7 @@ std::size_t tile_outputs(const Problem& problem, std::size_t strip, const runtim
     return std::bit_floor(std::max(frames / problem.decimation, strip));
 }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> lanes_decimate_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     if (problem.filters > 1) {
         return {};
     }
@@ -35,7 +35,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return {{{{"lanes", lanes}, {"strip", strip}, {"tile", tile_outputs(problem, strip, facts)}}, cost}};
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe lanes_decimate_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                             const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const std::size_t tile = parameters.at("tile");
     const std::size_t vectors = tap_vectors(problem, lanes);
@@ -65,6 +66,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 
 }  // namespace
 
-Strategy lanes_decimate() { return {"direct-dot/lanes", direct_method, KernelFamily::lanes, candidates, recipe}; }
+Strategy lanes_decimate() {
+    return {"direct-dot/lanes", direct_method, KernelFamily::lanes, lanes_decimate_candidates, lanes_decimate_recipe};
+}
 
 }  // namespace clsignal::fir

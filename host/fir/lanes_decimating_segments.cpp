@@ -12,7 +12,7 @@ constexpr std::size_t most_scratch_bytes = 16 << 20;
 
 std::size_t overlap_of(const Problem& problem) { return math::ceil_div(problem.taps, problem.decimation) - 1; }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> decimating_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const std::size_t row_bytes = 2 * lanes * problem.scalar_bytes() * problem.decimation;
@@ -35,7 +35,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return found;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe decimating_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                         const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const std::size_t rows = parameters.at("points");
     const std::size_t phases = problem.decimation;
@@ -67,7 +68,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 }  // namespace
 
 Strategy lanes_decimating_segments() {
-    return {"overlap-save-decimating/lanes", overlap_save_method, KernelFamily::lanes, candidates, recipe};
+    return {"overlap-save-decimating/lanes", overlap_save_method, KernelFamily::lanes, decimating_candidates,
+            decimating_recipe};
 }
 
 }  // namespace clsignal::fir

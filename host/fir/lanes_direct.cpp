@@ -15,7 +15,7 @@ std::size_t tile_frames(const Problem& problem, std::size_t strip, const runtime
     return math::round_up(share >= longest ? longest : strip, strip);
 }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> lanes_direct_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     if (problem.filters > 1 || problem.decimation > 1) {
         return {};
     }
@@ -37,7 +37,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return found;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe lanes_direct_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                           const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const std::size_t depth = parameters.at("depth");
     const std::size_t tile = parameters.at("tile");
@@ -68,6 +69,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 
 }  // namespace
 
-Strategy lanes_direct() { return {"direct/lanes", direct_method, KernelFamily::lanes, candidates, recipe}; }
+Strategy lanes_direct() {
+    return {"direct/lanes", direct_method, KernelFamily::lanes, lanes_direct_candidates, lanes_direct_recipe};
+}
 
 }  // namespace clsignal::fir

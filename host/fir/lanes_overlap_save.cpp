@@ -13,7 +13,8 @@ double transform_cost(const Problem& problem, const fft::LanesRoundTrip& plan, c
     return plan.cycles(facts) * (staged ? 1.1 : 1) * static_cast<double>(problem.filters + 1) / 2;
 }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> lanes_overlap_save_candidates(const Problem& problem,
+                                                               const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const std::size_t lanes : dispatch::lane_counts(facts, problem.scalar_bytes())) {
         for (const Segments& segments : possible_segments(problem, fft::LanesRoundTrip::smallest_size(lanes), lanes)) {
@@ -29,7 +30,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return found;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe lanes_overlap_save_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                                 const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const Segments segments(problem, parameters.at("fft_size"), lanes);
     const fft::LanesRoundTrip plan(fft::radices_for(segments.size / lanes / lanes, parameters.at("radix")), lanes,
@@ -54,7 +56,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 }  // namespace
 
 Strategy lanes_overlap_save() {
-    return {"overlap-save/lanes", overlap_save_method, KernelFamily::lanes, candidates, recipe};
+    return {"overlap-save/lanes", overlap_save_method, KernelFamily::lanes, lanes_overlap_save_candidates,
+            lanes_overlap_save_recipe};
 }
 
 }  // namespace clsignal::fir

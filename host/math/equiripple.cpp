@@ -11,7 +11,7 @@
 namespace clsignal::detail {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 constexpr std::size_t longest = 4095;
 
 struct Point {

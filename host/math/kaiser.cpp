@@ -14,7 +14,7 @@ namespace {
 
 constexpr double nyquist = 0.5;
 constexpr double longest_design = (1 << 22) - 1;
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 // The band from `low` to `high` passes; a low-pass starts at 0, and a high-pass ends at the Nyquist frequency.
 struct Specification {

@@ -10,7 +10,7 @@
 namespace clsignal::detail {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 double cosine_sum(std::initializer_list<double> terms, double x) {
     double sum = 0;

@@ -48,7 +48,7 @@ double tile_cost(const Problem& problem, const Tiling& tiles, std::size_t run, s
     return static_cast<double>(tiles.rounds * (staging + products) + joining) * (items < 64 ? 2 : 1);
 }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> group_polyphase_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const std::size_t items : {256U, 128U, 64U, 1U}) {
         for (const std::size_t split : {1U, 4U, 16U, 64U}) {
@@ -65,7 +65,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return found;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe group_polyphase_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                              const runtime::DeviceFacts& facts) {
     const Tiling tiles = tiling(problem, parameters, facts).value();
     const std::size_t split = parameters.at("split");
     Recipe result{.stage = stream_stage("multirate/group_polyphase.cl", "polyphase", problem, facts, 1),
@@ -90,6 +91,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 
 }  // namespace
 
-Strategy group_polyphase() { return {"polyphase/group", "polyphase", KernelFamily::group, candidates, recipe}; }
+Strategy group_polyphase() {
+    return {"polyphase/group", "polyphase", KernelFamily::group, group_polyphase_candidates, group_polyphase_recipe};
+}
 
 }  // namespace clsignal::multirate

@@ -29,7 +29,7 @@ struct Bands {
                                  lanes)) {}
 };
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> lanes_bands_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const auto parts = static_cast<double>(problem.in_parts());
@@ -52,7 +52,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return found;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe lanes_bands_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                          const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const Bands shape(problem, parameters.at("block"), parameters.at("frames"), lanes);
     const std::size_t offset = problem.advance % problem.up;
@@ -90,6 +91,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 
 }  // namespace
 
-Strategy lanes_bands() { return {"bands/lanes", "polyphase", KernelFamily::lanes, candidates, recipe}; }
+Strategy lanes_bands() {
+    return {"bands/lanes", "polyphase", KernelFamily::lanes, lanes_bands_candidates, lanes_bands_recipe};
+}
 
 }  // namespace clsignal::multirate

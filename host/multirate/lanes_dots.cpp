@@ -26,7 +26,7 @@ std::size_t tile_outputs(const Problem& problem, std::size_t lanes, std::size_t 
     return std::bit_floor(std::max(std::min({wanted, share, 16 * frames}), lanes));
 }
 
-std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> lanes_dots_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const bool aligned = problem.up == 1 && problem.down % lanes == 0;
@@ -46,7 +46,8 @@ std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtim
     return found;
 }
 
-Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+Recipe lanes_dots_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                         const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const std::size_t depth = parameters.at("depth");
     const std::size_t tile = parameters.at("tile");
@@ -76,6 +77,8 @@ Recipe recipe(const Problem& problem, const dispatch::Parameters& parameters, co
 
 }  // namespace
 
-Strategy lanes_dots() { return {"dots/lanes", "polyphase", KernelFamily::lanes, candidates, recipe}; }
+Strategy lanes_dots() {
+    return {"dots/lanes", "polyphase", KernelFamily::lanes, lanes_dots_candidates, lanes_dots_recipe};
+}
 
 }  // namespace clsignal::multirate

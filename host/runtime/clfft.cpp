@@ -41,7 +41,7 @@ void tear_down_at_exit() {
 
 cl_context context_of(const Engine& engine) { return engine.queue().handle().getInfo<CL_QUEUE_CONTEXT>()(); }
 
-void check(clfftStatus status, const Engine& engine, std::string_view action) {
+void check_clfft(clfftStatus status, const Engine& engine, std::string_view action) {
     if (status != CLFFT_SUCCESS) {
         fail(status == CLFFT_BUILD_PROGRAM_FAILURE ? ErrorCode::build_failed : ErrorCode::unsupported,
              "clFFT could not {} on {}: {}", action, engine.facts().device.name, status_text(status));
@@ -73,15 +73,15 @@ bool ClfftPlan::is_intact() const {
 void ClfftPlan::create() {
     cl::CommandQueue queue = engine_.queue().handle();
     const std::vector<std::size_t> fastest_first(specification_.shape.rbegin(), specification_.shape.rend());
-    check(clfftCreateDefaultPlan(&handle_, context_of(engine_), static_cast<clfftDim>(fastest_first.size()),
-                                 fastest_first.data()),
-          engine_, "plan");
+    check_clfft(clfftCreateDefaultPlan(&handle_, context_of(engine_), static_cast<clfftDim>(fastest_first.size()),
+                                       fastest_first.data()),
+                engine_, "plan");
     shared().owners[handle_] = this;
     tear_down_at_exit();
-    check(clfftSetPlanPrecision(handle_, specification_.double_precision ? CLFFT_DOUBLE : CLFFT_SINGLE), engine_,
-          "plan");
-    check(clfftSetPlanBatchSize(handle_, specification_.batch), engine_, "plan");
-    check(clfftBakePlan(handle_, 1, &queue(), nullptr, nullptr), engine_, "build its kernels");
+    check_clfft(clfftSetPlanPrecision(handle_, specification_.double_precision ? CLFFT_DOUBLE : CLFFT_SINGLE), engine_,
+                "plan");
+    check_clfft(clfftSetPlanBatchSize(handle_, specification_.batch), engine_, "plan");
+    check_clfft(clfftBakePlan(handle_, 1, &queue(), nullptr, nullptr), engine_, "build its kernels");
 }
 
 void ClfftPlan::enqueue(const Memory& data) {

@@ -13,7 +13,7 @@ target_link_libraries(clsignal_tool_parts
   PUBLIC CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE LibArchive::LibArchive PkgConfig::cairo PkgConfig::sndfile)
 clsignal_warnings(clsignal_tool_parts)
-clsignal_precompile(clsignal_tool_parts)
+clsignal_join_folders(clsignal_tool_parts)
 
 clsignal_command(clsignal_tool clsignal INSTALL
   SOURCES main.cpp analysis.cpp pictures.cpp tap_options.cpp

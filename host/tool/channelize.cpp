@@ -9,7 +9,7 @@
 namespace tool {
 namespace {
 
-struct Request {
+struct ChannelizeRequest {
     Endpoints ends;
     std::size_t channels = 0;
     std::optional<std::size_t> decimation;
@@ -18,7 +18,7 @@ struct Request {
 };
 
 template <class In>
-void channelize_as(const Request& request, Reader& reader, const std::vector<double>& taps) {
+void channelize_as(const ChannelizeRequest& request, Reader& reader, const std::vector<double>& taps) {
     using Out = ComplexFor<In>;
     const Mapping mapping{1, request.decimation.value_or(request.channels)};
     Description output = mapped<Out>(reader.description(), mapping, taps.size());
@@ -35,7 +35,7 @@ void channelize_as(const Request& request, Reader& reader, const std::vector<dou
     writer.commit();
 }
 
-void run_channelize(const Request& request) {
+void run_channelize(const ChannelizeRequest& request) {
     Reader reader = request.ends.open();
     require_one_channel(reader, "channelize");
     // Neighbouring channels meet at half their amplitude.
@@ -52,7 +52,7 @@ void add_channelize_command(CLI::App& app) {
     command->footer(
         "Channel k is centred on k/M of the rate, and OUT holds frames of M samples.\n"
         "Example: clsignal channelize capture.cu8 channels.npy --channels 16");
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<ChannelizeRequest>();
     request->ends.add_to(*command);
     command->add_option("--channels", request->channels, "M")->required()->check(CLI::Range(2, 1 << 16));
     command->add_option("--decimate", request->decimation, "M by default")->check(CLI::Range(1, 1 << 20));

@@ -19,23 +19,23 @@ namespace {
 using clsignal::cf32;
 using clsignal::cf64;
 
-constexpr double rate_hz = 2e6;
+constexpr double demo_rate_hz = 2e6;
 constexpr double cutoff_hz = 300e3;
-constexpr std::size_t length = 1 << 22;
+constexpr std::size_t demo_length = 1 << 22;
 
 struct Tone {
     double hz;
     double amplitude;
 
     [[nodiscard]] cf64 at(std::size_t n) const {
-        return std::polar(amplitude, 2 * std::numbers::pi * std::fmod(hz / rate_hz * static_cast<double>(n), 1));
+        return std::polar(amplitude, 2 * std::numbers::pi * std::fmod(hz / demo_rate_hz * static_cast<double>(n), 1));
     }
 };
 
-constexpr Tone wanted{100e3, 0.03};
+constexpr Tone wanted_tone{100e3, 0.03};
 constexpr Tone interferer{450e3, 0.9};
 
-struct Request {
+struct DemoRequest {
     std::string device;
     std::string folder;
 };
@@ -78,7 +78,8 @@ void draw(const clsignal::Context& context, const std::filesystem::path& path, s
           std::span<const cf32> input, std::span<const cf32> output) {
     const auto spectrogram = [&](std::span<const cf32> samples) {
         Analysis analysis(
-            context, {.encoding = Encoding::of(std::type_identity<cf32>{}), .rate_hz = rate_hz, .frames = length}, 0);
+            context,
+            {.encoding = Encoding::of(std::type_identity<cf32>{}), .rate_hz = demo_rate_hz, .frames = demo_length}, 0);
         analysis.add(std::as_bytes(samples));
         return analysis.finish();
     };
@@ -89,21 +90,21 @@ void draw(const clsignal::Context& context, const std::filesystem::path& path, s
     fmt::print("picture   {}\n", path.string());
 }
 
-void run_demo(const Request& request) {
+void run_demo(const DemoRequest& request) {
     const clsignal::Context context(request.device);
-    const std::vector<float> taps = clsignal::kaiser_lowpass(cutoff_hz / rate_hz);
-    clsignal::Fir<cf32> fir(context, taps, {.block_size = length});
+    const std::vector<float> taps = clsignal::kaiser_lowpass(cutoff_hz / demo_rate_hz);
+    clsignal::Fir<cf32> fir(context, taps, {.block_size = demo_length});
     fmt::print("device    {} ({})\nmethod    {}\n", context.device().name, context.device().platform, fir.describe());
     fmt::print("signal    a tone at {} kHz and an interferer {:.0f} dB stronger at {} kHz, at {} MS/s\n",
-               wanted.hz / 1e3, 20 * std::log10(interferer.amplitude / wanted.amplitude), interferer.hz / 1e3,
-               rate_hz / 1e6);
+               wanted_tone.hz / 1e3, 20 * std::log10(interferer.amplitude / wanted_tone.amplitude), interferer.hz / 1e3,
+               demo_rate_hz / 1e6);
 
-    clsignal::AlignedVector<cf32> input(length);
-    clsignal::AlignedVector<cf32> output(length);
+    clsignal::AlignedVector<cf32> input(demo_length);
+    clsignal::AlignedVector<cf32> output(demo_length);
     std::minstd_rand random(1);
     std::uniform_real_distribution<double> hiss(-3e-3, 3e-3);
-    for (std::size_t n = 0; n < length; ++n) {
-        input[n] = cf32(wanted.at(n) + interferer.at(n) + cf64(hiss(random), hiss(random)));
+    for (std::size_t n = 0; n < demo_length; ++n) {
+        input[n] = cf32(wanted_tone.at(n) + interferer.at(n) + cf64(hiss(random), hiss(random)));
     }
     std::vector<std::chrono::duration<double>> times;
     while (times.size() < 5) {
@@ -114,12 +115,12 @@ void run_demo(const Request& request) {
     }
     std::ranges::sort(times);
 
-    const double tone_db = gain_db(wanted, output);
+    const double tone_db = gain_db(wanted_tone, output);
     const double interferer_db = gain_db(interferer, output);
     const double error = error_against_direct_sum(taps, input, output);
     fmt::print("filter    low-pass at {} kHz: the tone {:+.3f} dB, the interferer {:+.1f} dB\n", cutoff_hz / 1e3,
                tone_db, interferer_db);
-    fmt::print("rate      {:.0f} MS/s from host memory to host memory\n", length / times[2].count() / 1e6);
+    fmt::print("rate      {:.0f} MS/s from host memory to host memory\n", demo_length / times[2].count() / 1e6);
     if (!(std::abs(tone_db) < 0.01 && interferer_db < -80 && error < 2e-6)) {
         fail("the result is wrong: it differs from a direct sum by {:.1e} of the input", error);
     }
@@ -141,7 +142,7 @@ void add_demo_command(CLI::App& app) {
     CLI::App* command =
         app.add_subcommand("demo", "Filter an interferer out of a made-up signal, and check the result");
     command->footer("Example: clsignal demo --out demo");
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<DemoRequest>();
     command->add_option("--out", request->folder,
                         "A folder for the picture, which then also gets the input, taps and output");
     add_device_option(*command, request->device);

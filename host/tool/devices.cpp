@@ -9,7 +9,7 @@
 namespace tool {
 namespace {
 
-std::string_view name_of(clsignal::DeviceKind kind) {
+std::string_view name_of_kind(clsignal::DeviceKind kind) {
     if (kind == clsignal::DeviceKind::other) {
         return "other";
     }
@@ -25,7 +25,7 @@ void list_devices(bool json) {
                         {"name", device.name},
                         {"platform", device.platform},
                         {"driver", device.driver},
-                        {"kind", name_of(device.kind)},
+                        {"kind", name_of_kind(device.kind)},
                         {"default", device.index == chosen},
                         {"compute_units", device.compute_units},
                         {"memory_bytes", device.memory_bytes},
@@ -47,7 +47,7 @@ void list_devices(bool json) {
 
 std::string details_of(const clsignal::Device& device) {
     return fmt::format("{}, {} {}\n   {} compute units, {} MiB, {} KiB of local memory, {} precision",
-                       name_of(device.kind), device.platform, device.driver, device.compute_units,
+                       name_of_kind(device.kind), device.platform, device.driver, device.compute_units,
                        device.memory_bytes >> 20U, device.local_memory_bytes >> 10U,
                        device.double_precision ? "double" : "only single");
 }

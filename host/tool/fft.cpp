@@ -12,7 +12,7 @@
 namespace tool {
 namespace {
 
-struct Request {
+struct FftRequest {
     Endpoints ends;
     std::size_t size = 0;
     bool inverse = false;
@@ -21,7 +21,7 @@ struct Request {
 
 // Streams records of `record` samples through the function that `plan` returns for the options.
 template <class In, class Out, class Plan>
-void stream_through(const Request& request, Reader& input, std::size_t record, const Plan& plan) {
+void stream_through(const FftRequest& request, Reader& input, std::size_t record, const Plan& plan) {
     const std::size_t batch = std::max<std::size_t>(1, (1U << 18U) / request.size);
     // Bins are no signal in time, so nothing that the input's metadata says of its samples holds for them.
     Writer writer(request.ends.output, request.ends.output_format,
@@ -58,7 +58,7 @@ auto plan_inverse(const clsignal::Context& context, const clsignal::FftOptions& 
 }
 
 template <class In>
-void run_inverse(const Request& request, Reader& input) {
+void run_inverse(const FftRequest& request, Reader& input) {
     if constexpr (std::is_same_v<In, ComplexFor<In>>) {
         const std::optional<Encoding> wanted = Writer::given_encoding(request.ends.output, request.ends.output_format);
         if (wanted && !wanted->complex) {
@@ -72,7 +72,7 @@ void run_inverse(const Request& request, Reader& input) {
     }
 }
 
-void run_fft(const Request& request) {
+void run_fft(const FftRequest& request) {
     Reader input = request.ends.open();
     require_one_channel(input, "fft");
     const auto run = [&]<class In>(std::type_identity<In>) {
@@ -94,7 +94,7 @@ void add_fft_command(CLI::App& app) {
     command->footer(
         "Real samples give N/2+1 bins a block, and --inverse into a real file takes as many.\n"
         "Example: clsignal fft capture.cu8 bins.cf32 --size 1024");
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<FftRequest>();
     request->ends.add_to(*command);
     command->add_option("--size", request->size, "Samples in a block")->required()->check(CLI::Range(1, 1 << 30));
     command->add_flag("--inverse", request->inverse, "From bins to samples, divided by the size");

@@ -21,8 +21,6 @@ namespace {
 
 using Status = struct stat;
 
-constexpr std::chrono::milliseconds longest_wait_for_more{50};
-
 // What a signal's handler needs to know.
 struct Unfinished {
     std::array<std::atomic<const char*>, 8> paths{};

@@ -1,6 +1,7 @@
 // Byte streams from and to files and pipes. "-" is standard input or output.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -9,6 +10,9 @@
 #include <string>
 
 namespace tool {
+
+/// How long a live source may hold up a block that has begun.
+inline constexpr std::chrono::milliseconds longest_wait_for_more{50};
 
 class InputFile {
 public:

@@ -14,7 +14,7 @@
 namespace tool {
 namespace {
 
-struct Request {
+struct FilterRequest {
     Endpoints ends;
     FilterOptions filter;
     std::optional<std::string> centre, plot;
@@ -33,7 +33,7 @@ const std::map<std::string, clsignal::FirMethod>& methods() {
 
 // A request that has been checked against its recording.
 struct Job {
-    const Request& request;
+    const FilterRequest& request;
     Reader& reader;
     std::vector<Taps> responses;
     double shift_hz;
@@ -102,7 +102,7 @@ void filter_apart(const Job& job, const clsignal::Context& context, std::size_t 
 
 template <class In, class Out>
 void filter_as(const Job& job) {
-    const Request& request = job.request;
+    const FilterRequest& request = job.request;
     const Description& input = job.reader.description();
     const std::size_t taps = job.responses.front().size();
     const Mapping mapping{1, request.decimation, job.shift_hz};
@@ -141,7 +141,7 @@ void filter_as(const Job& job) {
     picture ? picture->commit() : void();
 }
 
-double shift_for(const Request& request, const Reader& reader) {
+double shift_for(const FilterRequest& request, const Reader& reader) {
     const double hz = request.centre ? parse_offset_hz(*request.centre, "--center") : 0;
     if (hz != 0 && std::abs(hz) > rate_of(reader) / 2) {
         wrong_usage("--center is {} Hz, but is an offset from the recording's centre, within half the rate: {} Hz", hz,
@@ -150,7 +150,7 @@ double shift_for(const Request& request, const Reader& reader) {
     return hz;
 }
 
-void run_filter(const Request& request) {
+void run_filter(const FilterRequest& request) {
     Reader reader = request.ends.open();
     const std::optional<Encoding> wanted = Writer::given_encoding(request.ends.output, request.ends.output_format);
     if (request.zero_point && name_of(reader.format()) != "cu8") {
@@ -179,7 +179,7 @@ void run_filter(const Request& request) {
 void add_filter_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("filter", "Filter a recording, in constant memory");
     command->footer("Example: clsignal filter capture.cu8 out.cf32 --rate 2M --lowpass 300k --plot filter.png");
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<FilterRequest>();
     request->ends.add_to(*command);
     request->filter.add_to(*command);
     command->add_option("--center", request->centre, "First bring this offset from the centre to zero")

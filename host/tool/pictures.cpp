@@ -11,8 +11,8 @@
 namespace tool {
 namespace {
 
-constexpr double left = 90;
-constexpr double width = 1024;
+constexpr double left_margin = 90;
+constexpr double chart_width = 1024;
 
 double decibels(double power) { return 10 * std::log10(std::max(power, 1e-30)); }
 
@@ -54,8 +54,8 @@ std::string density_unit(const Spectrogram& spectrogram) {
 }
 
 void draw_title(Canvas& canvas, const std::string& title, const std::string& details) {
-    canvas.text({left, 22}, title, {16});
-    canvas.text({left, 44}, details, {12});
+    canvas.text({left_margin, 22}, title, {16});
+    canvas.text({left_margin, 44}, details, {12});
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& 
                fmt::format("{} samples, in Hann windows of {}{}", spectrogram.frames, spectrogram.size,
                            signal.channels > 1 ? fmt::format("; the mean of {} channels", signal.channels) : ""));
     const std::vector<Point> mean = levels_of(spectrogram);
-    Chart above(canvas, {left, 60, width, 210}, frequency_axis(spectrogram),
+    Chart above(canvas, {left_margin, 60, chart_width, 210}, frequency_axis(spectrogram),
                 level_axis(heights({mean}), 0, 160, "Power", density_unit(spectrogram)));
     above.curve(mean, blue);
     above.label();
@@ -80,7 +80,7 @@ void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& 
     const Axis scale = level_axis(levels, 0.1, 100, "Power", density_unit(spectrogram));
     std::ranges::transform(levels, levels.begin(),
                            [&](double level) { return (level - scale.from) / (scale.to - scale.from); });
-    const Box falls{left, 325, width, 480};
+    const Box falls{left_margin, 325, chart_width, 480};
     const double length =
         static_cast<double>(spectrogram.rows.size() * spectrogram.row_frames) / signal.rate_hz.value_or(1);
     Chart below(canvas, falls, frequency_axis(spectrogram), {length, 0, "Time", signal.rate_hz ? "s" : "samples"});
@@ -119,14 +119,15 @@ void draw_filter(Canvas& canvas, const std::string& title, const std::vector<Tap
     draw_title(canvas, title,
                fmt::format("{} taps{}", responses.front().size(),
                            responses.size() > 1 ? fmt::format(" in each of {} responses", responses.size()) : ""));
-    Chart above(canvas, {left, 60, width + 90, 320}, across, level_axis(heights(gains), 0.05, 220, "Gain", "dB"));
+    Chart above(canvas, {left_margin, 60, chart_width + 90, 320}, across,
+                level_axis(heights(gains), 0.05, 220, "Gain", "dB"));
     for (std::size_t i = 0; i < gains.size(); ++i) {
         above.curve(gains[i], i % 2 == 0 ? blue : orange);
     }
     above.label();
 
     const std::vector curves{levels_of(before), levels_of(after, centre - after.signal.centre_hz.value_or(0))};
-    Chart below(canvas, {left, 455, width + 90, 350}, across,
+    Chart below(canvas, {left_margin, 455, chart_width + 90, 350}, across,
                 level_axis(heights(curves), 0.02, 200, "Power", density_unit(before)));
     below.curve(curves[0], grey);
     below.curve(curves[1], blue);

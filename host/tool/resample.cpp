@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t largest_term = 1 << 16;
 
-struct Request {
+struct ResampleRequest {
     Endpoints ends;
     std::size_t up = 1;
     std::size_t down = 1;
@@ -40,7 +40,7 @@ Mapping ratio_of(double to_hz, double from_hz) {
 }
 
 // With a gain of `up`. Empty for SciPy's own design.
-std::vector<double> taps_for(const Request& request, const Reader& reader, const Mapping& ratio) {
+std::vector<double> taps_for(const ResampleRequest& request, const Reader& reader, const Mapping& ratio) {
     std::vector<double> taps;
     if (request.taps) {
         taps = read_real_taps(*request.taps, reader, request.ends, ratio.up);
@@ -55,7 +55,8 @@ std::vector<double> taps_for(const Request& request, const Reader& reader, const
 }
 
 template <class In>
-void resample_as(const Request& request, Reader& reader, const Mapping& ratio, const std::vector<double>& taps) {
+void resample_as(const ResampleRequest& request, Reader& reader, const Mapping& ratio,
+                 const std::vector<double>& taps) {
     using Out = clsignal::Computed<In>;
     const std::size_t channels = reader.description().channels;
     Writer writer(request.ends.output, request.ends.output_format, mapped<Out>(reader.description(), ratio, 1), ratio);
@@ -78,7 +79,7 @@ void resample_as(const Request& request, Reader& reader, const Mapping& ratio, c
     writer.commit();
 }
 
-void run_resample(const Request& request) {
+void run_resample(const ResampleRequest& request) {
     Reader reader = request.ends.open();
     const std::size_t common = std::gcd(request.up, request.down);
     const Mapping ratio = request.to ? ratio_of(parse_hz(*request.to, "--to"), rate_of(reader))
@@ -97,7 +98,7 @@ void run_resample(const Request& request) {
 void add_resample_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("resample", "Change a recording's rate, with no delay");
     command->footer("Example: clsignal resample speech.wav out.wav --to 48k");
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<ResampleRequest>();
     request->ends.add_to(*command);
     CLI::Option_group* ratio = command->add_option_group("Ratio");
     ratio->require_option(1, 2);

@@ -11,7 +11,7 @@
 namespace tool {
 namespace {
 
-struct Request {
+struct SpectrumRequest {
     Input input;
     std::string output;
     std::size_t size = 0;
@@ -32,7 +32,7 @@ void write_table(OutputFile& file, const Spectrogram& spectrogram) {
     file.commit();
 }
 
-void run_spectrum(const Request& request) {
+void run_spectrum(const SpectrumRequest& request) {
     Reader reader = request.input.open();
     reader.require_distinct_from(request.output);
     const std::string lower = lower_case(request.output);
@@ -66,7 +66,7 @@ void run_spectrum(const Request& request) {
 void add_spectrum_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("spectrum", "Draw a recording's spectrum above its waterfall");
     command->footer("Example: clsignal spectrum capture.cu8 capture.png --rate 2M");
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<SpectrumRequest>();
     request->input.add_to(*command);
     command->add_option("OUT", request->output, "A .png or .svg picture, or the mean spectrum as .csv or on -")
         ->required();

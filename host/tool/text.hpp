@@ -11,6 +11,8 @@
 
 namespace tool {
 
+inline constexpr std::size_t none = std::string_view::npos;
+
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 inline std::string lower_case(std::string_view text) {
@@ -23,7 +25,7 @@ inline std::string lower_case(std::string_view text) {
 
 inline std::string_view trimmed(std::string_view text, std::string_view outer = " \t") {
     const std::size_t first = text.find_first_not_of(outer);
-    return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(outer) + 1 - first);
+    return first == none ? "" : text.substr(first, text.find_last_not_of(outer) + 1 - first);
 }
 
 /// Text from a file, as it can safely be shown.

@@ -6,8 +6,7 @@
 #include "support/workspace.hpp"
 
 #ifdef CLSIGNAL_HAVE_CLFFT
-#include "runtime/opencl.hpp"
-
+#define CL_TARGET_OPENCL_VERSION 120
 #include <clFFT.h>
 #endif
 

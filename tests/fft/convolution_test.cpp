@@ -9,21 +9,22 @@ namespace {
 
 using enum ConvolutionMode;
 
-void check_near(const Signal& actual, const Signal& expected) { CHECK(relative_error(actual, expected) <= 1e-6); }
+void check_convolved(const Signal& actual, const Signal& expected) { CHECK(relative_error(actual, expected) <= 1e-6); }
 
 // The expected values are those of scipy.signal.convolve and correlate.
 TEST_CASE("convolution: the three modes, with either array the longer") {
     const Context context = open_device();
     const std::vector<float> a{1, 2, 3, 4, 5};
     const std::vector<float> b{1, 10};
-    check_near(widen(convolve(context, a, b)), {1, 12, 23, 34, 45, 50});
-    check_near(widen(convolve(context, a, b, {.mode = same})), {1, 12, 23, 34, 45});
-    check_near(widen(convolve(context, a, b, {.mode = valid})), {12, 23, 34, 45});
-    check_near(widen(convolve(context, b, a, {.mode = same})), {23, 34});
-    check_near(widen(convolve(context, b, a, {.mode = valid})), {12, 23, 34, 45});
-    check_near(widen(correlate(context, a, b, {.mode = same})), {10, 21, 32, 43, 54});
-    check_near(widen(correlate(context, b, a, {.mode = valid})), {54, 43, 32, 21});
-    check_near(widen(correlate(context, std::vector<cf32>{1, {0, 2}}, std::vector<cf32>{{0, 1}, 3})), {3, {0, 5}, 2});
+    check_convolved(widen(convolve(context, a, b)), {1, 12, 23, 34, 45, 50});
+    check_convolved(widen(convolve(context, a, b, {.mode = same})), {1, 12, 23, 34, 45});
+    check_convolved(widen(convolve(context, a, b, {.mode = valid})), {12, 23, 34, 45});
+    check_convolved(widen(convolve(context, b, a, {.mode = same})), {23, 34});
+    check_convolved(widen(convolve(context, b, a, {.mode = valid})), {12, 23, 34, 45});
+    check_convolved(widen(correlate(context, a, b, {.mode = same})), {10, 21, 32, 43, 54});
+    check_convolved(widen(correlate(context, b, a, {.mode = valid})), {54, 43, 32, 21});
+    check_convolved(widen(correlate(context, std::vector<cf32>{1, {0, 2}}, std::vector<cf32>{{0, 1}, 3})),
+                    {3, {0, 5}, 2});
 }
 
 template <class T>
@@ -49,7 +50,7 @@ void check_frames(const Context& context, ConvolutionMode mode, std::size_t top,
             }
         }
     }
-    check_near(widen(output), expected);
+    check_convolved(widen(output), expected);
 }
 
 TEST_CASE("convolution: frames in two dimensions") {

@@ -7,6 +7,8 @@
 namespace clsignal::test {
 namespace {
 
+namespace sizes {
+
 using enum SampleType;
 
 void check_lengths(const Context& context, SampleType type, std::initializer_list<std::size_t> lengths) {
@@ -186,5 +188,6 @@ TEST_CASE("exhaustive: 2^27 points" * doctest::skip()) {
     }
 }
 
+}  // namespace sizes
 }  // namespace
 }  // namespace clsignal::test

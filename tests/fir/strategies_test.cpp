@@ -2,11 +2,12 @@
 #include "fir/strategies.hpp"
 
 #include "fir/harness.hpp"
+#include "runtime/access.hpp"
 
 namespace clsignal::test {
 namespace {
 
-using enum SampleType;
+constexpr SampleType f32 = SampleType::f32, f64 = SampleType::f64, i16 = SampleType::i16;
 
 fir::Problem with_streams(fir::Problem problem, std::size_t channels, Layout layout, std::size_t filters = 1) {
     problem.channels = channels;
@@ -15,12 +16,15 @@ fir::Problem with_streams(fir::Problem problem, std::size_t channels, Layout lay
     return problem;
 }
 
-// Runs each problem on every strategy that takes it.
+// Runs each problem on every strategy that takes it. Those of several programs share their ends with one of a single
+// program, and so only take the last problem.
 void check_everywhere(const Context& context, const std::vector<fir::Problem>& problems, std::size_t frames = 6000) {
+    const runtime::DeviceFacts& facts = detail::Access::engine(context)->facts();
     for (const fir::Strategy& strategy : fir::strategies()) {
         for (const fir::Problem& problem : problems) {
-            const bool direct = strategy.method == fir::direct_method;
-            if (!(direct && problem.filters > 1) && !(strategy.name == "direct/lanes" && problem.decimation > 1)) {
+            const bool several =
+                strategy.method == fir::partitioned_method || strategy.name == "overlap-save-long/group";
+            if (!strategy.candidates(problem, facts).empty() && (!several || &problem == &problems.back())) {
                 check_stream(context, {.problem = problem, .strategy = std::string(strategy.name), .frames = frames});
             }
         }

@@ -16,7 +16,7 @@ awk 'FNR == 1 { name = FILENAME; sub(/.*\//, "", name); sub(/\.md$/, "", name) }
      out { print > out }
      /^```cpp$/ { out = "examples/" name "_" FNR ".cpp" }' "$source_dir/README.md" "$source_dir"/docs/*.md
 if [[ -n ${CLSIGNAL_TEST_DATA:-} ]]; then
-    cp "$CLSIGNAL_TEST_DATA"/contract/{expect.hpp,fir.cpp,fft.cpp} examples
+    cp "$CLSIGNAL_TEST_DATA"/contract/{expect.hpp,fir.cpp,fft.cpp,multirate.cpp} examples
 else
     echo "CLSIGNAL_TEST_DATA is not set: skipping the contract's programs"
 fi

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "fft/options.hpp"
+#include "fir/fade.hpp"
+#include "multirate/operators.hpp"
 #include "selftest/catalogue.hpp"
 #include "support/device_facts.hpp"
 
@@ -66,6 +68,13 @@ void write_all(const std::string& folder) {
         for (const std::size_t device : {0U, 1U}) {
             const runtime::DeviceFacts facts = test::foreign_devices().at(device);
             write(folder + "/" + facts.device.name + "/others", task, facts, {}, 1);
+        }
+    }
+    for (const runtime::DeviceFacts& facts : test::typical_devices()) {
+        const KernelFamily family = facts.suits_lanes() ? KernelFamily::lanes : KernelFamily::group;
+        for (const dispatch::Stage& stage :
+             {fir::Fade::stage_for({}, facts), multirate::Bank::spreading_stage({}, facts, family)}) {
+            runtime::dump(folder + "/typical", stage.program.file, assemble(stage.program));
         }
     }
     for (const std::size_t device : {0U, 1U}) {

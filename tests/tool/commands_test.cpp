@@ -25,6 +25,7 @@ TEST_CASE("tool: the demo checks itself, and filter repeats its result") {
     const Workspace workspace;
     const Outcome demo = workspace.succeed("clsignal demo --out demo");
     CHECK(demo.err.empty());
+    CHECK(workspace.text("demo/clsignal-demo.png").starts_with("\x89PNG"));
     for (const std::string& part : {Context().device().name, std::string("overlap-save"), {"MS/s"}, {"passed"}}) {
         CHECK_MESSAGE(contains(demo.out, part), part);
     }
@@ -95,12 +96,13 @@ TEST_CASE("tool: filter names what is wrong, and leaves files as they were") {
     workspace.check_fails(filter + "--rate 9k --lowpass 2k --taps taps", 2, "--taps");
     workspace.check_fails(filter + "--taps taps --decimate 0", 2, "--decimate");
     workspace.check_fails(filter + "--taps taps --out-format f32", 2, "complex");
-    workspace.check_fails(filter + "--taps taps --format wav", 2, "'wav'");
+    workspace.check_fails(filter + "--taps taps --format mp9", 2, "'mp9'");
     workspace.check_fails(filter + "--taps taps --device abacus", 1, "abacus");
     workspace.check_fails(filter + "--taps missing", 1, "missing: No such file");
     workspace.check_fails(filter + "--taps /dev/null", 1, "no taps");
     workspace.check_fails("clsignal filter taps out.cf32 --taps taps", 2, "--format");
-    workspace.check_fails("clsignal filter in.cf32 out.wav --taps taps", 2, "--out-format");
+    workspace.check_fails("clsignal filter in.cf32 out.mp9 --taps taps", 2, "--out-format");
+    workspace.check_fails("clsignal filter in.cf32 out.wav --taps taps", 2, "--rate");
     workspace.check_fails("clsignal filter in.cf32 link.cf32 --taps taps", 2, "same file");
     workspace.check_fails("clsignal filter in.cf32 taps --taps taps", 2, "same file");
     workspace.check_fails("clsignal filter . out.cf32 --format cf32 --taps taps", 1, "Is a directory");

@@ -41,6 +41,9 @@ struct Encoding {
 
     /// The number that one part stands for before any scaling.
     [[nodiscard]] double code_at(const std::byte* part) const;
+    [[nodiscard]] std::complex<double> codes_at(const std::byte* sample) const {
+        return {code_at(sample), complex ? code_at(sample + bits / 8) : 0};
+    }
     /// From samples that are not native to samples of format().
     void decode(std::span<const std::byte> stored, std::byte* to) const;
     /// The parts as they are stored, in `buffer` unless they already are. Integers are rounded and saturate, and the

@@ -189,8 +189,8 @@ std::string sigmf_text(const Description& output, const Mapping& mapping, std::u
         if (capture.contains("core:global_index")) {
             capture["core:global_index"] = place(check.count(capture, "core:global_index"), up);
         }
-        if (const std::optional<double> hz = check.number(capture, "core:frequency"); hz || mapping.shift_hz != 0) {
-            capture["core:frequency"] = hz.value_or(0) + mapping.shift_hz;
+        if (const std::optional<double> hz = check.number(capture, "core:frequency"); hz && mapping.shift_hz != 0) {
+            capture["core:frequency"] = *hz + mapping.shift_hz;
         }
         if (!captures.empty() && captures.back()["core:sample_start"] == start) {
             captures.back() = std::move(capture);

@@ -16,6 +16,7 @@
 #include <deque>
 
 #include "tool/failure.hpp"
+#include "tool/files.hpp"
 #include "tool/recordings/containers.hpp"
 #include "tool/recordings/sequence.hpp"
 #include "tool/text.hpp"
@@ -25,7 +26,6 @@ namespace {
 
 constexpr std::size_t batch = 64;
 constexpr std::size_t longest_datagram = 1 << 16;
-constexpr std::chrono::milliseconds longest_wait_for_more{50};
 
 using Address = std::unique_ptr<addrinfo, void (*)(addrinfo*)>;
 

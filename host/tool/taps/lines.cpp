@@ -10,7 +10,6 @@
 namespace tool {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::string_view filling = " \t,;\"";
 
 // Only the few characters beyond ASCII that stand for ASCII ones matter, so surrogates need no care.

@@ -11,7 +11,6 @@
 namespace tool {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::string_view blanks = " \t\"";
 
 bool is_tight_comma(std::string_view text, std::size_t at) {

@@ -11,6 +11,8 @@ namespace tool {
 
 using Taps = std::vector<std::complex<double>>;
 
+inline constexpr std::size_t most_values = 1 << 24;
+
 struct TapFile {
     std::vector<Taps> responses;  ///< One, or one for each channel of a sound file.
     std::optional<double> rate_hz{};

@@ -1,0 +1,189 @@
+// Every multirate strategy against the definition.
+#include <set>
+
+#include "multirate/operators.hpp"
+#include "stream/make.hpp"
+#include "support/streams.hpp"
+
+namespace clsignal::test {
+namespace {
+
+using multirate::Kind;
+
+// The stream begins just before sample 2^32, unless it resamples.
+void check_strategy(const Context& context, const multirate::Problem& problem, const dispatch::Constraints& forced,
+                    std::size_t frames) {
+    INFO(forced.strategy, " for ", problem.describe());
+    const std::vector<double> taps = noise<double>(problem.taps, 1);
+    const bool bank = problem.kind == Kind::channelizer;
+    std::vector<double> frequencies;
+    for (std::size_t k = 0; k < problem.branches && problem.kind != Kind::resampler; ++k) {
+        frequencies.push_back(bank ? static_cast<double>(k) / static_cast<double>(problem.branches)
+                                   : 0.37 - 0.41 * static_cast<double>(k));
+    }
+    runtime::Engine& engine = *detail::Access::engine(context);
+    std::unique_ptr<multirate::Planned> op;
+    if (bank) {
+        op = std::make_unique<multirate::Bank>(engine, problem, taps, Detect::none, forced, 127.5);
+    } else {
+        op = std::make_unique<multirate::Polyphase>(engine, problem, taps, frequencies, forced, 127.5);
+    }
+    const std::size_t start =
+        problem.kind == Kind::resampler ? 0 : ((std::size_t{1} << 32) - frames / 3) / problem.down * problem.down;
+    op->skip(start);
+    detail::RawStream stream = stream::as_stream(context, std::move(op));
+    StreamRun run(context, stream.driver(), problem.input, problem.output(), frames);
+    run.feed(0, frames, [&](std::size_t n) {
+        const std::size_t end = n == 0 ? 0 : (n - 1) * problem.up + std::min(problem.taps, problem.up);
+        return (end - std::min(end, problem.advance) + problem.down - 1) / problem.down;
+    });
+    run.flush();
+    for (std::size_t number = 0; number < run.outputs.size(); number += 1 + run.outputs.size() / 12) {
+        const Signal& input = run.inputs[number / problem.branches].values;
+        const Signal mixed = frequencies.empty() ? input
+                                                 : mixed_down(input, frequencies[number % problem.branches],
+                                                              bank ? start % problem.branches : start);
+        CHECK(relative_error(run.outputs[number],
+                             upfirdn(mixed, widen(taps), problem.up, problem.down, problem.advance)) <=
+              (format_of(problem.input).is_double() ? 1e-14 : 2e-6));
+    }
+}
+
+void check_strategies(const Context& context, const std::vector<multirate::Problem>& problems,
+                      std::size_t frames = 9000) {
+    for (multirate::Problem problem : problems) {
+        problem.block_size = frames / 4;
+        std::set<std::string> names;
+        for (const dispatch::Offer& offer :
+             offers_for(multirate::strategies(), problem, detail::Access::engine(context)->facts(), {})) {
+            names.emplace(offer.name);
+        }
+        CHECK(names.size() >= 2);
+        for (const std::string& name : names) {
+            check_strategy(context, problem, {.strategy = name}, frames);
+        }
+    }
+}
+
+TEST_CASE("multirate: resamplers") {
+    using enum SampleType;
+    check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
+                     {{.input = cf32, .taps = 3201, .up = 160, .down = 147, .advance = 1600},
+                      {.input = i16, .taps = 41, .up = 4, .down = 6, .channels = 2},
+                      {.input = f64, .taps = 3, .up = 7, .down = 2, .channels = 2, .layout = Layout::planar},
+                      {.input = ci8, .taps = 5000, .up = 2, .down = 501}});
+}
+
+TEST_CASE("multirate: down-converters") {
+    using enum SampleType;
+    constexpr Kind kind = Kind::down_converter;
+    check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
+                     {{.kind = kind, .input = ci16, .taps = 128, .down = 16},
+                      {.kind = kind, .input = f32, .taps = 33, .down = 3, .branches = 3, .channels = 2},
+                      {.kind = kind, .input = cu8, .taps = 6000, .down = 1000, .branches = 2, .layout = Layout::planar},
+                      {.kind = kind, .input = cf64, .taps = 9, .down = 1}});
+}
+
+TEST_CASE("multirate: channelizers") {
+    using enum SampleType;
+    constexpr Kind kind = Kind::channelizer;
+    check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
+                     {{.kind = kind, .input = cf32, .taps = 768, .down = 64, .branches = 64},
+                      {.kind = kind, .input = i16, .taps = 100, .down = 11, .branches = 19, .layout = Layout::planar},
+                      {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 3}});
+}
+
+TEST_CASE("multirate: vectors of 64 bytes") {
+    const Context context =
+        open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.vector_bytes = 64; });
+    check_strategy(context, {.kind = Kind::down_converter, .input = SampleType::ci16, .taps = 128, .down = 16},
+                   {.strategy = "dots/lanes"}, 9000);
+    check_strategy(context, {.taps = 61, .up = 3, .down = 2}, {.strategy = "bands/lanes"}, 9000);
+    check_strategy(context, {.kind = Kind::channelizer, .taps = 64, .down = 8, .branches = 16},
+                   {.strategy = "bank/lanes"}, 3000);
+}
+
+TEST_CASE("multirate: the count of outputs, for every small length, tap count and ratio") {
+    for (std::size_t code = 0; code < 625; ++code) {
+        const auto [length, taps, up, down] =
+            std::array{code % 5 + 1, code / 5 % 5 + 1, code / 25 % 5 + 1, code / 125 + 1};
+        stream::Clock clock(up, down, taps);
+        std::size_t made = 0;
+        for (std::size_t n = 0; n < length; ++n) {
+            made += clock.outputs(1);
+            clock.advance(1);
+        }
+        REQUIRE(made == ((length - 1) * up + std::min(taps, up) + down - 1) / down);
+        REQUIRE(made + clock.tail_after(0) == ((length - 1) * up + taps + down - 1) / down);
+    }
+}
+
+TEST_CASE("multirate: integer input, and designed taps") {
+    const Context context = open_device();
+    Resampler<std::int16_t> doubler(context, {0.5, 1, 0.5}, {.up = 2});
+    const Signal expected = upfirdn({0, 1, 2, 3, 2, 1, 0}, {0.5 / 32768, 1.0 / 32768, 0.5 / 32768}, 2, 1);
+    CHECK(run_whole(doubler, {0, 1, 2, 3, 2, 1, 0}) == expected);
+
+    Resampler<float> designed(context, {.up = 6, .down = 4, .remove_delay = true});
+    const std::vector<float> input = noise<float>(500, 1);
+    CHECK(relative_error(run_whole(designed, input),
+                         upfirdn(widen(input), widen(resampling_taps<double>(3, 2)), 3, 2, 30)) <= 2e-6);
+}
+
+TEST_CASE("multirate: retuning keeps the phase and the history, and a reset starts from zero") {
+    const std::vector<cf32> input = noise<cf32>(3000, 2);
+    const std::vector<float> taps = noise<float>(40, 3);
+    Signal mixed = widen(input);
+    double phase = 0;
+    for (std::size_t n = 0; n < mixed.size(); phase += n < 1000 ? 0.1 : n < 1010 ? -0.31 : 0.25, ++n) {
+        mixed[n] *= std::polar(1.0, -2 * std::numbers::pi * phase);
+    }
+    for (const KernelFamily family : families) {
+        DownConverter<cf32> tuner(open_device(family), taps, {.frequency = 0.1, .decimation = 8});
+        std::vector<cf32> output(3040 / 8);
+        std::size_t made = tuner.process(std::span(input).first(1000), output);
+        tuner.set_frequency(-0.31);
+        made += tuner.process(std::span(input).subspan(1000, 10), std::span(output).subspan(made));
+        tuner.set_frequency(0.25);
+        check_refused({"frequency is 3"}, [&] { tuner.set_frequency(3); });
+        made += tuner.process(std::span(input).subspan(1010), std::span(output).subspan(made));
+        tuner.flush(std::span(output).subspan(made));
+        CHECK(relative_error(widen(output), upfirdn(mixed, widen(taps), 1, 8)) <= 2e-6);
+        const std::vector<float> others = noise<float>(40, 4);
+        tuner.set_taps(others);
+        CHECK(relative_error(run_whole(tuner, input), upfirdn(mixed_down(widen(input), 0.25), widen(others), 1, 8)) <=
+              2e-6);
+    }
+}
+
+TEST_CASE("multirate: what is past a limit is refused before anything is built") {
+    const Context context = open_device();
+    check_refused({"up is 65537"}, [&] { Resampler<float>(context, {.up = 65'537}); });
+    check_refused({"down is 0"}, [&] { Resampler<float>(context, {1}, {.down = 0}); });
+    check_refused({"number of taps is 0"}, [&] { Resampler<float>(context, std::vector<float>{}, {}); });
+    check_refused({"number of taps is 4194305"},
+                  [&] { DownConverter<cf32>(context, std::vector<float>((1 << 22) + 1), {}); });
+    check_refused({"frequency is nan"}, [&] { DownConverter<cf32>(context, {1}, {.frequency = std::nan("")}); });
+    check_refused({"both set"}, [&] { DownConverter<cf32>(context, {1}, {.frequency = 0.1, .frequencies = {0.2}}); });
+    check_refused({"channels is 0"}, [&] { Channelizer<cf32>(context, {1}, {}); });
+    check_refused({"channels is 1048577"}, [&] { Channelizer<cf32>(context, {1}, {.channels = (1 << 20) + 1}); });
+    CHECK(detail::Access::engine(context)->programs_built() == 0);
+}
+
+TEST_CASE("exhaustive: the phase after 2^32 real samples" * doctest::skip()) {
+    constexpr std::size_t block = 1 << 24;
+    constexpr double frequency = 0.123456789;
+    const std::vector<ci16> input = noise<ci16>(block, 1);
+    const std::vector<float> taps = noise<float>(128, 2);
+    DownConverter<ci16> tuner(open_device(), taps, {.frequency = frequency, .decimation = 16});
+    std::vector<cf32> output(block / 16);
+    for (std::size_t call = 0; call < 258; ++call) {
+        tuner.process(input, output);
+    }
+    const Signal expected =
+        upfirdn(mixed_down(widen(std::span(input).first(16'000)), frequency, 257 * block), widen(taps), 1, 16);
+    CHECK(relative_error(widen(std::span(output).subspan(8, 900)), {&expected[8], &expected[908]}) <= 2e-6);
+}
+
+}  // namespace
+}  // namespace clsignal::test

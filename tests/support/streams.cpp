@@ -1,0 +1,109 @@
+#include "support/streams.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace clsignal::test {
+
+StreamRun::StreamRun(const Context& context, stream::Driver& driver, SampleType input, SampleType output,
+                     std::size_t frames)
+    : context_(context),
+      driver_(driver),
+      shape_(driver.op().shape()),
+      input_(input),
+      output_(output),
+      random_(seeded(frames)) {
+    while (inputs.size() < shape_.input_streams) {
+        inputs.push_back(white_noise(input, frames, random_));
+    }
+    outputs.resize(shape_.output_streams);
+    const std::string description = driver.op().describe();
+    CHECK_FALSE_MESSAGE(contains(description, "fallback"), description);
+}
+
+void StreamRun::feed(std::size_t start, std::size_t frames, const std::function<std::size_t(std::size_t)>& due) {
+    std::vector<std::size_t> chunks{0, 1, frames / 2};
+    for (std::size_t left = frames - 1 - frames / 2; left > 0; left -= chunks.back()) {
+        chunks.push_back(std::min(left, between(random_, 0, between(random_, 0, 1) == 0 ? 9 : frames / 4)));
+    }
+    std::ranges::shuffle(chunks, random_);
+    for (const std::size_t chunk : chunks) {
+        feed_chunk(start, chunk);
+        start += chunk;
+        REQUIRE(outputs[0].size() == due(start));
+    }
+}
+
+void StreamRun::flush() {
+    collect(driver_.tail_size(), [&](Guarded& output, std::size_t room, bool on_device) {
+        return on_device ? driver_.enqueue_flush(output.to_device(context_), {}).count
+                         : driver_.flush(output.data(), room);
+    });
+}
+
+std::size_t StreamRun::index_of(std::size_t stream, std::size_t frame, std::size_t streams, std::size_t size) const {
+    return shape_.layout == Layout::planar ? stream * (size / streams) + frame : frame * streams + stream;
+}
+
+void StreamRun::feed_chunk(std::size_t start, std::size_t frames) {
+    const std::size_t bytes = format_of(input_).bytes();
+    const std::size_t size = frames * inputs.size();
+    Guarded input(size, bytes, random_);
+    for (std::size_t channel = 0; channel < inputs.size(); ++channel) {
+        for (std::size_t frame = 0; frame < frames; ++frame) {
+            std::copy_n(&inputs[channel].stored[(start + frame) * bytes], bytes,
+                        input.sample(index_of(channel, frame, inputs.size(), size)).begin());
+        }
+    }
+    collect(driver_.output_size(size), [&](Guarded& output, std::size_t room, bool on_device) {
+        return on_device ? driver_.enqueue(input.to_device(context_), output.to_device(context_), {}).count
+                         : driver_.process(input.data(), size, output.data(), room);
+    });
+}
+
+void StreamRun::collect(std::size_t count, const std::function<std::size_t(Guarded&, std::size_t, bool)>& call) {
+    const std::size_t streams = outputs.size();
+    const std::size_t room = count + between(random_, 0, 2 * streams);
+    Guarded output(room, format_of(output_).bytes(), random_);
+    const bool on_device = between(random_, 0, 1) == 0;
+    REQUIRE(call(output, room, on_device) == count);
+    if (on_device) {
+        output.from_device(context_);
+    }
+    for (std::size_t stream = 0; stream < streams; ++stream) {
+        for (std::size_t frame = 0; frame < count / streams; ++frame) {
+            outputs[stream].push_back(output.take(output_, index_of(stream, frame, streams, room)));
+        }
+    }
+    REQUIRE(output.only_canaries());
+}
+
+Signal upfirdn(const Signal& input, const Signal& taps, std::size_t up, std::size_t down, std::size_t advance) {
+    Signal output;
+    for (std::size_t place = advance; place < (input.size() - 1) * up + taps.size(); place += down) {
+        long double re = 0;
+        long double im = 0;
+        for (std::size_t n = place < taps.size() ? 0 : (place - taps.size()) / up + 1;
+             n < input.size() && n * up <= place; ++n) {
+            const std::complex<long double> x = input[n];
+            const cf64 tap = taps[place - n * up];
+            re += tap.real() * x.real() - tap.imag() * x.imag();
+            im += tap.real() * x.imag() + tap.imag() * x.real();
+        }
+        output.emplace_back(re, im);
+    }
+    return output;
+}
+
+Signal mixed_down(Signal signal, double frequency, std::size_t start) {
+    for (cf64& sample : signal) {
+        const auto n = static_cast<double>(start++);
+        const double rounded = frequency * n;
+        sample *=
+            std::polar(1.0, -2 * std::numbers::pi * (std::remainder(rounded, 1) + std::fma(frequency, n, -rounded)));
+    }
+    return signal;
+}
+
+}  // namespace clsignal::test
