@@ -197,7 +197,7 @@ TEST_CASE("fir: bad taps and options are refused by name") {
     refused({"taps[1] is nan", "finite"}, {1, std::nan("")}, {});
     refused({"taps[0] is -inf"}, {-HUGE_VAL}, {});
     refused({"taps[0] is 1e+300", "single"}, {1e300}, {});
-    refused({"taps has 1048577", "1048576"}, std::vector<double>((1 << 20) + 1), {});
+    refused({"taps has 4194305", "4194304"}, std::vector<double>((1 << 22) + 1), {});
     refused({"decimation is 0"}, {1}, {.decimation = 0});
     refused({"decimation is 1048577", "1048576"}, {1}, {.decimation = (1 << 20) + 1});
     refused({"channels is 0"}, {1}, {.channels = 0});

@@ -65,7 +65,7 @@ TEST_CASE("design: impossible requests are refused by name") {
     check_refused({"low cut-off is 0.3", "0.2"}, [] { kaiser_bandpass(0.3, 0.2); });
     check_refused({"transition is 0.3", "0.2"}, [] { kaiser_lowpass(0.1, {.transition = 0.3}); });
     check_refused({"attenuation_db is 5"}, [] { kaiser_lowpass(0.1, {.attenuation_db = 5}); });
-    check_refused({"taps", "1048575"}, [] { kaiser_lowpass(1e-9); });
+    check_refused({"taps", "4194303"}, [] { kaiser_lowpass(1e-9); });
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ TEST_CASE("multirate: channelizers") {
     check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
                      {{.kind = kind, .input = cf32, .taps = 768, .down = 64, .branches = 64},
                       {.kind = kind, .input = i16, .taps = 100, .down = 11, .branches = 19, .layout = Layout::planar},
-                      {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 3}});
+                      {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 4}});
 }
 
 TEST_CASE("multirate: vectors of 64 bytes") {
