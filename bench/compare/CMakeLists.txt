@@ -4,7 +4,7 @@ find_package(OpenMP REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/peer_[a-z]+\\.cpp$")
 clsignal_command(clsignal_compare clsignal-compare
-  SOURCES ${sources}
+  SOURCES ${sources} "${PROJECT_SOURCE_DIR}/host/nr/base_graph_1.cpp"
   LIBRARIES clsignal_tool_parts clsignal::clsignal OpenCL::OpenCL OpenMP::OpenMP_CXX)
 target_include_directories(clsignal_compare PRIVATE ..)
 target_include_directories(clsignal_compare SYSTEM PRIVATE "${CLSIGNAL_CLHPP_DIR}")
@@ -12,7 +12,7 @@ target_include_directories(clsignal_compare SYSTEM PRIVATE "${CLSIGNAL_CLHPP_DIR
 # The loops round the peers get this processor's instructions, and complex products without checks for infinity.
 set_source_files_properties(peer_volk.cpp peer_liquid.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(fir_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffast-math")
-set_source_files_properties(native_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-fcx-limited-range")
+set_source_files_properties(native_loops.cpp plain_ldpc.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-fcx-limited-range")
 
 function(add_peer name header)
   string(TOUPPER "${name}" upper)

@@ -70,7 +70,7 @@ void define(CLI::App& app) {
     std::vector<compare::Suite> suites = compare::fir_suites();
     std::ranges::copy(compare::fft_suites(), std::back_inserter(suites));
     std::ranges::copy(compare::multirate_suites(), std::back_inserter(suites));
-    suites.push_back(compare::welch_suite());
+    suites.insert(suites.end(), {compare::welch_suite(), compare::ldpc_suite()});
     std::vector<std::string> names(suites.size());
     std::ranges::transform(suites, names.begin(), &compare::Suite::name);
 

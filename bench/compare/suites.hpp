@@ -31,6 +31,7 @@ std::vector<Suite> fir_suites();
 std::vector<Suite> fft_suites();
 std::vector<Suite> multirate_suites();
 Suite welch_suite();
+Suite ldpc_suite();
 
 /// Threads that only read `memory`.
 Rival read_limit(std::span<const std::byte> memory, std::size_t threads);

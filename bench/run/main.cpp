@@ -7,6 +7,7 @@ namespace {
 std::vector<Operator> operators() {
     std::vector<Operator> all = multirate_operators();
     all.insert(all.begin(), {fir_operator(), fft_operator()});
+    std::ranges::copy(nr_operators(), std::back_inserter(all));
     return all;
 }
 

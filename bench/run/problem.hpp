@@ -55,5 +55,6 @@ struct Operator {
 Operator fir_operator();
 Operator fft_operator();
 std::vector<Operator> multirate_operators();
+std::vector<Operator> nr_operators();
 
 }  // namespace bench

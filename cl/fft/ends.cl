@@ -2,7 +2,7 @@
 //
 // An element is numbered in row-major order within one transform's array. On the way in it is converted, windowed,
 // given to the user's load function and conjugated for an inverse. On the way out it is scaled and conjugated, and
-// then meets a response, the user's spectrum or store function, and the detector.
+// then meets its symbol's phase, a response, the user's spectrum or store function, and the detector.
 // Expects: IN_END and OUT_END (the fields of an End), IN_DISTANCE, OUT_DISTANCE, OUT_PARTS, DETECT, USER_SPECTRUM,
 // and the flags WINDOWED, RESPONSE, USER_LOAD and USER_STORE.
 #include "common/samples.cl"
@@ -44,10 +44,22 @@ typedef struct {
     long stride;
 } Axis;
 
+// The cyclic prefix of OFDM symbols. Every `period`-th transform, from number 0 on, has `extra` samples more of it,
+// which the distance leaves out.
+typedef struct {
+    uint length, extra, period;
+} Prefix;
+
 typedef struct {
     bool packed;  // every element lies at its own number
     Axis axes[3];
+    Prefix prefix;
+    uint phases;  // if not 0, an output is turned by one of this many factors in the user's data, each in its turn
 } End;
+
+INLINE long extra_before(End end, const Ends* ends, long transform) {
+    return end.prefix.extra == 0 ? 0 : ((ends->first_transform + transform) / end.prefix.period + 1) * end.prefix.extra;
+}
 
 // Where an element lies, and how many from it on are as it is: side by side in memory, or absent.
 typedef struct {
@@ -89,7 +101,9 @@ INLINE uint output_elements(void) {
 }
 
 INLINE cplx read_run(const Ends* ends, long transform, uint element, int count) {
-    global const in_part* samples = ends->input + transform * IN_DISTANCE * IN_PARTS;
+    const End end = IN_END;
+    global const in_part* samples =
+        ends->input + (transform * IN_DISTANCE + extra_before(end, ends, transform)) * IN_PARTS;
 #if LANES > 1
     const Stretch whole = locate_input(element);
     if (count == LANES && whole.length >= LANES) {
@@ -109,8 +123,26 @@ INLINE cplx read_run(const Ends* ends, long transform, uint element, int count) 
     return run.all;
 }
 
+// Writes those of a run that the prefix repeats, before `samples`.
+INLINE void write_prefix(global scalar* samples, uint length, uint element, int count, cplx values) {
+    const int place = (int)element - (int)output_elements();
+    if (count == LANES && place >= -(int)length) {
+        store_run(samples + place * OUT_PARTS, OUT_PARTS, values);
+    } else if (place + count > -(int)length) {
+        const Run run = as_run(values);
+        for (int lane = max(0, -(int)length - place); lane < LANES && lane < count; ++lane) {
+            put_sample(samples + (place + lane) * OUT_PARTS, OUT_PARTS, get_lane(&run, lane));
+        }
+    }
+}
+
 INLINE void write_run(const Ends* ends, long transform, uint element, int count, cplx values) {
-    global scalar* samples = ends->output + transform * OUT_DISTANCE * OUT_PARTS;
+    const End end = OUT_END;
+    global scalar* samples = ends->output + (transform * OUT_DISTANCE + extra_before(end, ends, transform)) * OUT_PARTS;
+    if (end.prefix.length > 0) {
+        const bool longer = (ends->first_transform + transform) % end.prefix.period == 0;
+        write_prefix(samples, end.prefix.length + (longer ? end.prefix.extra : 0), element, count, values);
+    }
 #if LANES > 1
     const Stretch whole = locate_output(element);
     if (count == LANES && whole.length >= LANES) {
@@ -173,6 +205,11 @@ INLINE void store_elements(const Ends* ends, long transform, uint element, int c
     }
     const bool real_valued = OUT_PARTS == 1 && DETECT == DETECT_NOTHING;
     values = make_cplx(values.re * ends->scale_re, real_valued ? (real)(0) : values.im * ends->scale_im);
+    const End end = OUT_END;
+    if (end.phases > 0) {
+        const uint turn = (uint)(ends->first_transform + transform) % end.phases;
+        values = mul(values, broadcast(get_sample(ends->user_data + 2 * turn, 2)));
+    }
     if (RESPONSE) {
         values = mul(values, table_run(ends->response, output_elements(), element));
     }

@@ -22,7 +22,7 @@ void append(std::vector<std::byte>& bytes, T value) {
 Geometry geometry_on(const runtime::DeviceFacts& facts, const Stage& stage) {
     Geometry geometry = stage.geometry;
     if (facts.max_loop_steps > 0) {
-        if (std::max(stage.loop_steps, stage.scratch_bytes_per_group) > facts.max_loop_steps) {
+        if ((stage.loop_steps > 0 ? stage.loop_steps : stage.scratch_bytes_per_group) > facts.max_loop_steps) {
             fail(ErrorCode::unsupported, "{} ends loops after {} steps, which {} may exceed", facts.device.name,
                  facts.max_loop_steps, stage.program.file);
         }

@@ -58,7 +58,7 @@ struct Stage {
     std::vector<std::uint32_t> constants{};
     std::size_t scratch_bytes_per_group = 0;
     std::size_t local_bytes = 0;  ///< What the kernel declares.
-    /// A bound on one work-item's loop steps for a group's pieces, where that may exceed one for each byte of scratch.
+    /// A bound on one work-item's loop steps for a group's pieces. 0 stands for one for each byte of scratch.
     std::size_t loop_steps = 0;
 };
 
@@ -116,6 +116,8 @@ private:
 };
 
 inline runtime::Argument as_long(std::size_t value) { return static_cast<std::int64_t>(value); }
+
+inline runtime::Argument as_uint(std::size_t value) { return static_cast<std::uint32_t>(value); }
 
 inline runtime::Argument as_scalar(double value, SampleType type) {
     return format_of(type).is_double() ? runtime::Argument(value) : runtime::Argument(static_cast<float>(value));

@@ -141,7 +141,8 @@ std::string End::fields() const {
         texts.push_back(
             fmt::format("{{{}, {}, {}, {}, {}}}", axis.size, axis.rotation, axis.start, axis.kept, axis.stride));
     }
-    return fmt::format("{{{}, {{{}}}}}", is_packed(), fmt::join(texts, ", "));
+    return fmt::format("{{{}, {{{}}}, {{{}, {}, {}}}, {}}}", is_packed(), fmt::join(texts, ", "), prefix.length,
+                       prefix.extra, prefix.period, phases);
 }
 
 }  // namespace clsignal::fft

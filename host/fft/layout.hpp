@@ -24,10 +24,21 @@ struct Axis {
     bool operator==(const Axis&) const = default;
 };
 
+/// The cyclic prefix of OFDM symbols, which is skipped on the way in and written on the way out.
+struct Prefix {
+    std::size_t length = 0;
+    std::size_t extra = 0;  ///< More of it for every `period`-th transform. The distance leaves this out.
+    std::size_t period = 1;
+
+    bool operator==(const Prefix&) const = default;
+};
+
 struct End {
     std::vector<Axis> axes{};
     std::size_t distance = 0;
     bool may_overlap = false;  ///< Frames with a hop.
+    Prefix prefix{};
+    std::size_t phases = 0;  ///< If not 0, output t is multiplied by entry t % phases of the call's data.
 
     /// An array of `shape`, of which the corner `kept` is stored, packed.
     static End packed(const Shape& shape, const Shape& kept);

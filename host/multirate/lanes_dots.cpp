@@ -31,16 +31,17 @@ std::vector<dispatch::Candidate> lanes_dots_candidates(const Problem& problem, c
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const bool aligned = problem.up == 1 && problem.down % lanes == 0;
     for (const std::size_t depth : {4U, 2U, 1U}) {
+        if (problem.kind == Kind::channelizer || (depth > 1 && !aligned)) {
+            continue;
+        }
         for (const std::size_t frames : {1024U, 2048U, 512U, 4096U}) {
             // In cycles. Loads limit it unless they are shared, and more so if they straddle cache lines.
             const double per_vector = aligned ? 0.5 + 0.15 / static_cast<double>(depth) : problem.up == 1 ? 0.8 : 1.2;
             const double per_output = (per_vector * static_cast<double>(tap_vectors(problem, lanes, depth)) + 1.5) *
                                       static_cast<double>(problem.out_parts());
             const std::size_t tile = tile_outputs(problem, lanes, frames, facts);
-            if (problem.kind != Kind::channelizer && (depth == 1 || aligned)) {
-                found.push_back({{{"lanes", lanes}, {"depth", depth}, {"tile", tile}},
-                                 call_cost(problem, lanes, per_output * static_cast<double>(lanes), facts)});
-            }
+            found.push_back({{{"lanes", lanes}, {"depth", depth}, {"tile", tile}},
+                             call_cost(problem, lanes, per_output * static_cast<double>(lanes), facts)});
         }
     }
     return found;

@@ -7,6 +7,7 @@
 #include "fft/strategies.hpp"
 #include "fir/strategies.hpp"
 #include "multirate/problem.hpp"
+#include "nr/trials.hpp"
 #include "pipeline/elementwise.hpp"
 #include "spectrum/welch.hpp"
 
@@ -15,7 +16,7 @@ namespace clsignal::selftest {
 inline std::vector<dispatch::Task> catalogue() {
     std::vector<dispatch::Task> all;
     for (const auto& family : {fir::sample_tasks(), fft::sample_tasks(), multirate::sample_tasks(),
-                               spectrum::sample_tasks(), pipeline::sample_tasks()}) {
+                               spectrum::sample_tasks(), pipeline::sample_tasks(), nr::core::sample_tasks()}) {
         all.insert(all.end(), family.begin(), family.end());
     }
     return all;

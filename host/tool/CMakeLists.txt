@@ -17,5 +17,5 @@ clsignal_join_folders(clsignal_tool_parts)
 
 clsignal_command(clsignal_tool clsignal INSTALL
   SOURCES main.cpp analysis.cpp pictures.cpp tap_options.cpp
-          channelize.cpp demo.cpp devices.cpp fft.cpp filter.cpp resample.cpp selftest.cpp spectrum.cpp
+          channelize.cpp demo.cpp devices.cpp fft.cpp filter.cpp nr_link.cpp nr_search.cpp resample.cpp selftest.cpp spectrum.cpp
   LIBRARIES clsignal_tool_parts clsignal::clsignal)

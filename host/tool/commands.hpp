@@ -18,6 +18,8 @@ void add_filter_command(CLI::App& app);
 void add_resample_command(CLI::App& app);
 void add_channelize_command(CLI::App& app);
 void add_spectrum_command(CLI::App& app);
+void add_nr_search_command(CLI::App& nr);
+void add_nr_link_command(CLI::App& nr);
 void add_selftest_command(CLI::App& app);
 
 /// Two lines, the second indented.

@@ -15,6 +15,10 @@ int main(int argc, char** argv) {
         tool::add_resample_command(app);
         tool::add_channelize_command(app);
         tool::add_spectrum_command(app);
+        CLI::App& nr = *app.add_subcommand("nr", "Find 5G NR cells, or simulate a link");
+        nr.footer("Example: clsignal nr link --snr 2:6:1")->require_subcommand(1);
+        tool::add_nr_search_command(nr);
+        tool::add_nr_link_command(nr);
     };
     return tool::run_command("clsignal", define, argc, argv);
 }

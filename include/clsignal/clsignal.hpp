@@ -12,6 +12,7 @@
 #include "clsignal/fft.hpp"
 #include "clsignal/fir.hpp"
 #include "clsignal/multirate.hpp"
+#include "clsignal/nr.hpp"
 #include "clsignal/pipeline.hpp"
 #include "clsignal/ring.hpp"
 #include "clsignal/self_test.hpp"

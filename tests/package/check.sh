@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Uses the library as other projects do. The programs are the C++ examples in the README and docs/, and those in
-# $CLSIGNAL_TEST_DATA/contract whose operators exist.
+# $CLSIGNAL_TEST_DATA/contract.
 # Usage: check.sh installed|fetched SOURCE_DIR BUILD_DIR
 set -euo pipefail
 
@@ -16,7 +16,7 @@ awk 'FNR == 1 { name = FILENAME; sub(/.*\//, "", name); sub(/\.md$/, "", name) }
      out { print > out }
      /^```cpp$/ { out = "examples/" name "_" FNR ".cpp" }' "$source_dir/README.md" "$source_dir"/docs/*.md
 if [[ -n ${CLSIGNAL_TEST_DATA:-} ]]; then
-    cp "$CLSIGNAL_TEST_DATA"/contract/{expect.hpp,fir.cpp,fft.cpp,multirate.cpp} examples
+    cp "$CLSIGNAL_TEST_DATA"/contract/{expect.hpp,fir.cpp,fft.cpp,multirate.cpp,nr.cpp} examples
 else
     echo "CLSIGNAL_TEST_DATA is not set: skipping the contract's programs"
 fi

@@ -85,8 +85,8 @@ TEST_CASE("faults: a failed allocation, build or enqueue leaves no leak and a co
             }
             faults.kind = Call::none;
             work(context);
-            // A context keeps its programs, and nothing else.
-            CHECK(faults.handles - before == detail::Access::engine(context)->programs_built());
+            // A context keeps its programs and its latest event, and nothing else.
+            CHECK(faults.handles - before == detail::Access::engine(context)->programs_built() + 1);
         }
         CHECK(call > 2);
     }

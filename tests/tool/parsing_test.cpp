@@ -104,7 +104,7 @@ TEST_CASE("tool: a doubtful list of taps is refused with its line") {
     refused("1\n(0.5)", "line 2: '(0.5)'");
     refused("1.5,#N/A,2", "'#N/A'");
     refused("1 -2j", "as 1+2j");
-    refused("\x1b[31m", "'\\x1b'");
+    refused("\x1b[31m", "'\\x1b[31m'");
     refused(std::string("12\0\0", 4), "not UTF-8");
 }
 

@@ -20,7 +20,9 @@ double full_scale(const Encoding& encoding) {
 
 // An RTL-SDR's samples are centred between two codes.
 double zero_point(const Encoding& encoding) {
-    return encoding.kind == 'u' ? full_scale(encoding) - (encoding.complex && encoding.bits == 8 ? 0.5 : 0) : 0;
+    return encoding.kind == 'u'
+               ? full_scale(encoding) - (encoding.complex && encoding.bits == 8 && !encoding.paired ? 0.5 : 0)
+               : 0;
 }
 
 template <class Real>
@@ -100,7 +102,7 @@ std::string Encoding::sigmf_name() const {
 
 Format Encoding::format() const {
     const std::optional<Format> own = format_named(name());
-    return own ? *own : format_named(Encoding{'f', std::max<std::size_t>(bits, 32), complex}.name()).value();
+    return own && !paired ? *own : format_named(Encoding{'f', std::max<std::size_t>(bits, 32), complex}.name()).value();
 }
 
 double Encoding::code_at(const std::byte* part) const {

@@ -26,10 +26,13 @@ struct Encoding {
     std::size_t bits = 32;
     bool complex = false;
     bool big_endian = false;
+    bool paired = false;  ///< Unsigned I and Q that are two real channels, and so keep the zero point of those.
 
     /// Such as cf32, s16, u8 or SigMF's ri16_be, in any letter case.
     static std::optional<Encoding> named(std::string_view name);
     static Encoding of(const Format& format);
+
+    [[nodiscard]] Encoding as_pairs() const { return {kind, bits, true, big_endian, kind == 'u'}; }
 
     [[nodiscard]] std::string name() const;
     [[nodiscard]] std::string sigmf_name() const;

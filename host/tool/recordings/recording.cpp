@@ -83,7 +83,7 @@ Reader::Reader(const std::string& path, const InputOptions& options)
                     stored.encoding.complex ? "complex" : "real");
     }
     if (options.iq) {
-        stored.encoding.complex = true;
+        stored.encoding = stored.encoding.as_pairs();
         stored.channels /= 2;
     }
     if (channel_ && *channel_ >= stored.channels) {
@@ -181,6 +181,7 @@ Writer::Writer(const std::string& path, const std::string& format, Description d
         wrong_usage("the result is {}, so it cannot be written as {}", complex ? "complex" : "real", encoding_.name());
     }
     encoding_.complex = complex;
+    encoding_ = complex && is_sound(container) ? encoding_.as_pairs() : encoding_;
     description.encoding = encoding_;
     if (is_sound(container)) {
         sink_ = write_sound(path, container, description);

@@ -117,9 +117,8 @@ SF_INFO info_for(const std::string& path, Container container, const Description
     info.format = container == Container::flac          ? SF_FORMAT_FLAC
                   : container == Container::wav && fits ? SF_FORMAT_WAV
                                                         : SF_FORMAT_RF64;
-    for (auto [subtype, encoding] : plain_subtypes()) {
-        encoding.complex = description.encoding.complex;
-        info.format |= encoding == description.encoding ? subtype : 0;
+    for (const auto& [subtype, encoding] : plain_subtypes()) {
+        info.format |= encoding.as_pairs() == description.encoding.as_pairs() ? subtype : 0;
     }
     if (sf_format_check(&info) == SF_FALSE) {
         wrong_usage(

@@ -1,0 +1,56 @@
+// The LDPC encoder, in both families. Here row r of the graph is the sum that gives parity column r.
+#include "nr/graph.cl"
+
+// A bit is held as a sign.
+INLINE void unpack_messages(const Graph* graph, global const uchar* messages, uint blocks, SHARED char* columns) {
+    const uint pitch = CEIL_DIV(graph->systematic * graph->lifting, 8);
+    FOR_EACH_OWN (i, graph->length) {
+        const uint z = i / graph->together, block = i - z * graph->together;
+        for (uint column = 0, bit = z; column < graph->systematic; ++column, bit += graph->lifting) {
+            columns[column_start(graph, column) + i] =
+                block < blocks ? (char)(messages[block * pitch + bit / 8] << bit % 8) : 0;
+        }
+    }
+    for (uint column = 0; STEP > 1 && column < graph->systematic; ++column) {
+        extend(graph, columns + column_start(graph, column));
+    }
+}
+
+INLINE void add_parity(const Graph* graph, uint row, SHARED char* columns) {
+    SHARED char* parity = columns + column_start(graph, graph->systematic + row);
+    FOR_EACH_STEP (i, graph->length) {
+        soft sum = SOFT(0);
+        for (uint e = graph->starts[row]; e < graph->starts[row + 1]; ++e) {
+            sum ^= LOAD_SOFT(columns + place_of(graph, graph->edges[e], i));
+        }
+        STORE_SOFT(parity + i, sum);
+    }
+    extend(graph, parity);
+}
+
+kernel void ldpc_encode(long blocks, global const uchar* messages, long in_offset, global uchar* codewords,
+                        long out_offset, GRAPH_ARGS, uint scratch_bytes, global char* scratch) {
+    const Graph graph = GRAPH_FROM_ARGS;
+#if WIDTH == 1
+    local char columns[MOST_COLUMNS * LONGEST_COLUMN];
+    (void)scratch_bytes, (void)scratch;
+#else
+    global char* columns = scratch + get_group_id(0) * scratch_bytes;
+#endif
+    const uint sent = systematic + rows - PUNCTURED_COLUMNS;
+    FOR_EACH_TASK (task, CEIL_DIV(blocks, together)) {
+        const long first = task * together;
+        const uint count = (uint)min((long)together, blocks - first);
+        unpack_messages(&graph, messages + in_offset + first * CEIL_DIV(systematic * lifting, 8), count, columns);
+        for (uint row = 0; row < rows; ++row) {
+            MEET();
+            add_parity(&graph, row, columns);
+        }
+        MEET();
+        for (uint block = 0; block < count; ++block) {
+            pack_signs(&graph, columns, PUNCTURED_COLUMNS, sent, block,
+                       codewords + out_offset + (first + block) * CEIL_DIV(sent * lifting, 8));
+        }
+        MEET();
+    }
+}

@@ -1,0 +1,15 @@
+// As in the public headers.
+typedef struct {
+    uchar converged;
+    uint iterations;
+} BlockResult;
+
+typedef struct {
+    uchar crc_ok;
+    uint failed_blocks, iterations;
+} TransportResult;
+
+typedef struct {
+    TransportResult transport;
+    float snr_db;
+} PdschResult;

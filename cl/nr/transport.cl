@@ -1,0 +1,151 @@
+// Between a transport block and its code blocks (TS 38.212, 5.2.2 and 5.4.2), in both families.
+#include "nr/crc.cl"
+#include "nr/results.cl"
+
+// The payload and its CRC are cut into pieces of `piece` bytes, one for each message of `pitch` bytes. crcs[0] is
+// the transport block's, and crcs[1] that of each code block if there are several.
+#define PIECE_ARGS global const Crc *crcs, uint payload_bytes, uint piece, uint pitch
+#define BLOCK_CRC_BYTES 3
+
+// A codeword of `length` bits starts the circular buffer, which is read from `start` on, past the filler. The
+// first `short_blocks` blocks send `short_symbols` symbols each, and the rest `layers` more.
+#define RATE_ARGS                                                                                              \
+    uint length, uint buffer, uint filler_from, uint filler_to, uint start, uint bits_per_symbol, uint layers, \
+        uint short_blocks, uint short_symbols
+
+INLINE uint payload_in(uint block, uint payload_bytes, uint piece) { return min(piece, payload_bytes - block * piece); }
+
+INLINE uchar remainder_byte(uint sum, uint i) { return i < 4 ? (uchar)(sum >> (24 - 8 * i)) : 0; }
+
+kernel void sum_pieces(long blocks, global const uchar* payload, long offset, global uint* parts, PIECE_ARGS) {
+    local uint tally[2];
+    (void)pitch;
+    FOR_EACH_TASK (block, blocks) {
+        const uint first = (uint)block * piece, count = payload_in((uint)block, payload_bytes, piece);
+        const uint part = remainder_of(crcs, payload + offset + first, count, payload_bytes - first - count, tally);
+        if (MEMBER == 0) {
+            parts[block] = part;
+        }
+    }
+}
+
+kernel void segment(long blocks, global const uchar* payload, long offset, global const uint* parts,
+                    global uchar* messages, PIECE_ARGS) {
+    local uint tally[2];
+    FOR_EACH_TASK (block, blocks) {
+        global uchar* message = messages + block * pitch;
+        const uint count = payload_in((uint)block, payload_bytes, piece);
+        uint whole = 0;
+        for (long i = 0; count < piece && i < blocks; ++i) {
+            whole ^= parts[i];
+        }
+        FOR_EACH_OWN (i, piece) {
+            message[i] = i < count ? payload[offset + block * piece + i] : remainder_byte(whole, i - count);
+        }
+        MEET();
+        const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece : 0, 0, tally);
+        FOR_EACH_OWN (i, pitch - piece) {
+            message[piece + i] = remainder_byte(own, i);
+        }
+    }
+}
+
+// Selects, interleaves and joins. Bit i of a block's symbol j is bit i * symbols + j of its selection.
+kernel void select_bits(long bytes, global const uchar* codewords, global uchar* coded, long offset, uint coded_bits,
+                        RATE_ARGS) {
+    const uint filler = filler_to - filler_from, in_short_blocks = short_blocks * short_symbols;
+    const uint start_rank = start < filler_to ? min(start, filler_from) : start - filler;
+    FOR_EACH_JOB (byte, bytes) {
+        uint bits = 0;
+        for (uint n = 8 * (uint)byte; n < min(8 * (uint)byte + 8, coded_bits); ++n) {
+            const uint symbol = n / bits_per_symbol, plane = n - symbol * bits_per_symbol;
+            const bool is_long = symbol >= in_short_blocks;
+            const uint symbols = short_symbols + (is_long ? layers : 0);
+            const uint among = symbol - (is_long ? in_short_blocks : 0), nth = among / symbols;
+            const uint rank = (start_rank + (plane - nth) * symbols + among) % (buffer - filler);
+            const uint k = rank < filler_from ? rank : rank + filler;
+            global const uchar* codeword =
+                codewords + (size_t)(nth + (is_long ? short_blocks : 0)) * CEIL_DIV(length, 8);
+            bits |= (codeword[k / 8] >> (7 - k % 8) & 1u) << (7 - n % 8);
+        }
+        coded[offset + byte] = (uchar)bits;
+    }
+}
+
+INLINE void add_run(global char* to, global const char* from, uint spacing, uint count) {
+    const uint whole = spacing == 1 ? count - count % STEP : 0;
+    FOR_EACH_STEP (i, whole) {
+        STORE_SOFT(to + i, plus(LOAD_SOFT(to + i), LOAD_SOFT(from + i)));
+    }
+    FOR_EACH_OWN (i, count - whole) {
+        to[whole + i] = (char)min(max(to[whole + i] + from[(whole + i) * spacing], -128), 127);
+    }
+}
+
+INLINE void clear_run(global char* to, uint count) {
+    const uint whole = count - count % STEP;
+    FOR_EACH_STEP (i, whole) {
+        STORE_SOFT(to + i, SOFT(0));
+    }
+    FOR_EACH_OWN (i, count - whole) {
+        to[whole + i] = 0;
+    }
+}
+
+// The reverse: adds each soft bit to its place. Bit i of symbol j lies at j * symbol_spacing + i * bit_spacing.
+kernel void recover_rate(long blocks, global const char* input, long offset, uint symbol_spacing, uint bit_spacing,
+                         global char* buffers, uint keep, RATE_ARGS) {
+    FOR_EACH_TASK (block, blocks) {
+        global char* sums = buffers + block * length;
+        const uint long_before = (uint)max(block - short_blocks, 0L);
+        const uint first = (uint)block * short_symbols + long_before * layers;
+        const uint symbols = short_symbols + (block < short_blocks ? 0 : layers);
+        clear_run(sums, keep ? 0 : length);
+        for (uint k = start, done = 0; done < symbols * bits_per_symbol;) {
+            k = k >= filler_from && k < filler_to ? filler_to : k;
+            k = k == buffer ? 0 : k;
+            const uint plane = done / symbols, j = done - plane * symbols;
+            const uint run = min(symbols - j, (k < filler_from ? filler_from : buffer) - k);
+            MEET();
+            add_run(sums + k, input + offset + (first + j) * symbol_spacing + plane * bit_spacing, symbol_spacing, run);
+            k += run;
+            done += run;
+        }
+    }
+}
+
+// Copies the payload out, and takes the success from a block whose own CRC is wrong.
+kernel void join_pieces(long blocks, global const uchar* messages, global uchar* payload, long offset,
+                        global uint* parts, global BlockResult* results, PIECE_ARGS) {
+    local uint tally[2];
+    FOR_EACH_TASK (block, blocks) {
+        global const uchar* message = messages + block * pitch;
+        const uint count = payload_in((uint)block, payload_bytes, piece);
+        FOR_EACH_OWN (i, count) {
+            payload[offset + block * piece + i] = message[i];
+        }
+        const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece + BLOCK_CRC_BYTES : 0, 0, tally);
+        const uint part = remainder_of(crcs, message, piece, (uint)(blocks - 1 - block) * piece, tally);
+        if (MEMBER == 0) {
+            parts[block] = part;
+            results[block].converged &= own == 0;
+        }
+    }
+}
+
+// `offset` counts words, since a PdschResult begins with a TransportResult.
+kernel void conclude(long jobs, uint blocks, global const uint* parts, global const BlockResult* results,
+                     global uint* output, long offset) {
+    FOR_EACH_JOB (job, jobs) {
+        uint whole = 0, failed = 0, iterations = 0;
+        for (uint block = 0; block < blocks; ++block) {
+            whole ^= parts[block];
+            failed += !results[block].converged;
+            iterations = max(iterations, results[block].iterations);
+        }
+        global TransportResult* result = (global TransportResult*)(output + offset);
+        result->crc_ok = whole == 0 && failed == 0;
+        result->failed_blocks = failed;
+        result->iterations = iterations;
+    }
+}

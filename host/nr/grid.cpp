@@ -1,0 +1,171 @@
+#include "nr/grid.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "clsignal/nr/modulation.hpp"
+#include "math/integers.hpp"
+#include "nr/ofdm.hpp"
+#include "nr/sequences.hpp"
+#include "nr/wiener.hpp"
+
+namespace clsignal::nr::core {
+namespace {
+
+using dispatch::as_long;
+using dispatch::as_uint;
+
+// Symbol in cl/nr/pdsch.cl.
+struct GridSymbol {
+    std::uint32_t first_element = 0;
+    std::uint32_t elements = 0;
+    std::uint32_t spacing = 1;
+    std::int32_t pilots = -1;
+    std::array<float, 4> weights{};
+};
+
+// The estimator is made for an SNR somewhat above the least at which the scheme works.
+double expected_noise(const Mcs& scheme) {
+    const double snr_db = 10 + 3 * static_cast<double>(scheme.bits_per_symbol) * scheme.code_rate;
+    return std::pow(10, -snr_db / 10);
+}
+
+}  // namespace
+
+PdschConfig completed(PdschConfig config, const Carrier& carrier) {
+    constexpr std::ptrdiff_t farthest_reference = -2199;
+    require_within("the allocation's first_block", config.first_block, 0, carrier.resource_blocks - 1);
+    require_within("the allocation's first_symbol", config.first_symbol, 0, slot_symbols - 1);
+    const std::size_t most_blocks = carrier.resource_blocks - config.first_block;
+    const std::size_t most_symbols = slot_symbols - config.first_symbol;
+    config.resource_blocks = config.resource_blocks == 0 ? most_blocks : config.resource_blocks;
+    config.symbols = config.symbols == 0 ? most_symbols : config.symbols;
+    require_within("the allocation's resource_blocks", config.resource_blocks, 1, most_blocks);
+    require_within("the allocation's symbols", config.symbols, 1, most_symbols);
+
+    const std::vector<std::size_t>& pilots = config.dmrs_symbols;
+    const std::size_t last = config.first_symbol + config.symbols - 1;
+    if (pilots.empty() || pilots.size() > 4 || pilots.front() < config.first_symbol || pilots.back() > last ||
+        std::ranges::adjacent_find(pilots, std::greater_equal()) != pilots.end()) {
+        refuse("dmrs_symbols is {{{}}}, but must be one to four of the allocation's symbols, {} to {}, in rising order",
+               fmt::join(pilots, ", "), config.first_symbol, last);
+    }
+    if (config.dmrs_reference_block < farthest_reference ||
+        std::cmp_greater(config.dmrs_reference_block, config.first_block)) {
+        refuse("dmrs_reference_block is {}, but must be from {} to first_block, {}", config.dmrs_reference_block,
+               farthest_reference, config.first_block);
+    }
+    require_within("cdm_groups_without_data", config.cdm_groups_without_data, 1, 2);
+    static_cast<void>(pdsch_c_init(config.rnti, config.scrambling_id));
+    config.dmrs_id = config.dmrs_id.value_or(config.scrambling_id);
+    require_within("dmrs_id", *config.dmrs_id, 0, 65535);
+    require_within("n_scid", config.n_scid, 0, 1);
+
+    const std::size_t per_block = 12 * config.symbols - 6 * config.cdm_groups_without_data * pilots.size();
+    if (per_block == 0) {
+        refuse("the allocation has only DM-RS, and no room for data");
+    }
+    const std::size_t standard = transport_block_size({config.resource_blocks, per_block}, config.mcs);
+    config.payload_bits = config.payload_bits == 0 ? standard : config.payload_bits;
+    return config;
+}
+
+Grid::Grid(runtime::Engine& engine, const Carrier& carrier, const PdschConfig& config, bool sending,
+           const dispatch::Constraints& constraints)
+    : config_(config),
+      carriers_(carrier.subcarriers()),
+      width_(12 * config.resource_blocks),
+      frame_slots_(10 * carrier.spacing_khz / 15) {
+    const double noise = expected_noise(config.mcs);
+    upload_symbols(engine, noise);
+    upload_pilots(engine);
+    upload_scrambling(engine, sending);
+    if (!sending) {
+        smoother_ = smoother_table(std::min(width_ / 2, window_pilots), noise).upload(engine, "an estimator's weights");
+        channels_ = engine.allocate(config.dmrs_symbols.size() * width_ * sizeof(cf32), "a channel's estimate");
+        levels_ = engine.allocate(config.resource_blocks * 2 * sizeof(float), "levels of noise");
+        planes_ = engine.allocate(coded_bits(), "soft bits");
+    }
+    kernels_.choose(engine, KernelSet::pdsch, constraints,
+                    [&] { sending ? void(fill(nullptr, nullptr, 0)) : void(read(nullptr, {}, 0)); });
+}
+
+void Grid::upload_symbols(runtime::Engine& engine, double noise) {
+    const std::vector<std::size_t>& pilots = config_.dmrs_symbols;
+    std::array<GridSymbol, slot_symbols> symbols{};
+    for (std::size_t l = config_.first_symbol; l < config_.first_symbol + config_.symbols; ++l) {
+        GridSymbol& symbol = symbols.at(l);
+        if (const auto found = std::ranges::find(pilots, l); found != pilots.end()) {
+            symbol.pilots = static_cast<std::int32_t>(found - pilots.begin());
+            symbol.spacing = 2;
+        }
+        const bool has_data = symbol.pilots < 0 || config_.cdm_groups_without_data == 1;
+        symbol.first_element = static_cast<std::uint32_t>(elements_);
+        symbol.elements = has_data ? static_cast<std::uint32_t>(width_) / symbol.spacing : 0;
+        elements_ += symbol.elements;
+        std::ranges::transform(time_weights(pilots, l, noise), symbol.weights.begin(),
+                               [](double weight) { return static_cast<float>(weight); });
+    }
+    symbols_ = engine.allocate(sizeof symbols, "a slot's layout", symbols.data());
+}
+
+// For every slot of a frame.
+void Grid::upload_pilots(runtime::Engine& engine) {
+    const std::size_t skipped =
+        12 * static_cast<std::size_t>(static_cast<std::ptrdiff_t>(config_.first_block) - config_.dmrs_reference_block);
+    std::vector<std::int8_t> signs;
+    for (std::size_t slot = 0; slot < frame_slots_; ++slot) {
+        for (const std::size_t symbol : config_.dmrs_symbols) {
+            const std::uint32_t c_init =
+                dmrs_c_init(slot * slot_symbols + symbol, config_.dmrs_id.value(), config_.n_scid);
+            std::ranges::copy(gold_signs(c_init, skipped, width_ + 2 * window_pilots), std::back_inserter(signs));
+        }
+    }
+    pilots_ = engine.allocate(signs.size(), "the DM-RS", signs.data());
+}
+
+// The receiver's lies as its soft bits do, and is -1 where the sign changes.
+void Grid::upload_scrambling(runtime::Engine& engine, bool sending) {
+    const std::uint32_t c_init = pdsch_c_init(config_.rnti, config_.scrambling_id);
+    if (sending) {
+        const std::vector<std::uint8_t> bits = gold_sequence(c_init, coded_bits());
+        scrambling_ = engine.allocate(bits.size(), "a scrambling sequence", bits.data());
+        return;
+    }
+    const std::size_t planes = config_.mcs.bits_per_symbol;
+    const std::vector<std::int8_t> signs = gold_signs(c_init, 0, coded_bits());
+    std::vector<std::int8_t> flips(signs.size());
+    for (std::size_t n = 0; n < signs.size(); ++n) {
+        flips[n % planes * elements_ + n / planes] = std::min<std::int8_t>(signs[n], 0);
+    }
+    scrambling_ = engine.allocate(flips.size(), "a scrambling sequence", flips.data());
+}
+
+// GRID_ARGS. Pilots have twice the data's power where no data lie between them.
+std::vector<runtime::Argument> Grid::with_grid(std::vector<runtime::Argument> arguments, std::size_t slot) const {
+    const std::size_t rows = config_.dmrs_symbols.size();
+    const float pilot_size = config_.cdm_groups_without_data == 2 ? 1 : 1 / std::numbers::sqrt2_v<float>;
+    arguments.insert(arguments.end(),
+                     {symbols_.get(), as_uint(carriers_), as_uint(12 * config_.first_block), as_uint(width_),
+                      as_uint(rows), pilots_.get(), as_long(slot % frame_slots_ * rows * (width_ + 2 * window_pilots)),
+                      pilot_size, as_uint(config_.mcs.bits_per_symbol)});
+    return arguments;
+}
+
+runtime::CompletionPtr Grid::fill(const runtime::Memory* coded, const runtime::Memory* grid, std::size_t slot) {
+    return kernels_.launch("fill_grid", slot_symbols * carriers_, with_grid({coded, scrambling_.get(), grid}, slot));
+}
+
+SoftBits Grid::read(const runtime::Memory* grid, const Place& result, std::size_t slot) {
+    kernels_.launch("estimate_channel", config_.resource_blocks,
+                    with_grid({grid, smoother_.get(), channels_.get(), levels_.get()}, slot));
+    kernels_.launch("equalise", slot_symbols * math::ceil_div(width_, kernels_.lanes()),
+                    with_grid({grid, channels_.get(), levels_.get(), scrambling_.get(), planes_.get(),
+                               as_uint(elements_), result.memory, as_long(result.offset)},
+                              slot));
+    return {{planes_.get()}, 1, elements_};
+}
+
+}  // namespace clsignal::nr::core

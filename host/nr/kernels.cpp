@@ -1,0 +1,99 @@
+#include "nr/kernels.hpp"
+
+#include <array>
+#include <limits>
+
+namespace clsignal::nr::core {
+namespace {
+
+constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks"};
+
+struct SetMember {
+    KernelSet set;
+    const char* kernel;
+    std::size_t jobs_per_core;  // that are worth waking one for; 0 where a job takes a team (cl/nr/team.cl)
+};
+
+constexpr std::array<SetMember, 14> set_members{{{KernelSet::transport, "sum_pieces", 0},
+                                                 {KernelSet::transport, "segment", 0},
+                                                 {KernelSet::transport, "select_bits", 512},
+                                                 {KernelSet::transport, "recover_rate", 0},
+                                                 {KernelSet::transport, "join_pieces", 0},
+                                                 {KernelSet::transport, "conclude", 1},
+                                                 {KernelSet::modulation, "scramble", 65536},
+                                                 {KernelSet::modulation, "descramble", 16384},
+                                                 {KernelSet::modulation, "map_bits", 2048},
+                                                 {KernelSet::modulation, "demap", 2048},
+                                                 {KernelSet::pdsch, "fill_grid", 2048},
+                                                 {KernelSet::pdsch, "estimate_channel", 32},
+                                                 {KernelSet::pdsch, "equalise", 1024},
+                                                 {KernelSet::peaks, "find_peaks", 32}}};
+
+template <KernelFamily Family>
+std::vector<dispatch::Candidate> set_candidates(const SetProblem& /*problem*/, const runtime::DeviceFacts& facts) {
+    return {{{{"lanes", dispatch::lanes_of(Family, facts, sizeof(float))}}, 1}};
+}
+
+SetRecipe set_recipe(const SetProblem& problem, const dispatch::Parameters& parameters,
+                     const runtime::DeviceFacts& facts) {
+    const std::size_t lanes = parameters.at("lanes");
+    const std::string name = set_names.at(static_cast<std::size_t>(problem.set));
+    runtime::Program program = dispatch::program_for("nr/" + name + ".cl", facts, SampleType::cf32, lanes);
+    program.define("WIDTH", lanes > 1 ? facts.vector_bytes : 1);
+    SetRecipe recipe{{}, lanes};
+    for (const SetMember& member : set_members) {
+        if (member.set == problem.set) {
+            dispatch::Stage stage{program, member.kernel,
+                                  dispatch::job_geometry(facts, lanes, 1, member.jobs_per_core)};
+            if (member.jobs_per_core == 0) {
+                stage.geometry.pieces_per_group = lanes > 1 ? 8 : 1;
+            }
+            stage.loop_steps = lanes > 1 ? std::numeric_limits<std::size_t>::max() : 0;
+            recipe.stages.push_back(std::move(stage));
+        }
+    }
+    return recipe;
+}
+
+std::array<dispatch::Strategy<SetProblem, SetRecipe>, 2> set_strategies() {
+    return {{{"steps/lanes", "steps", KernelFamily::lanes, set_candidates<KernelFamily::lanes>, set_recipe},
+             {"steps/group", "steps", KernelFamily::group, set_candidates<KernelFamily::group>, set_recipe}}};
+}
+
+}  // namespace
+
+std::string SetProblem::describe() const {
+    constexpr std::array texts{"CRCs and rate matching", "scrambling and QAM", "the PDSCH's grid",
+                               "the peaks of a PSS"};
+    return texts.at(static_cast<std::size_t>(set));
+}
+
+dispatch::Key SetProblem::key() const {
+    return {.op = "nr", .traits = {{"kernels", set_names.at(static_cast<std::size_t>(set))}}};
+}
+
+dispatch::Task set_task(KernelSet set) { return task_for(set_strategies(), SetProblem{set}); }
+
+void Kernels::choose(runtime::Engine& engine, KernelSet set, dispatch::Constraints constraints,
+                     const std::function<void()>& rehearse) {
+    constraints.inner = true;
+    description_ = choose_recipe(engine, set_strategies(), SetProblem{set},
+                                 dispatch::with_settings(constraints, engine.settings()), [&](const SetRecipe& recipe) {
+                                     lanes_ = recipe.lanes;
+                                     stages_.clear();
+                                     for (const dispatch::Stage& stage : recipe.stages) {
+                                         stages_.try_emplace(stage.kernel, engine, stage);
+                                     }
+                                     rehearse();
+                                     engine.wait(engine.mark({}));
+                                 });
+}
+
+runtime::CompletionPtr Kernels::launch(const std::string& kernel, std::size_t jobs,
+                                       std::vector<runtime::Argument> arguments) {
+    jobs = description_.empty() ? 0 : jobs;
+    arguments.insert(arguments.begin(), dispatch::as_long(jobs));
+    return stages_.at(kernel).launch(std::move(arguments), jobs, unused_);
+}
+
+}  // namespace clsignal::nr::core

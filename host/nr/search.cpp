@@ -1,0 +1,203 @@
+// Cell search: down to 256 samples a symbol, a bank of matched filters for the PSS, and a close look at its peaks.
+#include "clsignal/nr/search.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "clsignal/design.hpp"
+#include "clsignal/fir.hpp"
+#include "clsignal/multirate.hpp"
+#include "nr/ofdm.hpp"
+#include "nr/peaks.hpp"
+#include "nr/sync_block.hpp"
+
+namespace clsignal::nr {
+namespace core {
+namespace {
+
+// In subcarriers. Between two, a match loses at most 0.9 dB.
+constexpr std::array tried_offsets{-1.0, -0.5, 0.0, 0.5, 1.0};
+
+// A PSS at 0 dB explains a quarter of the energy or more. Noise reaches this once in three million tries.
+constexpr float least_share = 0.08F;
+
+// The bank takes the symbols that start in one segment at a time.
+constexpr std::size_t segment_starts = 16384;
+constexpr std::size_t segment_length = segment_starts + sync_symbol;
+
+std::vector<std::vector<cf32>> pss_bank() {
+    std::vector<std::vector<cf32>> filters;
+    for (std::size_t sequence = 0; sequence < PeakFinder::sequences; ++sequence) {
+        for (const double offset : tried_offsets) {
+            filters.push_back(pss_filter(sequence, offset));
+        }
+    }
+    return filters;
+}
+
+}  // namespace
+
+// How the rate comes down. The last step need not be exact: times are worked out from the real one.
+struct Descent {
+    std::vector<float> taps{1};
+    std::size_t decimation = 1;
+    std::size_t up = 1;
+    std::size_t down = 1;
+
+    explicit Descent(const CellSearchOptions& options) {
+        constexpr std::size_t most_phases = 4096;
+        require_spacing(options.spacing_khz);
+        const double spacing_hz = 1e3 * static_cast<double>(options.spacing_khz);
+        const double subcarriers = options.sample_rate_hz / spacing_hz;
+        if (!(subcarriers >= 128 && subcarriers <= 1e6)) {
+            refuse("sample_rate_hz is {}, but at this spacing must be from {} to {}", options.sample_rate_hz,
+                   128 * spacing_hz, 1e6 * spacing_hz);
+        }
+        if (const double farthest = options.sample_rate_hz / 2 - 64 * spacing_hz;
+            !(std::abs(options.offset_hz) <= farthest)) {
+            refuse("offset_hz is {}, but at this rate a block more than {} Hz from zero does not fit",
+                   options.offset_hz, farthest);
+        }
+        // The filter passes 68 subcarriers either way, and none beyond 118.
+        if (subcarriers > 240) {
+            taps = kaiser_lowpass(93 / subcarriers, {.transition = 50 / subcarriers, .attenuation_db = 70});
+        }
+        decimation = std::max<std::size_t>(1, static_cast<std::size_t>(subcarriers / sync_symbol));
+        const double ratio = subcarriers / static_cast<double>(decimation * sync_symbol);
+        double least_error = 1;
+        for (std::size_t phases = 1; phases <= most_phases && least_error > 1e-6; ++phases) {
+            const double steps = std::round(ratio * static_cast<double>(phases));
+            if (const double error = std::abs(steps / static_cast<double>(phases) - ratio); error < least_error) {
+                least_error = error;
+                up = phases;
+                down = static_cast<std::size_t>(steps);
+            }
+        }
+    }
+
+    [[nodiscard]] double input_position(double position) const {
+        return position * static_cast<double>(down * decimation) / static_cast<double>(up) -
+               static_cast<double>(taps.size() - 1) / 2;
+    }
+};
+
+class Search {
+public:
+    Search(const Context& context, const CellSearchOptions& options)
+        : context_(context),
+          spacing_hz_(1e3 * static_cast<double>(options.spacing_khz)),
+          descent_(options),
+          converter_(context, descent_.taps,
+                     {.frequency = options.offset_hz / options.sample_rate_hz, .decimation = descent_.decimation}),
+          bank_(context, pss_bank(), {.layout = Layout::planar, .block_size = segment_length}),
+          finder_(*detail::Access::engine(context), segment_starts, tried_offsets.size()),
+          segment_(context.allocate<cf32>(segment_length)),
+          matches_(context.allocate<cf32>(bank_.output_size(segment_length))) {
+        if (descent_.up != descent_.down) {
+            resampler_.emplace(context,
+                               ResamplerOptions{.up = descent_.up, .down = descent_.down, .remove_delay = true});
+        }
+    }
+
+    void process(std::span<const cf32> samples) {
+        constexpr std::size_t piece = 1 << 18;
+        for (std::size_t first = 0; first < samples.size(); first += piece) {
+            const std::span<const cf32> part = samples.subspan(first, std::min(piece, samples.size() - first));
+            narrow_.resize(converter_.output_size(part.size()));
+            converter_.process(part, narrow_);
+            take_narrow();
+        }
+    }
+
+    std::vector<Cell> finish() {
+        narrow_.resize(converter_.tail_size());
+        converter_.flush(narrow_);
+        take_narrow();
+        if (resampler_) {
+            resampler_->flush(extend(resampler_->tail_size()));
+        }
+        extend(segment_starts + sync_span);
+        search_segments();
+        signal_.assign(sync_prefix, 0);
+        position_ = 0;
+        std::vector<Cell> cells;
+        for (const auto& [id, cell] : std::exchange(cells_, {})) {
+            cells.push_back(cell);
+        }
+        std::ranges::stable_sort(cells, std::greater(), &Cell::snr_db);
+        return cells;
+    }
+
+    [[nodiscard]] std::string describe() const {
+        return converter_.describe() + "\n" + (resampler_ ? resampler_->describe() + "\n" : "") + bank_.describe();
+    }
+
+private:
+    std::span<cf32> extend(std::size_t count) {
+        signal_.resize(signal_.size() + count);
+        return std::span(signal_).last(count);
+    }
+
+    void take_narrow() {
+        if (resampler_) {
+            resampler_->process(narrow_, extend(resampler_->output_size(narrow_.size())));
+        } else {
+            std::ranges::copy(narrow_, extend(narrow_.size()).begin());
+        }
+        search_segments();
+    }
+
+    void search_segments() {
+        while (signal_.size() >= segment_starts + sync_span) {
+            context_.upload(std::span(signal_).subspan(sync_prefix, segment_length), segment_);
+            bank_.enqueue(segment_, matches_);
+            for (const Peak& peak :
+                 finder_.find(untyped(segment_).memory.get(), untyped(matches_).memory.get(), segment_length)) {
+                if (peak.share > least_share) {
+                    look_at(peak);
+                }
+            }
+            signal_.erase(signal_.begin(), signal_.begin() + segment_starts);
+            position_ += segment_starts;
+        }
+    }
+
+    void look_at(const Peak& peak) {
+        for (const Sighting& seen :
+             identify(std::span(signal_).subspan(peak.start, sync_span), peak.filter / tried_offsets.size(),
+                      tried_offsets.at(peak.filter % tried_offsets.size()))) {
+            const double start = static_cast<double>(position_ + peak.start) - sync_prefix + seen.delay;
+            const Cell cell{seen.cell_id, std::llround(descent_.input_position(start)), seen.offset * spacing_hz_,
+                            10 * std::log10(seen.snr)};
+            if (Cell& best = cells_.try_emplace(cell.id, cell).first->second; cell.snr_db > best.snr_db) {
+                best = cell;
+            }
+        }
+    }
+
+    Context context_;
+    double spacing_hz_;
+    Descent descent_;
+    DownConverter<cf32> converter_;
+    std::optional<Resampler<cf32>> resampler_;
+    OverlapSave<cf32> bank_;
+    PeakFinder finder_;
+    Buffer<cf32> segment_;
+    Buffer<cf32> matches_;
+    std::vector<cf32> narrow_;
+    /// At the search's own rate, from a prefix before `position_` on.
+    std::vector<cf32> signal_ = std::vector<cf32>(sync_prefix);
+    std::uint64_t position_ = 0;
+    std::map<std::size_t, Cell> cells_;
+};
+
+}  // namespace core
+
+CellSearch::CellSearch(const Context& context, const CellSearchOptions& options)
+    : core_(std::make_unique<core::Search>(context, options)) {}
+
+void CellSearch::process(std::span<const cf32> samples) { core_->process(samples); }
+std::vector<Cell> CellSearch::finish() { return core_->finish(); }
+std::string CellSearch::describe() const { return core_->describe(); }
+
+}  // namespace clsignal::nr

@@ -1,0 +1,24 @@
+// The standard's sequences, as signs: +1 for a bit of 0, and -1 for a bit of 1.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace clsignal::nr::core {
+
+inline constexpr std::size_t sync_length = 127;
+using SyncSequence = std::array<std::int8_t, sync_length>;
+
+/// TS 38.211, 7.4.2. A cell's PSS depends only on its identity modulo 3.
+SyncSequence pss(std::size_t cell_id);
+SyncSequence sss(std::size_t cell_id);
+
+/// c(first) and the `count - 1` that follow.
+std::vector<std::int8_t> gold_signs(std::uint32_t c_init, std::size_t first, std::size_t count);
+
+/// TS 38.211, 7.4.1.1.1. `symbol` counts from the start of the frame.
+std::uint32_t dmrs_c_init(std::size_t symbol, std::size_t id, std::size_t n_scid);
+
+}  // namespace clsignal::nr::core

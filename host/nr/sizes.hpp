@@ -1,0 +1,22 @@
+// The arithmetic of transport blocks, beyond what the public header offers.
+#pragma once
+
+#include <cstddef>
+
+#include "clsignal/nr/transport.hpp"
+
+namespace clsignal::nr::core {
+
+void require_modulation(std::size_t bits_per_symbol);
+
+inline std::size_t crc_bits_for(std::size_t payload_bits) { return payload_bits > 3824 ? 24 : 16; }
+
+/// RATE_ARGS in cl/nr/transport.cl says what these are.
+struct RateMatching {
+    std::size_t length, buffer, filler_from, filler_to, start, bits_per_symbol, layers, short_blocks, short_symbols;
+};
+
+/// Refuses a transmission that cannot carry these blocks.
+RateMatching rate_matching(const Segmentation& cut, const Transmission& transmission);
+
+}  // namespace clsignal::nr::core

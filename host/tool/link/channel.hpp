@@ -1,0 +1,31 @@
+// What happens to a signal between a simulated transmitter and its receiver.
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <span>
+
+#include "clsignal/types.hpp"
+
+namespace tool {
+
+class RadioChannel {
+public:
+    explicit RadioChannel(std::uint64_t seed) : random_(seed) {}
+
+    void draw_bytes(std::span<std::uint8_t> bytes);
+    /// Of unit variance.
+    float gaussian() { return normal_(random_); }
+    void add_noise(std::span<clsignal::cf32> samples, double variance);
+    /// Through new Rayleigh paths, one for each sample of delay, whose mean powers fall exponentially and sum to one.
+    /// `spread` is the delay, in samples, over which they fall by a factor of e.
+    void fade(std::span<clsignal::cf32> samples, double spread);
+
+private:
+    clsignal::cf32 complex_gaussian(double variance);
+
+    std::mt19937_64 random_;
+    std::normal_distribution<float> normal_;
+};
+
+}  // namespace tool

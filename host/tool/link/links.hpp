@@ -1,0 +1,56 @@
+// Simulated links, which send seeded blocks and count those that arrive wrong.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clsignal/nr.hpp"
+#include "tool/link/channel.hpp"
+
+namespace tool {
+
+/// What has been sent at one SNR.
+struct LinkTally {
+    double snr_db = 0;
+    std::size_t blocks = 0;
+    std::size_t errors = 0;
+    std::size_t transmissions = 0;
+    std::size_t iterations = 0;
+
+    [[nodiscard]] double error_rate() const { return static_cast<double>(errors) / static_cast<double>(blocks); }
+    [[nodiscard]] double mean_iterations() const {
+        return static_cast<double>(iterations) / static_cast<double>(transmissions);
+    }
+};
+
+struct Link {
+    std::string description{};
+    std::string snr_name{};
+    std::optional<double> peak_mbit_s{};  ///< If it takes time on a carrier.
+    /// Sends one block or more, but at most `blocks`, and adds them to the tally.
+    std::function<void(RadioChannel&, LinkTally&, std::size_t blocks)> send{};
+    std::vector<LinkTally> reference{};  ///< srsRAN's figures for the same link, if they are known.
+
+    [[nodiscard]] double throughput_mbit_s(const LinkTally& tally) const {
+        return peak_mbit_s.value_or(0) * static_cast<double>(tally.blocks - tally.errors) /
+               static_cast<double>(tally.transmissions);
+    }
+};
+
+struct PdschLinkOptions {
+    clsignal::nr::Carrier carrier{.resource_blocks = 51};
+    clsignal::nr::Mcs mcs{};
+    bool multipath = false;
+    std::size_t transmissions = 1;  ///< The most for each block.
+};
+
+/// From payload to samples and back, with the channel unknown to the receiver.
+Link pdsch_link(const clsignal::Context& context, const PdschLinkOptions& options, std::size_t iterations);
+
+/// Whole codewords as BPSK in white noise.
+Link code_link(const clsignal::Context& context, const clsignal::nr::LdpcCode& code, std::size_t iterations);
+
+}  // namespace tool
