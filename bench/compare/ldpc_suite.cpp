@@ -44,15 +44,23 @@ void ldpc_row(const Arena& arena, std::size_t columns) {
         };
         return buffer_entry(bench::plan_of(decoder.describe()), run, arena.context, to, std::span(decoded));
     };
-    const auto on_host = [&] { return host_entry("", [&] { decoder.decode(soft_bits, decoded); }, output); };
+    const auto on_host = [&] {
+        return host_entry(
+            "", [&] { decoder.decode(soft_bits, decoded); }, output);
+    };
     const PlainLdpc plain{columns - 20, iterations, arena.threads};
-    const auto in_cpp = [&] { return host_entry("", [&] { plain.decode(soft_bits, decoded); }, output); };
+    const auto in_cpp = [&] {
+        return host_entry(
+            "", [&] { plain.decode(soft_bits, decoded); }, output);
+    };
     arena.hold({.group = "LDPC decoder",
-                .label = fmt::format("BG1, Z = 384, rate {:.2f}, {} iterations", 22 / static_cast<double>(columns), iterations),
+                .label = fmt::format("BG1, Z = 384, rate {:.2f}, {} iterations", 22 / static_cast<double>(columns),
+                                     iterations),
                 .samples = blocks * PlainLdpc::message_bits,
-                .error = [&](std::span<const std::byte> result) {
-                    return std::ranges::equal(result, std::as_bytes(std::span(messages))) ? 0.0 : 1.0;
-                },
+                .error =
+                    [&](std::span<const std::byte> result) {
+                        return std::ranges::equal(result, std::as_bytes(std::span(messages))) ? 0.0 : 1.0;
+                    },
                 .rivals = {{"clsignal", {on_device}}, {"clsignal, host spans", {on_host}}, {"plain C++", {in_cpp}}}});
 }
 

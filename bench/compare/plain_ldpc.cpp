@@ -40,7 +40,9 @@ void update_row(std::span<const GraphEntry> row, std::span<Column> beliefs, std:
     for (std::size_t e = 0; e < row.size(); ++e) {
         Column& other = others[e];
         for (std::size_t z = 0; z < lifting; ++z) {
-            const std::int16_t rest = static_cast<std::int16_t>(std::abs(other[z])) == least[z] ? second[z] : least[z];
+            const std::int16_t lowest = least[z];
+            const std::int16_t next = second[z];
+            const std::int16_t rest = static_cast<std::int16_t>(std::abs(other[z])) == lowest ? next : lowest;
             const auto size = static_cast<std::int16_t>(std::max(rest, offset) - offset);
             messages[e][z] = static_cast<std::int16_t>((signs[z] ^ other[z]) < 0 ? -size : size);
             other[z] = static_cast<std::int16_t>(other[z] + messages[e][z]);
@@ -65,7 +67,8 @@ void decode_block(const PlainLdpc& plan, const std::int8_t* soft_bits, std::uint
     for (std::size_t iteration = 0; iteration < plan.iterations; ++iteration) {
         for (std::size_t row = 0; row < plan.rows; ++row) {
             const std::size_t first = edges_before(row);
-            update_row(graph.subspan(first, edges_before(row + 1) - first), beliefs, std::span(messages).subspan(first));
+            update_row(graph.subspan(first, edges_before(row + 1) - first), beliefs,
+                       std::span(messages).subspan(first));
         }
     }
     for (const Column& column : std::span(beliefs).first(22)) {
@@ -82,7 +85,7 @@ void decode_block(const PlainLdpc& plan, const std::int8_t* soft_bits, std::uint
 }  // namespace
 
 void PlainLdpc::decode(std::span<const std::int8_t> soft_bits, std::span<std::uint8_t> messages) const {
-#pragma omp parallel for num_threads(static_cast<int>(threads))
+#pragma omp parallel for num_threads(static_cast <int>(threads))
     for (std::size_t block = 0; block < soft_bits.size() / codeword_bits; ++block) {
         decode_block(*this, &soft_bits[block * codeword_bits], &messages[block * message_bits / 8]);
     }

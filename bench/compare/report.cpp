@@ -99,7 +99,7 @@ void draw_chart(const std::string& path, const clsignal::Device& device, const s
     const std::map<std::string, tool::Colour> colours{{"FFTW", tool::blue},        {"oneMKL", tool::orange},
                                                       {"VOLK", {0, 0.6, 0.45}},    {"liquid-dsp", {0.8, 0.45, 0.65}},
                                                       {"VkFFT", {0.35, 0.7, 0.9}}, {"clFFT", tool::grey},
-                                                      {"cuFFT", tool::ink}, {"plain C++", {0.6, 0.4, 0.1}}};
+                                                      {"cuFFT", tool::ink},        {"plain C++", {0.6, 0.4, 0.1}}};
     std::map<std::string, std::vector<tool::Point>> dots;
     tool::Axis across{0.5, 2, "clsignal's speed over the peer's", "", true};
     for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -25,7 +25,8 @@ Workload ldpc(const clsignal::Context& context, Problem& problem) {
     for (std::size_t n = 0; n < soft_bits->size(); ++n) {
         (*soft_bits)[n] = n % code.codeword_bits() < sent ? (*soft_bits)[n] : std::int8_t{0};
     }
-    const auto messages = std::make_shared<clsignal::AlignedVector<std::uint8_t>>(blocks * ((code.message_bits() + 7) / 8));
+    const auto messages =
+        std::make_shared<clsignal::AlignedVector<std::uint8_t>>(blocks * ((code.message_bits() + 7) / 8));
     return {decoder->describe(), blocks * code.message_bits(),
             [decoder, from = context.upload(*soft_bits), to = context.upload(*messages),
              results = context.allocate<nr::BlockResult>(blocks)] { decoder->enqueue(from, to, results).wait(); },
@@ -73,8 +74,9 @@ Workload pdsch(const clsignal::Context& context, Problem& problem) {
 }  // namespace
 
 std::vector<Operator> nr_operators() {
-    return {{"ldpc", "graph, lifting, sent (bits of each codeword), iterations, blocks", {"ldpc", "ldpc:sent=9600"}, ldpc},
-            {"pdsch", "scs, blocks (resource blocks), mcs, snr (dB)", {"pdsch"}, pdsch}};
+    return {
+        {"ldpc", "graph, lifting, sent (bits of each codeword), iterations, blocks", {"ldpc", "ldpc:sent=9600"}, ldpc},
+        {"pdsch", "scs, blocks (resource blocks), mcs, snr (dB)", {"pdsch"}, pdsch}};
 }
 
 }  // namespace bench

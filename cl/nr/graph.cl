@@ -29,6 +29,11 @@ typedef struct {
 
 INLINE uint column_start(const Graph* graph, uint column) { return column * (graph->length + 2 * MARGIN) + MARGIN; }
 
+// Which bit of its block lies at place i. In `lanes` kernels `together` is a power of two.
+INLINE uint bit_at_place(const Graph* graph, uint i) {
+    return STEP > 1 ? i >> (31 - clz(graph->together)) : i / graph->together;
+}
+
 // Where check i of a row meets an edge's column.
 INLINE uint place_of(const Graph* graph, Edge edge, uint i) {
     return edge.column + min(i + edge.shift, i + edge.shift - graph->length);

@@ -25,7 +25,7 @@ INLINE ulong load_beliefs(const Graph* graph, global const char* input, uint blo
         } else {
             const uint pitch = (columns - PUNCTURED_COLUMNS) * graph->lifting;
             FOR_EACH_OWN (i, graph->length) {
-                const uint z = i / graph->together, block = i - z * graph->together;
+                const uint z = bit_at_place(graph, i), block = i - z * graph->together;
                 const int value = block < blocks ? input[block * pitch + from + z] : 0;
                 to[i] = (char)min(max(value, -STRONGEST_INPUT), STRONGEST_INPUT);
                 any |= value != 0;
@@ -125,7 +125,8 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
         clear_messages(&graph, active, messages);
         ulong pending = ~0ul >> (64 - count);
         for (uint iteration = 1; pending != 0; ++iteration) {
-            for (uint row = 0; active >> row != 0; ++row) {
+            // The sparse last rows come first. They recover the punctured columns sooner, which saves an iteration.
+            for (uint row = 64 - (uint)clz(active); row-- > 0;) {
                 MEET();
                 if (active >> row & 1) {
                     update_row(&graph, row, beliefs, messages);

@@ -5,7 +5,7 @@
 INLINE void unpack_messages(const Graph* graph, global const uchar* messages, uint blocks, SHARED char* columns) {
     const uint pitch = CEIL_DIV(graph->systematic * graph->lifting, 8);
     FOR_EACH_OWN (i, graph->length) {
-        const uint z = i / graph->together, block = i - z * graph->together;
+        const uint z = bit_at_place(graph, i), block = i - z * graph->together;
         for (uint column = 0, bit = z; column < graph->systematic; ++column, bit += graph->lifting) {
             columns[column_start(graph, column) + i] =
                 block < blocks ? (char)(messages[block * pitch + bit / 8] << bit % 8) : 0;

@@ -7,12 +7,15 @@
 #define STRONGEST_MESSAGE 63
 #define HIGHEST_DEGREE 19
 
-// The least input overstates what a check knows, and the more so the nearer the next one is. No message loses more
-// than half, so faint input still decodes.
-INLINE soft corrected(strength least, strength excess) { return as_soft(least - LESSER(excess, least >> 1)); }
+// The least input overstates what a check knows, and the more so the nearer the next one is. A message keeps about
+// half at least, and never vanishes, so faint input still decodes.
+INLINE soft corrected(strength least, strength excess) {
+    const strength kept = GREATER(least >> 1, LESSER(least, STRENGTH(1)));
+    return as_soft(least - LESSER(excess, least - kept));
+}
 
 // Updates STEP checks, whose messages lie `spacing` apart. A message is stored as what the belief really gained by
-// it, so that taking it out again cannot drain a belief that had saturated.
+// it, so a belief stays the exact sum of its input and its messages, and saturation cannot drain it.
 INLINE void update_checks(const Graph* graph, int degree, global const Edge* edges, uint i, SHARED char* beliefs,
                           global char* messages, uint spacing) {
     uint places[HIGHEST_DEGREE];
@@ -26,13 +29,14 @@ INLINE void update_checks(const Graph* graph, int degree, global const Edge* edg
         least = LESSER(least, size);
         signs ^= others[e];
     }
-    const soft to_most = corrected(least, STRENGTH(4) - LESSER((second - least) >> 1, STRENGTH(3)));
-    const soft to_weakest = corrected(second, STRENGTH(2));
+    const soft to_most = corrected(least, STRENGTH(4) - LESSER((second - least) >> 1, STRENGTH(2)));
+    const soft to_weakest = corrected(second, STRENGTH(3));
     unrolled_for (int e = 0; e < degree; ++e) {
         const soft size = strength_of(others[e]) == least ? to_weakest : to_most;
-        const soft belief = plus(others[e], (signs ^ others[e]) < SOFT(0) ? -size : size);
-        STORE_SOFT(beliefs + places[e], belief);
-        STORE_SOFT(messages + e * spacing, belief - others[e]);
+        const soft before = LOAD_SOFT(beliefs + places[e]), sent = LOAD_SOFT(messages + e * spacing);
+        const soft after = plus(before, ((signs ^ others[e]) < SOFT(0) ? -size : size) - sent);
+        STORE_SOFT(beliefs + places[e], after);
+        STORE_SOFT(messages + e * spacing, sent + (after - before));
     }
 }
 
@@ -50,9 +54,11 @@ INLINE void update_row_of(const Graph* graph, int degree, uint row, SHARED char*
         update_checks(graph, degree, edges, i, beliefs, messages + (STEP == 1 ? i : i * degree),
                       message_spacing(graph));
     }
-    // Between rows, every column is extended.
+    // Between rows, every column is extended. In one loop, each load would wait for the store just before it.
     for (int e = 0; STEP > 1 && e < degree; ++e) {
         fold_back(graph, beliefs + edges[e].column, edges[e].shift);
+    }
+    for (int e = 0; STEP > 1 && e < degree; ++e) {
         extend(graph, beliefs + edges[e].column);
     }
 }

@@ -43,7 +43,8 @@ void search_block(clsignal::nr::CellSearch& search, std::span<const std::byte> b
 
 void print_cells(const std::vector<Cell>& cells, double rate_hz, bool json) {
     Json report{{"cells", Json::array()}};
-    std::string table = fmt::format("{:>6}{:>14}{:>12}{:>12}{:>9}\n", "cell", "sample", "time ms", "offset Hz", "SNR dB");
+    std::string table =
+        fmt::format("{:>6}{:>14}{:>12}{:>12}{:>9}\n", "cell", "sample", "time ms", "offset Hz", "SNR dB");
     for (const Cell& cell : cells) {
         const double seconds = static_cast<double>(cell.start) / rate_hz;
         report["cells"].push_back({{"cell_id", cell.id},

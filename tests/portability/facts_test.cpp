@@ -36,7 +36,8 @@ TEST_CASE("portability: the first choice fits each foreign device, in the family
             for (const dispatch::Stage& stage : task.stages(offer, facts)) {
                 CHECK(stage.geometry.group_size <= facts.max_group_size);
                 CHECK(stage.local_bytes < facts.device.local_memory_bytes);
-                CHECK(stage.scratch_bytes_per_group == 0);
+                // The LDPC decoder's messages are too many for any local memory.
+                CHECK((stage.scratch_bytes_per_group == 0 || stage.kernel.starts_with("ldpc")));
             }
         }
     }

@@ -99,7 +99,8 @@ private:
             for (std::size_t n = 0; n < bits; ++n) {
                 const double sent = (codewords[first + n / 8] & 0x80U >> n % 8) != 0 ? -1 : 1;
                 const double value = sent + std::sqrt(variance) * static_cast<double>(channel.gaussian());
-                soft_bits.push_back(static_cast<std::int8_t>(std::lrint(std::clamp(10 * value / variance, -120.0, 120.0))));
+                soft_bits.push_back(
+                    static_cast<std::int8_t>(std::lrint(std::clamp(10 * value / variance, -120.0, 120.0))));
             }
         }
         return soft_bits;
