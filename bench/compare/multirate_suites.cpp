@@ -60,8 +60,8 @@ double error_of(MultirateTask<In>& task, std::span<const std::byte> result) {
 
 // The library comes first from host memory to host memory.
 template <class Stream, class In, class Options>
-Contest contest_for(const Arena& arena, MultirateTask<In>& task, const Options& options, std::string group,
-                    std::string label) {
+Contest contest_for(const Arena& arena, MultirateTask<In>& task, const Options& options, const std::string& group,
+                    const std::string& label) {
     const auto make = [&arena, &task, options] { return std::make_shared<Stream>(arena.context, task.taps, options); };
     const auto on_host = [&task, make] {
         const auto stream = make();
@@ -78,8 +78,8 @@ Contest contest_for(const Arena& arena, MultirateTask<In>& task, const Options& 
                           output] { stream->enqueue(input, output).done.wait(); };
         return buffer_entry("", run, arena.context, output, std::span(task.output).first(task.outputs));
     };
-    return {.group = std::move(group),
-            .label = std::move(label),
+    return {.group = group,
+            .label = label,
             .samples = task.samples,
             .error = [&task](std::span<const std::byte> result) { return error_of(task, result); },
             .rivals = {{"clsignal, host spans", {on_host}}, {"clsignal, on the device", {on_device}}}};

@@ -109,7 +109,8 @@ public:
             [kernel, loaded = library_, size = segments.size, hop = segments.hop](void* a, void* b, std::size_t count) {
                 constexpr unsigned threads = 256;
                 std::array sizes{static_cast<unsigned>(size), static_cast<unsigned>(hop)};
-                std::array<void*, 5> arguments{&a, &b, sizes.data(), &sizes[1], &count};
+                std::array<void*, 5> arguments{static_cast<void*>(&a), static_cast<void*>(&b), sizes.data(), &sizes[1],
+                                               &count};
                 check(cudaLaunchKernel(kernel, static_cast<unsigned>((count + threads - 1) / threads), threads,
                                        arguments.data(), 0, nullptr),
                       "launch a kernel");

@@ -54,7 +54,7 @@
 #define LOAD_UNALIGNED(name, width, address) (*(global const name*)(address))
 #define STORE_UNALIGNED(name, width, address, value) (*(global name*)(address) = (value))
 #else
-#define DEFINE_UNALIGNED(name, element, width) typedef JOIN(element, width) name
+#define DEFINE_UNALIGNED(name, element, width) typedef JOIN(element, width) __attribute__((unused)) name
 #define LOAD_UNALIGNED(name, width, address) JOIN(vload, width)(0, address)
 #define STORE_UNALIGNED(name, width, address, value) JOIN(vstore, width)(value, 0, address)
 #endif

@@ -45,7 +45,7 @@ double sample(const Contestant& contestant) {
     constexpr double longest_warmed = 0.1;
     const double first = contestant.time();
     double total = 0;
-    double calls = 0;
+    int calls = 0;
     for (; first < longest_warmed && total < shortest_seconds && calls < 100; ++calls) {
         total += contestant.time();
     }

@@ -138,7 +138,8 @@ Journal Store::load_journal(const Key& key) const {
 
 void Store::save_journal(const Key& key, const Journal& journal) const {
     if (!folder_.empty()) {
-        static_cast<void>(replace_file(in_folder(name_of(key, "search")), to_json(journal)));
+        // Without notes, a search only cannot be resumed.
+        std::ignore = replace_file(in_folder(name_of(key, "search")), to_json(journal));
     }
 }
 

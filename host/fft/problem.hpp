@@ -73,6 +73,6 @@ struct Recipe {
 using Strategy = dispatch::Strategy<Problem, Recipe>;
 
 std::vector<dispatch::Stage> stages_of(Recipe recipe);
-dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
 
 }  // namespace clsignal::fft

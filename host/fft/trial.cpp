@@ -29,7 +29,8 @@ Problem bare(const Problem& problem, std::size_t batch) {
                    .has_response = problem.has_response};
     if (problem.is_filter() && !problem.has_response) {
         result.code.spectrum = fmt::format(
-            "{0}2 spectrum({0}2 x, uint bin, ulong transform, global const {0}* data) {{ return ({0}2)(x.x, -x.y); }}",
+            "{0}2 spectrum({0}2 x, uint bin, ulong transform, global const {0}* data) {{"
+            " (void)bin, (void)transform, (void)data; return ({0}2)(x.x, -x.y); }}",
             problem.is_double() ? "double" : "float");
     }
     return result;

@@ -112,7 +112,7 @@ double transport_error(runtime::Engine& engine, const dispatch::Constraints& con
 double share_unlike(const std::vector<std::int8_t>& soft_bits, const Packed& bits, std::size_t planes) {
     double wrong = 0;
     for (std::size_t n = 0; n < soft_bits.size(); ++n) {
-        const int value = soft_bits[n % planes * (soft_bits.size() / planes) + n / planes];
+        const std::int8_t value = soft_bits[n % planes * (soft_bits.size() / planes) + n / planes];
         wrong += (is_set(bits, n) ? -value : value) > 0 ? 0 : 1;
     }
     return wrong / static_cast<double>(soft_bits.size());

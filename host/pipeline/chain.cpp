@@ -130,7 +130,7 @@ private:
 };
 
 template <class Options>
-const Options& without_chains_own(const Options& options, std::string_view step) {
+Options without_chains_own(const Options& options, std::string_view step) {
     bool set = options.block_size != 0 || options.zero_point;
     if constexpr (requires { options.layout; }) {
         set = set || options.layout != Layout::interleaved ||

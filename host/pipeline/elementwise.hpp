@@ -47,7 +47,7 @@ struct Recipe {
 };
 
 inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move(recipe.stage)}; }
-dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
 std::vector<dispatch::Task> sample_tasks();
 
 class Elementwise final : public stream::Operator, public multirate::Tunable {

@@ -53,6 +53,7 @@ void check_clfft(clfftStatus status, const Engine& engine, std::string_view acti
 ClfftPlan::ClfftPlan(Engine& engine, Specification specification)
     : engine_(engine), specification_(std::move(specification)) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): shared() can throw only on its first use, which came before the plan
 ClfftPlan::~ClfftPlan() {
     if (!in_forked_child()) {
         const std::scoped_lock lock(shared().turn);

@@ -28,7 +28,7 @@ struct Recipe {
 };
 
 inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move(recipe.stage)}; }
-dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
 std::array<dispatch::Strategy<Problem, Recipe>, 2> strategies();
 std::vector<dispatch::Task> sample_tasks();
 

@@ -36,7 +36,7 @@ void channelize_as(const ChannelizeRequest& request, Reader& reader, const std::
 }
 
 void run_channelize(const ChannelizeRequest& request) {
-    Reader reader = request.ends.open();
+    Reader reader = request.ends.open_input();
     require_one_channel(reader, "channelize");
     // Neighbouring channels meet at half their amplitude.
     const std::vector<double> taps =
@@ -53,7 +53,7 @@ void add_channelize_command(CLI::App& app) {
         "Channel k is centred on k/M of the rate, and OUT holds frames of M samples.\n"
         "Example: clsignal channelize capture.cu8 channels.npy --channels 16");
     const auto request = std::make_shared<ChannelizeRequest>();
-    request->ends.add_to(*command);
+    request->ends.add_both_to(*command);
     command->add_option("--channels", request->channels, "M")->required()->check(CLI::Range(2, 1 << 16));
     command->add_option("--decimate", request->decimation, "M by default")->check(CLI::Range(1, 1 << 20));
     command->add_option("--taps", request->taps, "The low-pass filter of channel 0")->type_name("FILE");

@@ -45,16 +45,16 @@ struct Endpoints : Input {
     std::string output;
     std::string output_format;
 
-    void add_to(CLI::App& command) {
-        Input::add_to(command);
+    void add_both_to(CLI::App& command) {
+        add_to(command);
         command.add_option("OUT", output, "SigMF, WAV, FLAC, .npy or raw samples, or - for a pipe")->required();
         command.add_option("--out-format", output_format,
                            "OUT's samples, if not as they are computed or as its name says");
     }
 
     /// Refuses an output that would be written over the input.
-    [[nodiscard]] Reader open() const {
-        Reader reader = Input::open();
+    [[nodiscard]] Reader open_input() const {
+        Reader reader = open();
         reader.require_distinct_from(output);
         return reader;
     }

@@ -73,7 +73,7 @@ void run_inverse(const FftRequest& request, Reader& input) {
 }
 
 void run_fft(const FftRequest& request) {
-    Reader input = request.ends.open();
+    Reader input = request.ends.open_input();
     require_one_channel(input, "fft");
     const auto run = [&]<class In>(std::type_identity<In>) {
         if (request.inverse) {
@@ -95,7 +95,7 @@ void add_fft_command(CLI::App& app) {
         "Real samples give N/2+1 bins a block, and --inverse into a real file takes as many.\n"
         "Example: clsignal fft capture.cu8 bins.cf32 --size 1024");
     const auto request = std::make_shared<FftRequest>();
-    request->ends.add_to(*command);
+    request->ends.add_both_to(*command);
     command->add_option("--size", request->size, "Samples in a block")->required()->check(CLI::Range(1, 1 << 30));
     command->add_flag("--inverse", request->inverse, "From bins to samples, divided by the size");
     command->add_flag("--shift", request->shift, "Complex bins have zero frequency in the middle");

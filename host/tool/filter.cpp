@@ -151,7 +151,7 @@ double shift_for(const FilterRequest& request, const Reader& reader) {
 }
 
 void run_filter(const FilterRequest& request) {
-    Reader reader = request.ends.open();
+    Reader reader = request.ends.open_input();
     const std::optional<Encoding> wanted = Writer::given_encoding(request.ends.output, request.ends.output_format);
     if (request.zero_point && name_of(reader.format()) != "cu8") {
         wrong_usage("--zero-point is for cu8 input, but this is {}", name_of(reader.format()));
@@ -180,7 +180,7 @@ void add_filter_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("filter", "Filter a recording, in constant memory");
     command->footer("Example: clsignal filter capture.cu8 out.cf32 --rate 2M --lowpass 300k --plot filter.png");
     const auto request = std::make_shared<FilterRequest>();
-    request->ends.add_to(*command);
+    request->ends.add_both_to(*command);
     request->filter.add_to(*command);
     command->add_option("--center", request->centre, "First bring this offset from the centre to zero")
         ->type_name("HZ");

@@ -80,7 +80,7 @@ void resample_as(const ResampleRequest& request, Reader& reader, const Mapping& 
 }
 
 void run_resample(const ResampleRequest& request) {
-    Reader reader = request.ends.open();
+    Reader reader = request.ends.open_input();
     const std::size_t common = std::gcd(request.up, request.down);
     const Mapping ratio = request.to ? ratio_of(parse_hz(*request.to, "--to"), rate_of(reader))
                                      : Mapping{request.up / common, request.down / common};
@@ -99,7 +99,7 @@ void add_resample_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("resample", "Change a recording's rate, with no delay");
     command->footer("Example: clsignal resample speech.wav out.wav --to 48k");
     const auto request = std::make_shared<ResampleRequest>();
-    request->ends.add_to(*command);
+    request->ends.add_both_to(*command);
     CLI::Option_group* ratio = command->add_option_group("Ratio");
     ratio->require_option(1, 2);
     CLI::Option* to = ratio->add_option("--to", request->to, "The new rate")->type_name("HZ");

@@ -46,6 +46,7 @@ struct FakeTask {
     static std::vector<dispatch::Offer> offers(const runtime::DeviceFacts& facts,
                                                const dispatch::Constraints& constraints) {
         std::vector<dispatch::Offer> all;
+        all.reserve(8);
         for (std::size_t x = 0; x < 8; ++x) {
             all.push_back({x / 4,
                            x < 4 ? "slow/lanes" : "fast/lanes",

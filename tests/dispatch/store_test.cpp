@@ -121,8 +121,10 @@ TEST_CASE("records: a writer that is killed leaves the old file or the new") {
     REQUIRE_FALSE(replace_file(workspace.path("record"), contents[0]));
     for (int microseconds = 100; microseconds < 10'000; microseconds += 331) {
         const pid_t child = fork();
-        for (std::size_t i = 0; child == 0; ++i) {
-            replace_file(workspace.path("record"), contents.at(i % 2));
+        if (child == 0) {
+            for (std::size_t i = 0;; ++i) {
+                std::ignore = replace_file(workspace.path("record"), contents.at(i % 2));
+            }
         }
         std::this_thread::sleep_for(std::chrono::microseconds(microseconds));
         kill(child, SIGKILL);

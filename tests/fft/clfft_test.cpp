@@ -45,7 +45,8 @@ TEST_CASE("clfft: it and an application that uses clFFT do not disturb each othe
     const auto application_plan = [&](std::size_t length) {
         clfftPlanHandle plan = 0;
         cl_context context = nullptr;
-        clGetCommandQueueInfo(interop::native(own), CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr);
+        clGetCommandQueueInfo(interop::native(own), CL_QUEUE_CONTEXT, sizeof(cl_context), static_cast<void*>(&context),
+                              nullptr);
         REQUIRE(clfftCreateDefaultPlan(&plan, context, CLFFT_1D, &length) == CLFFT_SUCCESS);
         return plan;
     };

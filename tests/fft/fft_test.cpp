@@ -270,6 +270,7 @@ TEST_CASE("fft: five threads plan and run at once") {
     std::vector<Signal> bins(5);
     {
         std::vector<std::jthread> threads;
+        threads.reserve(bins.size());
         for (std::size_t i = 0; i < bins.size(); ++i) {
             threads.emplace_back([&, i] {
                 Fft<cf32> fft(context, {.shape = {64}});

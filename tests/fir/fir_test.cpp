@@ -162,6 +162,7 @@ TEST_CASE("fir: five threads plan and run at once") {
     std::vector<Signal> outputs(5);
     {
         std::vector<std::jthread> threads;
+        threads.reserve(outputs.size());
         for (std::size_t i = 0; i < outputs.size(); ++i) {
             threads.emplace_back([&, i] {
                 OverlapSave<cf32> fir(context, noise<cf32>(20, i), {.fft_size = 64});

@@ -2,6 +2,7 @@
 # Compiles the programs that a GPU's facts select, with Clang, libclc and ptxas. Those in the folder `lean` must use
 # no spills and no scratch memory. This shows that they compile and fit, not how a vendor's driver runs them.
 # Usage: gpu_compilers.sh sm_90|gfx906 PROGRAMS_PROGRAM
+# shellcheck disable=SC2317 # The compilers are called by name.
 set -euo pipefail
 
 work=$(mktemp -d)

@@ -52,9 +52,9 @@ TEST_CASE("tool: designed filters pass and stop the right tones") {
     const auto tone = [](double hz, std::size_t n) {
         return std::cos(2 * std::numbers::pi * hz / 48e3 * static_cast<double>(n));
     };
-    std::vector<double> input;
-    for (std::size_t n = 0; n < 9600; ++n) {
-        input.push_back(tone(1000, n) + tone(6000, n) + tone(15'000, n));
+    std::vector<double> input(9600);
+    for (std::size_t n = 0; n < input.size(); ++n) {
+        input[n] = tone(1000, n) + tone(6000, n) + tone(15'000, n);
     }
     workspace.write("in.f64", input);
     for (const auto& [filter, kept] :
