@@ -20,7 +20,6 @@ clsignal_command(clsignal_tests clsignal-tests
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(clsignal_tests PRIVATE .)
 target_compile_definitions(clsignal_tests PRIVATE
-  COMMANDS_DIR="${PROJECT_BINARY_DIR}/bin"
   FAULTY_DRIVER="$<TARGET_FILE:clsignal_faulty_driver>"
   FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   LOCALE_DIR="${locale_dir}")
@@ -36,22 +35,30 @@ clsignal_command(clsignal_test_interop clsignal-test-interop
 doctest_discover_tests(clsignal_tests PROPERTIES SKIP_REGULAR_EXPRESSION "MESSAGE: skipped")
 add_test(NAME interop COMMAND clsignal_test_interop)
 
+include(sanitized.cmake)
+
 set(portability "${CMAKE_CURRENT_SOURCE_DIR}/portability")
 add_test(NAME "oclgrind: small cases"
          COMMAND bash "${portability}/runtime.sh" oclgrind $<TARGET_FILE:clsignal_tests> --test-case=simulated:*)
 set_tests_properties("oclgrind: small cases" PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 add_test(NAME "oclgrind: traffic" COMMAND bash "${portability}/traffic.sh" $<TARGET_FILE:clsignal_test_traffic>)
-# `./dev test` leaves out the names that begin with "runtimes" unless it is given --runtimes.
-foreach(runtime pocl small-pocl pocl-7 intel oclgrind)
+# `./dev test` leaves out the names that begin with "runtimes" unless it is given --runtimes, and those that begin with
+# "wide" unless it is given --all. So it does the "simulated" ones, but for their run under Oclgrind.
+foreach(runtime small-pocl pocl-7 intel oclgrind)
   add_test(NAME "runtimes: selftest on ${runtime}"
            COMMAND bash "${portability}/runtime.sh" ${runtime} $<TARGET_FILE:clsignal_tool> selftest)
 endforeach()
-# rusticl takes twenty seconds to compile each `lanes` transform, so it gets only some of those.
+# rusticl takes twenty seconds to compile a transform, so it gets only some of those.
 set(on_rusticl bash "${portability}/runtime.sh" rusticl)
-add_test(NAME "runtimes: selftest of group on rusticl"
-         COMMAND ${on_rusticl} env CLSIGNAL_KERNELS=group $<TARGET_FILE:clsignal_tool> selftest)
-add_test(NAME "runtimes: selftest of lanes on rusticl"
-         COMMAND ${on_rusticl} env CLSIGNAL_KERNELS=lanes $<TARGET_FILE:clsignal_tool> selftest --only "45 complex taps")
+function(selftest_on_rusticl tier family only)
+  add_test(NAME "${tier}: selftest of ${family} on rusticl, for '${only}'"
+           COMMAND ${on_rusticl} env CLSIGNAL_KERNELS=${family} $<TARGET_FILE:clsignal_tool> selftest --only "${only}")
+endfunction()
+selftest_on_rusticl(runtimes group "45 complex taps")
+selftest_on_rusticl(runtimes lanes "ci8 to cf32")
+selftest_on_rusticl(runtimes lanes "down-convert")
+selftest_on_rusticl("runtimes, wide" lanes "45 complex taps")
+selftest_on_rusticl("runtimes, wide" group ":")
 add_test(NAME "runtimes: long calls on rusticl"
          COMMAND ${on_rusticl} $<TARGET_FILE:clsignal_tests> "--test-case=portability: a long call*")
 # Oclgrind runs a queue as it is flushed, so it cannot wait for a user event.
@@ -64,11 +71,16 @@ foreach(gpu sm_90 gfx906)
            COMMAND bash "${portability}/gpu_compilers.sh" ${gpu} $<TARGET_FILE:clsignal_test_programs>)
 endforeach()
 
-foreach(way installed fetched)
-  add_test(NAME "package: ${way}"
-           COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh" ${way} "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
-endforeach()
+set(check_package bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh")
+add_test(NAME "package: installed" COMMAND ${check_package} installed "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+add_test(NAME "wide: package: fetched" COMMAND ${check_package} fetched "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+# The longest tests start first, so that no core is left idle at the end.
+set_tests_properties("package: installed" "runtimes: selftest on intel" "oclgrind: small cases" PROPERTIES COST 100)
 if(CLSIGNAL_COMPARE)
-  add_test(NAME "compare: every rival is right" COMMAND clsignal_compare fir-short fft-short fft-real down-convert resample channelize welch ldpc --sizes 64 --samples 16384 --rounds 1)
-  set_tests_properties("compare: every rival is right" PROPERTIES FAIL_REGULAR_EXPRESSION "WRONG|FAILED")
+  set(briefly --sizes 64 --samples 16384 --rounds 1)
+  add_test(NAME "compare: rivals are right" COMMAND clsignal_compare fir-short ldpc ${briefly})
+  add_test(NAME "wide: compare: every rival is right"
+           COMMAND clsignal_compare fft-short fft-real down-convert resample channelize welch ${briefly})
+  set_tests_properties("compare: rivals are right" "wide: compare: every rival is right"
+                       PROPERTIES FAIL_REGULAR_EXPRESSION "WRONG|FAILED")
 endif()

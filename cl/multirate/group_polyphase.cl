@@ -44,7 +44,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
     local scalar planes[OUT_PARTS * PLANE];
     (void)into_period;
     const Stream stream = STREAM_FROM_ARGS;
-    const Branch branch = branch_of(&stream, (uint)(get_group_id(0) % BRANCHES), tunings, turns, elapsed);
+    Branch branch;
+    open_branch(&branch, &stream, (uint)(get_group_id(0) % BRANCHES), tunings, turns, elapsed);
     const long start = (long)(get_group_id(0) / BRANCHES) * TILE;
     const uint item = (uint)get_local_id(0), column = item / SPLIT;
     const Place tile = place_of(&stream, start), own = place_of(&stream, start + column);
@@ -83,7 +84,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
         }
     }
     FOR_EACH_JOB (i, next_held * BRANCHES) {
-        const Branch kept = branch_of(&stream, (uint)(i % BRANCHES), tunings, turns, elapsed);
+        Branch kept;
+        open_branch(&kept, &stream, (uint)(i % BRANCHES), tunings, turns, elapsed);
         const scalar2 sample = branch_sample(&kept, consumed - next_held + i / BRANCHES);
         global scalar* re = next_history + ((long)kept.row * next_held + i / BRANCHES);
         re[0] = sample.x;

@@ -143,11 +143,13 @@ kernel void dots(STREAM_ARGS, OSCILLATOR_ARGS, long into_period, global const re
     (void)into_period;
     const Stream stream = STREAM_FROM_ARGS;
     FOR_EACH_JOB (job, CEIL_DIV(outputs, TILE) * BRANCHES) {
-        const Branch branch = branch_of(&stream, (uint)(job % BRANCHES), tunings, turns, elapsed);
+        Branch branch;
+        open_branch(&branch, &stream, (uint)(job % BRANCHES), tunings, turns, elapsed);
         filter_tile(&branch, job / BRANCHES * TILE, scratch + get_global_id(0) * SPAN * OUT_PARTS, taps);
     }
     FOR_EACH_JOB (number, BRANCHES) {
-        const Branch branch = branch_of(&stream, (uint)number, tunings, turns, elapsed);
+        Branch branch;
+        open_branch(&branch, &stream, (uint)number, tunings, turns, elapsed);
         global scalar* re = next_history + branch.row * (size_t)next_held;
         stage(re, re + next_held, &branch, consumed - next_held, next_held);
     }

@@ -20,13 +20,13 @@ typedef struct {
     size_t row;  // of the history, for the real parts
 } Branch;
 
-INLINE Branch branch_of(const Stream* stream, uint number, global const ulong* tunings, global const scalar* turns,
-                        long elapsed) {
-    Branch branch = {stream, number / FILTERS, number % FILTERS, {0, 0, 0}, (size_t)number * OUT_PARTS};
+// Returning the branch would leave the same intrinsic as a `restrict` argument does, which Oclgrind cannot run.
+INLINE void open_branch(Branch* branch, const Stream* stream, uint number, global const ulong* tunings,
+                        global const scalar* turns, long elapsed) {
+    *branch = (Branch){stream, number / FILTERS, number % FILTERS, {0, 0, 0}, (size_t)number * OUT_PARTS};
     if (MIXING) {
-        branch.oscillator = oscillator(tunings, turns, elapsed, branch.filter);
+        branch->oscillator = oscillator(tunings, turns, elapsed, branch->filter);
     }
-    return branch;
 }
 
 // The newest frame under an output, and which of the UP sets of taps it takes.

@@ -3,10 +3,9 @@
 // A team takes `together` blocks at once: bit z of block b lies at z * together + b in its column. That is itself a
 // code, `together` times as long and with shifts as many times larger, so small codes fill the lanes or the group.
 // In `lanes` kernels a column is whole vectors long, with room for one more before and after it.
+// Expects: WIDTH, and in `group` kernels COLUMNS_BYTES (the local memory for all the columns).
 #include "nr/team.cl"
 
-#define MOST_COLUMNS 68
-#define LONGEST_COLUMN 384  // in a group's local memory
 #define CORE_ROWS 4
 #define PUNCTURED_COLUMNS 2
 #define MARGIN (WIDTH == 1 ? 0 : WIDTH)

@@ -112,7 +112,7 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
     local uint tally[2];
     global char* messages = scratch + get_group_id(0) * scratch_bytes;
 #if WIDTH == 1
-    local char beliefs[MOST_COLUMNS * LONGEST_COLUMN];
+    local char beliefs[COLUMNS_BYTES];
 #else
     global char* beliefs = messages + starts[rows] * graph.length;
 #endif

@@ -32,7 +32,7 @@ kernel void ldpc_encode(long blocks, global const uchar* messages, long in_offse
                         long out_offset, GRAPH_ARGS, uint scratch_bytes, global char* scratch) {
     const Graph graph = GRAPH_FROM_ARGS;
 #if WIDTH == 1
-    local char columns[MOST_COLUMNS * LONGEST_COLUMN];
+    local char columns[COLUMNS_BYTES];
     (void)scratch_bytes, (void)scratch;
 #else
     global char* columns = scratch + get_group_id(0) * scratch_bytes;

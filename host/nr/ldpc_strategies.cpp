@@ -7,8 +7,12 @@
 namespace clsignal::nr::core {
 namespace {
 
-constexpr std::size_t longest_column = 384;
-constexpr std::size_t group_local_bytes = 68 * longest_column + 8;
+// Of a group's columns. There are only two sizes, so that few programs serve all the codes.
+std::size_t columns_bytes(const LdpcCode& code, std::size_t length) {
+    constexpr std::size_t small = 12 << 10;
+    constexpr std::size_t largest = std::size_t{68} * 384;
+    return (code.codeword_bits() / code.lifting_size + 2) * length <= small ? small : largest;
+}
 
 std::vector<dispatch::Candidate> lanes_ldpc_candidates(const LdpcProblem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
@@ -26,9 +30,8 @@ std::vector<dispatch::Candidate> lanes_ldpc_candidates(const LdpcProblem& proble
 std::vector<dispatch::Candidate> group_ldpc_candidates(const LdpcProblem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     const std::size_t bits = problem.code.lifting_size * std::min<std::size_t>(problem.usual_blocks(), 64);
-    for (const std::size_t items : {384U, 192U, 128U, 64U, 1U}) {
-        if (items <= facts.max_group_size && group_local_bytes < facts.device.local_memory_bytes &&
-            items < std::max<std::size_t>(2 * bits, 65)) {
+    for (const std::size_t items : {384U, 192U, 128U, 64U, 32U, 1U}) {
+        if (items <= facts.max_group_size && items < std::max<std::size_t>(2 * bits, 65)) {
             found.push_back({{{"items", items}}, dispatch::cost_by_order(found.size())});
         }
     }
@@ -72,7 +75,10 @@ LdpcRecipe ldpc_recipe(const LdpcProblem& problem, const dispatch::Parameters& p
         stage.constants.push_back(static_cast<std::uint32_t>(constant));
     }
     stage.scratch_bytes_per_group = scratch_bytes;
-    stage.local_bytes = lanes ? 0 : group_local_bytes;
+    if (!lanes) {
+        stage.program.define("COLUMNS_BYTES", columns_bytes(problem.code, length));
+        stage.local_bytes = columns_bytes(problem.code, length) + 8;
+    }
     const std::size_t passes = 2 + (problem.decoding ? problem.decoding->max_iterations : 0);
     stage.loop_steps = passes * math::ceil_div(length, items) * (starts.back() + 3 * columns);
     return {stage};

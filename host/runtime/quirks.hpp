@@ -19,10 +19,10 @@ inline constexpr std::string_view build_options = "-cl-std=CL1.2 -w -cl-denorms-
 /// Processes that fill an empty PoCL cache at the same moment can make each other's builds fail.
 inline constexpr int build_attempts = 2;
 
-/// Mesa's llvmpipe is a CPU that runs kernels as shaders. It reports larger groups than any kernel is allowed.
+/// Mesa's llvmpipe is a CPU that runs kernels as shaders. It reports larger groups than some kernels are allowed.
 inline DeviceFacts with_quirks(DeviceFacts facts) {
     if (facts.device.name.starts_with("llvmpipe")) {
-        facts.max_group_size = std::min<std::size_t>(facts.max_group_size, 64);
+        facts.max_group_size = std::min<std::size_t>(facts.max_group_size, 32);
         facts.max_loop_steps = 65535;
     }
     return facts;

@@ -54,11 +54,15 @@ void check_frames(const Context& context, ConvolutionMode mode, std::size_t top,
 }
 
 TEST_CASE("convolution: frames in two dimensions") {
-    for_each_family([](const Context& context) {
-        check_frames<float>(context, same, 1, 2, {23, 40});
-        check_frames<cf32>(context, full, 0, 0, {26, 44});
-        check_frames<std::int16_t>(context, valid, 3, 4, {20, 36});
-    });
+    families_share({[](const Context& context) {
+                        check_frames<float>(context, same, 1, 2, {23, 40});
+                    },
+                    [](const Context& context) {
+                        check_frames<cf32>(context, full, 0, 0, {26, 44});
+                    },
+                    [](const Context& context) {
+                        check_frames<std::int16_t>(context, valid, 3, 4, {20, 36});
+                    }});
 }
 
 TEST_CASE("convolution: double precision on both sides of the limit of one kernel") {

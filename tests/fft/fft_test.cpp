@@ -188,13 +188,12 @@ void check_spectrogram(const Context& context, std::size_t size, std::size_t fra
 }
 
 TEST_CASE("fft: integer frames with a window, padding, a shift and a detector, in one step") {
-    for_each_family([](const Context& context) {
-        check_spectrogram<ci16, float>(context, 1024, 1000, 301, Detect::power_db);
-        check_spectrogram<cu8, cf32>(context, 45, 21, 30, Detect::none);
-        check_spectrogram<ci8, float>(context, 101, 101, 7, Detect::magnitude);
-        check_spectrogram<std::int16_t, float>(context, 512, 401, 160, Detect::power);
-        check_spectrogram<double, double>(context, 30, 30, 15, Detect::power_db);
-    });
+    families_share(
+        {[](const Context& context) { check_spectrogram<ci16, float>(context, 1024, 1000, 301, Detect::power_db); },
+         [](const Context& context) { check_spectrogram<cu8, cf32>(context, 45, 21, 30, Detect::none); },
+         [](const Context& context) { check_spectrogram<ci8, float>(context, 101, 101, 7, Detect::magnitude); },
+         [](const Context& context) { check_spectrogram<std::int16_t, float>(context, 512, 401, 160, Detect::power); },
+         [](const Context& context) { check_spectrogram<double, double>(context, 30, 30, 15, Detect::power_db); }});
 }
 
 TEST_CASE("fft: a host call larger than one allocation is split, and its transforms keep their numbers") {

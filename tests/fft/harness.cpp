@@ -136,6 +136,18 @@ std::string check_fft(const Context& context, const FftCase& test) {
     return description;
 }
 
+void families_share(const std::vector<std::function<void(const Context&)>>& cases) {
+    std::size_t family = 0;
+    for_each_family([&](const Context& context) {
+        for (std::size_t i = 0; i < cases.size(); ++i) {
+            if (in_sample(i + family)) {
+                cases[i](context);
+            }
+        }
+        ++family;
+    });
+}
+
 void for_each_family(const std::function<void(const Context&)>& body) {
     body(open_device(KernelFamily::lanes));
     body(open_device(KernelFamily::group, as_small_gpu));

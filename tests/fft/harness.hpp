@@ -31,4 +31,7 @@ std::string check_fft(const Context& context, const FftCase& test);
 /// Runs `body` on a context of each family, the second with a small GPU's limits.
 void for_each_family(const std::function<void(const Context&)>& body);
 
+/// The families take turns at the cases, unless all are wanted in both.
+void families_share(const std::vector<std::function<void(const Context&)>>& cases);
+
 }  // namespace clsignal::test

@@ -11,10 +11,12 @@ namespace sizes {
 
 using enum SampleType;
 
-void check_lengths(const Context& context, SampleType type, std::initializer_list<std::size_t> lengths) {
-    for (const std::size_t length : lengths) {
-        check_fft(context, {type, {length}});
+void check_lengths(SampleType type, const std::vector<std::size_t>& lengths) {
+    std::vector<std::function<void(const Context&)>> cases(lengths.size());
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+        cases[i] = [&, i](const Context& context) { check_fft(context, {type, {lengths[i]}}); };
     }
+    families_share(cases);
 }
 
 void check_steps(const Context& context, const FftCase& test, const std::string& steps) {
@@ -23,38 +25,31 @@ void check_steps(const Context& context, const FftCase& test, const std::string&
 }
 
 TEST_CASE("fft: every radix") {
-    for_each_family([](const Context& context) {
-        check_lengths(context, SampleType::cf32, {1, 2, 3, 12, 16, 35, 64, 90, 143, 210, 1024, 1001, 2025, 2744});
-    });
+    check_lengths(SampleType::cf32, {1, 2, 3, 12, 16, 35, 64, 90, 143, 210, 1024, 1001, 2025, 2744});
 }
 
 TEST_CASE("fft: every radix in double precision") {
-    for_each_family([](const Context& context) {
-        check_lengths(context, SampleType::cf64, {5, 121, 256, 2 * 9 * 13, 10 * 14, 12 * 15});
-    });
+    check_lengths(SampleType::cf64, {5, 121, 256, 2 * 9 * 13, 10 * 14, 12 * 15});
 }
 
 TEST_CASE("fft: large prime factors, and sizes that other libraries refused") {
-    for_each_family([](const Context& context) {
-        check_lengths(context, SampleType::cf32, {17, 134, 257, 449, 4369});
-        check_lengths(context, SampleType::cf64, {19, 193, 1009});
-    });
+    check_lengths(SampleType::cf32, {17, 134, 257, 449, 4369});
+    check_lengths(SampleType::cf64, {19, 193, 1009});
 }
 
 TEST_CASE("fft: a seeded sample of lengths") {
     Random random = seeded(3);
-    for_each_family([&](const Context& context) {
-        for (const SampleType type : {SampleType::cf32, SampleType::cf64, f32, f64}) {
-            check_lengths(context, type, {between(random, 1, 600), between(random, 600, 5000)});
+    for (const SampleType type : {SampleType::cf32, SampleType::cf64, f32, f64}) {
+        const std::vector lengths{between(random, 1, 600), between(random, 600, 5000)};
+        if (in_sample(type == SampleType::cf32 || type == f64 ? 0 : 1)) {
+            check_lengths(type, lengths);
         }
-    });
+    }
 }
 
 TEST_CASE("fft: real lengths, odd and even") {
-    for_each_family([](const Context& context) {
-        check_lengths(context, f32, {1, 2, 15, 34, 100, 128, 449, 1024, 1200});
-        check_lengths(context, f64, {63, 512});
-    });
+    check_lengths(f32, {1, 2, 15, 34, 100, 128, 449, 1024, 1200});
+    check_lengths(f64, {63, 512});
 }
 
 TEST_CASE("fft: both sides of what one core takes alone") {
@@ -89,13 +84,21 @@ TEST_CASE("fft: both sides of local memory") {
 }
 
 TEST_CASE("fft: two and three dimensions") {
-    for_each_family([](const Context& context) {
-        check_fft(context, {SampleType::cf32, {32, 100}});
-        check_fft(context, {SampleType::cf64, {17, 30}});
-        check_fft(context, {SampleType::cf32, {6, 1, 5}});
-        check_fft(context, {f32, {9, 10, 12}});
-        check_fft(context, {f64, {20, 7}});
-    });
+    families_share({[](const Context& context) {
+                        check_fft(context, {SampleType::cf32, {32, 100}});
+                    },
+                    [](const Context& context) {
+                        check_fft(context, {SampleType::cf64, {17, 30}});
+                    },
+                    [](const Context& context) {
+                        check_fft(context, {SampleType::cf32, {6, 1, 5}});
+                    },
+                    [](const Context& context) {
+                        check_fft(context, {f32, {9, 10, 12}});
+                    },
+                    [](const Context& context) {
+                        check_fft(context, {f64, {20, 7}});
+                    }});
 }
 
 TEST_CASE("fft: columns that take several steps") {
@@ -109,8 +112,12 @@ TEST_CASE("fft: vectors of 16 and of 64 bytes, and plain OpenCL C") {
             facts.vector_bytes = bytes;
             facts.compiler_extensions = bytes == 64;
         });
-        check_lengths(context, SampleType::cf32, {20, 37, 720, 769});
-        check_lengths(context, f64, {256});
+        std::size_t turn = bytes / 64;
+        for (const std::size_t length : {20U, 37U, 769U, 720U, 256U}) {
+            if (in_sample(turn++)) {
+                check_fft(context, {length == 256 ? f64 : SampleType::cf32, {length}});
+            }
+        }
     }
 }
 
@@ -135,10 +142,8 @@ void check_tone(const Context& context, std::size_t size) {
 }
 
 TEST_CASE("fft: long transforms") {
-    for_each_family([](const Context& context) {
-        check_tone(context, 1 << 23);
-        check_tone(context, 1'000'003);
-    });
+    families_share({[](const Context& context) { check_tone(context, 1 << 23); },
+                    [](const Context& context) { check_tone(context, 1'000'003); }});
     check_fft(open_device(), {SampleType::cf64, {1 << 19}, 1});
 }
 

@@ -68,11 +68,9 @@ void check_delay(const Context& context, std::size_t size, const std::string& st
 }
 
 TEST_CASE("fft: a spectral filter, in one step where it fits") {
-    for_each_family([](const Context& context) {
-        check_delay<cf32>(context, 1536, "; 1 step");
-        check_delay<cf64>(context, 37, "; 2 steps");
-        check_delay<float>(context, 256, "; 2 steps");
-    });
+    families_share({[](const Context& context) { check_delay<cf32>(context, 1536, "; 1 step"); },
+                    [](const Context& context) { check_delay<cf64>(context, 37, "; 2 steps"); },
+                    [](const Context& context) { check_delay<float>(context, 256, "; 2 steps"); }});
     check_delay<cf32>(open_device(KernelFamily::group, as_small_gpu), 8192, "; 4 steps");
 }
 

@@ -1,4 +1,4 @@
-// Filters up to the limit of 2^20 taps.
+// Filters of up to 2^20 taps.
 #include <algorithm>
 
 #include "fir/harness.hpp"
@@ -59,10 +59,13 @@ TEST_CASE("fir: sums of many partial sums") {
     }
 }
 
+TEST_CASE("wide: the longest filter in segments beyond local memory") {
+    check_longest(open_device(KernelFamily::group, as_small_gpu), FirMethod::automatic, 1);
+}
+
 TEST_CASE("fir: segments beyond local memory take three launches") {
     const Context context = open_device(KernelFamily::group, as_small_gpu);
     CHECK(contains(Fir<float>(context, noise<float>(5000, 5)).describe(), "overlap-save-long/group"));
-    check_longest(context, FirMethod::automatic, 1);
     fir::Problem bank = fir_problem(SampleType::cf64, 2049, true);
     bank.filters = 2;
     check_stream(context, {bank, "overlap-save-long/group", {{"fft_size", 4096}}, 20'000});

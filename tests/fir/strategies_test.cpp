@@ -20,11 +20,14 @@ fir::Problem with_streams(fir::Problem problem, std::size_t channels, Layout lay
 // program, and so only take the last problem.
 void check_everywhere(const Context& context, const std::vector<fir::Problem>& problems, std::size_t frames = 6000) {
     const runtime::DeviceFacts& facts = detail::Access::engine(context)->facts();
+    std::size_t first_turn = problems.front().taps;
     for (const fir::Strategy& strategy : fir::strategies()) {
+        std::size_t turn = first_turn++;
         for (const fir::Problem& problem : problems) {
+            const bool wanted = in_sample(turn++, std::min<std::size_t>(problems.size(), 3));
             const bool several =
                 strategy.method == fir::partitioned_method || strategy.name == "overlap-save-long/group";
-            if (!strategy.candidates(problem, facts).empty() && (!several || &problem == &problems.back())) {
+            if (wanted && !strategy.candidates(problem, facts).empty() && (!several || &problem == &problems.back())) {
                 check_stream(context, {.problem = problem, .strategy = std::string(strategy.name), .frames = frames});
             }
         }
@@ -70,8 +73,12 @@ TEST_CASE("fir: vectors of 16 and of 64 bytes") {
     for (const std::size_t bytes : {16U, 64U}) {
         const Context context = open_device(KernelFamily::lanes, std::bind_front(use_vectors_of, bytes));
         for (const char* strategy : {"direct/lanes", "direct-dot/lanes", "overlap-save/lanes"}) {
-            check_stream(context, {fir_problem(SampleType::ci16, 75, true), strategy});
-            check_stream(context, {fir_problem(f64, 22, bytes == 64), strategy});
+            if (in_sample(bytes / 64 + 1)) {
+                check_stream(context, {fir_problem(SampleType::ci16, 75, true), strategy});
+            }
+            if (in_sample(bytes / 64)) {
+                check_stream(context, {fir_problem(f64, 22, bytes == 64), strategy});
+            }
         }
     }
 }
@@ -92,7 +99,7 @@ TEST_CASE("fir: lanes transforms with every radix and kind of pass") {
     }
 }
 
-TEST_CASE("fir: group transforms up to the limit of local memory") {
+TEST_CASE("wide: fir: group transforms up to the limit of local memory") {
     const Context context = open_device(KernelFamily::automatic, as_small_gpu);
     for (const auto& [size, points] : {std::pair(32U, 8U), {512U, 8U}, {2048U, 16U}, {4096U, 16U}, {1024U, 32U}}) {
         check_stream(context, {fir_problem(SampleType::cf32, 32, true),

@@ -51,7 +51,9 @@ void check_strategy(const Context& context, const multirate::Problem& problem, c
 
 void check_strategies(const Context& context, const std::vector<multirate::Problem>& problems,
                       std::size_t frames = 9000) {
+    std::size_t first_turn = 0;
     for (multirate::Problem problem : problems) {
+        std::size_t turn = first_turn++;
         problem.block_size = frames / 4;
         std::set<std::string> names;
         for (const dispatch::Offer& offer :
@@ -60,7 +62,9 @@ void check_strategies(const Context& context, const std::vector<multirate::Probl
         }
         CHECK(names.size() >= 2);
         for (const std::string& name : names) {
-            check_strategy(context, problem, {.strategy = name}, frames);
+            if (in_sample(turn++) || problems.size() == 1) {
+                check_strategy(context, problem, {.strategy = name}, frames);
+            }
         }
     }
 }

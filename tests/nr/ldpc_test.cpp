@@ -94,14 +94,14 @@ TEST_CASE("ldpc: every code satisfies its parity checks, and corrects errors") {
     }
 }
 
-TEST_CASE("ldpc: every layout gives the same bits and iterations, for failed blocks too") {
+TEST_CASE("wide: ldpc: every layout gives the same bits and iterations, for failed blocks too") {
     const std::array contexts{
         open_device(KernelFamily::lanes), open_device(KernelFamily::group),
         open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.vector_bytes = 64; }),
         open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.compiler_extensions = false; })};
     for (const nr::LdpcCode code : {nr::LdpcCode{1, 384}, {1, 30}, {2, 52}}) {
         Batch batch(contexts[0], code, 33, 8);
-        batch.add_noise(code.base_graph == 1 ? 9.2 : 11.3);
+        batch.add_noise(code.base_graph == 1 ? 9.5 : 11.8);
         const auto expected = batch.decoded(contexts[0]);
         CHECK(std::ranges::max(expected.second) > 0);
         CHECK((code.lifting_size == 384 || std::ranges::min(expected.second) == 0));

@@ -109,7 +109,7 @@ TEST_CASE("runtime: broken and empty platforms and a dead GPU are passed over") 
     workspace.check_fails("OCL_ICD_VENDORS=$PWD clsignal demo --device abacus", 1, "'Broken' failed");
 }
 
-TEST_CASE("runtime: eight processes share one empty cache") {
+TEST_CASE("wide: runtime: eight processes share one empty cache") {
     const Workspace workspace;
     workspace.write("in.f32", std::vector<float>{1, 2, 4});
     workspace.succeed(R"(echo 1 -1 > taps; export POCL_CACHE_DIR=$PWD/cache

@@ -68,10 +68,8 @@ void check_welch(const Context& context, std::size_t size, std::size_t averages,
 }
 
 TEST_CASE("welch: short averages, and long ones that the transform sums") {
-    for_each_family([](const Context& context) {
-        check_welch<cu8>(context, 50, 7, 3000);
-        check_welch<float>(context, 256, 0, 60'000);
-    });
+    families_share({[](const Context& context) { check_welch<cu8>(context, 50, 7, 3000); },
+                    [](const Context& context) { check_welch<float>(context, 256, 0, 60'000); }});
     check_welch<cf32>(open_device(), 1024, 300, 400'000);
 }
 

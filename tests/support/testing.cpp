@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/access.hpp"
+#include "runtime/settings.hpp"
 
 namespace clsignal::test {
 namespace {
@@ -34,6 +35,10 @@ double decode_part(SampleType type, const std::byte* at) {
 }
 
 }  // namespace
+
+bool in_sample(std::size_t turn, std::size_t every) {
+    return turn % every == 0 || !runtime::environment("CLSIGNAL_TEST_ALL").empty();
+}
 
 Random seeded(std::size_t seed) { return Random(seed); }
 

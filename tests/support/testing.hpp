@@ -26,6 +26,9 @@ using Alteration = std::function<void(runtime::DeviceFacts&)>;
 
 inline constexpr std::array families{KernelFamily::lanes, KernelFamily::group};
 
+/// Each case of a kernel costs a build, so `./dev test` takes one in `every` of a large table, and `--all` takes all.
+bool in_sample(std::size_t turn, std::size_t every = 2);
+
 Random seeded(std::size_t seed);
 std::size_t between(Random& random, std::size_t lowest, std::size_t highest);
 

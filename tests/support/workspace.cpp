@@ -49,7 +49,8 @@ Signal Workspace::samples(const std::string& name, SampleType type) const {
 }
 
 Outcome Workspace::run(const std::string& script) const {
-    write("../script", "PATH=\"" COMMANDS_DIR ":$PATH\"\n" + script + "\n");
+    const std::filesystem::path commands = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    write("../script", "PATH=\"" + commands.string() + ":$PATH\"\n" + script + "\n");
     const ScopedVariable folder("TEST_FOLDER", folder_.string());
     // NOLINTNEXTLINE(cert-env33-c): the shell is how users run the commands.
     const int status = std::system("cd \"$TEST_FOLDER\" && bash ../script </dev/null >../out 2>../err");
