@@ -28,7 +28,7 @@ inline DeviceFacts with_quirks(DeviceFacts facts) {
     return facts;
 }
 
-/// The runtimes on which loading a binary was measured to be much quicker than a build. PoCL and the GPU vendors'
+/// The runtimes on which loading a binary was measured to be quicker than a build. PoCL and the GPU vendors'
 /// drivers keep caches of their own.
 inline bool gains_from_binaries(const Device& device) {
     return device.platform == "rusticl" || (device.kind == DeviceKind::cpu && device.platform.starts_with("Intel"));

@@ -81,6 +81,9 @@ TEST_CASE("tool: a doubtful list of taps is refused with its line") {
         CHECK_MESSAGE(contains(message, cause), text, " gave: ", message);
     };
     refused("1\n2\nO.5\n", "taps.txt, line 3: 'O.5'");
+    refused("tap\nabout 0.125\n1\n", "line 2: 'about'");
+    refused("0.5,\"1,250.75\",2\n", "line 1: a value in quotes");
+    refused("0,5;1 250,75;2\n", "line 1: only a space");
     refused("0.5x\n1\n", "line 1: '0.5x'");
     refused("O.5\n1\n", "line 1: 'O.5'");
     refused("NaN\n1\n", "line 1: 'NaN'");

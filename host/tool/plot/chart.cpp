@@ -60,7 +60,7 @@ Ticks ticks_for(const Axis& axis, double most) {
 
 Chart::Chart(Canvas& canvas, const Box& box, Axis x, Axis y)
     : canvas_(canvas), box_(box), x_(std::move(x)), y_(std::move(y)) {
-    for (const auto& [value, text] : ticks_for(x_, box.width / 90).marks) {
+    for (const auto& [value, text] : ticks_for(x_, std::max(6.0, box.width / 90)).marks) {
         canvas.fill({std::round(place({value, y_.from}).x), box.top, 1, box.height}, faint);
     }
     for (const auto& [value, text] : ticks_for(y_, box.height / 35).marks) {
@@ -90,7 +90,7 @@ void Chart::label(bool ticks_on_right) {
                             {box_.right(), box_.top, 1, box_.height}}) {
         canvas_.fill(side, ink);
     }
-    const Ticks across = ticks_for(x_, box_.width / 90);
+    const Ticks across = ticks_for(x_, std::max(6.0, box_.width / 90));
     for (const auto& [value, text] : across.marks) {
         const double x = std::round(place({value, y_.from}).x);
         canvas_.fill({x, box_.bottom(), 1, 5}, ink);

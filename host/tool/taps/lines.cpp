@@ -67,7 +67,10 @@ bool is_header(std::string_view line) {
             std::ranges::count(
                 std::array<std::string_view, 10>{"nan", "inf", "infinity", "na", "n/a", "null", "none", "o", "l", "pi"},
                 field) > 0;
-        if (lookalike || placeholder ||
+        const std::string_view last_word = field.substr(field.rfind(' ') + 1);
+        const bool remarked_value = last_word.find_first_not_of("0123456789.+-e") == none &&
+                                    last_word.find('.') != none && is_digit(last_word.back());
+        if (lookalike || placeholder || remarked_value ||
             (field.size() > 2 && (field[1] == '.' || field[1] == '0') && is_digit(field.back()) &&
              field.find('.') != none)) {
             return false;

@@ -74,7 +74,9 @@ public:
         for (std::size_t i = 0; decimal_commas_ && i < text.size(); ++i) {
             text[i] = is_tight_comma(line.text, i) ? '.' : text[i];
         }
+        refuse_quoted_commas(text);
         const std::size_t before = taps.size();
+        std::size_t spaced = 0;
         bool separated = true;
         bool missing = false;
         for (std::string_view rest = trimmed(text, blanks); !rest.empty(); rest = trimmed(rest, blanks)) {
@@ -88,8 +90,12 @@ public:
                     refuse("a value is missing before a separator");
                 }
                 taps.push_back(take_value(rest, separated));
+                spaced += separated || is_bracketed() ? 0U : 1U;
                 separated = false;
             }
+        }
+        if (spaced > 0 && spaced + 1 < taps.size() - before) {
+            refuse("only a space parts some values here, so it may be one that groups thousands");
         }
         return taps.size() - before;
     }
@@ -109,6 +115,17 @@ public:
     [[noreturn]] void refuse(std::string_view cause) const { fail("{}, line {}: {}", name_, number_, cause); }
 
 private:
+    // A spreadsheet quotes a cell that holds a comma, such as "1,250.75".
+    void refuse_quoted_commas(std::string_view text) const {
+        bool quoted = false;
+        for (std::size_t i = 0; i < text.size(); ++i) {
+            quoted = quoted != (text[i] == '"');
+            if (quoted && is_tight_comma(text, i)) {
+                refuse("a value in quotes holds a comma, which may be one that groups thousands");
+            }
+        }
+    }
+
     // A round bracket opens a list unless it holds one value: an accountant's negative number, or a complex one.
     bool take_bracket(std::string_view& rest) {
         const std::string_view inside = rest.substr(0, rest.find(')'));
