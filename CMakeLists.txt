@@ -51,6 +51,7 @@ set_target_properties(clsignal_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 clsignal_warnings(clsignal_objects)
 clsignal_join_folders(clsignal_objects)
+clsignal_precompile(clsignal_objects)
 
 if(CLSIGNAL_SHARED)
   add_library(clsignal SHARED $<TARGET_OBJECTS:clsignal_objects>)

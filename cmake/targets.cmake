@@ -34,6 +34,14 @@ function(clsignal_join_folders target)
   endforeach()
 endfunction()
 
+# Only where the tests are built too, and so the time counts. clang-tidy goes without, and so finds a missing include.
+function(clsignal_precompile target)
+  if(CLSIGNAL_TESTS)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <complex> <filesystem> <functional> <map> <memory>
+                              <mutex> <numeric> <optional> <random> <set> <span> <variant> <fmt/format.h> ${ARGN})
+  endif()
+endfunction()
+
 # A command in the build folder's bin/. Installed, it finds the library by a relative path.
 function(clsignal_command target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "INSTALL" "" "SOURCES;LIBRARIES")

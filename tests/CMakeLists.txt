@@ -17,7 +17,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp harness.cpp support/*.cpp
 clsignal_command(clsignal_tests clsignal-tests
   SOURCES ${sources} "${locale_dir}/de_DE.UTF-8/LC_NUMERIC"
   LIBRARIES clsignal_objects clsignal_tool_parts doctest::doctest rapidcheck ${CMAKE_DL_LIBS})
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+clsignal_precompile(clsignal_tests <doctest/doctest.h> <nlohmann/json.hpp> "${PROJECT_SOURCE_DIR}/include/clsignal/clsignal.hpp")
 target_include_directories(clsignal_tests PRIVATE .)
 target_compile_definitions(clsignal_tests PRIVATE
   FAULTY_DRIVER="$<TARGET_FILE:clsignal_faulty_driver>"

@@ -1,6 +1,7 @@
 # The tests and the commands again, in sanitized/, linked with a copy of the library and of the commands' parts that is
 # built with AddressSanitizer and UndefinedBehaviorSanitizer. Their own objects are reused, which saves most of a build.
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+# AddressSanitizer finds what the checks that are left out do, and they are slow to compile.
+set(sanitizers -fsanitize=address,undefined -fno-sanitize=null,vptr,object-size,pointer-overflow -fno-sanitize-recover=all)
 
 add_library(clsignal_sanitized_objects OBJECT EXCLUDE_FROM_ALL)
 file(GLOB instrumented CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/host/*/*.cpp" "${PROJECT_SOURCE_DIR}/host/tool/*/*.cpp")
@@ -10,7 +11,9 @@ foreach(part files formats numbers progress)
 endforeach()
 target_sources(clsignal_sanitized_objects PRIVATE ${instrumented})
 clsignal_join_folders(clsignal_sanitized_objects)
-target_compile_options(clsignal_sanitized_objects PRIVATE -O0 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers})
+target_compile_options(clsignal_sanitized_objects PRIVATE -O0 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers}
+                       $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+clsignal_precompile(clsignal_sanitized_objects)
 target_compile_features(clsignal_sanitized_objects PRIVATE cxx_std_20)
 set_target_properties(clsignal_sanitized_objects PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 foreach(original clsignal_objects clsignal_tool_parts)

@@ -28,10 +28,16 @@ typedef struct {
 
 INLINE uint column_start(const Graph* graph, uint column) { return column * (graph->length + 2 * MARGIN) + MARGIN; }
 
-// Which bit of its block lies at place i. In `lanes` kernels `together` is a power of two.
-INLINE uint bit_at_place(const Graph* graph, uint i) {
-    return STEP > 1 ? i >> (31 - clz(graph->together)) : i / graph->together;
-}
+// The member's share of a column's places. A CPU takes block after block, and so needs no division.
+#if STEP == 1
+#define FOR_EACH_BIT(graph, block, z)                                                                        \
+    for (uint at = MEMBER, z = at / (graph)->together, block = at % (graph)->together; at < (graph)->length; \
+         at += MEMBERS, z = at / (graph)->together, block = at % (graph)->together)
+#else
+#define FOR_EACH_BIT(graph, block, z)                        \
+    for (uint block = 0; block < (graph)->together; ++block) \
+        for (uint z = 0; z < (graph)->lifting; ++z)
+#endif
 
 // Where check i of a row meets an edge's column.
 INLINE uint place_of(const Graph* graph, Edge edge, uint i) {

@@ -24,10 +24,9 @@ INLINE ulong load_beliefs(const Graph* graph, global const char* input, uint blo
             any = any_set(all);
         } else {
             const uint pitch = (columns - PUNCTURED_COLUMNS) * graph->lifting;
-            FOR_EACH_OWN (i, graph->length) {
-                const uint z = bit_at_place(graph, i), block = i - z * graph->together;
+            FOR_EACH_BIT (graph, block, z) {
                 const int value = block < blocks ? input[block * pitch + from + z] : 0;
-                to[i] = (char)min(max(value, -STRONGEST_INPUT), STRONGEST_INPUT);
+                to[z * graph->together + block] = (char)min(max(value, -STRONGEST_INPUT), STRONGEST_INPUT);
                 any |= value != 0;
             }
         }

@@ -4,10 +4,9 @@
 // A bit is held as a sign.
 INLINE void unpack_messages(const Graph* graph, global const uchar* messages, uint blocks, SHARED char* columns) {
     const uint pitch = CEIL_DIV(graph->systematic * graph->lifting, 8);
-    FOR_EACH_OWN (i, graph->length) {
-        const uint z = bit_at_place(graph, i), block = i - z * graph->together;
+    FOR_EACH_BIT (graph, block, z) {
         for (uint column = 0, bit = z; column < graph->systematic; ++column, bit += graph->lifting) {
-            columns[column_start(graph, column) + i] =
+            columns[column_start(graph, column) + z * graph->together + block] =
                 block < blocks ? (char)(messages[block * pitch + bit / 8] << bit % 8) : 0;
         }
     }

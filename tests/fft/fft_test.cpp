@@ -247,7 +247,7 @@ TEST_CASE("fft: decibels over the whole range of single precision") {
     });
 }
 
-TEST_CASE("fft: the inverse undoes a shift in two dimensions") {
+TEST_CASE("wide: fft: the inverse undoes a shift in two dimensions") {
     for_each_family([](const Context& context) {
         const std::vector<cf32> samples = noise<cf32>(5 * 22, 7);
         const Signal plain = reference_transform(widen(samples), {5, 22});

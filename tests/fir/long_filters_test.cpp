@@ -52,7 +52,7 @@ TEST_CASE("fir: the longest filter runs directly without decimation") {
     }
 }
 
-TEST_CASE("fir: sums of many partial sums") {
+TEST_CASE("wide: fir: sums of many partial sums") {
     const Context context = open_device();
     for (const char* strategy : {"direct/lanes", "direct-dot/lanes", "direct/group"}) {
         check_stream(context, {fir_problem(SampleType::f32, 9001, false), strategy, {}, 10'000});

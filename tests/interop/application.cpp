@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Application, "a stream works between the application's own com
         const cl::Buffer memory(context, CL_MEM_READ_WRITE, (2 * size + 4) * sizeof(float));
         const clsignal::Context adopted = interop::adopt(queue());
         CHECK(interop::native(adopted) == queue());
-        clsignal::Fir<float> difference(adopted, {1, -1});
+        clsignal::Fir<float> difference(adopted, {1, -1}, {.method = clsignal::FirMethod::direct});
         const auto input = interop::view<float>(adopted, memory(), 1, size);
         const auto output = interop::view<float>(adopted, memory(), size + 3, size);
         CHECK(interop::native(output.view(2, 1)).offset_bytes == (size + 5) * sizeof(float));
