@@ -45,23 +45,26 @@ set_tests_properties("oclgrind: small cases" PROPERTIES FAIL_REGULAR_EXPRESSION 
 add_test(NAME "oclgrind: traffic" COMMAND bash "${portability}/traffic.sh" $<TARGET_FILE:clsignal_test_traffic>)
 # `./dev test` leaves out the names that begin with "runtimes" unless it is given --runtimes, and those that begin with
 # "wide" unless it is given --all. So it does the "simulated" ones, but for their run under Oclgrind.
-foreach(runtime small-pocl pocl-7 intel oclgrind)
+foreach(runtime pocl-7 intel oclgrind)
   add_test(NAME "runtimes: selftest on ${runtime}"
            COMMAND bash "${portability}/runtime.sh" ${runtime} $<TARGET_FILE:clsignal_tool> selftest)
 endforeach()
-# rusticl takes twenty seconds to compile a transform, so it gets only some of those.
-set(on_rusticl bash "${portability}/runtime.sh" rusticl)
-function(selftest_on_rusticl tier family only)
-  add_test(NAME "${tier}: selftest of ${family} on rusticl, for '${only}'"
-           COMMAND ${on_rusticl} env CLSIGNAL_KERNELS=${family} $<TARGET_FILE:clsignal_tool> selftest --only "${only}")
+function(selftest_in_part tier runtime family only)
+  add_test(NAME "${tier}: selftest of ${family} on ${runtime}, for '${only}'"
+           COMMAND bash "${portability}/runtime.sh" ${runtime} env CLSIGNAL_KERNELS=${family}
+                   $<TARGET_FILE:clsignal_tool> selftest --only "${only}")
 endfunction()
-selftest_on_rusticl(runtimes group "45 complex taps")
-selftest_on_rusticl(runtimes lanes "ci8 to cf32")
-selftest_on_rusticl(runtimes lanes "down-convert")
-selftest_on_rusticl("runtimes, wide" lanes "45 complex taps")
-selftest_on_rusticl("runtimes, wide" group ":")
+# `lanes` kernels have groups of one, and so are the same on the small device.
+selftest_in_part(runtimes small-pocl group ":")
+selftest_in_part(runtimes small-pocl lanes "45 complex taps")
+# rusticl takes twenty seconds to compile a transform, so it gets only some of those.
+selftest_in_part(runtimes rusticl group "45 complex taps")
+selftest_in_part(runtimes rusticl lanes "ci8 to cf32")
+selftest_in_part(runtimes rusticl lanes "down-convert")
+selftest_in_part("runtimes, wide" rusticl lanes "45 complex taps")
+selftest_in_part("runtimes, wide" rusticl group ":")
 add_test(NAME "runtimes: long calls on rusticl"
-         COMMAND ${on_rusticl} $<TARGET_FILE:clsignal_tests> "--test-case=portability: a long call*")
+         COMMAND bash "${portability}/runtime.sh" rusticl $<TARGET_FILE:clsignal_tests> "--test-case=portability: a long call*")
 # Oclgrind runs a queue as it is flushed, so it cannot wait for a user event.
 foreach(runtime pocl-7 intel rusticl)
   add_test(NAME "runtimes: interop on ${runtime}"

@@ -141,7 +141,7 @@ void check_tone(const Context& context, std::size_t size) {
     CHECK_MESSAGE(std::sqrt(difference) / static_cast<double>(size) <= error_bound({size}, false), fft.describe());
 }
 
-TEST_CASE("fft: long transforms") {
+TEST_CASE("wide: fft: long transforms") {
     families_share({[](const Context& context) { check_tone(context, 1 << 23); },
                     [](const Context& context) { check_tone(context, 1'000'003); }});
     check_fft(open_device(), {SampleType::cf64, {1 << 19}, 1});

@@ -69,7 +69,7 @@ TEST_CASE("fir: banks") {
                                      with_streams(fir_problem(i16, 60, true, 4), 2, Layout::interleaved, 4)});
 }
 
-TEST_CASE("fir: vectors of 16 and of 64 bytes") {
+TEST_CASE("wide: fir: vectors of 16 and of 64 bytes") {
     for (const std::size_t bytes : {16U, 64U}) {
         const Context context = open_device(KernelFamily::lanes, std::bind_front(use_vectors_of, bytes));
         for (const char* strategy : {"direct/lanes", "direct-dot/lanes", "overlap-save/lanes"}) {

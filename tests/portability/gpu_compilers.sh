@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compiles the programs that a GPU's facts select, with Clang, libclc and ptxas. Those in the folder `lean` must use
-# no spills and no scratch memory. This shows that they compile and fit, not how a vendor's driver runs them.
+# no spills and no scratch memory. The others are compiled only if CLSIGNAL_TEST_ALL is set. This shows that they
+# compile and fit, not how a vendor's driver runs them.
 # Usage: gpu_compilers.sh sm_90|gfx906 PROGRAMS_PROGRAM
 # shellcheck disable=SC2317 # The compilers are called by name.
 set -euo pipefail
@@ -27,8 +28,10 @@ gfx906() {
 }
 
 vendor=$([[ $1 == sm_90 ]] && echo NVIDIA || echo AMD)
+programs=("$work/$vendor"/lean/*.cl)
+[[ -z ${CLSIGNAL_TEST_ALL:-} ]] || programs+=("$work/$vendor"/others/*.cl)
 failed=0
-for program in "$work/$vendor"/{lean,others}/*.cl; do
+for program in "${programs[@]}"; do
     read -r registers bytes < <("$1" "$program") || true
     echo "${program#"$work/$vendor/"}: ${registers:-no} registers, ${bytes:-unknown} bytes of spills and scratch"
     if [[ -z ${bytes:-} || ($program == */lean/* && $bytes != 0) ]]; then

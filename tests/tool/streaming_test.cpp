@@ -140,7 +140,7 @@ TEST_CASE("udp: loss is filled, late and ragged datagrams are counted, and Ctrl-
     workspace.check_fails("clsignal filter udp://:5000 out.i16 --format i16 --taps taps", 2, "numeric address");
 }
 
-TEST_CASE("tool: every real recording goes through filter and spectrum") {
+TEST_CASE("wide: tool: every real recording goes through filter and spectrum") {
     if (runtime::environment("CLSIGNAL_TEST_DATA").empty()) {
         MESSAGE("skipped: CLSIGNAL_TEST_DATA is not set");
         return;
