@@ -103,11 +103,10 @@ TEST_CASE("sigmf: headers and a trailer are not samples, in a pair or in an arch
 TEST_CASE("sigmf: an output's rate, frequency and positions follow it, and other fields stay") {
     const Workspace workspace;
     workspace.write("in.sigmf-data", std::string(8000, '\0'));
-    workspace.write(
-        "in.sigmf-meta",
-        meta(
-            R"("core:datatype": "cf32_le", "core:sample_rate": 4e6, "core:sha512": "0", "lab:dog": [1])",
-            R"(, "captures": [{"core:sample_start": 0, "core:frequency": 1e9}, {"core:sample_start": 401, "lab:gain": 3}],
+    workspace.write("in.sigmf-meta",
+                    meta(R"("core:datatype": "cf32_le", "core:sample_rate": 4e6, "core:sha512": "0", "lab:dog": [1])",
+                         R"(, "captures": [{"core:sample_start": 0, "core:frequency": 1e9},
+        {"core:sample_start": 401, "lab:gain": 3}],
         "annotations": [{"core:sample_start": 102, "core:sample_count": 40, "core:label": "<\"é\">"}])"));
     tool::Description output = tool::Reader(workspace.path("in.sigmf-meta").string(), {}).description();
     output.rate_hz = 1e6;
@@ -116,7 +115,8 @@ TEST_CASE("sigmf: an output's rate, frequency and positions follow it, and other
     writer.commit();
     CHECK(nlohmann::json::parse(workspace.succeed("tar xOf out.sigmf out/out.sigmf-meta").out) ==
           nlohmann::json::parse(R"({
-        "global": {"core:datatype": "cf32_le", "core:sample_rate": 1e6, "core:num_channels": 1, "core:version": "1.2.0", "lab:dog": [1]},
+        "global": {"core:datatype": "cf32_le", "core:sample_rate": 1e6, "core:num_channels": 1,
+                   "core:version": "1.2.0", "lab:dog": [1]},
         "captures": [{"core:sample_start": 0, "core:frequency": 999800000}, {"core:sample_start": 101, "lab:gain": 3}],
         "annotations": [{"core:sample_start": 25, "core:sample_count": 11, "core:label": "<\"é\">"}]})"));
     CHECK(read_recording(workspace.path("out.sigmf")) == Signal(250, {0.5, 0.5}));
