@@ -2,17 +2,17 @@
 //
 // A plane is [FFT_SIZE][REST][RUN] on the way in and [REST][FFT_SIZE][RUN] on the way out, with the twiddle
 // exp(-2 pi i k r / (FFT_SIZE REST)) on bin k of the lines with index r in REST: one step of Stockham's algorithm.
-// With ROUND_TRIP the line goes on through Bluestein's chirp or the user's spectrum function, and back.
+// With CONVOLUTION the line goes on through Bluestein's chirp or the user's spectrum function, and back.
 // Neighbouring work-items take neighbouring addresses at both ends: along the line, or with LOAD_ACROSS and
 // STORE_ACROSS from line to line. Rows too short for that are STAGED: the whole group moves them through local memory.
-// Expects: REST, RUN, and the flags ROUND_TRIP, LOAD_ACROSS, STORE_ACROSS and STAGED.
+// Expects: REST, RUN, and the flags CONVOLUTION, LOAD_ACROSS, STORE_ACROSS and STAGED.
 #include "fft/group_transform.cl"
 #include "fft/planes.cl"
 #include "fft/roots.cl"
 
-#if !defined(REST) || !defined(RUN) || !defined(ROUND_TRIP) || !defined(LOAD_ACROSS) || !defined(STORE_ACROSS) || \
+#if !defined(REST) || !defined(RUN) || !defined(CONVOLUTION) || !defined(LOAD_ACROSS) || !defined(STORE_ACROSS) || \
     !defined(STAGED)
-#error "group_lines.cl needs REST, RUN, ROUND_TRIP, LOAD_ACROSS, STORE_ACROSS and STAGED"
+#error "group_lines.cl needs REST, RUN, CONVOLUTION, LOAD_ACROSS, STORE_ACROSS and STAGED"
 #endif
 
 struct hooks {
@@ -32,8 +32,8 @@ INLINE cplx load_hook(const struct hooks* hooks, uint index) {
 }
 
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) {
-#if USER_SPECTRUM == SPECTRUM_IN_ROUND_TRIP
-    return hooks->idle ? value : call_spectrum(&hooks->planes->ends, hooks->plane, bin, 1, 1, value);
+#if USER_SPECTRUM == SPECTRUM_IN_CONVOLUTION
+    return hooks->idle ? value : call_spectrum(&hooks->planes->io, hooks->plane, bin, 1, 1, value);
 #else
     return mul(value, broadcast(hooks->chirp_spectrum[bin]));
 #endif
@@ -78,8 +78,8 @@ GROUP_KERNEL void transform_lines(PLANE_ARGS, global const scalar2* restrict twi
                                   global const scalar2* restrict roots, global const scalar2* restrict chirp_spectrum) {
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const Planes planes = PLANES_FROM_ARGS;
-    const Seat seat = seat_in(words, STORE_ACROSS);
-    struct hooks hooks = {&planes, 0, 0, true, roots, chirp_spectrum, seat.words};
+    const LocalIndex own = local_index_in(words, STORE_ACROSS);
+    struct hooks hooks = {&planes, 0, 0, true, roots, chirp_spectrum, own.words};
 
     cplx points[POINTS];
     if (STAGED) {
@@ -87,17 +87,17 @@ GROUP_KERNEL void transform_lines(PLANE_ARGS, global const scalar2* restrict twi
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     take_line(&hooks, transforms, LOAD_ACROSS);
-    load_samples(&hooks, points, seat_in(words, LOAD_ACROSS));
-    transform_points(points, seat_in(words, LOAD_ACROSS), seat, twiddles);
+    load_samples(&hooks, points, local_index_in(words, LOAD_ACROSS));
+    transform_points(points, local_index_in(words, LOAD_ACROSS), own, twiddles);
     take_line(&hooks, transforms, STORE_ACROSS);
-    if (ROUND_TRIP) {
-        invert_and_store(&hooks, points, seat, twiddles);
+    if (CONVOLUTION) {
+        invert_and_store(&hooks, points, own, twiddles);
     } else if (STAGED) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        store_bins(&hooks, points, seat);
+        store_bins(&hooks, points, own);
         barrier(CLK_LOCAL_MEM_FENCE);
         stage_rows(&planes, transforms, words, false);
     } else {
-        store_bins(&hooks, points, seat);
+        store_bins(&hooks, points, own);
     }
 }

@@ -74,11 +74,12 @@ INLINE void gather_part(cplx* points, bool imaginary, local const scalar* plane,
 typedef struct {
     local scalar* words;
     uint item;
-} Seat;
+} LocalIndex;
 
 // Hands the results of a pass to the items that need them in the next. The whole group must call it. The first
 // barrier also puts every load before any store, which lets a kernel work in place.
-INLINE void exchange(cplx* points, Seat from, int radix, uint done, Seat to, int next_radix, Padding padding) {
+INLINE void exchange(cplx* points, LocalIndex from, int radix, uint done, LocalIndex to, int next_radix,
+                     Padding padding) {
     // The flags must be literal: the translator to SPIR-V crashes on others.
     if (done == 1) {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -105,17 +106,17 @@ INLINE void exchange(cplx* points, Seat from, int radix, uint done, Seat to, int
 // columns; otherwise they take neighbouring points of one.
 INLINE uint slot_of_item(bool across) { return across ? (uint)get_local_id(0) % SLOTS : (uint)get_local_id(0) / ITEMS; }
 
-INLINE Seat seat_in(local scalar* all_words, bool across) {
-    const Seat seat = {all_words + slot_of_item(across) * EXCHANGE_WORDS,
-                       across ? (uint)get_local_id(0) / SLOTS : (uint)get_local_id(0) % ITEMS};
-    return seat;
+INLINE LocalIndex local_index_in(local scalar* all_words, bool across) {
+    const LocalIndex own = {all_words + slot_of_item(across) * EXCHANGE_WORDS,
+                            across ? (uint)get_local_id(0) / SLOTS : (uint)get_local_id(0) % ITEMS};
+    return own;
 }
 
-// For the entries of a pass list, with `points`, `twiddles`, `first_seat` and `seat` in scope. Items may change
+// For the entries of a pass list, with `points`, `twiddles`, `first_own` and `own` in scope. Items may change
 // seats after the first pass. The last pass has a next_radix of 0.
-#define GROUP_PASS(radix, done, table, next_radix, period, spare)                                 \
-    compute_pass(points, done == 1 ? first_seat.item : seat.item, radix, done, twiddles + table); \
-    if (next_radix != 0) {                                                                        \
-        const Padding padding = {period, spare};                                                  \
-        exchange(points, done == 1 ? first_seat : seat, radix, done, seat, next_radix, padding);  \
+#define GROUP_PASS(radix, done, table, next_radix, period, spare)                               \
+    compute_pass(points, done == 1 ? first_own.item : own.item, radix, done, twiddles + table); \
+    if (next_radix != 0) {                                                                      \
+        const Padding padding = {period, spare};                                                \
+        exchange(points, done == 1 ? first_own : own, radix, done, own, next_radix, padding);   \
     }

@@ -15,40 +15,40 @@ INLINE cplx load_hook(const struct hooks* hooks, uint index);
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value);
 INLINE void store_hook(const struct hooks* hooks, uint index, cplx value);
 
-INLINE bool holds_point(Seat seat, int point, int radix) {
-    return point < points_in_pass(radix) && holds(seat.item, point, radix);
+INLINE bool holds_point(LocalIndex own, int point, int radix) {
+    return point < points_in_pass(radix) && holds(own.item, point, radix);
 }
 
-INLINE void load_samples(const struct hooks* hooks, cplx* points, Seat seat) {
+INLINE void load_samples(const struct hooks* hooks, cplx* points, LocalIndex own) {
     unrolled_for (int p = 0; p < POINTS; ++p) {
-        points[p] =
-            holds_point(seat, p, FIRST_RADIX) ? load_hook(hooks, element_of(seat.item, p, FIRST_RADIX)) : zero();
+        points[p] = holds_point(own, p, FIRST_RADIX) ? load_hook(hooks, element_of(own.item, p, FIRST_RADIX)) : zero();
     }
 }
 
-INLINE void transform_points(cplx* points, Seat first_seat, Seat seat,
+INLINE void transform_points(cplx* points, LocalIndex first_own, LocalIndex own,
                              global const scalar2* twiddles){FORWARD_PASSES(GROUP_PASS)}
 
-INLINE void store_bins(const struct hooks* hooks, const cplx* bins, Seat seat) {
+INLINE void store_bins(const struct hooks* hooks, const cplx* bins, LocalIndex own) {
     unrolled_for (int p = 0; p < POINTS; ++p) {
-        if (holds_point(seat, p, LAST_RADIX)) {
-            store_hook(hooks, element_of(seat.item, p, LAST_RADIX), bins[p]);
+        if (holds_point(own, p, LAST_RADIX)) {
+            store_hook(hooks, element_of(own.item, p, LAST_RADIX), bins[p]);
         }
     }
 }
 
 // Leaves `bins` as they are, so that several inverses can share them.
-INLINE void invert_and_store(const struct hooks* hooks, const cplx* bins, Seat seat, global const scalar2* twiddles) {
-    const Seat first_seat = seat;
+INLINE void invert_and_store(const struct hooks* hooks, const cplx* bins, LocalIndex own,
+                             global const scalar2* twiddles) {
+    const LocalIndex first_own = own;
     cplx points[POINTS];
     unrolled_for (int p = 0; p < POINTS; ++p) {
-        const uint bin = element_of(seat.item, p, LAST_RADIX);
-        points[p] = holds_point(seat, p, LAST_RADIX) ? swap_parts(spectrum_hook(hooks, bin, bins[p])) : zero();
+        const uint bin = element_of(own.item, p, LAST_RADIX);
+        points[p] = holds_point(own, p, LAST_RADIX) ? swap_parts(spectrum_hook(hooks, bin, bins[p])) : zero();
     }
     INVERSE_PASSES(GROUP_PASS)
     unrolled_for (int p = 0; p < POINTS; ++p) {
-        if (holds_point(seat, p, FIRST_RADIX)) {
-            store_hook(hooks, element_of(seat.item, p, FIRST_RADIX), swap_parts(points[p]));
+        if (holds_point(own, p, FIRST_RADIX)) {
+            store_hook(hooks, element_of(own.item, p, FIRST_RADIX), swap_parts(points[p]));
         }
     }
 }

@@ -5,7 +5,7 @@
 // are packed, with nothing fused but conversion and scale.
 // Expects: SCRATCH_ROWS.
 #include "common/shares.cl"
-#include "fft/lanes_round_trip.cl"
+#include "fft/lanes_convolution.cl"
 #include "fft/planes.cl"
 
 struct hooks {
@@ -16,14 +16,14 @@ struct hooks {
 };
 
 INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
-    const Ends* ends = &hooks->planes->ends;
+    const Io* io = &hooks->planes->io;
     global const in_part* samples = (global const in_part*)input_of(hooks->planes, hooks->plane);
     Pairs pairs;
     unrolled_for (int lane = 0; lane < LANES; ++lane) {
-        pairs.pair[lane] = convert_sample(samples + (size_t)hooks->powers[row * LANES + lane] * 2, ends->zero_point);
+        pairs.pair[lane] = convert_sample(samples + (size_t)hooks->powers[row * LANES + lane] * 2, io->zero_point);
     }
     const cplx values = deinterleave(pairs.vector[0], pairs.vector[1]);
-    return make_cplx(values.re, values.im * ends->in_sign);
+    return make_cplx(values.re, values.im * io->in_sign);
 }
 
 // The convolution's bin 0 is the sum of the other samples, and what is added to it there reaches every output.
@@ -38,9 +38,9 @@ INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx values) {
 }
 
 INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
-    const Ends* ends = &hooks->planes->ends;
-    global scalar2* bins = (global scalar2*)(ends->output + hooks->plane * OUT_DISTANCE * 2);
-    values = make_cplx(values.re * ends->scale_re, values.im * ends->scale_im);
+    const Io* io = &hooks->planes->io;
+    global scalar2* bins = (global scalar2*)(io->output + hooks->plane * OUT_DISTANCE * 2);
+    values = make_cplx(values.re * io->scale_re, values.im * io->scale_im);
     Pairs pairs;
     pairs.vector[0] = interleave_first(values);
     pairs.vector[1] = interleave_second(values);
@@ -61,6 +61,6 @@ kernel void rader(PLANE_ARGS, global const scalar2* pass_twiddles, global const 
     const long end = share_start(transforms, get_global_id(0) + 1);
     for (long plane = share_start(transforms, get_global_id(0)); plane < end; ++plane) {
         const struct hooks hooks = {&planes, plane, root_spectrum, powers};
-        round_trip(&hooks, scratch + get_global_id(0) * SCRATCH_ROWS, twiddles);
+        convolution(&hooks, scratch + get_global_id(0) * SCRATCH_ROWS, twiddles);
     }
 }

@@ -5,37 +5,37 @@
 // Expects: PLANES, IN_PLANE and OUT_PLANE (elements), REAL_IN and REAL_OUT with REAL_SIZE, and CHIRP_IN and
 // CHIRP_OUT (how many points the chirp tables cover, or 0) with CHIRP_RUN (points for each entry).
 #include "common/read_ahead.cl"
-#include "fft/ends.cl"
+#include "fft/io.cl"
 
 #if !defined(PLANES) || !defined(IN_PLANE) || !defined(OUT_PLANE) || !defined(REAL_IN) || !defined(CHIRP_IN)
 #error "planes.cl needs the sizes of the planes and their maps"
 #endif
 
 #define REAL_NONE 0
-#define REAL_PAIRS 1     // two real samples are one point of a transform of half the size
-#define REAL_MIRROR 2    // only bins 0 to REAL_SIZE / 2 are stored, and the rest are their conjugates
-#define REAL_TANGLE 3    // from those bins to the points whose transform is the pairs of samples
-#define REAL_UNTANGLE 4  // from the transform of the pairs to those bins
+#define REAL_PAIRS 1        // two real samples are one point of a transform of half the size
+#define REAL_MIRROR 2       // only bins 0 to REAL_SIZE / 2 are stored, and the rest are their conjugates
+#define REAL_PREPROCESS 3   // from those bins to the points whose transform is the pairs of samples
+#define REAL_POSTPROCESS 4  // from the transform of the pairs to those bins
 
 #define HALF (REAL_SIZE / 2)
 
 #define PLANE_ARGS \
-    END_ARGS, global const scalar *real_twiddles, global const scalar *chirp_in, global const scalar *chirp_out
+    IO_ARGS, global const scalar *real_twiddles, global const scalar *chirp_in, global const scalar *chirp_out
 
 #define PLANES_FROM_ARGS \
-    { ENDS_FROM_ARGS, real_twiddles, chirp_in, chirp_out }
+    { IO_FROM_ARGS, real_twiddles, chirp_in, chirp_out }
 
 typedef struct {
-    Ends ends;
+    Io io;
     global const scalar *real_twiddles, *chirp_in, *chirp_out;  // tables of runs
 } Planes;
 
 INLINE cplx load_in_plane(const Planes* planes, long plane, uint index, int count) {
-    return load_elements(&planes->ends, plane / PLANES, (uint)(plane % PLANES) * IN_PLANE + index, count);
+    return load_elements(&planes->io, plane / PLANES, (uint)(plane % PLANES) * IN_PLANE + index, count);
 }
 
 INLINE void store_in_plane(const Planes* planes, long plane, uint index, int count, cplx values) {
-    store_elements(&planes->ends, plane / PLANES, (uint)(plane % PLANES) * OUT_PLANE + index, count, values);
+    store_elements(&planes->io, plane / PLANES, (uint)(plane % PLANES) * OUT_PLANE + index, count, values);
 }
 
 // The conjugates of elements mirror - k for the run of k from `start`. Only the last `present` are loaded.
@@ -48,7 +48,7 @@ INLINE cplx odd_part(const Planes* planes, uint k, cplx a, cplx b) {
     return mul(sub(a, b), table_run(planes->real_twiddles, HALF + 1, k));
 }
 
-INLINE cplx load_tangled(const Planes* planes, long plane, uint k, int count) {
+INLINE cplx load_preprocessed(const Planes* planes, long plane, uint k, int count) {
     Run bins = as_run(load_in_plane(planes, plane, k, count));
     Run mirrored = as_run(load_mirrored(planes, plane, HALF, k, count, count));
     if (k == 0) {
@@ -58,7 +58,7 @@ INLINE cplx load_tangled(const Planes* planes, long plane, uint k, int count) {
 }
 
 // The pairs' transform has the period HALF, so its point 0 also stands in for point HALF.
-INLINE cplx load_untangled(const Planes* planes, long plane, uint k, int count) {
+INLINE cplx load_postprocessed(const Planes* planes, long plane, uint k, int count) {
     cplx points = load_in_plane(planes, plane, k, count_below(k, count, HALF));
     cplx mirrored = load_mirrored(planes, plane, HALF, k, count, k == 0 ? count - 1 : count);
     if (k == 0) {
@@ -80,10 +80,10 @@ INLINE cplx load_through_real_map(const Planes* planes, long plane, uint index, 
             return add(load_in_plane(planes, plane, index, stored),
                        load_mirrored(planes, plane, REAL_SIZE, index, count, count - stored));
         }
-        case REAL_TANGLE:
-            return load_tangled(planes, plane, index, count);
-        case REAL_UNTANGLE:
-            return load_untangled(planes, plane, index, count);
+        case REAL_PREPROCESS:
+            return load_preprocessed(planes, plane, index, count);
+        case REAL_POSTPROCESS:
+            return load_postprocessed(planes, plane, index, count);
         default:
             return load_in_plane(planes, plane, index, count);
     }
@@ -134,7 +134,7 @@ INLINE void store_points(const Planes* planes, long plane, uint index, int count
         if (count == 0) {
             return;
         }
-        points = mul(ROUND_TRIP ? points : conjugate(points), chirp_run(planes->chirp_out, CHIRP_OUT, index));
+        points = mul(CONVOLUTION ? points : conjugate(points), chirp_run(planes->chirp_out, CHIRP_OUT, index));
     }
     store_through_real_map(planes, plane, index, count, points);
 }
@@ -142,12 +142,12 @@ INLINE void store_points(const Planes* planes, long plane, uint index, int count
 // Roughly where a plane begins, for prefetching.
 INLINE global const char* input_of(const Planes* planes, long plane) {
     const long offset = plane / PLANES * IN_DISTANCE + locate_input((uint)(plane % PLANES) * IN_PLANE).offset;
-    return (global const char*)(planes->ends.input + offset * IN_PARTS);
+    return (global const char*)(planes->io.input + offset * IN_PARTS);
 }
 
 INLINE global const char* output_of(const Planes* planes, long plane) {
     const long offset = plane / PLANES * OUT_DISTANCE + plane % PLANES * OUT_PLANE;
-    return (global const char*)(planes->ends.output + offset * OUT_PARTS);
+    return (global const char*)(planes->io.output + offset * OUT_PARTS);
 }
 
 #define IN_SAMPLE_BYTES (IN_PARTS * sizeof(in_part))

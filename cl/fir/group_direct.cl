@@ -6,7 +6,7 @@
 // make RUN consecutive outputs, so one read feeds RUN products. RUN is odd, which keeps the items on different banks.
 // Expects: ITEMS, RUN, TAP_PARTS, ROUND_PHASES, PHASE_ROUNDS, ROUND_STEPS, STEP_ROUNDS, FOLD_ROUNDS (rounds per
 // partial sum). `taps` is in the order of use: by round, then phase, then step from the last to the first.
-#include "fir/group_stream.cl"
+#include "stream/group_stream.cl"
 
 #if !defined(ITEMS) || !defined(RUN) || !defined(TAP_PARTS) || !defined(ROUND_PHASES) || !defined(PHASE_ROUNDS) || \
     !defined(ROUND_STEPS) || !defined(STEP_ROUNDS) || !defined(FOLD_ROUNDS)

@@ -70,7 +70,7 @@ GROUP_KERNEL void long_segments(STREAM_ARGS, global const scalar2* restrict resp
                                 uint overlap) {
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const Stream stream = STREAM_FROM_ARGS;
-    const Seat seat = seat_in(words, ON_COLUMNS);
+    const LocalIndex own = local_index_in(words, ON_COLUMNS);
     const long line = (long)get_group_id(0) * SLOTS + slot_of_item(ON_COLUMNS);
     const uint matrices = PHASE == 2 ? FILTERS : 1;
     const long job = line / LINES / matrices;
@@ -84,13 +84,13 @@ GROUP_KERNEL void long_segments(STREAM_ARGS, global const scalar2* restrict resp
                           roots};
 
     cplx bins[POINTS];
-    load_samples(&hooks, bins, seat);
-    transform_points(bins, seat, seat, twiddles);
+    load_samples(&hooks, bins, own);
+    transform_points(bins, own, own, twiddles);
     if (ON_COLUMNS) {
-        store_bins(&hooks, bins, seat);
+        store_bins(&hooks, bins, own);
     } else {
         for (hooks.filter = 0; hooks.filter < FILTERS; ++hooks.filter) {
-            invert_and_store(&hooks, bins, seat, twiddles);
+            invert_and_store(&hooks, bins, own, twiddles);
         }
     }
     if (PHASE == 0 && first_job == 0) {

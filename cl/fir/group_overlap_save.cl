@@ -22,20 +22,20 @@ GROUP_KERNEL void overlap_save(STREAM_ARGS, global const scalar2* restrict respo
                                global const scalar2* restrict twiddles, uint overlap) {
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const Stream stream = STREAM_FROM_ARGS;
-    const Seat seat = seat_in(words, false);
+    const LocalIndex own = local_index_in(words, false);
     const long job = (long)get_group_id(0) * SLOTS + slot_of_item(false);
     struct hooks hooks = {segment_of(&stream, job, overlap), 0, responses};
 
     cplx bins[POINTS];
     if (is_inside(&hooks.segment)) {
         hooks.segment.inside = true;
-        load_samples(&hooks, bins, seat);
+        load_samples(&hooks, bins, own);
     } else {
-        load_samples(&hooks, bins, seat);
+        load_samples(&hooks, bins, own);
     }
-    transform_points(bins, seat, seat, twiddles);
+    transform_points(bins, own, own, twiddles);
     for (hooks.filter = 0; hooks.filter < FILTERS; ++hooks.filter) {
-        invert_and_store(&hooks, bins, seat, twiddles);
+        invert_and_store(&hooks, bins, own, twiddles);
     }
     save_history(&stream);
 }

@@ -1,3 +1,3 @@
 // Partitioned convolution on a GPU.
-#include "fir/group_stream.cl"
 #include "fir/partitions.cl"
+#include "stream/group_stream.cl"

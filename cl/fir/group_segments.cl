@@ -1,7 +1,7 @@
 // Reading and writing the segments of overlap-save a sample at a time, for the `group` kernels.
 // Expects: SEGMENT_SIZE.
-#include "fir/group_stream.cl"
 #include "fir/segments.cl"
+#include "stream/group_stream.cl"
 
 typedef struct {
     const Stream* stream;

@@ -3,7 +3,7 @@
 // Expects: TAP_VECTORS, TAP_PARTS, FOLD_VECTORS (vectors per partial sum), STRIP, TILE (outputs per job, whole
 // strips), SCRATCH_VECTORS. `taps` has a row for each part: reversed, padded with zeros in front, and with each
 // value repeated IN_PARTS times.
-#include "fir/lanes_stream.cl"
+#include "stream/lanes_stream.cl"
 
 #if !defined(TAP_VECTORS) || !defined(TAP_PARTS) || !defined(FOLD_VECTORS) || !defined(STRIP) || !defined(TILE)
 #error "lanes_decimate.cl needs TAP_VECTORS, TAP_PARTS, FOLD_VECTORS, STRIP and TILE"

@@ -6,7 +6,7 @@
 // Expects: OVERLAP (in outputs), SCRATCH_VECTORS, and the pass lists. `responses` is [phase][ROWS], in the order in
 // which the passes leave the bins.
 #include "fft/lanes_columns.cl"
-#include "fir/lanes_stretches.cl"
+#include "stream/lanes_stretches.cl"
 
 #if !defined(OVERLAP) || !defined(SCRATCH_VECTORS) || !defined(INNER_MERGES) || !defined(OUTER_MERGES)
 #error "lanes_decimating_segments.cl needs OVERLAP, SCRATCH_VECTORS and the pass lists"
@@ -37,10 +37,10 @@ INLINE void add_spectrum(global cplx* sums, global const cplx* column, global co
     }
 }
 
-#define MERGE_ALL(radix, stride, table) merge_pass(sums, ROWS, radix, stride, twiddles + table);
+#define MERGE_ALL(radix, stride, table) merge_pass(sums, ROWS, radix, stride, pass_twiddles + table);
 
 // Leaves the outputs after the overlap in `results`.
-INLINE void invert(global real* results, global cplx* sums, global const scalar2* twiddles) {
+INLINE void invert(global real* results, global cplx* sums, global const scalar2* pass_twiddles) {
     for (size_t row = 0; row < ROWS; row += LAST_RADIX) {
         cplx points[LAST_RADIX];
         unrolled_for (int r = 0; r < LAST_RADIX; ++r) {
@@ -60,7 +60,7 @@ INLINE void invert(global real* results, global cplx* sums, global const scalar2
     }
 }
 
-kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, global const scalar2* twiddles,
+kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, global const scalar2* pass_twiddles,
                                 global real* scratch) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
@@ -83,10 +83,10 @@ kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, gl
             for (size_t row = 0; IN_PARTS == 1 && row < WORK_ROWS; ++row) {
                 column[row].im = 0;
             }
-            split_column(column, twiddles, &nothing);
+            split_column(column, pass_twiddles, &nothing);
             add_spectrum(sums, column, responses + phase * ROWS, phase == 0, &ahead);
         }
-        invert(rows, sums, twiddles);
+        invert(rows, sums, pass_twiddles);
         store_stretches(&stream, channel, 0, index, rows, line, HOP);
     }
     save_history(&stream);

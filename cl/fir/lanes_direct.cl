@@ -4,7 +4,7 @@
 // on, so DEPTH such taps are held in registers and each input vector is loaded once for all of them.
 // Expects: TAPS, TAP_PARTS, SUMS, DEPTH, FOLD_TAPS (taps per partial sum, a multiple of DEPTH FRAMES_PER_VECTOR),
 // TILE (frames per job, whole strips), SCRATCH_VECTORS. `taps` is reversed: one row of TAPS for each part.
-#include "fir/lanes_stream.cl"
+#include "stream/lanes_stream.cl"
 
 #if !defined(TAPS) || !defined(TAP_PARTS) || !defined(SUMS) || !defined(DEPTH) || !defined(FOLD_TAPS) || !defined(TILE)
 #error "lanes_direct.cl needs TAPS, TAP_PARTS, SUMS, DEPTH, FOLD_TAPS and TILE"

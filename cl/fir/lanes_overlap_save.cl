@@ -2,9 +2,9 @@
 // Segments that lie whole and contiguous in the caller's buffers are read by the first pass and written by the
 // last; the others are staged through scratch.
 // Expects: SCRATCH_VECTORS (per work-item), and a SEGMENT_SIZE equal to FFT_SIZE. `overlap` is a multiple of LANES.
-#include "fft/lanes_round_trip.cl"
-#include "fir/lanes_stream.cl"
+#include "fft/lanes_convolution.cl"
 #include "fir/segments.cl"
+#include "stream/lanes_stream.cl"
 
 struct hooks {
     global const in_part* input;  // the segment's first sample

@@ -1,3 +1,3 @@
 // Partitioned convolution on a CPU.
-#include "fir/lanes_stream.cl"
 #include "fir/partitions.cl"
+#include "stream/lanes_stream.cl"

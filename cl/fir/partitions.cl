@@ -7,9 +7,9 @@
 // blocks), and the family's save_history. A launch takes `blocks` blocks, of which the first starts at position
 // `start`.
 #include "common/read_ahead.cl"
+#include "common/runs.cl"
 #include "common/shares.cl"
-#include "fft/runs.cl"
-#include "fir/stream.cl"
+#include "stream/stream.cl"
 
 #if !defined(PARTITION) || !defined(PARTITIONS) || !defined(SLICES) || !defined(PITCH) || !defined(RING)
 #error "partitions.cl needs PARTITION, PARTITIONS, SLICES, PITCH and RING"

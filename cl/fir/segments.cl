@@ -3,7 +3,7 @@
 // A segment is SEGMENT_SIZE samples, of which the first `overlap` only feed the filter and the other `hop` give
 // output. A real signal under real taps puts two consecutive segments into one transform, as its two parts.
 // Expects: SEGMENT_SIZE.
-#include "fir/stream.cl"
+#include "stream/stream.cl"
 
 #define SEGMENTS_PER_TRANSFORM (OUT_PARTS == 1 ? 2 : 1)
 

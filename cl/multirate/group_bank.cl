@@ -2,8 +2,8 @@
 // share its taps. Where HOPS frames make a whole row, they also share its samples.
 // Expects: RUN, HOPS (or 0). `taps` is [DEPTH][BANK], from the oldest sample's to the newest's.
 #include "common/shares.cl"
-#include "fir/group_stream.cl"
 #include "multirate/bank.cl"
+#include "stream/group_stream.cl"
 
 #if !defined(RUN) || !defined(HOPS)
 #error "group_bank.cl needs RUN and HOPS"
@@ -34,7 +34,7 @@ INLINE void sum_column(scalar2* totals, const Stream* stream, long oldest, globa
     }
 }
 
-kernel void bank(STREAM_ARGS, long turn, global const scalar* restrict taps) {
+kernel void bank(STREAM_ARGS, long rotation, global const scalar* restrict taps) {
     const Stream stream = STREAM_FROM_ARGS;
     FOR_EACH_JOB (job, CEIL_DIV(outputs, RUN) * BANK) {
         const uint column = (uint)(job % BANK);
@@ -50,7 +50,7 @@ kernel void bank(STREAM_ARGS, long turn, global const scalar* restrict taps) {
         }
         unrolled_for (int r = 0; r < RUN; ++r) {
             if (frame + r < outputs) {
-                const uint point = wrapped(point_of_column_zero(turn, position + r * DECIMATION) + column);
+                const uint point = wrapped(point_of_column_zero(rotation, position + r * DECIMATION) + column);
                 put_sample(stream.output + ((frame + r) * BANK + point) * 2, 2, totals[r]);
             }
         }

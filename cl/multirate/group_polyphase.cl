@@ -39,13 +39,13 @@ INLINE scalar2 join_split(local scalar* planes, scalar2 sum) {
     return sum;
 }
 
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_ARGS, OSCILLATOR_ARGS, long into_period,
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_ARGS, OSCILLATOR_ARGS,
                                                                          global const scalar* restrict taps) {
     local scalar planes[OUT_PARTS * PLANE];
-    (void)into_period;
+
     const Stream stream = STREAM_FROM_ARGS;
     Branch branch;
-    open_branch(&branch, &stream, (uint)(get_group_id(0) % BRANCHES), tunings, turns, elapsed);
+    open_branch(&branch, &stream, (uint)(get_group_id(0) % BRANCHES), tunings, phasors, elapsed);
     const long start = (long)(get_group_id(0) / BRANCHES) * TILE;
     const uint item = (uint)get_local_id(0), column = item / SPLIT;
     const Place tile = place_of(&stream, start), own = place_of(&stream, start + column);
@@ -85,12 +85,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
     }
     FOR_EACH_JOB (i, next_held * BRANCHES) {
         Branch kept;
-        open_branch(&kept, &stream, (uint)(i % BRANCHES), tunings, turns, elapsed);
+        open_branch(&kept, &stream, (uint)(i % BRANCHES), tunings, phasors, elapsed);
         const scalar2 sample = branch_sample(&kept, consumed - next_held + i / BRANCHES);
-        global scalar* re = next_history + ((long)kept.row * next_held + i / BRANCHES);
-        re[0] = sample.x;
-        if (OUT_PARTS == 2) {
-            re[next_held] = sample.y;
-        }
+        put_sample(next_history + (kept.row * next_held + i / BRANCHES) * OUT_PARTS, OUT_PARTS, sample);
     }
 }

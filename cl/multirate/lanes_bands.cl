@@ -3,7 +3,7 @@
 // Expects: UP, PERIOD, BLOCK, BAND, BLOCKS (after which the table repeats), OFFSET (output 0's phase), REACH (the
 // frames before an output's newest), STRETCH (the frames that a period stages), SCRATCH_VECTORS. `taps` is
 // [BLOCKS][BAND][BLOCK].
-#include "fir/lanes_stretches.cl"
+#include "stream/lanes_stretches.cl"
 
 #if !defined(UP) || !defined(PERIOD) || !defined(BLOCK) || !defined(BAND) || !defined(BLOCKS) || !defined(OFFSET) || \
     !defined(REACH) || !defined(STRETCH)
@@ -30,10 +30,9 @@ INLINE void multiply_block(global real* results, global const real* rows, global
 }
 
 // The call's first output is number `into_period` of its period.
-kernel void bands(STREAM_ARGS, global const ulong* tunings, global const scalar* turns, long elapsed, long into_period,
-                  global const scalar* restrict taps, global real* scratch) {
+kernel void bands(STREAM_ARGS, long into_period, global const scalar* restrict taps, global real* scratch) {
     align_stack();
-    (void)tunings, (void)turns, (void)elapsed;
+
     const Stream stream = STREAM_FROM_ARGS;
     global real* rows = scratch + get_global_id(0) * SCRATCH_VECTORS;
     global real* results = rows + STRETCH * IN_PARTS;

@@ -2,9 +2,9 @@
 // frames shares each vector of taps. Where HOPS frames make a whole row, SHARED rows also share each load.
 // Expects: RUN, HOPS, SHARED (it divides DEPTH and FOLD_ROWS), TILE (frames per job, whole strips), SCRATCH_VECTORS.
 // `taps` is [vector of a row][DEPTH], with each value repeated IN_PARTS times.
-#include "fft/runs.cl"
-#include "fir/lanes_stream.cl"
+#include "common/runs.cl"
 #include "multirate/bank.cl"
+#include "stream/lanes_stream.cl"
 
 #if !defined(RUN) || !defined(HOPS) || !defined(SHARED) || !defined(TILE) || !defined(SCRATCH_VECTORS)
 #error "lanes_bank.cl needs RUN, HOPS, SHARED, TILE and SCRATCH_VECTORS"
@@ -55,7 +55,7 @@ INLINE void store_columns(global scalar* frame, uint column, uint point, real su
     }
 }
 
-INLINE void sum_strip(const Stream* stream, long turn, long frame, global const scalar* window,
+INLINE void sum_strip(const Stream* stream, long rotation, long frame, global const scalar* window,
                       global const real* taps) {
     const long position = stream->first + frame * DECIMATION;
     global scalar* to = stream->output + frame * BANK * 2;
@@ -68,7 +68,7 @@ INLINE void sum_strip(const Stream* stream, long turn, long frame, global const 
         read_ahead(&ahead, RUN);
         sum_columns(totals, window + v * LANES, taps + (size_t)v * DEPTH);
         unrolled_for (int s = 0; s < RUN; ++s) {
-            const uint base = point_of_column_zero(turn, position + s * (DECIMATION % BANK));
+            const uint base = point_of_column_zero(rotation, position + s * (DECIMATION % BANK));
             if (frame + s < stream->outputs) {
                 store_columns(to + s * BANK * 2, v * FRAMES_PER_VECTOR, wrapped(base + v * FRAMES_PER_VECTOR),
                               totals[s]);
@@ -77,7 +77,7 @@ INLINE void sum_strip(const Stream* stream, long turn, long frame, global const 
     }
 }
 
-kernel void bank(STREAM_ARGS, long turn, global const real* restrict taps, global real* scratch) {
+kernel void bank(STREAM_ARGS, long rotation, global const real* restrict taps, global real* scratch) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
     global scalar* staged = (global scalar*)(scratch + get_global_id(0) * SCRATCH_VECTORS);
@@ -92,7 +92,7 @@ kernel void bank(STREAM_ARGS, long turn, global const real* restrict taps, globa
             stage_samples(staged, &stream, 0, position, span);
         }
         for (long done = 0; done < count; done += RUN) {
-            sum_strip(&stream, turn, start + done, windows + done * DECIMATION * IN_PARTS, taps);
+            sum_strip(&stream, rotation, start + done, windows + done * DECIMATION * IN_PARTS, taps);
         }
     }
     save_history(&stream);

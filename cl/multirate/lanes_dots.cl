@@ -5,8 +5,8 @@
 // per job, whole vectors), SPAN (the frames that a tile stages, whole vectors). `taps` has a reversed row for each
 // phase, padded with zeros in front.
 #include "common/read_ahead.cl"
+#include "common/runs.cl"
 #include "common/shares.cl"
-#include "fft/runs.cl"
 #include "multirate/stream.cl"
 
 #if !defined(TAP_VECTORS) || !defined(DEPTH) || !defined(FOLD_VECTORS) || !defined(TILE) || !defined(SPAN)
@@ -26,7 +26,8 @@ INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* br
     for (long i = 0; i < count; i += LANES) {
         cplx samples = codes_run(from + i * IN_PARTS, zero_point);
         if (MIXING) {
-            samples = mul(samples, plain ? turns_at(&tuning, (size_t)i) : mul(turns_at(&tuning, (size_t)i), anchor));
+            samples = mul(samples,
+                          plain ? table_phasors(&tuning, (size_t)i) : mul(table_phasors(&tuning, (size_t)i), anchor));
         } else {
             samples = scaled(CODE_VALUE, samples);
         }
@@ -40,7 +41,7 @@ INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* br
 // Any frames, mixed with their true phases.
 static inline void stage(global scalar* re, global scalar* im, const Branch* branch, long position, long count) {
     for (long i = 0; i < count; ++i) {
-        const long vectors = min(min(branch->stream->frames - position, count) - i, (long)TURNS) / LANES;
+        const long vectors = min(min(branch->stream->frames - position, count) - i, (long)PHASORS) / LANES;
         if (IN_STEP == 1 && position + i >= 0 && vectors > 0) {
             const cplx anchor = MIXING ? broadcast(CODE_VALUE * phasor_at(&branch->oscillator, position + i)) : zero();
             stage_vectors(re + i, im + i, branch, position + i, vectors * LANES, anchor, false);
@@ -58,7 +59,7 @@ static inline void stage(global scalar* re, global scalar* im, const Branch* bra
 // Returns the factor that the tile's outputs still need. Where the oscillator's table covers the tile, the phase at
 // its start and the codes' scale wait until then, when there are far fewer samples.
 INLINE scalar2 stage_tile(global scalar* staged, const Branch* branch, long position, long count) {
-    if (MIXING && SPAN <= TURNS && IN_STEP == 1 && position >= 0 && position + count <= branch->stream->frames) {
+    if (MIXING && SPAN <= PHASORS && IN_STEP == 1 && position >= 0 && position + count <= branch->stream->frames) {
         stage_vectors(staged, staged + SPAN, branch, position, count, zero(), true);
         return CODE_VALUE * phasor_at(&branch->oscillator, position);
     }
@@ -137,20 +138,28 @@ INLINE void filter_tile(const Branch* branch, long start, global scalar* staged,
     }
 }
 
-kernel void dots(STREAM_ARGS, OSCILLATOR_ARGS, long into_period, global const real* restrict taps,
-                 global scalar* scratch) {
+// Writes one branch's row of the next call's history. A row is no longer than a window, and so fits `staged`.
+INLINE void save_branch_history(const Branch* branch, global scalar* staged) {
+    const long kept = branch->stream->next_held;
+    global scalar* row = branch->stream->next_history + branch->row * kept * OUT_PARTS;
+    stage(staged, staged + SPAN, branch, branch->stream->consumed - kept, kept);
+    for (long i = 0; i < kept; ++i) {
+        put_sample(row + i * OUT_PARTS, OUT_PARTS, (scalar2)(staged[i], OUT_PARTS == 2 ? staged[SPAN + i] : 0));
+    }
+}
+
+kernel void dots(STREAM_ARGS, OSCILLATOR_ARGS, global const real* restrict taps, global scalar* scratch) {
     align_stack();
-    (void)into_period;
     const Stream stream = STREAM_FROM_ARGS;
+    global scalar* staged = scratch + get_global_id(0) * SPAN * OUT_PARTS;
     FOR_EACH_JOB (job, CEIL_DIV(outputs, TILE) * BRANCHES) {
         Branch branch;
-        open_branch(&branch, &stream, (uint)(job % BRANCHES), tunings, turns, elapsed);
-        filter_tile(&branch, job / BRANCHES * TILE, scratch + get_global_id(0) * SPAN * OUT_PARTS, taps);
+        open_branch(&branch, &stream, (uint)(job % BRANCHES), tunings, phasors, elapsed);
+        filter_tile(&branch, job / BRANCHES * TILE, staged, taps);
     }
     FOR_EACH_JOB (number, BRANCHES) {
         Branch branch;
-        open_branch(&branch, &stream, (uint)number, tunings, turns, elapsed);
-        global scalar* re = next_history + branch.row * (size_t)next_held;
-        stage(re, re + next_held, &branch, consumed - next_held, next_held);
+        open_branch(&branch, &stream, (uint)number, tunings, phasors, elapsed);
+        save_branch_history(&branch, staged);
     }
 }

@@ -1,11 +1,11 @@
 // One call of a polyphase filter, with or without oscillators in front of it.
 //
 // Output j lies at first + j DECIMATION on the grid of the input upsampled by UP, and `first` is above -UP. Each of
-// a channel's FILTERS branches is the input mixed with one oscillator. The history holds mixed samples, so that a
-// change of frequency leaves the past as it was: for each branch, `held` real parts and then the imaginary ones.
+// a channel's FILTERS branches is the input mixed with one oscillator. The history has a row for each branch.
+// The history holds mixed samples, so that a change of frequency leaves the past as it was.
 // Expects: UP, MIXING (0 or 1).
-#include "common/oscillator.cl"
-#include "fir/stream.cl"
+#include "stream/oscillator.cl"
+#include "stream/stream.cl"
 
 #if !defined(UP) || !defined(MIXING)
 #error "multirate/stream.cl needs UP and MIXING"
@@ -17,15 +17,15 @@ typedef struct {
     const Stream* stream;
     uint channel, filter;
     Oscillator oscillator;
-    size_t row;  // of the history, for the real parts
+    uint row;  // of the history
 } Branch;
 
 // Returning the branch would leave the same intrinsic as a `restrict` argument does, which Oclgrind cannot run.
 INLINE void open_branch(Branch* branch, const Stream* stream, uint number, global const ulong* tunings,
-                        global const scalar* turns, long elapsed) {
-    *branch = (Branch){stream, number / FILTERS, number % FILTERS, {0, 0, 0}, (size_t)number * OUT_PARTS};
+                        global const scalar* phasors, long elapsed) {
+    *branch = (Branch){stream, number / FILTERS, number % FILTERS, {0, 0, 0}, number};
     if (MIXING) {
-        branch->oscillator = oscillator(tunings, turns, elapsed, branch->filter);
+        branch->oscillator = oscillator(tunings, phasors, elapsed, branch->filter);
     }
 }
 
@@ -47,8 +47,7 @@ INLINE scalar2 branch_sample(const Branch* branch, long position) {
         return (scalar2)(0);
     }
     if (position < 0) {
-        global const scalar* re = stream->history + ((long)(branch->row + 1) * stream->held + position);
-        return (scalar2)(re[0], OUT_PARTS == 2 ? re[stream->held] : 0);
+        return history_sample(stream, branch->row, position, OUT_PARTS);
     }
     const scalar2 sample = convert_sample(input_at(stream, branch->channel, position), stream->zero_point);
     return MIXING ? mixed_sample(&branch->oscillator, position, sample) : sample;

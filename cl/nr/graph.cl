@@ -4,7 +4,7 @@
 // code, `together` times as long and with shifts as many times larger, so small codes fill the lanes or the group.
 // In `lanes` kernels a column is whole vectors long, with room for one more before and after it.
 // Expects: WIDTH, and in `group` kernels COLUMNS_BYTES (the local memory for all the columns).
-#include "nr/team.cl"
+#include "nr/work_group.cl"
 
 #define CORE_ROWS 4
 #define PUNCTURED_COLUMNS 2
@@ -30,9 +30,9 @@ INLINE uint column_start(const Graph* graph, uint column) { return column * (gra
 
 // The member's share of a column's places. A CPU takes block after block, and so needs no division.
 #if STEP == 1
-#define FOR_EACH_BIT(graph, block, z)                                                                        \
-    for (uint at = MEMBER, z = at / (graph)->together, block = at % (graph)->together; at < (graph)->length; \
-         at += MEMBERS, z = at / (graph)->together, block = at % (graph)->together)
+#define FOR_EACH_BIT(graph, block, z)                                                                          \
+    for (uint at = LOCAL_ID, z = at / (graph)->together, block = at % (graph)->together; at < (graph)->length; \
+         at += LOCAL_SIZE, z = at / (graph)->together, block = at % (graph)->together)
 #else
 #define FOR_EACH_BIT(graph, block, z)                        \
     for (uint block = 0; block < (graph)->together; ++block) \

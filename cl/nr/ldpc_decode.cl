@@ -80,7 +80,7 @@ INLINE ulong owners_of(const Graph* graph, soft flags, uint i) {
 INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong pending, SHARED const char* beliefs,
                             global const char* messages) {
     ulong failing = 0;
-    for (uint i = MEMBER * STEP; i < graph->length && (pending & ~failing) != 0; i += MEMBERS * STEP) {
+    for (uint i = LOCAL_ID * STEP; i < graph->length && (pending & ~failing) != 0; i += LOCAL_SIZE * STEP) {
         soft wrong = SOFT(0);
         for (uint column = 0; column < graph->systematic; ++column) {
             wrong |= LOAD_SOFT(beliefs + column_start(graph, column) + i) == SOFT(0);
@@ -119,28 +119,29 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
         const long first = task * together;
         const uint count = (uint)min((long)together, blocks - first);
         global const char* own = input + in_offset + first * (systematic + rows - PUNCTURED_COLUMNS) * lifting;
-        const ulong active = pooled(tally, load_beliefs(&graph, own, count, beliefs), false) | ((1 << CORE_ROWS) - 1);
+        const ulong active =
+            reduce_bits(tally, load_beliefs(&graph, own, count, beliefs), false) | ((1 << CORE_ROWS) - 1);
         pin_filler(&graph, filler, beliefs);
         clear_messages(&graph, active, messages);
         ulong pending = ~0ul >> (64 - count);
         for (uint iteration = 1; pending != 0; ++iteration) {
             // The sparse last rows come first. They recover the punctured columns sooner, which saves an iteration.
             for (uint row = 64 - (uint)clz(active); row-- > 0;) {
-                MEET();
+                BARRIER();
                 if (active >> row & 1) {
                     update_row(&graph, row, beliefs, messages);
                 }
             }
-            MEET();
+            BARRIER();
             const bool last = iteration == max_iterations;
             const ulong seen =
                 early_stop || last ? failing_blocks(&graph, active, pending, beliefs, messages) : pending;
-            const ulong failing = pooled(tally, seen, false), done = last ? pending : pending & ~failing;
+            const ulong failing = reduce_bits(tally, seen, false), done = last ? pending : pending & ~failing;
             for (uint block = 0; block < count && done != 0; ++block) {
                 if (done >> block & 1) {
                     pack_signs(&graph, beliefs, 0, systematic, block,
                                output + out_offset + (first + block) * CEIL_DIV(systematic * lifting, 8));
-                    if (MEMBER == 0) {
+                    if (LOCAL_ID == 0) {
                         results[results_offset + first + block].converged = !(failing >> block & 1);
                         results[results_offset + first + block].iterations = iteration;
                     }
@@ -148,6 +149,6 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
             }
             pending &= ~done;
         }
-        MEET();
+        BARRIER();
     }
 }

@@ -42,14 +42,14 @@ kernel void ldpc_encode(long blocks, global const uchar* messages, long in_offse
         const uint count = (uint)min((long)together, blocks - first);
         unpack_messages(&graph, messages + in_offset + first * CEIL_DIV(systematic * lifting, 8), count, columns);
         for (uint row = 0; row < rows; ++row) {
-            MEET();
+            BARRIER();
             add_parity(&graph, row, columns);
         }
-        MEET();
+        BARRIER();
         for (uint block = 0; block < count; ++block) {
             pack_signs(&graph, columns, PUNCTURED_COLUMNS, sent, block,
                        codewords + out_offset + (first + block) * CEIL_DIV(sent * lifting, 8));
         }
-        MEET();
+        BARRIER();
     }
 }

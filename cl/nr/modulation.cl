@@ -2,9 +2,9 @@
 #include "common/shares.cl"
 #include "nr/qam.cl"
 
-kernel void scramble(long bytes, global const uchar* input, long in_offset, global uchar* output, long out_offset,
+kernel void scramble(long count, global const uchar* input, long in_offset, global uchar* output, long out_offset,
                      global const uchar* sequence) {
-    FOR_EACH_JOB (i, bytes) {
+    FOR_EACH_JOB (i, count) {
         output[out_offset + i] = input[in_offset + i] ^ sequence[i];
     }
 }

@@ -1,5 +1,5 @@
 // The constellations of TS 38.211, 5.1, from QPSK to 256-QAM. Bits take the real and the imaginary axis in turn.
-#include "fft/runs.cl"
+#include "common/runs.cl"
 
 #define SOFT_SCALE 5.0f
 #define MOST_BITS_PER_SYMBOL 8

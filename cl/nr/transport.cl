@@ -23,7 +23,7 @@ kernel void sum_pieces(long blocks, global const uchar* payload, long offset, gl
     FOR_EACH_TASK (block, blocks) {
         const uint first = (uint)block * piece, count = payload_in((uint)block, payload_bytes, piece);
         const uint part = remainder_of(crcs, payload + offset + first, count, payload_bytes - first - count, tally);
-        if (MEMBER == 0) {
+        if (LOCAL_ID == 0) {
             parts[block] = part;
         }
     }
@@ -42,7 +42,7 @@ kernel void segment(long blocks, global const uchar* payload, long offset, globa
         FOR_EACH_OWN (i, piece) {
             message[i] = i < count ? payload[offset + block * piece + i] : remainder_byte(whole, i - count);
         }
-        MEET();
+        BARRIER();
         const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece : 0, 0, tally);
         FOR_EACH_OWN (i, pitch - piece) {
             message[piece + i] = remainder_byte(own, i);
@@ -106,7 +106,7 @@ kernel void recover_rate(long blocks, global const char* input, long offset, uin
             k = k == buffer ? 0 : k;
             const uint plane = done / symbols, j = done - plane * symbols;
             const uint run = min(symbols - j, (k < filler_from ? filler_from : buffer) - k);
-            MEET();
+            BARRIER();
             add_run(sums + k, input + offset + (first + j) * symbol_spacing + plane * bit_spacing, symbol_spacing, run);
             k += run;
             done += run;
@@ -126,7 +126,7 @@ kernel void join_pieces(long blocks, global const uchar* messages, global uchar*
         }
         const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece + BLOCK_CRC_BYTES : 0, 0, tally);
         const uint part = remainder_of(crcs, message, piece, (uint)(blocks - 1 - block) * piece, tally);
-        if (MEMBER == 0) {
+        if (LOCAL_ID == 0) {
             parts[block] = part;
             results[block].converged &= own == 0;
         }

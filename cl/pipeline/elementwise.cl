@@ -2,17 +2,17 @@
 // in frequency, a window, the user's function, and a detector.
 // Expects: CHANNELS, OUT_PARTS, MIXING, WINDOW (its length, or 0), USER_MAP (the parts that it gives, or 0), DETECT.
 // `window` goes round once more for a vector's length.
-#include "common/oscillator.cl"
+#include "common/detect.cl"
+#include "common/runs.cl"
 #include "common/samples.cl"
 #include "common/shares.cl"
-#include "fft/detect.cl"
-#include "fft/runs.cl"
+#include "stream/oscillator.cl"
 
 #if !defined(CHANNELS) || !defined(OUT_PARTS) || !defined(MIXING) || !defined(WINDOW) || !defined(USER_MAP)
 #error "elementwise.cl needs CHANNELS, OUT_PARTS, MIXING, WINDOW and USER_MAP"
 #endif
 
-// The samples in a job, no more than TURNS.
+// The samples in a job, no more than PHASORS.
 #define PIECE (LANES == 1 ? 1 : 512)
 
 INLINE cplx read_samples(global const in_part* from, int count, scalar zero_point) {
@@ -47,14 +47,14 @@ kernel void elementwise(global const in_part* input, long in_offset, global scal
     FOR_EACH_JOB (job, CEIL_DIV(samples, PIECE)) {
         Oscillator tuning = {0, 0, 0};
         if (MIXING) {
-            tuning = oscillator(tunings, turns, elapsed, 0);
+            tuning = oscillator(tunings, phasors, elapsed, 0);
         }
         const cplx anchor = broadcast(phasor_at(&tuning, job * PIECE));
         for (long i = job * PIECE; i < min((job + 1) * PIECE, samples); i += LANES) {
             const int count = (int)min((long)LANES, samples - i);
             Run run = as_run(read_samples(input + (in_offset + i) * IN_PARTS, count, zero_point));
             if (MIXING && CHANNELS == 1 && LANES > 1) {
-                run.all = mul(run.all, mul(turns_at(&tuning, (size_t)(i - job * PIECE)), anchor));
+                run.all = mul(run.all, mul(table_phasors(&tuning, (size_t)(i - job * PIECE)), anchor));
             }
             for (int lane = 0; MIXING && (CHANNELS > 1 || LANES == 1) && lane < LANES; ++lane) {
                 set_lane(&run, lane, mixed_sample(&tuning, (i + lane) / CHANNELS, get_lane(&run, lane)));

@@ -4,9 +4,9 @@
 // to the last place over any number of rows. A job takes some columns through all the rows. On a GPU, SLICES
 // work-items share each column's rows.
 // Expects: BINS, PITCH (of `powers` and `sums`, whole pieces), PIECE (columns in a job), SLICES, DETECT.
+#include "common/detect.cl"
+#include "common/runs.cl"
 #include "common/shares.cl"
-#include "fft/detect.cl"
-#include "fft/runs.cl"
 
 #if !defined(BINS) || !defined(PITCH) || !defined(PIECE) || !defined(SLICES)
 #error "average.cl needs BINS, PITCH, PIECE and SLICES"
@@ -74,7 +74,7 @@ INLINE void average_columns(uint column, uint slice, global const scalar* powers
                             global scalar* sums, long summed, long averages, global const scalar* weights,
                             global scalar* output) {
     global scalar* own = sums + slice * 2 * PITCH + column;
-    for (long frame = 0; frame < frames || summed == averages;) {
+    for (long frame = 0; frame < frames || (summed > 0 && summed == averages);) {
         const long count = min(frames - frame, averages - summed);
         if (summed == 0) {
             clear(own);

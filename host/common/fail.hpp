@@ -28,4 +28,17 @@ inline void require_within(std::string_view name, std::size_t value, std::size_t
     }
 }
 
+/// Refuses an integer that has been cast to an enumeration, and lies beyond its `last` enumerator.
+template <class Enum>
+void require_enumerator(std::string_view name, Enum value, Enum last) {
+    require_within(name, static_cast<std::size_t>(value), 0, static_cast<std::size_t>(last));
+}
+
+/// Refuses a span that has elements but no address.
+inline void require_address(std::string_view name, const void* data, std::size_t size) {
+    if (data == nullptr && size > 0) {
+        refuse("{} has {} elements, but a null address", name, size);
+    }
+}
+
 }  // namespace clsignal

@@ -6,10 +6,9 @@
 #include <string_view>
 
 #include "clsignal/types.hpp"
+#include "common/fail.hpp"
 
 namespace clsignal {
-
-using detail::SampleType;
 
 struct SampleFormat {
     std::string_view name;
@@ -36,10 +35,14 @@ inline constexpr std::array<SampleFormat, 8> sample_formats{{
     {"cu8", "uchar", 1, 2, true, true},
 }};
 
-constexpr const SampleFormat& format_of(SampleType type) { return sample_formats.at(static_cast<std::size_t>(type)); }
+/// Refuses a value that names no sample type.
+inline const SampleFormat& format_of(SampleType type) {
+    require_enumerator("the sample type", type, SampleType::cu8);
+    return sample_formats.at(static_cast<std::size_t>(type));
+}
 
 /// The real or the complex type in which samples of type `input` are computed.
-constexpr SampleType computed_type(SampleType input, std::size_t parts) {
+inline SampleType computed_type(SampleType input, std::size_t parts) {
     if (format_of(input).is_double()) {
         return parts == 1 ? SampleType::f64 : SampleType::cf64;
     }

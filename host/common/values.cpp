@@ -1,6 +1,7 @@
 #include "common/values.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "common/fail.hpp"
@@ -8,31 +9,53 @@
 namespace clsignal {
 namespace {
 
+// The caller's memory may be misaligned.
 template <class T>
-Values widen(const detail::RawValues& raw) {
-    const auto* first = static_cast<const T*>(raw.values);
-    return {first, first + raw.size};
+Values widen(AnyConstSpan values) {
+    Values wide(values.size);
+    for (std::size_t i = 0; i < values.size; ++i) {
+        T value{};
+        std::memcpy(&value, static_cast<const std::byte*>(values.data) + i * sizeof(T), sizeof(T));
+        wide[i] = value;
+    }
+    return wide;
 }
 
-Values widen(const detail::RawValues& raw) {
-    switch (raw.type) {
+Values widen(AnyConstSpan values, std::string_view name) {
+    require_address(name, values.data, values.size);
+    switch (values.type) {
         case SampleType::f32:
-            return widen<float>(raw);
+            return widen<float>(values);
         case SampleType::cf32:
-            return widen<cf32>(raw);
+            return widen<cf32>(values);
         case SampleType::f64:
-            return widen<double>(raw);
+            return widen<double>(values);
+        case SampleType::cf64:
+            return widen<cf64>(values);
         default:
-            return widen<cf64>(raw);
+            refuse("{} has {} values, but must have floating-point ones", name, format_of(values.type).name);
     }
 }
 
 }  // namespace
 
-Values read_finite(const detail::RawValues& values, std::string_view name, SampleType type) {
+void require_type(std::string_view name, SampleType type, SampleType expected) {
+    if (type != expected) {
+        refuse("{} has {} samples, but must have {} samples", name, format_of(type).name, format_of(expected).name);
+    }
+}
+
+void require_same_precision(SampleType input, SampleType output) {
+    if (output != computed_type(input, format_of(output).parts)) {
+        refuse("the output type is {}, but {} input is computed as {} or {}", format_of(output).name,
+               format_of(input).name, format_of(computed_type(input, 1)).name, format_of(computed_type(input, 2)).name);
+    }
+}
+
+Values read_finite(AnyConstSpan values, std::string_view name, SampleType type) {
     const bool double_precision = format_of(type).is_double();
     const double largest = double_precision ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
-    Values wide = widen(values);
+    Values wide = widen(values, name);
     for (std::size_t i = 0; i < wide.size(); ++i) {
         for (const double part : {wide[i].real(), wide[i].imag()}) {
             if (std::isnan(part) || std::abs(part) > largest) {

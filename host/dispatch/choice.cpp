@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "common/fail.hpp"
-#include "dispatch/tuned.hpp"
+#include "dispatch/tuning_lookup.hpp"
 
 namespace clsignal::dispatch {
 namespace {
@@ -20,55 +20,78 @@ double weight_of(ErrorCode failure) {
 
 }  // namespace
 
-std::string choose(runtime::Engine& engine, const Task& task, const Constraints& constraints,
-                   const std::function<void(const Offer&)>& prepare) {
+std::string describe(std::span<const KernelChoice> choices, std::string_view separator) {
+    std::string text;
+    for (const KernelChoice& choice : choices) {
+        text.append(text.empty() ? "" : separator).append(choice.description);
+    }
+    return text;
+}
+
+void require_precision(const runtime::DeviceFacts& facts, SampleType type) {
+    if (format_of(type).is_double() && !facts.device.double_precision) {
+        fail(ErrorCode::unsupported, "{} has no double precision, which {} samples need", facts.device.name,
+             format_of(type).name);
+    }
+}
+
+KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints& requested,
+                    const std::function<void(const Candidate&)>& prepare) {
+    require_precision(engine.facts(), task.input);
+    const Constraints constraints = with_settings(requested, engine.settings());
     const std::string& problem = task.description;
-    std::vector<Offer> offers = task.offers(engine.facts(), constraints);
-    std::string first_reason = "the fastest by estimate";
-    if (const std::optional<Advice> advice = tuned_choice(engine, task, constraints, offers)) {
-        const auto tuned = offers.begin() + (advice->offer - offers.data());
-        std::rotate(offers.begin(), tuned, tuned + 1);
-        first_reason = advice->reason;
+    std::vector<Candidate> candidates = task.candidates(engine.facts(), constraints);
+    const std::optional<TunedChoice> tuned = tuned_choice(engine, task, constraints, candidates);
+    if (tuned) {
+        const auto winner = candidates.begin() + (tuned->candidate - candidates.data());
+        std::rotate(candidates.begin(), winner, winner + 1);
     }
     const Device& device = engine.facts().device;
     std::optional<Error> first_failure;
     std::map<std::size_t, double> failures;
     // What one of a strategy's kernels was allowed, the others are taken to be, which saves building each.
     std::map<std::size_t, std::size_t> group_limits;
-    const auto exceeds_limit = [&](const Offer& offer) {
-        return group_limits.contains(offer.strategy) &&
-               std::ranges::any_of(task.stages(offer, engine.facts()), [&](const Stage& stage) {
-                   return stage.geometry.group_size > group_limits[offer.strategy];
+    const auto exceeds_limit = [&](const Candidate& candidate) {
+        return group_limits.contains(candidate.strategy) &&
+               std::ranges::any_of(task.stages(candidate, engine.facts()), [&](const Stage& stage) {
+                   return stage.geometry.group_size > group_limits[candidate.strategy];
                });
     };
-    for (const Offer& offer : offers) {
-        if (failures[offer.strategy] >= 1) {
+    for (const Candidate& candidate : candidates) {
+        if (failures[candidate.strategy] >= 1) {
             continue;
         }
         try {
-            if (exceeds_limit(offer)) {
+            if (exceeds_limit(candidate)) {
                 continue;
             }
-            prepare(offer);
+            prepare(candidate);
         } catch (const Error& error) {
             if (error.code() == ErrorCode::invalid_argument) {
                 throw;
             }
             if (const auto* too_large = dynamic_cast<const runtime::GroupTooLarge*>(&error)) {
-                group_limits[offer.strategy] = too_large->limit;
+                group_limits[candidate.strategy] = too_large->limit;
             }
-            engine.log(fmt::format("passing over {}: {}", to_text(offer), error.what()));
-            failures[offer.strategy] += weight_of(error.code());
+            engine.log(fmt::format("passing over {}: {}", to_text(candidate), error.what()));
+            failures[candidate.strategy] += weight_of(error.code());
             first_failure = first_failure.value_or(error);
             continue;
         }
-        const std::string reason =
-            first_failure ? fmt::format("a fallback from {}, as {}", to_text(offers.front()), first_failure->what())
-                          : first_reason;
-        std::string description =
-            fmt::format("{} for {} on {}: {}{}", to_text(offer), problem, device.name, reason, to_text(constraints));
-        engine.log(description);
-        return description;
+        std::string reason = tuned ? tuned->reason : "the fastest by estimate";
+        if (first_failure) {
+            reason = fmt::format("a fallback from {}, as {}", to_text(candidates.front()), first_failure->what());
+        }
+        KernelChoice choice{.problem = problem,
+                            .strategy = std::string(candidate.name),
+                            .family = candidate.family,
+                            .parameters = candidate.parameters,
+                            .fallback = first_failure.has_value(),
+                            .tuned_for = tuned && !first_failure ? tuned->record_problem : "",
+                            .description = fmt::format("{} for {} on {}: {}{}", to_text(candidate), problem,
+                                                       device.name, reason, to_text(constraints))};
+        engine.log(choice.description);
+        return choice;
     }
     if (first_failure) {
         fail(first_failure->code(), "cannot run {}{}: {}", problem, to_text(constraints), first_failure->what());

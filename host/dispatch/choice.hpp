@@ -1,25 +1,34 @@
-// The dispatcher: which of a task's offers runs.
+// The dispatcher: which of a task's candidates runs.
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
+#include <string_view>
 
+#include "clsignal/choice.hpp"
 #include "dispatch/task.hpp"
 
 namespace clsignal::dispatch {
 
-/// Calls `prepare` on the tuned offer, if there is one, and then on the others in order, until one does not throw.
-/// Returns what was chosen and why. An offer that was passed over shows in that text as a "fallback".
-std::string choose(runtime::Engine& engine, const Task& task, const Constraints& constraints,
-                   const std::function<void(const Offer&)>& prepare);
+/// Calls `prepare` on the tuned candidate, if there is one, and then on the others in order, until one does not throw.
+/// The context's settings complete `constraints`.
+KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints& constraints,
+                    const std::function<void(const Candidate&)>& prepare);
 
-/// The same for an operator's table and problem. `prepare` takes the offer's recipe.
+/// choose() for an operator's table and problem. `prepare` takes the candidate's recipe.
 template <class Table, class Problem, class Prepare>
-std::string choose_recipe(runtime::Engine& engine, const Table& strategies, const Problem& problem,
-                          const Constraints& constraints, const Prepare& prepare) {
-    return choose(engine, task_for(strategies, problem), constraints, [&](const Offer& offer) {
-        prepare(strategies.at(offer.strategy).recipe(problem, offer.candidate.parameters, engine.facts()));
+KernelChoice choose_recipe(runtime::Engine& engine, const Table& strategies, const Problem& problem,
+                           const Constraints& constraints, const Prepare& prepare) {
+    return choose(engine, task_for(strategies, problem), constraints, [&](const Candidate& candidate) {
+        prepare(strategies.at(candidate.strategy).recipe(problem, candidate.parameters, engine.facts()));
     });
 }
+
+/// The descriptions of several choices as one text.
+std::string describe(std::span<const KernelChoice> choices, std::string_view separator);
+
+/// Refuses double precision on a device without it. choose() calls this first.
+void require_precision(const runtime::DeviceFacts& facts, SampleType type);
 
 }  // namespace clsignal::dispatch

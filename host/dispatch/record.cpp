@@ -52,11 +52,11 @@ Identity Identity::of(const Device& device) {
     return {printable(device.platform), printable(device.name), device.compute_units};
 }
 
-const Offer* Choice::among(std::span<const Offer> offers) const {
-    const auto found = std::ranges::find_if(offers, [this](const Offer& offer) {
-        return offer.name == strategy && std::ranges::includes(offer.candidate.parameters, parameters);
+const Candidate* Choice::among(std::span<const Candidate> candidates) const {
+    const auto found = std::ranges::find_if(candidates, [this](const Candidate& candidate) {
+        return candidate.name == strategy && std::ranges::includes(candidate.parameters, parameters);
     });
-    return found == offers.end() ? nullptr : &*found;
+    return found == candidates.end() ? nullptr : &*found;
 }
 
 std::string to_json(const Record& record) {
@@ -99,25 +99,26 @@ Record parse_record(std::string_view text) try {
     refuse("it is no tuning record:{}", printable(cause.substr(cause.find(']') + 1)));
 }
 
-std::string to_json(const Journal& journal) {
+std::string to_json(const Checkpoint& checkpoint) {
     Json attempts = Json::array();
-    for (const Attempt& attempt : journal.attempts) {
+    for (const Attempt& attempt : checkpoint.attempts) {
         attempts.push_back({{"choice", json_of(attempt.choice)},
                             {"starts", attempt.starts},
                             {"time", attempt.time ? Json(*attempt.time) : Json()}});
     }
-    return Json{{"driver", journal.driver}, {"seconds_spent", journal.seconds_spent}, {"attempts", attempts}}.dump(2);
+    return Json{{"driver", checkpoint.driver}, {"seconds_spent", checkpoint.seconds_spent}, {"attempts", attempts}}
+        .dump(2);
 }
 
-Journal parse_journal(std::string_view text) try {
+Checkpoint parse_checkpoint(std::string_view text) try {
     const Json json = parse_shallow(text);
-    Journal journal{json.at("driver"), std::max(0.0, json.at("seconds_spent").get<double>())};
+    Checkpoint checkpoint{json.at("driver"), std::max(0.0, json.at("seconds_spent").get<double>())};
     for (const Json& attempt : json.at("attempts")) {
         const Json& time = attempt.at("time");
-        journal.attempts.push_back({choice_from(attempt.at("choice")), whole(attempt.at("starts")),
-                                    time.is_null() ? std::nullopt : std::optional(time.get<double>())});
+        checkpoint.attempts.push_back({choice_from(attempt.at("choice")), whole(attempt.at("starts")),
+                                       time.is_null() ? std::nullopt : std::optional(time.get<double>())});
     }
-    return journal;
+    return checkpoint;
 } catch (const std::exception&) {
     return {};
 }

@@ -30,9 +30,9 @@ struct Choice {
     std::string strategy{};
     Parameters parameters{};
 
-    static Choice of(const Offer& offer) { return {std::string(offer.name), offer.candidate.parameters}; }
-    /// The first offer with these parameters. It may have others that a later release has added.
-    [[nodiscard]] const Offer* among(std::span<const Offer> offers) const;
+    static Choice of(const Candidate& candidate) { return {std::string(candidate.name), candidate.parameters}; }
+    /// The first candidate with these parameters. It may have others that a later release has added.
+    [[nodiscard]] const Candidate* among(std::span<const Candidate> candidates) const;
     bool operator==(const Choice&) const = default;
 };
 
@@ -58,14 +58,14 @@ struct Attempt {
     std::optional<double> time{};
 };
 
-struct Journal {
+struct Checkpoint {
     std::string driver{};
     double seconds_spent = 0;
     std::vector<Attempt> attempts{};
 };
 
-std::string to_json(const Journal& journal);
+std::string to_json(const Checkpoint& checkpoint);
 /// Empty if the text is damaged.
-Journal parse_journal(std::string_view text);
+Checkpoint parse_checkpoint(std::string_view text);
 
 }  // namespace clsignal::dispatch

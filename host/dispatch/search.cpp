@@ -1,6 +1,6 @@
-// The baseline is the first offer that is right. Others are screened against it one at a time: first each strategy's
-// best guess, then those that differ least from the fastest so far. The fastest few meet the baseline in a final.
-// Every time is a ratio to the baseline's in the same round, which cancels the machine's own drift.
+// The baseline is the first candidate that is right. Others are screened against it one at a time: first each
+// strategy's best guess, then those that differ least from the fastest so far. The fastest few meet the baseline in a
+// final. Every time is a ratio to the baseline's in the same round, which cancels the machine's own drift.
 #include "dispatch/search.hpp"
 
 #include <algorithm>
@@ -20,7 +20,7 @@ constexpr std::size_t screening_rounds = 5;
 constexpr std::size_t finalists = 3;
 constexpr std::size_t fewest_final_rounds = 9;
 constexpr std::size_t most_final_rounds = 101;
-// An offer that is estimated to be this much slower than its family's best is not worth a build.
+// A candidate that is estimated to be this much slower than its family's best is not worth a build.
 constexpr double hopeless = 3;
 // The gain that must remain after three standard errors are taken off.
 constexpr double least_gain = 1.02;
@@ -39,55 +39,57 @@ double standard_error_of_median(std::vector<double> values) {
     return 1.86 * median(values) / std::sqrt(static_cast<double>(values.size()));
 }
 
-// The first call leaves the caches as this contestant has them, and short calls are averaged.
-double sample(const Contestant& contestant) {
+// The first call leaves the caches as this timed_candidate has them, and short calls are averaged.
+double sample(const TimedCandidate& timed_candidate) {
     constexpr double shortest_seconds = 2e-3;
     constexpr double longest_warmed = 0.1;
-    const double first = contestant.time();
+    const double first = timed_candidate.time();
     double total = 0;
     int calls = 0;
     for (; first < longest_warmed && total < shortest_seconds && calls < 100; ++calls) {
-        total += contestant.time();
+        total += timed_candidate.time();
     }
     return calls > 0 ? total / calls : first;
 }
 
-std::size_t differences(const Offer& a, const Offer& b) {
+std::size_t differences(const Candidate& a, const Candidate& b) {
     std::size_t count = a.strategy == b.strategy ? 0 : 2;
-    for (const auto& [name, value] : a.candidate.parameters) {
-        const auto other = b.candidate.parameters.find(name);
-        count += other != b.candidate.parameters.end() && other->second != value ? 1U : 0U;
+    for (const auto& [name, value] : a.parameters) {
+        const auto other = b.parameters.find(name);
+        count += other != b.parameters.end() && other->second != value ? 1U : 0U;
     }
     return count;
 }
 
 class Search {
 public:
-    Search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Offer> offers, const Store& store)
+    Search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Candidate> candidates,
+           const Store& store)
         : engine_(engine),
           task_(task),
           key_(key),
-          offers_(offers),
+          candidates_(candidates),
           store_(store),
           options_(engine.settings().tuning),
-          journal_(store.load_journal(key)) {
+          checkpoint_(store.load_checkpoint(key)) {
         const std::string driver = printable(engine.facts().device.driver);
-        if (journal_.driver != driver) {
-            journal_ = {driver};
+        if (checkpoint_.driver != driver) {
+            checkpoint_ = {driver};
         }
-        spent_before_ = journal_.seconds_spent;
+        spent_before_ = checkpoint_.seconds_spent;
     }
 
     Stored run() {
         Stored result{.fault = "no candidate ran and gave the right answer"};
         if (find_baseline()) {
             list_hopeful();
-            for (const Offer* offer = next(); offer != nullptr && fraction() < screening_share; offer = next()) {
-                screen(*offer);
+            for (const Candidate* candidate = next(); candidate != nullptr && fraction() < screening_share;
+                 candidate = next()) {
+                screen(*candidate);
             }
             result = store_.save(hold_final());
         }
-        store_.remove_journal(key_);
+        store_.remove_checkpoint(key_);
         report({}, summary_of(result, engine_.facts().device));
         return result;
     }
@@ -99,57 +101,59 @@ private:
     void report(const std::string& candidate, const std::optional<TuningRecord>& result = {}) const {
         if (options_.progress) {
             options_.progress(
-                {task_.description, candidate, journal_.attempts.size(), result ? 1 : fraction(), result});
+                {task_.description, candidate, checkpoint_.attempts.size(), result ? 1 : fraction(), result});
         }
     }
 
-    Attempt* attempt_at(const Offer& offer) {
-        const auto found = std::ranges::find(journal_.attempts, Choice::of(offer), &Attempt::choice);
-        return found == journal_.attempts.end() ? nullptr : &*found;
+    Attempt* attempt_at(const Candidate& candidate) {
+        const auto found = std::ranges::find(checkpoint_.attempts, Choice::of(candidate), &Attempt::choice);
+        return found == checkpoint_.attempts.end() ? nullptr : &*found;
     }
 
-    void save_journal() {
-        journal_.seconds_spent = spent();
-        store_.save_journal(key_, journal_);
+    void save_checkpoint() {
+        checkpoint_.seconds_spent = spent();
+        store_.save_checkpoint(key_, checkpoint_);
     }
 
-    // Builds and verifies the offer and has `measure` time it, with a note on disk in case that kills the process.
-    std::optional<Contestant> attempt(const Offer& offer, const std::function<double(const Contestant&)>& measure) {
-        report(to_text(offer));
-        Attempt* note = attempt_at(offer);
-        note = note == nullptr ? &journal_.attempts.emplace_back(Attempt{Choice::of(offer)}) : note;
+    // Builds and verifies the candidate and has `measure` time it, with a note on disk in case that kills the process.
+    std::optional<TimedCandidate> attempt(const Candidate& candidate,
+                                          const std::function<double(const TimedCandidate&)>& measure) {
+        report(to_text(candidate));
+        Attempt* note = attempt_at(candidate);
+        note = note == nullptr ? &checkpoint_.attempts.emplace_back(Attempt{Choice::of(candidate)}) : note;
         note->starts = note->time ? 1 : note->starts + 1;
         note->time.reset();
-        save_journal();
-        std::optional<Contestant> contestant;
+        save_checkpoint();
+        std::optional<TimedCandidate> timed_candidate;
         try {
             trial_ = trial_ ? trial_ : task_.trial(engine_);
-            contestant = trial_(offer);
-            if (!contestant->is_right()) {
-                fail(ErrorCode::device_failure, "its relative error is {:.2g}", contestant->error);
+            timed_candidate = trial_(candidate);
+            if (!timed_candidate->is_right()) {
+                fail(ErrorCode::device_failure, "its relative error is {:.2g}", timed_candidate->error);
             }
-            note->time = measure(*contestant);
-            engine_.log(fmt::format("tuning: {} takes {:.2f} of the baseline's time", to_text(offer), *note->time));
+            note->time = measure(*timed_candidate);
+            engine_.log(fmt::format("tuning: {} takes {:.2f} of the baseline's time", to_text(candidate), *note->time));
         } catch (const Error& error) {
-            engine_.log(fmt::format("tuning: dropping {}: {}", to_text(offer), error.what()));
+            engine_.log(fmt::format("tuning: dropping {}: {}", to_text(candidate), error.what()));
             note->time = 0;
-            contestant.reset();
+            timed_candidate.reset();
         }
-        save_journal();
-        return contestant;
+        save_checkpoint();
+        return timed_candidate;
     }
 
     // A process may die of other causes, so the baseline is given up only after it has done so twice.
     bool find_baseline() {
         std::map<std::size_t, std::size_t> failures;
-        for (const Offer& offer : offers_) {
-            const Attempt* note = attempt_at(offer);
-            if (failures[offer.strategy]++ >= 4 || (note != nullptr && !note->time && note->starts >= 2)) {
+        for (const Candidate& candidate : candidates_) {
+            const Attempt* note = attempt_at(candidate);
+            if (failures[candidate.strategy]++ >= 4 || (note != nullptr && !note->time && note->starts >= 2)) {
                 continue;
             }
-            if (std::optional<Contestant> contestant = attempt(offer, [](const Contestant&) { return 1; })) {
-                baseline_ = std::move(*contestant);
-                baseline_offer_ = &offer;
+            if (std::optional<TimedCandidate> timed_candidate =
+                    attempt(candidate, [](const TimedCandidate&) { return 1; })) {
+                baseline_ = std::move(*timed_candidate);
+                baseline_candidate_ = &candidate;
                 return true;
             }
         }
@@ -157,28 +161,28 @@ private:
     }
 
     // On a CPU clFFT is several times slower, and its builds print warnings.
-    [[nodiscard]] bool is_lost_cause(const Offer& offer) const {
-        return offer.family == KernelFamily::clfft && engine_.facts().suits_lanes();
+    [[nodiscard]] bool is_lost_cause(const Candidate& candidate) const {
+        return candidate.family == KernelFamily::clfft && engine_.facts().suits_lanes();
     }
 
     void list_hopeful() {
         std::map<KernelFamily, double> cheapest;
-        for (const Offer& offer : offers_) {
-            const double best = cheapest.emplace(offer.family, offer.candidate.cost).first->second;
-            if (attempt_at(offer) != nullptr) {
-                is_new(offer);
-            } else if (offer.candidate.cost <= hopeless * best && !is_lost_cause(offer)) {
-                waiting_.push_back(&offer);
+        for (const Candidate& candidate : candidates_) {
+            const double best = cheapest.emplace(candidate.family, candidate.cost).first->second;
+            if (attempt_at(candidate) != nullptr) {
+                is_new(candidate);
+            } else if (candidate.cost <= hopeless * best && !is_lost_cause(candidate)) {
+                waiting_.push_back(&candidate);
             }
         }
     }
 
     // Parameters that do not bear on this problem give the same kernels again.
-    bool is_new(const Offer& offer) {
+    bool is_new(const Candidate& candidate) {
         std::string kernels;
         try {
-            for (const Stage& stage : task_.stages(offer, engine_.facts())) {
-                kernels += fmt::format("{} {}\n{}", offer.name, stage.geometry.max_groups, assemble(stage.program));
+            for (const Stage& stage : task_.stages(candidate, engine_.facts())) {
+                kernels += fmt::format("{} {}\n{}", candidate.name, stage.geometry.max_groups, assemble(stage.program));
             }
         } catch (const Error&) {
             return false;
@@ -187,81 +191,82 @@ private:
     }
 
     // Those that were right, the fastest first.
-    [[nodiscard]] std::vector<std::pair<double, const Offer*>> standings() const {
-        std::vector<std::pair<double, const Offer*>> timed;
-        for (const Attempt& note : journal_.attempts) {
-            const Offer* offer = note.choice.among(offers_);
-            if (offer != nullptr && note.time.value_or(0) > 0) {
-                timed.emplace_back(note.time.value_or(0), offer);
+    [[nodiscard]] std::vector<std::pair<double, const Candidate*>> standings() const {
+        std::vector<std::pair<double, const Candidate*>> timed;
+        for (const Attempt& note : checkpoint_.attempts) {
+            const Candidate* candidate = note.choice.among(candidates_);
+            if (candidate != nullptr && note.time.value_or(0) > 0) {
+                timed.emplace_back(note.time.value_or(0), candidate);
             }
         }
         std::ranges::sort(timed);
         return timed;
     }
 
-    const Offer* next() {
-        const std::vector<std::pair<double, const Offer*>> timed = standings();
+    const Candidate* next() {
+        const std::vector<std::pair<double, const Candidate*>> timed = standings();
         std::map<std::string_view, double> best_time;
-        for (const auto& [time, offer] : timed) {
-            best_time.emplace(offer->name, time);
+        for (const auto& [time, candidate] : timed) {
+            best_time.emplace(candidate->name, time);
         }
         std::map<std::string_view, std::size_t> attempts;
-        for (const Attempt& note : journal_.attempts) {
+        for (const Attempt& note : checkpoint_.attempts) {
             ++attempts[note.choice.strategy];
         }
         // A strategy that is far behind, or keeps failing, is left at that.
-        std::erase_if(waiting_, [&](const Offer* offer) {
-            return best_time.contains(offer->name) ? best_time[offer->name] > hopeless * timed.front().first
-                                                   : attempts[offer->name] >= 2;
+        std::erase_if(waiting_, [&](const Candidate* candidate) {
+            return best_time.contains(candidate->name) ? best_time[candidate->name] > hopeless * timed.front().first
+                                                       : attempts[candidate->name] >= 2;
         });
-        const auto priority = [&](const Offer* offer) {
-            return std::tuple(attempts[offer->name] > 0, differences(*offer, *timed.front().second));
+        const auto priority = [&](const Candidate* candidate) {
+            return std::tuple(attempts[candidate->name] > 0, differences(*candidate, *timed.front().second));
         };
         while (!waiting_.empty() && fraction() < screening_share) {
             const auto first = std::ranges::min_element(waiting_, {}, priority);
-            const Offer* offer = *first;
+            const Candidate* candidate = *first;
             waiting_.erase(first);
-            if (is_new(*offer)) {
-                return offer;
+            if (is_new(*candidate)) {
+                return candidate;
             }
         }
         return nullptr;
     }
 
-    void screen(const Offer& offer) {
-        attempt(offer, [this](const Contestant& contestant) {
+    void screen(const Candidate& candidate) {
+        attempt(candidate, [this](const TimedCandidate& timed_candidate) {
             std::vector<double> ratios;
             do {
-                ratios.push_back(sample(contestant) / sample(baseline_));
+                ratios.push_back(sample(timed_candidate) / sample(baseline_));
             } while (ratios.size() < screening_rounds && std::ranges::min(ratios) < 2);
             return median(ratios);
         });
     }
 
     Record hold_final() {
-        std::vector<const Offer*> offers{baseline_offer_};
-        std::vector<Contestant> contestants{baseline_};
-        for (const auto& [time, offer] : standings()) {
-            if (offer != baseline_offer_ && time < 1 && contestants.size() <= finalists) {
-                if (auto contestant = attempt(*offer, [known = time](const Contestant&) { return known; })) {
-                    offers.push_back(offer);
-                    contestants.push_back(std::move(*contestant));
+        std::vector<const Candidate*> candidates{baseline_candidate_};
+        std::vector<TimedCandidate> timed_candidates{baseline_};
+        for (const auto& [time, candidate] : standings()) {
+            if (candidate != baseline_candidate_ && time < 1 && timed_candidates.size() <= finalists) {
+                if (auto timed_candidate =
+                        attempt(*candidate, [known = time](const TimedCandidate&) { return known; })) {
+                    candidates.push_back(candidate);
+                    timed_candidates.push_back(std::move(*timed_candidate));
                 }
             }
         }
-        const std::vector<std::vector<double>> times = take_turns(contestants);
+        const std::vector<std::vector<double>> times = take_turns(timed_candidates);
         Record record{.device = Identity::of(engine_.facts().device),
-                      .driver = journal_.driver,
+                      .driver = checkpoint_.driver,
                       .key = key_,
                       .description = task_.description,
-                      .choice = Choice::of(*baseline_offer_),
-                      .estimate = Choice::of(offers_.front()),
+                      .choice = Choice::of(*baseline_candidate_),
+                      .estimate = Choice::of(candidates_.front()),
                       .seconds = median(times[0])};
         for (std::size_t i = 1; i < times.size(); ++i) {
             std::vector<double> gains(times[i].size());
             std::ranges::transform(times[0], times[i], gains.begin(), std::divides());
             if (median(gains) - 3 * standard_error_of_median(gains) > least_gain && median(gains) > record.gain) {
-                record.choice = Choice::of(*offers[i]);
+                record.choice = Choice::of(*candidates[i]);
                 record.seconds = median(times[i]);
                 record.gain = median(gains);
             }
@@ -269,15 +274,17 @@ private:
         return record;
     }
 
-    // Each round starts with another contestant.
-    [[nodiscard]] std::vector<std::vector<double>> take_turns(const std::vector<Contestant>& contestants) const {
-        std::vector<std::vector<double>> times(contestants.size());
+    // Each round starts with another timed_candidate.
+    [[nodiscard]] std::vector<std::vector<double>> take_turns(
+        const std::vector<TimedCandidate>& timed_candidates) const {
+        std::vector<std::vector<double>> times(timed_candidates.size());
         const Stopwatch stopwatch;
-        const double allowed = contestants.size() > 1 ? (1 - screening_share) * options_.seconds : 0;
+        const double allowed = timed_candidates.size() > 1 ? (1 - screening_share) * options_.seconds : 0;
         for (std::size_t round = 0;
              round < fewest_final_rounds || (round < most_final_rounds && stopwatch.seconds() < allowed); ++round) {
-            for (std::size_t turn = round; turn < round + contestants.size(); ++turn) {
-                times[turn % contestants.size()].push_back(sample(contestants[turn % contestants.size()]));
+            for (std::size_t turn = round; turn < round + timed_candidates.size(); ++turn) {
+                times[turn % timed_candidates.size()].push_back(
+                    sample(timed_candidates[turn % timed_candidates.size()]));
             }
         }
         return times;
@@ -286,24 +293,24 @@ private:
     runtime::Engine& engine_;
     const Task& task_;
     const Key& key_;
-    std::span<const Offer> offers_;
+    std::span<const Candidate> candidates_;
     const Store& store_;
     const TuningOptions& options_;
-    Journal journal_;
+    Checkpoint checkpoint_;
     Stopwatch stopwatch_;
     double spent_before_ = 0;
     Trial trial_;
-    Contestant baseline_;
-    const Offer* baseline_offer_ = nullptr;
-    std::vector<const Offer*> waiting_;
+    TimedCandidate baseline_;
+    const Candidate* baseline_candidate_ = nullptr;
+    std::vector<const Candidate*> waiting_;
     std::set<std::string> seen_;
 };
 
 }  // namespace
 
-Stored search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Offer> offers,
+Stored search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Candidate> candidates,
               const Store& store) {
-    return Search(engine, task, key, offers, store).run();
+    return Search(engine, task, key, candidates, store).run();
 }
 
 }  // namespace clsignal::dispatch

@@ -8,7 +8,6 @@
 
 #include "clsignal/error.hpp"
 #include "common/storage.hpp"
-#include "runtime/access.hpp"
 
 namespace clsignal::dispatch {
 namespace {
@@ -132,18 +131,18 @@ Stored Store::save(const Record& record) const {
     return {path.string(), record, failure ? fmt::format("cannot write {}: {}", path.string(), failure.message()) : ""};
 }
 
-Journal Store::load_journal(const Key& key) const {
-    return parse_journal(read_file(in_folder(name_of(key, "search")), longest_file).value_or(""));
+Checkpoint Store::load_checkpoint(const Key& key) const {
+    return parse_checkpoint(read_file(in_folder(name_of(key, "search")), longest_file).value_or(""));
 }
 
-void Store::save_journal(const Key& key, const Journal& journal) const {
+void Store::save_checkpoint(const Key& key, const Checkpoint& checkpoint) const {
     if (!folder_.empty()) {
         // Without notes, a search only cannot be resumed.
-        std::ignore = replace_file(in_folder(name_of(key, "search")), to_json(journal));
+        std::ignore = replace_file(in_folder(name_of(key, "search")), to_json(checkpoint));
     }
 }
 
-void Store::remove_journal(const Key& key) const {
+void Store::remove_checkpoint(const Key& key) const {
     std::error_code ignored;
     std::filesystem::remove(in_folder(name_of(key, "search")), ignored);
 }
@@ -160,12 +159,3 @@ TuningRecord summary_of(const Stored& stored, const Device& device) {
 }
 
 }  // namespace clsignal::dispatch
-
-std::vector<clsignal::TuningRecord> clsignal::tuning_records(const Context& context) {
-    const runtime::Engine& engine = *detail::Access::engine(context);
-    std::vector<TuningRecord> records;
-    for (const dispatch::Stored& stored : dispatch::Store(engine.settings().tuning_dir, context.device()).all()) {
-        records.push_back(summary_of(stored, context.device()));
-    }
-    return records;
-}

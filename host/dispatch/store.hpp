@@ -36,9 +36,9 @@ public:
     /// Its fault says why, if the record could not be written.
     [[nodiscard]] Stored save(const Record& record) const;
 
-    [[nodiscard]] Journal load_journal(const Key& key) const;
-    void save_journal(const Key& key, const Journal& journal) const;
-    void remove_journal(const Key& key) const;
+    [[nodiscard]] Checkpoint load_checkpoint(const Key& key) const;
+    void save_checkpoint(const Key& key, const Checkpoint& checkpoint) const;
+    void remove_checkpoint(const Key& key) const;
 
     [[nodiscard]] std::filesystem::path lock_path() const { return in_folder(".lock"); }
 

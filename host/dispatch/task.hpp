@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "dispatch/offer.hpp"
+#include "dispatch/candidate.hpp"
 #include "dispatch/stage.hpp"
 
 namespace clsignal::dispatch {
@@ -22,8 +22,8 @@ struct Key {
     std::map<std::string, double> reach{};
 };
 
-/// An offer that has been built and run once.
-struct Contestant {
+/// A candidate that has been built and run once.
+struct TimedCandidate {
     double error = 0;  ///< Relative to an answer that no kernel had a part in.
     double tolerance = 0;
     std::function<double()> time{};  ///< Runs the usual call, and returns the seconds that it took.
@@ -31,28 +31,31 @@ struct Contestant {
     [[nodiscard]] bool is_right() const { return error <= tolerance; }
 };
 
-/// Holds the problem's data on a device. Throws if the offer does not build or fit.
-using Trial = std::function<Contestant(const Offer&)>;
+/// Holds the problem's data on a device. Throws if the candidate does not build or fit.
+using Trial = std::function<TimedCandidate(const Candidate&)>;
 
 struct Task {
     Key key{};
     std::string description{};
-    std::function<std::vector<Offer>(const runtime::DeviceFacts&, const Constraints&)> offers{};
-    std::function<std::vector<Stage>(const Offer&, const runtime::DeviceFacts&)> stages{};
+    std::function<std::vector<Candidate>(const runtime::DeviceFacts&, const Constraints&)> candidates{};
+    std::function<std::vector<Stage>(const Candidate&, const runtime::DeviceFacts&)> stages{};
     std::function<Trial(runtime::Engine&)> trial{};
+    SampleType input = SampleType::f32;  ///< Tells the precision that the device needs.
 };
 
-/// `Problem` has key() and describe(). Its namespace has stages_of(Recipe) and trial_for(engine, problem).
+/// `Problem` has `input`, key() and describe(). Its namespace has stages_of(Recipe) and trial_for(engine, problem).
 template <class Table, class Problem>
 Task task_for(const Table& strategies, const Problem& problem) {
-    return {problem.key(), problem.describe(),
+    return {problem.key(),
+            problem.describe(),
             [=](const runtime::DeviceFacts& facts, const Constraints& constraints) {
-                return offers_for(strategies, problem, facts, constraints);
+                return candidates_for(strategies, problem, facts, constraints);
             },
-            [=](const Offer& offer, const runtime::DeviceFacts& facts) {
-                return stages_of(strategies.at(offer.strategy).recipe(problem, offer.candidate.parameters, facts));
+            [=](const Candidate& candidate, const runtime::DeviceFacts& facts) {
+                return stages_of(strategies.at(candidate.strategy).recipe(problem, candidate.parameters, facts));
             },
-            [=](runtime::Engine& engine) { return trial_for(engine, problem); }};
+            [=](runtime::Engine& engine) { return trial_for(engine, problem); },
+            problem.input};
 }
 
 template <class Problem, class Table>
@@ -65,9 +68,9 @@ std::vector<Task> tasks_for(const Table& strategies, const std::vector<Problem>&
     return tasks;
 }
 
-/// The constraints that leave only this offer.
-inline Constraints only(const Offer& offer) {
-    return {.family = offer.family, .strategy = std::string(offer.name), .parameters = offer.candidate.parameters};
+/// The constraints that leave only this candidate.
+inline Constraints only(const Candidate& candidate) {
+    return {.family = candidate.family, .strategy = std::string(candidate.name), .parameters = candidate.parameters};
 }
 
 class Stopwatch {

@@ -55,7 +55,7 @@ std::vector<std::size_t> GroupFamily::split(std::size_t size, std::size_t run, s
     return split_evenly(size, [this](std::size_t length) { return plan_for(length, true).has_value(); });
 }
 
-double GroupFamily::round_trip_cost(std::size_t size, std::size_t /*planes*/) const {
+double GroupFamily::convolution_cost(std::size_t size, std::size_t /*planes*/) const {
     const std::optional<GroupPlan> plan = plan_for(size, false);
     return plan ? plan->cost() : 0;
 }
@@ -66,14 +66,14 @@ void GroupFamily::complete(const Step& step, dispatch::Stage& stage) const {
         fail(ErrorCode::unsupported, "{} has too little local memory for {} points", facts_.device.name, step.length);
     }
     // A single pass has no exchange at which work-items could change seats.
-    const Seating seating{!step.takes_rows(), plan->radices.size() == 1 ? !step.takes_rows() : step.run > 1};
-    plan->add_to(stage, seating);
-    stage.program.flag("LOAD_ACROSS", seating.load_across)
-        .flag("STORE_ACROSS", seating.store_across)
-        .flag("STAGED", step.takes_rows() && step.trip == Step::Trip::one_way && plan->has_narrow_rows());
-    add_roots(stage, step.length * step.rest, problem_.is_double());
-    dispatch::Table& spectrum = stage.tables.emplace_back(problem_.is_double());
-    if (step.trip == Step::Trip::through_chirp) {
+    const ItemMapping mapping{!step.takes_rows(), plan->radices.size() == 1 ? !step.takes_rows() : step.run > 1};
+    plan->add_to(stage, mapping);
+    stage.program.flag("LOAD_ACROSS", mapping.load_across)
+        .flag("STORE_ACROSS", mapping.store_across)
+        .flag("STAGED", step.takes_rows() && step.convolution == Step::Convolution::none && plan->has_narrow_rows());
+    add_roots(stage, step.length * step.rest);
+    dispatch::Table& spectrum = stage.add_table("chirp_spectrum");
+    if (step.convolution == Step::Convolution::bluestein) {
         for (const std::complex<double> value : step.chirp.spectrum()) {
             spectrum.add(value);
         }

@@ -16,9 +16,11 @@ public:
     static std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts);
 
     [[nodiscard]] std::vector<std::size_t> split(std::size_t size, std::size_t run, std::size_t planes) const override;
-    [[nodiscard]] double round_trip_cost(std::size_t size, std::size_t planes) const override;
+    [[nodiscard]] double convolution_cost(std::size_t size, std::size_t planes) const override;
     /// A transform that fits one kernel waits on memory, so nothing is gained by pairing its samples.
-    [[nodiscard]] bool untangles(std::size_t /*pairs*/, std::size_t /*planes*/) const override { return false; }
+    [[nodiscard]] bool postprocesses_real(std::size_t /*pairs*/, std::size_t /*planes*/) const override {
+        return false;
+    }
     /// Its gather and scatter would not coalesce.
     [[nodiscard]] bool has_rader() const override { return false; }
     [[nodiscard]] std::size_t lanes() const override { return 1; }

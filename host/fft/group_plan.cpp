@@ -50,11 +50,6 @@ std::string list_passes(const std::vector<std::size_t>& radices, std::size_t siz
 
 }  // namespace
 
-std::size_t usable_local_bytes(const runtime::DeviceFacts& facts) {
-    constexpr std::size_t headroom = 256;
-    return std::max<std::size_t>(facts.device.local_memory_bytes, headroom) - headroom;
-}
-
 std::optional<GroupPlan> GroupPlan::fit(std::size_t size, std::size_t points, std::size_t scalar_bytes,
                                         const runtime::DeviceFacts& facts, bool columns, std::size_t wanted_items) {
     GroupPlan plan{
@@ -68,7 +63,7 @@ std::optional<GroupPlan> GroupPlan::fit(std::size_t size, std::size_t points, st
         plan.items = std::max(plan.items, std::min({butterflies, fewest_row_items, facts.max_group_size}));
     }
     plan.slots = columns ? std::min(fewest_columns, facts.max_group_size) : 1;
-    const std::size_t room = plan.room_bytes = usable_local_bytes(facts);
+    const std::size_t room = plan.room_bytes = dispatch::usable_local_bytes(facts);
     plan.split_exchange = plan.local_bytes() > room;
     if (plan.items * plan.slots > facts.max_group_size || plan.local_bytes() > room) {
         return std::nullopt;
@@ -102,17 +97,17 @@ std::size_t GroupPlan::local_bytes() const { return slots * least_slot_words(sha
 
 bool GroupPlan::has_narrow_rows() const { return items < fewest_row_items && size > 1 && slots > 1 && !split_exchange; }
 
-ExchangeLayout GroupPlan::layout(Seating seating) const {
+ExchangeLayout GroupPlan::layout(ItemMapping mapping) const {
     std::vector<Exchange> exchanges;
-    add_exchanges(exchanges, radices, seating.load_across, seating.store_across);
-    add_exchanges(exchanges, {radices.rbegin(), radices.rend()}, seating.store_across, seating.store_across);
+    add_exchanges(exchanges, radices, mapping.load_across, mapping.store_across);
+    add_exchanges(exchanges, {radices.rbegin(), radices.rend()}, mapping.store_across, mapping.store_across);
     return best_layout(shape(), exchanges, room_bytes);
 }
 
-void GroupPlan::add_to(dispatch::Stage& stage, Seating seating) const {
-    const ExchangeLayout words = layout(seating);
+void GroupPlan::add_to(dispatch::Stage& stage, ItemMapping mapping) const {
+    const ExchangeLayout words = layout(mapping);
     const std::span<const Padding> paddings = words.paddings;
-    dispatch::Table twiddles(scalar_bytes == sizeof(double));
+    dispatch::Table& twiddles = stage.add_table("twiddles");
     const std::string forward = list_passes(radices, size, paddings, twiddles);
     const std::vector<std::size_t> reversed(radices.rbegin(), radices.rend());
     const std::string inverse =
@@ -131,7 +126,6 @@ void GroupPlan::add_to(dispatch::Stage& stage, Seating seating) const {
         .define("FORWARD_PASSES(PASS)", forward)
         .define("INVERSE_PASSES(PASS)", inverse);
     stage.geometry = {.group_size = items * slots, .pieces_per_group = slots};
-    stage.tables.push_back(std::move(twiddles));
 }
 
 }  // namespace clsignal::fft

@@ -11,7 +11,7 @@
 namespace clsignal::fft {
 
 /// Whether neighbouring work-items take neighbouring transforms, as suits columns, at each end.
-struct Seating {
+struct ItemMapping {
     bool load_across = false;
     bool store_across = false;
 };
@@ -37,10 +37,10 @@ struct GroupPlan {
 
     /// Whether a row has too few work-items for their own loads and stores to coalesce.
     [[nodiscard]] bool has_narrow_rows() const;
-    [[nodiscard]] ExchangeLayout layout(Seating seating) const;
+    [[nodiscard]] ExchangeLayout layout(ItemMapping mapping) const;
 
     /// Adds the defines, the geometry and the table of twiddles.
-    void add_to(dispatch::Stage& stage, Seating seating = {}) const;
+    void add_to(dispatch::Stage& stage, ItemMapping mapping = {}) const;
 
 private:
     [[nodiscard]] GroupShape shape() const;
@@ -48,8 +48,5 @@ private:
     [[nodiscard]] std::size_t local_bytes() const;
     [[nodiscard]] std::size_t points_per_item() const;
 };
-
-/// The local memory that kernels may plan with. Drivers keep a little for themselves.
-std::size_t usable_local_bytes(const runtime::DeviceFacts& facts);
 
 }  // namespace clsignal::fft

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fft/lanes_round_trip.hpp"
+#include "fft/lanes_convolution.hpp"
 #include "fft/rader.hpp"
 #include "fft/radices.hpp"
 #include "fft/strategies.hpp"
@@ -15,7 +15,7 @@ namespace {
 // A shorter transform is over before a second core has woken up.
 constexpr std::size_t shortest_shared = 1 << 16;
 // Sharing a round trip takes four kernels in place of one.
-constexpr std::size_t shortest_shared_round_trip = 1 << 18;
+constexpr std::size_t shortest_shared_convolution = 1 << 18;
 // Cycles per row to bring it in and out, and for one transpose with its twiddle.
 constexpr double ends_cycles = 5;
 constexpr double transpose_cycles = 5;
@@ -37,7 +37,7 @@ Recipe lanes_family_recipe(const Problem& problem, const dispatch::Parameters& p
     const LanesFamily family(problem, parameters, facts);
     Recipe result = recipe_for(problem, steps_for(problem, family), family, facts);
     const bool whole = result.launches.size() == 1 && result.launches.front().stage.kernel == "transform_whole";
-    result.summed = whole ? problem.summable : 1;
+    result.transforms_per_row = whole && problem.row_hooks ? problem.row_hooks->transforms_per_row : 1;
     return result;
 }
 
@@ -122,27 +122,28 @@ std::vector<std::size_t> LanesFamily::split(std::size_t size, std::size_t run, s
     return split_evenly(size, [longest](std::size_t length) { return length <= longest; });
 }
 
-double LanesFamily::round_trip_cost(std::size_t size, std::size_t planes) const {
-    if (size % (lanes_ * lanes_) != 0 || size < LanesRoundTrip::smallest_size(lanes_) ||
-        !suits_one_core(size, planes, shortest_shared_round_trip)) {
+double LanesFamily::convolution_cost(std::size_t size, std::size_t planes) const {
+    if (size % (lanes_ * lanes_) != 0 || size < LanesConvolution::smallest_size(lanes_) ||
+        !suits_one_core(size, planes, shortest_shared_convolution)) {
         return 0;
     }
-    return LanesRoundTrip(quickest_passes(size / lanes_ / lanes_, radix_, facts_), lanes_, problem_.scalar_bytes())
+    return LanesConvolution(quickest_passes(size / lanes_ / lanes_, radix_, facts_), lanes_, problem_.scalar_bytes())
         .cycles(facts_);
 }
 
-bool LanesFamily::untangles(std::size_t pairs, std::size_t planes) const {
+bool LanesFamily::postprocesses_real(std::size_t pairs, std::size_t planes) const {
     return math::is_smooth(pairs, largest_prime_radix) && suits_one_core(pairs, planes, shortest_shared) &&
            best_head(pairs, lanes_);
 }
 
 void LanesFamily::complete(const Step& step, dispatch::Stage& stage) const {
-    if (step.trip != Step::Trip::one_way) {
-        complete_round_trip(step, stage);
+    if (step.convolution != Step::Convolution::none) {
+        complete_convolution(step, stage);
         return;
     }
-    const bool untangling = step.real_out == RealMap::untangle;
-    const std::optional<Head> head = step.takes_rows() ? best_head(step.length, untangling ? lanes_ : 2) : std::nullopt;
+    const bool postprocessing = step.real_out == RealMap::postprocess;
+    const std::optional<Head> head =
+        step.takes_rows() ? best_head(step.length, postprocessing ? lanes_ : 2) : std::nullopt;
     const auto lines_are_quicker = [&] {
         const bool lanes_busy = problem_.batch == 0 || problem_.batch * step.planes >= lanes_;
         const double per_row =
@@ -150,7 +151,7 @@ void LanesFamily::complete(const Step& step, dispatch::Stage& stage) const {
         return lanes_busy && step.length <= longest_quick_line &&
                per_row * static_cast<double>(step.length) < head->cycles * static_cast<double>(lanes_);
     };
-    if (head && (untangling || !lines_are_quicker())) {
+    if (head && (postprocessing || !lines_are_quicker())) {
         complete_whole(step, head->radix, stage);
     } else {
         complete_lines(step, stage);
@@ -172,12 +173,12 @@ void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::S
     if (then_decibels) {
         stage.program.define("DETECT", static_cast<std::size_t>(Detect::power));
     }
-    const bool untangling = step.real_out == RealMap::untangle;
+    const bool postprocessing = step.real_out == RealMap::postprocess;
     const std::size_t rows = step.length / head;
     const LanesPasses passes(quickest_column(rows, radix_, facts_), lanes_, problem_.scalar_bytes());
     passes.add_column_to(stage);
     const math::Roots roots(step.length);
-    dispatch::Table& twiddles = stage.tables.emplace_back(problem_.is_double());
+    dispatch::Table& twiddles = stage.add_table("head_twiddles");
     for (std::size_t row = 0; row < rows; row += lanes_) {
         for (std::size_t k = 1; k < head; ++k) {
             add_lane_twiddles(twiddles, roots, lanes_, std::min(row, rows - lanes_), k);
@@ -190,21 +191,26 @@ void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::S
         .define("PASSES", passes.radices().size() + 1)
         .define("TOGETHER", together)
         .flag("THEN_DECIBELS", then_decibels)
-        .flag("UNTANGLE", untangling);
-    const std::size_t line_rows = untangling ? math::ceil_div(step.length, lanes_) + 1 : 0;
-    const std::size_t summed = step.is_first && step.is_last ? problem_.summable : 1;
-    const std::size_t power_rows = summed > 1 ? math::ceil_div(problem_.to.distance, 2 * lanes_) : 0;
-    stage.program.define("SUMMED", summed).define("POWER_ROWS", power_rows);
-    set_scratch(stage, together * math::ceil_div(head, lanes_) * passes.work_rows() + line_rows + power_rows);
+        .flag("POSTPROCESS", postprocessing);
+    const std::size_t line_rows = postprocessing ? math::ceil_div(step.length, lanes_) + 1 : 0;
+    const bool has_hooks = step.is_first && step.is_last && problem_.row_hooks;
+    const std::size_t planes_per_row = has_hooks ? problem_.row_hooks->transforms_per_row : 1;
+    // The hooks' scratch holds one row of real output.
+    const std::size_t hook_rows = has_hooks ? math::ceil_div(problem_.to.distance, 2 * lanes_) : 0;
+    stage.program.flag("ROW_HOOKS", has_hooks).define("PLANES_PER_ROW", planes_per_row).define("HOOK_ROWS", hook_rows);
+    if (has_hooks) {
+        stage.program.hook_files.push_back(problem_.row_hooks->file);
+    }
+    set_scratch(stage, together * math::ceil_div(head, lanes_) * passes.work_rows() + line_rows + hook_rows);
     stage.geometry.pieces_per_job = step.planes;
-    stage.loop_steps = summed * stage.scratch_bytes_per_group;
+    stage.loop_steps = planes_per_row * stage.scratch_bytes_per_group;
 }
 
 void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const {
     const LanesPasses passes(quickest_column(step.length, radix_, facts_), lanes_, problem_.scalar_bytes());
     passes.add_column_to(stage);
-    add_roots(stage, step.length * step.rest, problem_.is_double());
-    dispatch::Table& lane_twiddles = stage.tables.emplace_back(problem_.is_double());
+    add_roots(stage, step.length * step.rest);
+    dispatch::Table& lane_twiddles = stage.add_table("lane_twiddles");
     const math::Roots roots(step.length * step.rest);
     for (std::size_t k = 0; step.run == 1 && step.rest > 1 && k < step.length; ++k) {
         add_lane_twiddles(lane_twiddles, roots, lanes_, 0, k);
@@ -224,32 +230,33 @@ void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const
     stage.geometry.pieces_per_group = step.takes_rows() ? lanes_ : 4;
 }
 
-void LanesFamily::complete_round_trip(const Step& step, dispatch::Stage& stage) const {
-    const LanesRoundTrip plan(quickest_passes(step.length / lanes_ / lanes_, radix_, facts_), lanes_,
-                              problem_.scalar_bytes());
+void LanesFamily::complete_convolution(const Step& step, dispatch::Stage& stage) const {
+    const LanesConvolution plan(quickest_passes(step.length / lanes_ / lanes_, radix_, facts_), lanes_,
+                                problem_.scalar_bytes());
     plan.add_to(stage);
     const std::vector<std::uint32_t> order = plan.bin_order();
     std::vector<std::complex<double>> spectrum;
     std::vector<std::size_t> indices;
-    if (step.trip == Step::Trip::rader) {
+    const bool rader = step.convolution == Step::Convolution::rader;
+    if (rader) {
         indices = primitive_powers(step.length + 1);
         spectrum = rader_spectrum(indices);
-    } else if (step.trip == Step::Trip::through_chirp) {
+    } else if (step.convolution == Step::Convolution::bluestein) {
         spectrum = step.chirp.spectrum();
     } else {
         for (std::size_t start = 0; start < order.size(); start += lanes_) {
             indices.push_back(order[start]);
         }
     }
-    dispatch::Table& ordered = stage.tables.emplace_back(problem_.is_double());
+    dispatch::Table& ordered = stage.add_table(rader ? "root_spectrum" : "chirp_spectrum");
     std::vector<std::complex<double>> vector(lanes_);
     for (std::size_t start = 0; start < spectrum.size(); start += lanes_) {
         std::ranges::transform(std::span(order).subspan(start, lanes_), vector.begin(),
                                [&](std::uint32_t bin) { return spectrum[bin]; });
         ordered.add_split(vector);
     }
-    stage.tables.emplace_back(problem_.is_double()).add_indices(indices);
-    stage.kernel = step.trip == Step::Trip::rader ? "rader" : "there_and_back";
+    stage.add_table(rader ? "powers" : "bins").add_indices(indices);
+    stage.kernel = rader ? "rader" : "convolve_planes";
     stage.program.file = "fft/lanes_" + stage.kernel + ".cl";
     set_scratch(stage, plan.work_rows());
     stage.geometry.pieces_per_job = step.planes;

@@ -1,4 +1,4 @@
-// Steps on a CPU: cl/fft/lanes_whole.cl, lanes_lines.cl, lanes_there_and_back.cl and lanes_rader.cl.
+// Steps on a CPU: cl/fft/lanes_whole.cl, lanes_lines.cl, lanes_convolve_planes.cl and lanes_rader.cl.
 #pragma once
 
 #include <optional>
@@ -15,8 +15,8 @@ public:
     static std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts);
 
     [[nodiscard]] std::vector<std::size_t> split(std::size_t size, std::size_t run, std::size_t planes) const override;
-    [[nodiscard]] double round_trip_cost(std::size_t size, std::size_t planes) const override;
-    [[nodiscard]] bool untangles(std::size_t pairs, std::size_t planes) const override;
+    [[nodiscard]] double convolution_cost(std::size_t size, std::size_t planes) const override;
+    [[nodiscard]] bool postprocesses_real(std::size_t pairs, std::size_t planes) const override;
     [[nodiscard]] bool has_rader() const override { return true; }
     [[nodiscard]] std::size_t lanes() const override { return lanes_; }
     void complete(const Step& step, dispatch::Stage& stage) const override;
@@ -33,7 +33,7 @@ private:
     void set_scratch(dispatch::Stage& stage, std::size_t rows) const;
     void complete_whole(const Step& step, std::size_t head, dispatch::Stage& stage) const;
     void complete_lines(const Step& step, dispatch::Stage& stage) const;
-    void complete_round_trip(const Step& step, dispatch::Stage& stage) const;
+    void complete_convolution(const Step& step, dispatch::Stage& stage) const;
 
     const Problem& problem_;
     const runtime::DeviceFacts& facts_;

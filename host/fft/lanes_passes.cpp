@@ -61,9 +61,7 @@ std::vector<std::size_t> quickest_column(std::size_t rows, std::size_t favourite
 }
 
 LanesPasses::LanesPasses(std::vector<std::size_t> radices, std::size_t lanes, std::size_t scalar_bytes)
-    : radices_(std::move(radices)),
-      row_bytes_(2 * lanes * scalar_bytes),
-      double_precision_(scalar_bytes == sizeof(double)) {
+    : radices_(std::move(radices)), row_bytes_(2 * lanes * scalar_bytes) {
     // The padding must come at a stride, or divide one that is a power of two.
     const std::size_t way_rows = cache_way_bytes / row_bytes_;
     for (auto radix = radices_.rbegin(); radix != radices_.rend(); ++radix) {
@@ -87,7 +85,7 @@ std::size_t LanesPasses::frequency_of(std::size_t row) const {
 
 void LanesPasses::add_to(dispatch::Stage& stage, std::size_t first_listed) const {
     const math::Roots roots(rows_);
-    dispatch::Table twiddles(double_precision_);
+    dispatch::Table& twiddles = stage.add_table("pass_twiddles");
     std::string outer_splits;
     std::string outer_merges;
     std::string inner_splits;
@@ -119,7 +117,6 @@ void LanesPasses::add_to(dispatch::Stage& stage, std::size_t first_listed) const
         .define("OUTER_MERGES(PASS)", outer_merges)
         .define("INNER_SPLITS(PASS)", inner_splits)
         .define("INNER_MERGES(PASS)", inner_merges);
-    stage.tables.push_back(std::move(twiddles));
 }
 
 void LanesPasses::add_column_to(dispatch::Stage& stage) const {
@@ -129,7 +126,7 @@ void LanesPasses::add_column_to(dispatch::Stage& stage) const {
     for (std::size_t row = 0; row < rows_; row += radices_.back()) {
         places[frequency_of(row)] = slot(row);
     }
-    stage.tables.emplace_back(double_precision_).add_indices(places);
+    stage.add_table("places").add_indices(places);
 }
 
 }  // namespace clsignal::fft

@@ -39,7 +39,7 @@ private:
 
     std::vector<std::size_t> radices_;
     std::size_t row_bytes_;
-    bool double_precision_;
+
     std::size_t rows_ = 1;
     std::size_t pad_every_ = 0;
 };

@@ -4,22 +4,22 @@
 #include <cmath>
 
 #include "common/fail.hpp"
+#include "families.hpp"
 #include "math/integers.hpp"
-#include "runtime/access.hpp"
 
 namespace clsignal::fft {
 namespace {
 
 constexpr std::size_t max_batch = std::size_t{1} << 40;
 
-void set_hop(End& end, std::size_t hop) {
+void set_hop(IoLayout& layout, std::size_t hop) {
     if (hop > 0) {
-        if (end.axes.size() > 1) {
-            refuse("hop is for one dimension, but the shape has {} axes", end.axes.size());
+        if (layout.axes.size() > 1) {
+            refuse("hop is for one dimension, but the shape has {} axes", layout.axes.size());
         }
         require_within("hop", hop, 1, max_batch);
-        end.distance = std::min(math::saturating_product(hop, end.axes.front().stride), max_batch * 1024);
-        end.may_overlap = true;
+        layout.distance = std::min(math::saturating_product(hop, layout.axes.front().stride), max_batch * 1024);
+        layout.may_overlap = true;
     }
 }
 
@@ -35,16 +35,16 @@ Shape frame_of(const FftOptions& options) {
     return options.frame;
 }
 
-End bins_end(const FftOptions& options, bool real) {
+IoLayout bins_layout(const FftOptions& options, bool real) {
     const Shape shape = bins_shape(options.shape, real);
-    End end = End::spaced(shape, shape, options.bins, "bins");
+    IoLayout layout = IoLayout::spaced(shape, shape, options.bins, "bins");
     if (options.shift && real && shape.size() == 1) {
         refuse("shift is set, but a real transform has no negative frequencies on its only axis");
     }
     for (std::size_t i = 0; options.shift && i < shape.size() - (real ? 1 : 0); ++i) {
-        end.axes[i].rotation = shape[i] / 2;
+        layout.axes[i].rotation = shape[i] / 2;
     }
-    return end;
+    return layout;
 }
 
 void set_scales(Setup& setup, Norm norm) {
@@ -60,19 +60,22 @@ void add_inverse(Setup& setup, const FftOptions& options) {
     const Problem& forward = setup.forward;
     if (format_of(forward.input).is_integer || forward.detect != Detect::none || forward.windowed || options.hop > 0 ||
         frame_of(options) != options.shape) {
-        setup.why_no_inverse = "a transform with a window, a hop or a shorter frame has no inverse";
+        setup.why_no_inverse =
+            "a transform with integer input, a detector, a window, a hop or a shorter frame has no inverse";
         return;
     }
     Problem inverse = forward;
     std::swap(inverse.input, inverse.output);
     std::swap(inverse.from, inverse.to);
-    inverse.course = forward.is_real() ? Course::to_real : Course::complex;
+    inverse.kind = forward.is_real() ? TransformKind::to_real : TransformKind::complex;
     setup.inverse = inverse;
 }
 
 }  // namespace
 
-void require_matching_detector(Detect detect, SampleType bins) {
+void validate_bins(SampleType samples, SampleType bins, Detect detect) {
+    require_same_precision(samples, bins);
+    require_enumerator("detect", detect, Detect::power_db);
     if (detect == Detect::none && format_of(bins).parts == 1) {
         refuse("the output type is {}, so detect must name the magnitude, the power or the power in dB",
                format_of(bins).name);
@@ -86,7 +89,8 @@ void require_matching_detector(Detect detect, SampleType bins) {
 Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options) {
     require_valid(options.shape, "shape");
     require_within("batch", options.batch, 0, max_batch);
-    require_matching_detector(options.detect, bins);
+    require_enumerator("norm", options.norm, Norm::none);
+    validate_bins(samples, bins, options.detect);
     if (options.hop > 0 && options.samples.distance > 0) {
         refuse("hop and samples.distance are both set, but either one gives the start of the next frame");
     }
@@ -96,13 +100,13 @@ Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options) 
     if (!window.empty() && window.size() != points_of(frame)) {
         refuse("window has {} weights, but a frame has {} samples", window.size(), points_of(frame));
     }
-    read_finite(detail::raw_values(window), "window", samples);
-    Setup setup{.forward = {.course = real ? Course::from_real : Course::complex,
+    read_finite(window, "window", samples);
+    Setup setup{.forward = {.kind = real ? TransformKind::from_real : TransformKind::complex,
                             .shape = options.shape,
                             .input = samples,
                             .output = bins,
-                            .from = End::spaced(options.shape, frame, options.samples, "samples"),
-                            .to = bins_end(options, real),
+                            .from = IoLayout::spaced(options.shape, frame, options.samples, "samples"),
+                            .to = bins_layout(options, real),
                             .batch = options.batch,
                             .windowed = !window.empty(),
                             .detect = options.detect,
@@ -119,18 +123,24 @@ Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options) 
 Setup filter_setup(SampleType input, const Shape& shape, std::size_t batch, const std::optional<double>& zero_point) {
     require_within("batch", batch, 0, max_batch);
     const SampleFormat& format = format_of(input);
-    return {.forward = {.course = format.parts == 1 ? Course::real_filter : Course::complex_filter,
+    return {.forward = {.kind = format.parts == 1 ? TransformKind::real_filter : TransformKind::complex_filter,
                         .shape = shape,
                         .input = input,
                         .output = computed_type(input, format.parts),
-                        .from = End::packed(shape, shape),
-                        .to = End::packed(shape, shape),
+                        .from = IoLayout::packed(shape, shape),
+                        .to = IoLayout::packed(shape, shape),
                         .batch = batch},
+            .why_no_inverse = "a convolution or a spectral filter has no inverse",
             .forward_scale = 1 / static_cast<double>(points_of(shape)),
             .zero_point = checked_zero_point(zero_point, input)};
 }
 
-Setup spectral_filter_setup(SampleType input, const SpectralFilterOptions& options) {
+ArrayOperatorPtr make_transform(runtime::Engine& engine, SampleType samples, SampleType bins,
+                                const FftOptions& options) {
+    return std::make_unique<Transform>(engine, fft_setup(samples, bins, options));
+}
+
+ArrayOperatorPtr make_transform(runtime::Engine& engine, SampleType input, const SpectralFilterOptions& options) {
     require_valid(options.shape, "shape");
     if (options.spectrum.empty()) {
         refuse("spectrum is empty, but a spectral filter needs that function");
@@ -139,23 +149,7 @@ Setup spectral_filter_setup(SampleType input, const SpectralFilterOptions& optio
     setup.forward.code = {options.load, options.spectrum, options.store};
     setup.data = options.data;
     set_hop(setup.forward.from, options.hop);
-    return setup;
-}
-
-detail::RawTransform make_transform(const Context& context, const Setup& setup) {
-    return detail::RawTransform(std::make_unique<Transform>(detail::Access::engine(context), setup));
+    return std::make_unique<Transform>(engine, setup);
 }
 
 }  // namespace clsignal::fft
-
-namespace clsignal::detail {
-
-RawTransform make_fft(const Context& context, SampleType samples, SampleType bins, const FftOptions& options) {
-    return make_transform(context, fft::fft_setup(samples, bins, options));
-}
-
-RawTransform make_spectral_filter(const Context& context, SampleType input, const SpectralFilterOptions& options) {
-    return make_transform(context, fft::spectral_filter_setup(input, options));
-}
-
-}  // namespace clsignal::detail

@@ -2,20 +2,16 @@
 #pragma once
 
 #include "clsignal/fft.hpp"
-#include "clsignal/spectral_filter.hpp"
 #include "fft/transform.hpp"
 
 namespace clsignal::fft {
 
-void require_matching_detector(Detect detect, SampleType bins);
+/// Refuses a type of bins that does not suit the samples and the detector.
+void validate_bins(SampleType samples, SampleType bins, Detect detect);
 
 Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options);
 
 /// A filter over `shape` that changes nothing yet, with packed arrays at both ends.
 Setup filter_setup(SampleType input, const Shape& shape, std::size_t batch, const std::optional<double>& zero_point);
-
-Setup spectral_filter_setup(SampleType input, const SpectralFilterOptions& options);
-
-detail::RawTransform make_transform(const Context& context, const Setup& setup);
 
 }  // namespace clsignal::fft

@@ -4,9 +4,10 @@
 #include <array>
 #include <cstddef>
 #include <memory>
-#include <string>
 #include <vector>
 
+#include "call/view.hpp"
+#include "dispatch/ready_stage.hpp"
 #include "fft/problem.hpp"
 #include "runtime/clfft.hpp"
 
@@ -14,26 +15,20 @@ namespace clsignal::fft {
 
 /// The scratch that an operator's plans share.
 struct Workspace {
-    std::array<dispatch::Scratch, 2> passed{};  ///< Between steps.
-    dispatch::Scratch within{};                 ///< Of a step's groups.
+    std::array<runtime::Scratch, 2> passed{};                                         ///< Between steps.
+    std::shared_ptr<runtime::Scratch> within = std::make_shared<runtime::Scratch>();  ///< Of a step's groups.
 
-    [[nodiscard]] std::size_t bytes() const { return passed[0].bytes() + passed[1].bytes() + within.bytes(); }
+    [[nodiscard]] std::size_t bytes() const { return passed[0].bytes() + passed[1].bytes() + within->bytes(); }
 };
 
-/// In samples.
-struct Place {
-    const runtime::Memory* memory = nullptr;
-    std::size_t offset = 0;
-};
-
-struct Call {
-    Place input{};
-    Place output{};
+struct PlanCall {
+    call::View input{};
+    call::View output{};
     std::size_t batch = 0;
     bool inverse = false;
     double scale = 1;
     double zero_point = 0;
-    Place user_data{};
+    call::View user_data{};  ///< For the user's functions, or for the I/O hooks.
     const runtime::Memory* window = nullptr;
     const runtime::Memory* response = nullptr;
     std::size_t first = 0;  ///< The number of the first transform, where the caller's batch comes in pieces.
@@ -46,11 +41,11 @@ public:
          const dispatch::Constraints& constraints);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
-    [[nodiscard]] const std::string& description() const { return description_; }
+    [[nodiscard]] const KernelChoice& choice() const { return choice_; }
     [[nodiscard]] std::size_t lanes() const { return recipe_.lanes; }
-    [[nodiscard]] std::size_t summed() const { return recipe_.summed; }
+    [[nodiscard]] std::size_t transforms_per_row() const { return recipe_.transforms_per_row; }
 
-    runtime::CompletionPtr enqueue(const Call& call, runtime::WaitList after);
+    runtime::CompletionPtr enqueue(const PlanCall& call, runtime::WaitList after);
 
 private:
     void prepare(Recipe recipe);
@@ -60,7 +55,7 @@ private:
     runtime::Engine& engine_;
     Workspace& workspace_;
     Problem problem_;
-    std::string description_;
+    KernelChoice choice_;
     Recipe recipe_;  ///< Without its stages, which are in `stages_`.
     std::vector<dispatch::ReadyStage> stages_;
     std::unique_ptr<runtime::ClfftPlan> clfft_;

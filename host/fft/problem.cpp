@@ -25,9 +25,9 @@ std::string Problem::describe() const {
 }
 
 dispatch::Key Problem::key() const {
-    constexpr std::array courses{"complex", "from real", "to real", "complex filter", "real filter"};
+    constexpr std::array kinds{"complex", "from real", "to real", "complex filter", "real filter"};
     return {.op = "fft",
-            .traits = {{"course", courses.at(static_cast<std::size_t>(course))},
+            .traits = {{"course", kinds.at(static_cast<std::size_t>(kind))},
                        {"shape", to_text(shape)},
                        {"input", std::string(format_of(input).name)},
                        {"response", has_response ? "yes" : "no"}},

@@ -83,10 +83,10 @@ std::size_t radix_bits(std::span<const std::size_t> radices) {
     return bits;
 }
 
-void add_roots(dispatch::Stage& stage, std::size_t order, bool double_precision) {
+void add_roots(dispatch::Stage& stage, std::size_t order) {
     const std::size_t fine_bits = math::floor_log2(order) / 2;
     const math::Roots roots(order);
-    dispatch::Table table(double_precision);
+    dispatch::Table& table = stage.add_table("roots");
     for (std::size_t k = 0; k < std::size_t{1} << fine_bits; ++k) {
         table.add(std::complex<double>(roots.precise(k) - 1.0L));
     }
@@ -94,7 +94,6 @@ void add_roots(dispatch::Stage& stage, std::size_t order, bool double_precision)
         table.add(roots(k));
     }
     stage.program.define("FINE_BITS", fine_bits);
-    stage.tables.push_back(std::move(table));
 }
 
 }  // namespace clsignal::fft

@@ -35,6 +35,6 @@ std::string pass_entry(std::initializer_list<std::size_t> numbers);
 std::size_t radix_bits(std::span<const std::size_t> radices);
 
 /// Adds the define and the table of cl/fft/roots.cl, for the roots of this order.
-void add_roots(dispatch::Stage& stage, std::size_t order, bool double_precision);
+void add_roots(dispatch::Stage& stage, std::size_t order);
 
 }  // namespace clsignal::fft

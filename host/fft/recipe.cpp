@@ -1,4 +1,6 @@
-// From steps to a recipe: which memory each one uses, and the defines and tables of cl/fft/ends.cl and planes.cl.
+// From steps to a recipe: which memory each one uses, and the defines and tables of cl/fft/io.cl and planes.cl.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "common/fail.hpp"
@@ -10,7 +12,7 @@ namespace {
 
 // The values of USER_SPECTRUM.
 constexpr std::size_t spectrum_at_output = 1;
-constexpr std::size_t spectrum_in_round_trip = 2;
+constexpr std::size_t spectrum_in_convolution = 2;
 
 bool works_in_place(const Step& step) {
     return step.rest == 1 && step.in_plane == step.out_plane && step.real_in == RealMap::none;
@@ -32,8 +34,8 @@ void assign_memory(const Problem& problem, const std::vector<Step>& steps, Recip
             {.from = held, .to = next, .turns_back = step.turns_back, .follows_clfft = step.follows_clfft});
         held = next;
     }
-    const bool same_shape =
-        problem.to.is_packed() && problem.to.distance == problem.to.extent() && format_of(problem.output).parts == 2;
+    const bool same_shape = problem.to.is_packed() && problem.to.distance == problem.to.extent() &&
+                            format_of(problem.output).parts == 2 && !problem.io_hooks;
     bool all_alike = true;
     for (std::size_t i = 0; i < steps.size(); ++i) {
         all_alike = all_alike && (recipe.launches[i].to != Holder::scratch_b ||
@@ -62,20 +64,44 @@ void require_room(const Problem& problem, const Recipe& recipe, const runtime::D
 }
 
 // Between steps, arrays are packed and complex, and lie as far apart as that step needs.
-End passed_end(std::size_t points) { return End::packed({points}, {points}); }
+IoLayout passed_layout(std::size_t points) { return IoLayout::packed({points}, {points}); }
 
-void define_ends(runtime::Program& program, const Problem& problem, const Step& step) {
+// An IoLayout of cl/fft/io.cl, which always has three axes.
+std::string initialiser_of(const IoLayout& layout) {
+    std::vector<Axis> three(3 - layout.axes.size());
+    three.insert(three.end(), layout.axes.begin(), layout.axes.end());
+    std::vector<std::string> texts;
+    texts.reserve(three.size());
+    for (const Axis& axis : three) {
+        texts.push_back(
+            fmt::format("{{{}, {}, {}, {}, {}}}", axis.size, axis.rotation, axis.start, axis.kept, axis.stride));
+    }
+    return fmt::format("{{{}, {{{}}}}}", layout.is_packed(), fmt::join(texts, ", "));
+}
+
+void add_io_hooks(runtime::Program& program, const std::optional<IoHooks>& hooks, const Step& step) {
+    program.flag("IO_HOOKS", hooks.has_value());
+    if (hooks) {
+        program.hook_files.push_back(hooks->file);
+        program.flag("FIRST_STEP", step.is_first).flag("LAST_STEP", step.is_last);
+        for (const auto& [name, value] : hooks->defines) {
+            program.define(name, value);
+        }
+    }
+}
+
+void define_io(runtime::Program& program, const Problem& problem, const Step& step) {
     const bool first = step.is_first;
     const bool last = step.is_last;
-    const End from = first ? problem.from : passed_end(step.planes * step.in_plane);
-    const End to = last ? problem.to : passed_end(step.planes * step.out_plane);
+    const IoLayout from = first ? problem.from : passed_layout(step.planes * step.in_plane);
+    const IoLayout to = last ? problem.to : passed_layout(step.planes * step.out_plane);
     const bool user_load = first && !problem.code.load.empty();
     const bool user_store = last && !problem.code.store.empty();
     std::size_t user_spectrum = step.ends_forward_half && !problem.code.spectrum.empty() ? spectrum_at_output : 0;
-    user_spectrum = step.trip == Step::Trip::through_user ? spectrum_in_round_trip : user_spectrum;
-    program.define("IN_END", from.fields())
+    user_spectrum = step.convolution == Step::Convolution::user_spectrum ? spectrum_in_convolution : user_spectrum;
+    program.define("IN_LAYOUT", initialiser_of(from))
         .define("IN_DISTANCE", from.distance)
-        .define("OUT_END", to.fields())
+        .define("OUT_LAYOUT", initialiser_of(to))
         .define("OUT_DISTANCE", to.distance)
         .define("OUT_PARTS", last ? format_of(problem.output).parts : 2)
         .define("DETECT", static_cast<std::size_t>(last ? problem.detect : Detect::none))
@@ -102,7 +128,7 @@ void define_planes(runtime::Program& program, const Step& step) {
         .define("OUT_PLANE", step.out_plane)
         .define("REST", step.rest)
         .define("RUN", step.run)
-        .flag("ROUND_TRIP", step.trip != Step::Trip::one_way)
+        .flag("CONVOLUTION", step.convolution != Step::Convolution::none)
         .define("REAL_IN", static_cast<std::size_t>(step.real_in))
         .define("REAL_OUT", static_cast<std::size_t>(step.real_out))
         .define("REAL_SIZE", step.real_size)
@@ -111,24 +137,26 @@ void define_planes(runtime::Program& program, const Step& step) {
         .define("CHIRP_RUN", step.chirp.run);
 }
 
-void add_plane_tables(dispatch::Stage& stage, const Step& step, std::size_t lanes, bool double_precision) {
-    stage.tables.assign(3, dispatch::Table(double_precision));
-    if (step.real_in == RealMap::tangle || step.real_in == RealMap::untangle || step.real_out == RealMap::untangle) {
+void add_plane_tables(dispatch::Stage& stage, const Step& step, std::size_t lanes) {
+    dispatch::Table& real_twiddles = stage.add_table("real_twiddles");
+    dispatch::Table& chirp_in = stage.add_table("chirp_in");
+    dispatch::Table& chirp_out = stage.add_table("chirp_out");
+    if (step.real_in == RealMap::preprocess || step.real_in == RealMap::postprocess ||
+        step.real_out == RealMap::postprocess) {
         const math::Roots roots(step.real_size);
-        stage.tables[0].add_runs(step.real_size / 2 + 1, lanes, [&](std::size_t k) {
+        real_twiddles.add_runs(step.real_size / 2 + 1, lanes, [&](std::size_t k) {
             const std::complex<double> root = roots(k);
             return std::complex(root.imag(), -root.real());
         });
     }
     if (step.chirp_in) {
-        stage.tables[1].add_runs(step.chirp.size, lanes,
-                                 [values = step.chirp.values()](std::size_t k) { return values[k]; });
+        chirp_in.add_runs(step.chirp.size, lanes, [values = step.chirp.values()](std::size_t k) { return values[k]; });
     }
     if (step.chirp_out != Step::ChirpOut::none) {
         const bool spectrum = step.chirp_out == Step::ChirpOut::spectrum;
         const std::vector<std::complex<double>> values = spectrum ? step.chirp.spectrum() : step.chirp.values();
-        stage.tables[2].add_runs(values.size(), lanes,
-                                 [&](std::size_t k) { return spectrum ? std::conj(values[k]) : values[k]; });
+        chirp_out.add_runs(values.size(), lanes,
+                           [&](std::size_t k) { return spectrum ? std::conj(values[k]) : values[k]; });
     }
 }
 
@@ -144,9 +172,10 @@ Recipe recipe_for(const Problem& problem, std::vector<Step> steps, const Family&
     for (std::size_t i = 0; i < steps.size(); ++i) {
         dispatch::Stage& stage = recipe.launches[i].stage;
         stage.program = dispatch::program_for({}, facts, i == 0 ? problem.input : passed, family.lanes());
-        define_ends(stage.program, problem, steps[i]);
+        define_io(stage.program, problem, steps[i]);
+        add_io_hooks(stage.program, problem.io_hooks, steps[i]);
         define_planes(stage.program, steps[i]);
-        add_plane_tables(stage, steps[i], family.lanes(), problem.is_double());
+        add_plane_tables(stage, steps[i], family.lanes());
         family.complete(steps[i], stage);
     }
     return recipe;

@@ -26,13 +26,13 @@ Steps stockham_steps(const Family& family, std::size_t size, std::size_t run, st
 }
 
 // The size for Bluestein's convolution in one kernel, or 0.
-std::size_t cheapest_round_trip(const Family& family, std::size_t least, std::size_t planes) {
+std::size_t cheapest_convolution(const Family& family, std::size_t least, std::size_t planes) {
     constexpr std::size_t fits_any_family = 256;
     std::size_t best = 0;
     double best_cost = 0;
     for (const std::size_t from : {least, std::max(least, fits_any_family / 2), std::max(least, fits_any_family)}) {
         for (const std::size_t size : math::smooth_numbers_from(from)) {
-            const double cost = family.round_trip_cost(size, planes);
+            const double cost = family.convolution_cost(size, planes);
             if (cost > 0 && (best == 0 || cost < best_cost)) {
                 best = size;
                 best_cost = cost;
@@ -48,9 +48,9 @@ std::size_t cheapest_round_trip(const Family& family, std::size_t least, std::si
 Steps bluestein_steps(const Family& family, std::size_t size, std::size_t run, std::size_t planes) {
     const std::size_t least = 2 * size - 2;
     Steps steps;
-    Chirp chirp{.size = size, .padded = run == 1 ? cheapest_round_trip(family, least, planes) : 0, .run = run};
+    Chirp chirp{.size = size, .padded = run == 1 ? cheapest_convolution(family, least, planes) : 0, .run = run};
     if (chirp.padded > 0) {
-        steps = {{.length = chirp.padded, .planes = planes, .trip = Step::Trip::through_chirp}};
+        steps = {{.length = chirp.padded, .planes = planes, .convolution = Step::Convolution::bluestein}};
     } else {
         chirp.padded = quick_size_from(least);
         const Steps one_way = stockham_steps(family, chirp.padded, run, planes);
@@ -93,34 +93,35 @@ void set_real_maps(Steps& steps, std::size_t size, RealMap in, std::size_t in_pl
     steps.front().real_size = steps.back().real_size = size;
 }
 
-// Pairing the samples halves the arithmetic, but untangling them takes a step unless the family can fuse it. A whole
-// complex transform that fits one kernel is then the better way.
+// Pairing the samples halves the arithmetic, but postprocessing them takes a step unless the family can fuse it. A
+// whole complex transform that fits one kernel is then the better way.
 Steps real_rows_forward(const Family& family, std::size_t size, std::size_t planes) {
     const std::size_t pairs = size / 2;
     const bool even = size % 2 == 0;
-    if (even && family.untangles(pairs, planes)) {
+    if (even && family.postprocesses_real(pairs, planes)) {
         Steps steps{{.length = pairs, .planes = planes}};
-        set_real_maps(steps, size, RealMap::pairs, size, RealMap::untangle, pairs + 1);
+        set_real_maps(steps, size, RealMap::pairs, size, RealMap::postprocess, pairs + 1);
         return steps;
     }
     Steps steps = axis_steps(family, size, 1, planes);
-    const bool cheap = steps.size() == 1 && (steps.front().trip == Step::Trip::one_way || family.lanes() == 1);
+    const bool cheap =
+        steps.size() == 1 && (steps.front().convolution == Step::Convolution::none || family.lanes() == 1);
     if (!even || cheap) {
         set_real_maps(steps, size, RealMap::none, size, RealMap::mirror, pairs + 1);
         return steps;
     }
     steps = axis_steps(family, pairs, 1, planes);
     set_real_maps(steps, size, RealMap::pairs, size, RealMap::none, pairs);
-    Steps untangling{{.run = pairs + 1, .planes = planes}};
-    set_real_maps(untangling, size, RealMap::untangle, pairs, RealMap::none, pairs + 1);
-    append(steps, untangling);
+    Steps postprocessing{{.run = pairs + 1, .planes = planes}};
+    set_real_maps(postprocessing, size, RealMap::postprocess, pairs, RealMap::none, pairs + 1);
+    append(steps, postprocessing);
     return steps;
 }
 
 Steps real_rows_inverse(const Family& family, std::size_t size, std::size_t planes) {
     const bool even = size % 2 == 0;
     Steps steps = axis_steps(family, even ? size / 2 : size, 1, planes);
-    set_real_maps(steps, size, even ? RealMap::tangle : RealMap::mirror, size / 2 + 1,
+    set_real_maps(steps, size, even ? RealMap::preprocess : RealMap::mirror, size / 2 + 1,
                   even ? RealMap::pairs : RealMap::none, size);
     return steps;
 }
@@ -141,25 +142,29 @@ Steps one_direction(const Problem& problem, const Family& family, bool to_sample
 // Rader's algorithm wins where the length before a prime makes a round trip as it is.
 bool suits_rader(const Problem& problem, const Family& family) {
     const std::size_t size = problem.shape.back();
-    const bool plain = problem.course == Course::complex && problem.shape.size() == 1 && problem.from.is_packed() &&
-                       problem.to.is_packed() && !problem.windowed && problem.detect == Detect::none &&
-                       problem.code.empty();
+    const bool plain = problem.kind == TransformKind::complex && problem.shape.size() == 1 &&
+                       problem.from.is_packed() && problem.to.is_packed() && !problem.windowed &&
+                       problem.detect == Detect::none && problem.code.empty() && !problem.io_hooks;
     return plain && family.has_rader() && math::prime_factors(size).size() == 1 &&
-           math::is_smooth(size - 1, largest_prime_radix) && family.round_trip_cost(size - 1, 1) > 0;
+           math::is_smooth(size - 1, largest_prime_radix) && family.convolution_cost(size - 1, 1) > 0;
 }
 
 }  // namespace
 
 std::vector<Step> steps_for(const Problem& problem, const Family& family) {
     const std::size_t points = points_of(problem.shape);
-    if (problem.course == Course::complex_filter && !problem.has_response && points == problem.shape.back() &&
-        math::is_smooth(points, largest_prime_radix) && family.round_trip_cost(points, 1) > 0) {
-        return {{.length = points, .in_plane = points, .out_plane = points, .trip = Step::Trip::through_user}};
+    if (problem.kind == TransformKind::complex_filter && !problem.has_response && points == problem.shape.back() &&
+        math::is_smooth(points, largest_prime_radix) && family.convolution_cost(points, 1) > 0) {
+        return {{.length = points,
+                 .in_plane = points,
+                 .out_plane = points,
+                 .convolution = Step::Convolution::user_spectrum}};
     }
     if (suits_rader(problem, family)) {
-        return {{.length = points - 1, .in_plane = points, .out_plane = points, .trip = Step::Trip::rader}};
+        return {
+            {.length = points - 1, .in_plane = points, .out_plane = points, .convolution = Step::Convolution::rader}};
     }
-    Steps steps = one_direction(problem, family, problem.course == Course::to_real);
+    Steps steps = one_direction(problem, family, problem.kind == TransformKind::to_real);
     if (problem.is_filter()) {
         Steps back = one_direction(problem, family, true);
         steps.back().ends_forward_half = true;

@@ -11,7 +11,7 @@
 namespace clsignal::fft {
 
 /// As in cl/fft/planes.cl.
-enum class RealMap { none, pairs, mirror, tangle, untangle };
+enum class RealMap { none, pairs, mirror, preprocess, postprocess };
 
 /// Bluestein's algorithm for `size` points as a convolution of `padded` points, each of which is `run` elements.
 struct Chirp {
@@ -26,7 +26,7 @@ struct Chirp {
 
 /// Transforms lines of `length` in planes that go from [length][rest][run] to [rest][length][run].
 struct Step {
-    enum class Trip { one_way, through_chirp, through_user, rader };
+    enum class Convolution { none, bluestein, user_spectrum, rader };
     enum class ChirpOut { none, values, spectrum };
 
     std::size_t length = 1;
@@ -35,10 +35,10 @@ struct Step {
     std::size_t planes = 1;    ///< For each transform.
     std::size_t in_plane = 1;  ///< In elements, which the maps turn into points.
     std::size_t out_plane = 1;
-    Trip trip = Trip::one_way;
+    Convolution convolution = Convolution::none;
 
     RealMap real_in = RealMap::none;
-    RealMap real_out = RealMap::none;  ///< `untangle` only where the family says that it can.
+    RealMap real_out = RealMap::none;  ///< `postprocess` only where the family says that it can.
     std::size_t real_size = 2;
 
     Chirp chirp{};
@@ -68,9 +68,9 @@ public:
     [[nodiscard]] virtual std::vector<std::size_t> split(std::size_t size, std::size_t run,
                                                          std::size_t planes) const = 0;
     /// The estimated cost of one kernel that takes rows of this size there and back; 0 if there is none.
-    [[nodiscard]] virtual double round_trip_cost(std::size_t size, std::size_t planes) const = 0;
+    [[nodiscard]] virtual double convolution_cost(std::size_t size, std::size_t planes) const = 0;
     /// Whether one kernel can transform this many pairs of real samples and untangle them.
-    [[nodiscard]] virtual bool untangles(std::size_t pairs, std::size_t planes) const = 0;
+    [[nodiscard]] virtual bool postprocesses_real(std::size_t pairs, std::size_t planes) const = 0;
 
     /// Whether it has a kernel for Rader's algorithm.
     [[nodiscard]] virtual bool has_rader() const = 0;

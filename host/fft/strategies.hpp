@@ -13,6 +13,4 @@ Strategy clfft_strategy();
 
 inline auto strategies() { return std::array{lanes_strategy(), group_strategy(), clfft_strategy()}; }
 
-std::vector<dispatch::Task> sample_tasks();
-
 }  // namespace clsignal::fft

@@ -4,7 +4,8 @@
 // parameters are best, and the user's own functions have no known answer.
 #include <algorithm>
 
-#include "dispatch/rig.hpp"
+#include "dispatch/fixture.hpp"
+#include "families.hpp"
 #include "fft/options.hpp"
 #include "fft/strategies.hpp"
 #include "math/roots.hpp"
@@ -16,15 +17,15 @@ using dispatch::Samples;
 
 Problem bare(const Problem& problem, std::size_t batch) {
     const Shape bins = bins_shape(problem.shape, problem.is_real());
-    const Shape& from = problem.course == Course::to_real ? bins : problem.shape;
-    const Shape& to = problem.course == Course::from_real ? bins : problem.shape;
-    const bool real_output = problem.course == Course::to_real || problem.course == Course::real_filter;
-    Problem result{.course = problem.course,
+    const Shape& from = problem.kind == TransformKind::to_real ? bins : problem.shape;
+    const Shape& to = problem.kind == TransformKind::from_real ? bins : problem.shape;
+    const bool real_output = problem.kind == TransformKind::to_real || problem.kind == TransformKind::real_filter;
+    Problem result{.kind = problem.kind,
                    .shape = problem.shape,
                    .input = problem.input,
                    .output = computed_type(problem.input, real_output ? 1 : 2),
-                   .from = End::packed(from, from),
-                   .to = End::packed(to, to),
+                   .from = IoLayout::packed(from, from),
+                   .to = IoLayout::packed(to, to),
                    .batch = batch,
                    .has_response = problem.has_response};
     if (problem.is_filter() && !problem.has_response) {
@@ -42,9 +43,9 @@ public:
     DirectSum(const Problem& problem, const Samples& input) : problem_(problem), input_(input) {
         for (const std::size_t length : problem.shape) {
             const math::Roots roots(length);
-            Values& turns = turns_.emplace_back(length);
+            Values& phasors = phasors_.emplace_back(length);
             for (std::size_t k = 0; k < length; ++k) {
-                turns[k] = problem.course == Course::to_real ? std::conj(roots(k)) : roots(k);
+                phasors[k] = problem.kind == TransformKind::to_real ? std::conj(roots(k)) : roots(k);
             }
         }
     }
@@ -52,27 +53,28 @@ public:
     std::complex<double> operator()(std::size_t index) const {
         const std::complex<double> sum =
             along(0, index / problem_.to.distance * problem_.from.distance, index % problem_.to.distance);
-        return problem_.course == Course::to_real ? 2 * sum.real() : sum;
+        return problem_.kind == TransformKind::to_real ? 2 * sum.real() : sum;
     }
 
 private:
     [[nodiscard]] std::complex<double> along(std::size_t axis, std::size_t start, std::size_t element) const {
         const Axis& from = problem_.from.axes[axis];
         const Axis& to = problem_.to.axes[axis];
-        const Values& turns = turns_[axis];
+        const Values& phasors = phasors_[axis];
         const std::size_t step = element / to.stride % to.size;
         std::complex<double> sum;
-        for (std::size_t i = 0, turn = 0; i < from.size;
-             ++i, turn += turn + step < turns.size() ? step : step - turns.size()) {
+        for (std::size_t i = 0, phase = 0; i < from.size;
+             ++i, phase += phase + step < phasors.size() ? step : step - phasors.size()) {
             const std::size_t at = start + i * from.stride;
-            sum += math::product(axis + 1 == turns_.size() ? input_[at] : along(axis + 1, at, element), turns[turn]);
+            sum +=
+                math::product(axis + 1 == phasors_.size() ? input_[at] : along(axis + 1, at, element), phasors[phase]);
         }
         return sum;
     }
 
     const Problem& problem_;
     const Samples& input_;
-    std::vector<Values> turns_;
+    std::vector<Values> phasors_;
 };
 
 // Without the bins that are their own mirror images, any half spectrum belongs to a real signal.
@@ -104,7 +106,7 @@ runtime::MemoryPtr delay_response(runtime::Engine& engine, const Problem& proble
     return table.upload(engine, "a trial's response");
 }
 
-struct Entrant {
+struct TimedPlan {
     Workspace workspace{};
     std::optional<Plan> plan{};
     runtime::MemoryPtr response{};
@@ -115,10 +117,10 @@ struct Entrant {
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
     const std::size_t points = points_of(full.shape);
     const std::size_t batch =
-        std::clamp<std::size_t>(dispatch::Rig::most_samples(engine) / points, 1, full.usual_batch());
+        std::clamp<std::size_t>(dispatch::Fixture::most_samples(engine) / points, 1, full.usual_batch());
     const Problem problem = bare(full, std::min(full.batch, batch));
     Samples input = Samples::noise(problem.input, problem.from.extent(batch), 2);
-    if (problem.course == Course::to_real) {
+    if (problem.kind == TransformKind::to_real) {
         clear_unpaired_bins(input, problem.shape.back());
     }
     dispatch::Answer answer{problem.output, problem.to.extent(batch),
@@ -127,36 +129,37 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
         answer.at = DirectSum(problem, input);
         answer.products = points;
     }
-    const auto rig = std::make_shared<dispatch::Rig>(engine, input, answer);
+    const auto fixture = std::make_shared<dispatch::Fixture>(engine, input, answer);
 
-    return [=, &engine](const dispatch::Offer& offer) {
-        const auto entrant = std::make_shared<Entrant>();
-        Plan& plan = entrant->plan.emplace(engine, entrant->workspace, problem, only(offer));
-        entrant->response = problem.has_response ? delay_response(engine, problem, plan.lanes()) : nullptr;
+    return [=, &engine](const dispatch::Candidate& candidate) {
+        const auto timed = std::make_shared<TimedPlan>();
+        Plan& plan = timed->plan.emplace(engine, timed->workspace, problem, only(candidate));
+        timed->response = problem.has_response ? delay_response(engine, problem, plan.lanes()) : nullptr;
         const auto call = [=, &plan] {
-            return plan.enqueue({.input = {rig->input()},
-                                 .output = {rig->output()},
+            return plan.enqueue({.input = {fixture->input()},
+                                 .output = {fixture->output()},
                                  .batch = batch,
-                                 .inverse = problem.course == Course::to_real,
+                                 .inverse = problem.kind == TransformKind::to_real,
                                  .scale = problem.is_filter() ? 1 / static_cast<double>(points) : 1,
                                  .zero_point = 127.5,
-                                 .response = entrant->response.get()},
+                                 .response = timed->response.get()},
                                 {});
         };
-        return rig->enter(call, call);
+        return fixture->enter(call, call);
     };
 }
 
 std::vector<dispatch::Task> sample_tasks() {
     using enum SampleType;
-    const auto sample = [](Course course, SampleType input, const Shape& shape, std::size_t batch) {
-        return bare({.course = course, .shape = shape, .input = input}, batch);
+    const auto sample = [](TransformKind kind, SampleType input, const Shape& shape, std::size_t batch) {
+        return bare({.kind = kind, .shape = shape, .input = input}, batch);
     };
     return dispatch::tasks_for<Problem>(
-        strategies(), {sample(Course::complex, cf32, {1024}, 2), sample(Course::complex, cu8, {13, 35}, 1),
-                       sample(Course::complex, cf32, {59}, 3), sample(Course::complex, cf32, {257}, 2),
-                       sample(Course::from_real, f32, {264}, 3), sample(Course::to_real, cf64, {48}, 5),
-                       sample(Course::complex_filter, cf32, {512}, 2)});
+        strategies(),
+        {sample(TransformKind::complex, cf32, {1024}, 2), sample(TransformKind::complex, cu8, {13, 35}, 1),
+         sample(TransformKind::complex, cf32, {59}, 3), sample(TransformKind::complex, cf32, {257}, 2),
+         sample(TransformKind::from_real, f32, {264}, 3), sample(TransformKind::to_real, cf64, {48}, 5),
+         sample(TransformKind::complex_filter, cf32, {512}, 2)});
 }
 
 }  // namespace clsignal::fft

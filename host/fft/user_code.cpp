@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/fail.hpp"
+#include "dispatch/choice.hpp"
 #include "runtime/access.hpp"
 
 namespace clsignal::fft {
@@ -27,10 +28,12 @@ std::string UserCode::source(bool double_precision) const {
     return text;
 }
 
-void UserCode::require_compiles(runtime::Engine& engine, bool double_precision) const {
+void UserCode::require_compiles(runtime::Engine& engine, SampleType samples) const {
     if (empty()) {
         return;
     }
+    dispatch::require_precision(engine.facts(), samples);
+    const bool double_precision = format_of(samples).is_double();
     runtime::Program program{.file = "fft/user_check.cl", .user_source = source(double_precision)};
     program.define("SCALAR", double_precision ? "double" : "float")
         .define("SCALAR2", double_precision ? "double2" : "float2");
@@ -47,17 +50,20 @@ void UserCode::require_compiles(runtime::Engine& engine, bool double_precision) 
 }
 
 detail::RawBuffer UserCode::checked_data(runtime::Engine& engine, const UserData& data, SampleType samples) const {
-    require_own(engine, data.scalars_, "data");
-    if (data.scalars_.memory && format_of(data.type_).is_double() != format_of(samples).is_double()) {
-        refuse("data holds {} values, but must have the precision of the {} samples", format_of(data.type_).name,
-               format_of(samples).name);
-    }
-    // A function that reads a few values of the data that was forgotten gets zeros, not a crash.
-    if (!data.scalars_.memory && !empty()) {
-        const std::vector<std::byte> zeros(4096);
+    const std::optional<AnyBuffer>& buffer = detail::Access::buffer_of(data);
+    const detail::RawBuffer raw = buffer ? detail::Access::raw(*buffer) : detail::RawBuffer();
+    require_own(engine, raw, "data");
+    if (!raw.memory) {
+        // A function that reads a few values of the data that was forgotten gets zeros, not a crash.
+        const std::vector<std::byte> zeros(empty() ? 0 : 4096);
         return {.memory = engine.allocate(zeros.size(), "data", zeros.data())};
     }
-    return data.scalars_;
+    const SampleFormat& format = format_of(buffer->type());
+    if (buffer->type() != computed_type(samples, format.parts)) {
+        refuse("data holds {} values, but must be floating point in the precision of the {} samples", format.name,
+               format_of(samples).name);
+    }
+    return raw.retyped(format.bytes(), format.part_bytes);
 }
 
 }  // namespace clsignal::fft

@@ -20,7 +20,7 @@ struct UserCode {
     /// All of them, each after its prototype and under its own line numbers.
     [[nodiscard]] std::string source(bool double_precision) const;
     /// Compiles them alone, so that the log of a mistake speaks only of their own text.
-    void require_compiles(runtime::Engine& engine, bool double_precision) const;
+    void require_compiles(runtime::Engine& engine, SampleType samples) const;
     /// Their buffer. Refuses one of another context, or of another precision than `samples`.
     detail::RawBuffer checked_data(runtime::Engine& engine, const UserData& data, SampleType samples) const;
 

@@ -19,38 +19,45 @@ dispatch::Stage Fade::stage_for(const Problem& problem, const runtime::DeviceFac
     return stage;
 }
 
-Fade::Fade(runtime::Engine& engine, const Problem& problem, Bank old_bank, std::unique_ptr<Plan> old_plan,
+Fade::Fade(runtime::Engine& engine, const Problem& problem, stream::Taps old_taps, std::unique_ptr<Plan> old_plan,
            std::size_t frames)
     : problem_(problem),
-      old_bank_(std::move(old_bank)),
+      old_taps_(std::move(old_taps)),
       old_plan_(std::move(old_plan)),
       frames_(frames),
       most_outputs_(math::ceil_div(frames, problem.decimation)),
       mix_(engine, stage_for(problem, engine.facts())),
-      old_memory_(old_output_.reserve(
-          engine, most_outputs_ * problem.channels * problem.filters * format_of(problem.output).bytes())) {}
+      old_output_(
+          engine.allocate(most_outputs_ * problem.channels * problem.filters * format_of(problem.output).bytes(),
+                          "the old taps' output")) {}
 
-runtime::CompletionPtr Fade::launch(stream::Call call) {
-    using dispatch::as_long;
-    const stream::Port output = call.output;
+runtime::CompletionPtr Fade::launch(stream::KernelCall call) {
+    const call::View output = call.output;
     const auto first = static_cast<std::size_t>(call.first);
     call.frames = std::min(call.frames, frames_ - done_);
     call.outputs = call.frames > first ? math::ceil_div(call.frames - first, problem_.decimation) : 0;
-    call.output = {old_memory_, 0, problem_.layout == Layout::planar ? most_outputs_ : 1};
+    call.output = {old_output_.get(), 0, problem_.layout == Layout::planar ? most_outputs_ : 1};
     call.next_held = 0;
     old_plan_->launch(call, {});
     const std::size_t done = std::exchange(done_, done_ + call.frames);
-    return mix_.launch(
-        {output.memory, as_long(output.offset), as_long(output.pitch), old_memory_, as_long(call.output.pitch),
-         as_long(call.outputs), as_long(done + first + 1), as_long(problem_.decimation), as_long(frames_)},
-        call.outputs, old_output_);
+    return mix_.launch({{"output", output.memory},
+                        {"out_offset", output.offset},
+                        {"out_pitch", output.pitch},
+                        {"old", old_output_},
+                        {"old_pitch", call.output.pitch},
+                        {"outputs", call.outputs},
+                        {"done", done + first + 1},
+                        {"step", problem_.decimation},
+                        {"length", frames_}},
+                       call.outputs);
 }
 
-Bank Fade::present(const Bank& target) const {
+stream::Taps Fade::present(const stream::Taps& target) const {
     const double weight = static_cast<double>(done_) / static_cast<double>(frames_);
-    Bank mixed{target.filters, std::max(target.longest, old_bank_.longest), target.is_complex || old_bank_.is_complex};
+    stream::Taps mixed{target.filters, std::max(target.longest, old_taps_.longest),
+                       target.is_complex || old_taps_.is_complex};
     for (std::size_t filter = 0; filter < mixed.filters.size(); ++filter) {
-        std::vector<std::complex<double>> old = old_bank_.filters[filter];
+        std::vector<std::complex<double>> old = old_taps_.filters[filter];
         old.resize(mixed.longest);
         mixed.filters[filter].resize(mixed.longest);
         std::ranges::transform(old, mixed.filters[filter], mixed.filters[filter].begin(),

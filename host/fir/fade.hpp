@@ -9,29 +9,28 @@ namespace clsignal::fir {
 
 class Fade {
 public:
-    Fade(runtime::Engine& engine, const Problem& problem, Bank old_bank, std::unique_ptr<Plan> old_plan,
+    Fade(runtime::Engine& engine, const Problem& problem, stream::Taps old_taps, std::unique_ptr<Plan> old_plan,
          std::size_t frames);
 
     static dispatch::Stage stage_for(const Problem& problem, const runtime::DeviceFacts& facts);
 
     /// To follow the new plan's launch of the same call.
-    runtime::CompletionPtr launch(stream::Call call);
+    runtime::CompletionPtr launch(stream::KernelCall call);
     [[nodiscard]] bool is_over() const { return done_ >= frames_; }
 
-    [[nodiscard]] std::size_t old_taps() const { return old_bank_.longest; }
+    [[nodiscard]] std::size_t old_length() const { return old_taps_.longest; }
     /// The taps that are in effect now, on the way to `target`.
-    [[nodiscard]] Bank present(const Bank& target) const;
+    [[nodiscard]] stream::Taps present(const stream::Taps& target) const;
 
 private:
     Problem problem_;
-    Bank old_bank_;
+    stream::Taps old_taps_;
     std::unique_ptr<Plan> old_plan_;
     std::size_t frames_;
     std::size_t done_ = 0;
     std::size_t most_outputs_;
     dispatch::ReadyStage mix_;
-    dispatch::Scratch old_output_;
-    const runtime::Memory* old_memory_;
+    runtime::MemoryPtr old_output_;
 };
 
 }  // namespace clsignal::fir

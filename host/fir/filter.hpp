@@ -3,44 +3,42 @@
 
 #include <cstddef>
 #include <memory>
-#include <string>
 
 #include "fir/fade.hpp"
+#include "stream/with_history.hpp"
 
 namespace clsignal::fir {
 
-class Filter final : public stream::Windowed {
+class Filter final : public stream::WithHistory {
 public:
-    /// The bank completes `problem`.
-    Filter(runtime::Engine& engine, const Problem& problem, const Bank& bank, const dispatch::Constraints& constraints,
+    /// The taps complete `problem`.
+    Filter(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps, dispatch::Constraints constraints,
            double zero_point);
-
-    /// Without a fade, it plans again only if the taps' count or type changes. If it throws, nothing has changed.
-    void set_taps(const Bank& bank, std::size_t fade_frames = 0);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
 
-    [[nodiscard]] stream::Shape shape() const override;
-    [[nodiscard]] std::string describe() const override { return plan_->description(); }
-    void reset() override;
+    [[nodiscard]] StreamShape shape() const override { return problem_.shape(); }
+    [[nodiscard]] stream::Timing timing() const override { return clock_.timing(tap_delay_); }
+    [[nodiscard]] std::vector<KernelChoice> choices() const override { return plan_->choices(); }
+    void start_at(std::uint64_t position) override;
+    void set_taps(std::span<const AnyConstSpan> filters, const TapChange& change) override;
 
 private:
-    runtime::CompletionPtr launch(const stream::Call& call, runtime::WaitList after) override;
-    [[nodiscard]] Problem problem_with(const Bank& bank) const;
-    [[nodiscard]] std::unique_ptr<Plan> plan_for(const Bank& bank) const;
+    /// Without a fade, it plans again only if the taps' count or type changes. If it throws, nothing has changed.
+    void change_taps(const stream::Taps& taps, std::size_t fade_frames);
+    runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
+    [[nodiscard]] Problem problem_with(const stream::Taps& taps) const;
+    [[nodiscard]] std::unique_ptr<Plan> plan_for(const stream::Taps& taps) const;
     void end_fade();
 
     runtime::Engine& engine_;
     Problem problem_;
     dispatch::Constraints constraints_;
     double zero_point_;
-    Bank bank_;
+    stream::Taps taps_;
+    double tap_delay_ = 0;
     std::unique_ptr<Plan> plan_;
     std::unique_ptr<Fade> fade_;
 };
-
-/// Refuses bad options by name.
-std::unique_ptr<Filter> make_filter(runtime::Engine& engine, SampleType input, SampleType output, const Bank& bank,
-                                    const FirOptions& options);
 
 }  // namespace clsignal::fir

@@ -1,10 +1,9 @@
 // The strategy for cl/fir/group_direct.cl.
 #include <algorithm>
 
-#include "fft/group_plan.hpp"
-#include "fir/partial_sums.hpp"
 #include "fir/strategies.hpp"
 #include "math/integers.hpp"
+#include "stream/partial_sums.hpp"
 
 namespace clsignal::fir {
 namespace {
@@ -49,7 +48,7 @@ double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items
 
 std::vector<dispatch::Candidate> group_direct_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
-    const std::size_t room = fft::usable_local_bytes(facts);
+    const std::size_t room = dispatch::usable_local_bytes(facts);
     for (const std::size_t items : {128U, 64U, 16U, 1U}) {
         for (const std::size_t run : {7U, 3U, 1U}) {
             const Rounds rounds(problem, items * run, room);
@@ -72,7 +71,7 @@ std::vector<std::uint32_t> order_of_use(const Problem& problem, const Rounds& ro
                 const std::size_t tap =
                     (round % rounds.steps.count * rounds.steps.length + step) * problem.decimation + phase;
                 const bool real_tap = phase < problem.decimation && tap < problem.taps;
-                order.push_back(real_tap ? static_cast<std::uint32_t>(tap) : TapLayout::zero);
+                order.push_back(real_tap ? static_cast<std::uint32_t>(tap) : stream::TapLayout::zero);
             }
         }
     }
@@ -83,7 +82,7 @@ Recipe group_direct_recipe(const Problem& problem, const dispatch::Parameters& p
                            const runtime::DeviceFacts& facts) {
     const std::size_t items = parameters.at("items");
     const std::size_t tile = items * parameters.at("run");
-    const Rounds rounds(problem, tile, fft::usable_local_bytes(facts));
+    const Rounds rounds(problem, tile, dispatch::usable_local_bytes(facts));
     const std::size_t round_taps = rounds.phases.length * rounds.steps.length;
 
     Recipe result{.taps = {.order = order_of_use(problem, rounds)}, .frames_per_job = tile * problem.decimation};
@@ -97,7 +96,7 @@ Recipe group_direct_recipe(const Problem& problem, const dispatch::Parameters& p
         .define("PHASE_ROUNDS", rounds.phases.count)
         .define("ROUND_STEPS", rounds.steps.length)
         .define("STEP_ROUNDS", rounds.steps.count)
-        .define("FOLD_ROUNDS", std::max<std::size_t>(1, partial_sum_length(problem.taps) / round_taps));
+        .define("FOLD_ROUNDS", std::max<std::size_t>(1, stream::partial_sum_length(problem.taps) / round_taps));
     stage.geometry.group_size = items;
     stage.loop_steps = result.taps.order.size() * (2 + tile / (items * rounds.steps.length));
     stage.local_bytes = rounds.phases.length * rounds.row_bytes;

@@ -73,9 +73,9 @@ Recipe group_long_segments_recipe(const Problem& problem, const dispatch::Parame
         stage.program = stream_program("fir/group_long_segments.cl", problem, facts, 1);
         stage.program.define("SEGMENT_SIZE", segments.size).define("ROW_SIZE", matrix.rows.size).define("PHASE", phase);
         plan.add_to(stage, {phase != 1, phase != 1});
-        fft::add_roots(stage, segments.size, problem.scalar_bytes() == sizeof(double));
+        fft::add_roots(stage, segments.size);
         stage.geometry.pieces_per_job = segments.size / plan.size * (phase == 2 ? problem.filters : 1);
-        stage.constants = {static_cast<std::uint32_t>(segments.overlap)};
+        stage.constants["overlap"] = segments.overlap;
     }
     return result;
 }

@@ -42,7 +42,7 @@ Recipe group_overlap_save_recipe(const Problem& problem, const dispatch::Paramet
     stage.program = stream_program("fir/group_overlap_save.cl", problem, facts, 1);
     stage.program.define("SEGMENT_SIZE", segments.size);
     plan_for(problem, segments.size, parameters.at("points"), parameters.at("group"), facts).value().add_to(stage);
-    stage.constants = {static_cast<std::uint32_t>(segments.overlap)};
+    stage.constants["overlap"] = segments.overlap;
     return result;
 }
 

@@ -1,9 +1,9 @@
 // The strategy for cl/fir/lanes_decimate.cl.
 #include <algorithm>
 
-#include "fir/partial_sums.hpp"
 #include "fir/strategies.hpp"
 #include "math/integers.hpp"
+#include "stream/partial_sums.hpp"
 
 namespace clsignal::fir {
 namespace {
@@ -50,7 +50,7 @@ Recipe lanes_decimate_recipe(const Problem& problem, const dispatch::Parameters&
     stage.program = stream_program("fir/lanes_decimate.cl", problem, facts, lanes);
     stage.program.define("TAP_VECTORS", vectors)
         .define("TAP_PARTS", problem.tap_parts())
-        .define("FOLD_VECTORS", partial_sum_length(vectors))
+        .define("FOLD_VECTORS", stream::partial_sum_length(vectors))
         .define("STRIP", parameters.at("strip"))
         .define("TILE", tile)
         .define("SCRATCH_VECTORS", scratch_vectors);
@@ -59,7 +59,7 @@ Recipe lanes_decimate_recipe(const Problem& problem, const dispatch::Parameters&
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     for (std::size_t tap = window; tap-- > 0;) {
         result.taps.order.insert(result.taps.order.end(), problem.in_parts(),
-                                 tap < problem.taps ? static_cast<std::uint32_t>(tap) : TapLayout::zero);
+                                 tap < problem.taps ? static_cast<std::uint32_t>(tap) : stream::TapLayout::zero);
     }
     return result;
 }

@@ -1,9 +1,9 @@
 // The strategy for cl/fir/lanes_direct.cl.
 #include <algorithm>
 
-#include "fir/partial_sums.hpp"
 #include "fir/strategies.hpp"
 #include "math/integers.hpp"
+#include "stream/partial_sums.hpp"
 
 namespace clsignal::fir {
 namespace {
@@ -55,7 +55,7 @@ Recipe lanes_direct_recipe(const Problem& problem, const dispatch::Parameters& p
         .define("TAP_PARTS", problem.tap_parts())
         .define("SUMS", parameters.at("sums"))
         .define("DEPTH", depth)
-        .define("FOLD_TAPS", math::round_up(partial_sum_length(problem.taps), depth * frames_per_vector))
+        .define("FOLD_TAPS", math::round_up(stream::partial_sum_length(problem.taps), depth * frames_per_vector))
         .define("TILE", tile)
         .define("SCRATCH_VECTORS", scratch_vectors);
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();

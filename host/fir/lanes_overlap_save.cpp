@@ -1,5 +1,5 @@
 // The strategy for cl/fir/lanes_overlap_save.cl.
-#include "fft/lanes_round_trip.hpp"
+#include "fft/lanes_convolution.hpp"
 #include "fft/radices.hpp"
 #include "fir/segments.hpp"
 #include "fir/strategies.hpp"
@@ -8,7 +8,7 @@ namespace clsignal::fir {
 namespace {
 
 // Cycles for one transform there and back.
-double transform_cost(const Problem& problem, const fft::LanesRoundTrip& plan, const runtime::DeviceFacts& facts) {
+double transform_cost(const Problem& problem, const fft::LanesConvolution& plan, const runtime::DeviceFacts& facts) {
     const bool staged = problem.decimation > 1 || (problem.channels > 1 && problem.layout == Layout::interleaved);
     return plan.cycles(facts) * (staged ? 1.1 : 1) * static_cast<double>(problem.filters + 1) / 2;
 }
@@ -17,10 +17,11 @@ std::vector<dispatch::Candidate> lanes_overlap_save_candidates(const Problem& pr
                                                                const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const std::size_t lanes : dispatch::lane_counts(facts, problem.scalar_bytes())) {
-        for (const Segments& segments : possible_segments(problem, fft::LanesRoundTrip::smallest_size(lanes), lanes)) {
+        for (const Segments& segments :
+             possible_segments(problem, fft::LanesConvolution::smallest_size(lanes), lanes)) {
             for (const std::size_t radix : {8U, 4U, 16U}) {
-                const fft::LanesRoundTrip plan(fft::radices_for(segments.size / lanes / lanes, radix), lanes,
-                                               problem.scalar_bytes());
+                const fft::LanesConvolution plan(fft::radices_for(segments.size / lanes / lanes, radix), lanes,
+                                                 problem.scalar_bytes());
                 found.push_back({{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
                                  call_cost(problem, segments.frames_per_transform, transform_cost(problem, plan, facts),
                                            facts.device.compute_units)});
@@ -34,8 +35,8 @@ Recipe lanes_overlap_save_recipe(const Problem& problem, const dispatch::Paramet
                                  const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const Segments segments(problem, parameters.at("fft_size"), lanes);
-    const fft::LanesRoundTrip plan(fft::radices_for(segments.size / lanes / lanes, parameters.at("radix")), lanes,
-                                   problem.scalar_bytes());
+    const fft::LanesConvolution plan(fft::radices_for(segments.size / lanes / lanes, parameters.at("radix")), lanes,
+                                     problem.scalar_bytes());
     // The working rows, a bank's shared spectrum, and the line through which ragged segments are staged.
     const std::size_t scratch_rows = plan.work_rows() * (problem.filters > 1 ? 2 : 1) + segments.size / lanes;
     const std::size_t scratch_vectors = 2 * math::round_up(scratch_rows, 4);
@@ -47,7 +48,7 @@ Recipe lanes_overlap_save_recipe(const Problem& problem, const dispatch::Paramet
     stage.program = stream_program("fir/lanes_overlap_save.cl", problem, facts, lanes);
     stage.program.define("SEGMENT_SIZE", segments.size).define("SCRATCH_VECTORS", scratch_vectors);
     plan.add_to(stage);
-    stage.constants = {static_cast<std::uint32_t>(segments.overlap)};
+    stage.constants["overlap"] = segments.overlap;
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     return result;

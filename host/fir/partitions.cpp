@@ -9,12 +9,12 @@
 namespace clsignal::fir {
 
 Partitions::Partitions(runtime::Engine& engine, const Problem& problem, const Partitioning& shape,
-                       std::span<const dispatch::Stage> stages)
+                       std::span<const dispatch::Stage> stages, double zero_point)
     : problem_(problem),
       shape_(shape),
-      gather_(engine, stages[0]),
+      gather_(engine, stages[0], {{"zero_point", zero_point}}),
       multiply_(engine, stages[1]),
-      scatter_(engine, stages[2]) {
+      scatter_(engine, stages[2], {{"zero_point", zero_point}}) {
     const SampleType bins = computed_type(problem.input, 2);
     const std::size_t spectrum_bytes = shape.pitch * format_of(bins).bytes();
     const std::size_t rows = shape.batch * problem.channels * problem.filters * shape.slices;
@@ -25,16 +25,15 @@ Partitions::Partitions(runtime::Engine& engine, const Problem& problem, const Pa
     engine.clear(*ring_, shape.ring() * problem.channels * spectrum_bytes);
     const fft::Setup setup = fft::fft_setup(
         problem.output, bins, {.shape = {2 * shape.block}, .batch = rows, .bins = {.distance = shape.pitch}});
-    const dispatch::Constraints inner{.family = shape.family, .inner = true};
+    const dispatch::Constraints inner{.family = shape.family, .may_search = false};
     forward_ = std::make_unique<fft::Plan>(engine, workspace_, setup.forward, inner);
     inverse_ = std::make_unique<fft::Plan>(engine, workspace_, setup.inverse.value(), inner);
 }
 
 // The block in which the call begins is transformed again, now with more of its samples. A plan that takes a stream
 // over first fills its ring from the history.
-runtime::CompletionPtr Partitions::launch(const stream::Call& call, const runtime::Argument& zero_point,
-                                          const runtime::Memory* responses, runtime::WaitList after) {
-    using dispatch::as_long;
+runtime::CompletionPtr Partitions::launch(const stream::KernelCall& call, const runtime::Memory* responses,
+                                          runtime::WaitList after) {
     const std::size_t streams = problem_.channels * problem_.filters;
     const std::uint64_t current = call.position / shape_.block;
     const std::uint64_t end = math::ceil_div(call.position + call.frames, shape_.block);
@@ -45,26 +44,31 @@ runtime::CompletionPtr Partitions::launch(const stream::Call& call, const runtim
         const std::size_t place = block % shape_.ring();
         const std::size_t blocks =
             std::min({shape_.batch, shape_.ring() - place, (block < current ? current : end) - block});
-        const runtime::Argument start = as_long(block * shape_.block - call.position);
-        stream::Call part = call;
+        const auto start = static_cast<std::int64_t>(block * shape_.block - call.position);
+        stream::KernelCall part = call;
         part.next_held = block + blocks == end ? call.next_held : 0;
-        const auto arguments = part.arguments(zero_point, {start, as_long(blocks), windows_.get()});
+        const dispatch::Arguments arguments =
+            part.arguments({{"start", start}, {"blocks", blocks}, {"windows", windows_}, {"filtered", windows_}});
 
-        gather_.launch(arguments, blocks, unused_, std::exchange(after, {}));
+        gather_.launch(arguments, blocks, std::exchange(after, {}));
         forward_->enqueue({.input = {windows_.get()},
                            .output = {ring_.get(), place * problem_.channels * shape_.pitch},
                            .batch = blocks * problem_.channels},
                           {});
         if (block >= current) {
-            multiply_.launch(
-                {as_long(blocks), as_long(place), as_long(block - oldest), ring_.get(), responses, sums_.get()}, blocks,
-                unused_);
+            multiply_.launch({{"blocks", blocks},
+                              {"newest", place},
+                              {"known", block - oldest},
+                              {"ring", ring_},
+                              {"responses", responses},
+                              {"sums", sums_}},
+                             blocks);
             inverse_->enqueue({.input = {sums_.get()},
                                .output = {windows_.get()},
                                .batch = blocks * streams * shape_.slices,
                                .inverse = true},
                               {});
-            done = scatter_.launch(arguments, std::max(blocks, part.next_held / shape_.block), unused_);
+            done = scatter_.launch(arguments, std::max(blocks, part.next_held / shape_.block));
         }
         block += blocks;
     } while (block < end || !done);

@@ -9,17 +9,19 @@
 
 #include "fft/plan.hpp"
 #include "fir/problem.hpp"
-#include "stream/windowed.hpp"
 
 namespace clsignal::fir {
 
 class Partitions {
 public:
     Partitions(runtime::Engine& engine, const Problem& problem, const Partitioning& shape,
-               std::span<const dispatch::Stage> stages);
+               std::span<const dispatch::Stage> stages, double zero_point);
 
-    runtime::CompletionPtr launch(const stream::Call& call, const runtime::Argument& zero_point,
-                                  const runtime::Memory* responses, runtime::WaitList after);
+    /// Those of the forward and the inverse transform.
+    [[nodiscard]] std::vector<KernelChoice> choices() const { return {forward_->choice(), inverse_->choice()}; }
+
+    runtime::CompletionPtr launch(const stream::KernelCall& call, const runtime::Memory* responses,
+                                  runtime::WaitList after);
     void reset() { oldest_.reset(); }
 
 private:
@@ -28,7 +30,7 @@ private:
     dispatch::ReadyStage gather_;
     dispatch::ReadyStage multiply_;
     dispatch::ReadyStage scatter_;
-    dispatch::Scratch unused_;
+
     fft::Workspace workspace_;
     std::unique_ptr<fft::Plan> forward_;
     std::unique_ptr<fft::Plan> inverse_;

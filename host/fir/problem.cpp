@@ -14,6 +14,15 @@ std::size_t Problem::usual_frames() const {
     return block_size > 0 ? block_size : std::max(long_call_samples / channels, taps);
 }
 
+StreamShape Problem::shape() const {
+    return {.input_type = input,
+            .output_type = output,
+            .input_channels = channels,
+            .output_channels = channels * filters,
+            .layout = layout,
+            .block_size = block_size};
+}
+
 std::string Problem::describe() const {
     std::string text = filters > 1 ? fmt::format("{} filters of ", filters) : "";
     text += fmt::format("{} {} tap{}, {} to {}", taps, complex_taps ? "complex" : "real", taps == 1 ? "" : "s",
@@ -43,15 +52,7 @@ dispatch::Key Problem::key() const {
 
 runtime::Program stream_program(std::string file, const Problem& problem, const runtime::DeviceFacts& facts,
                                 std::size_t lanes) {
-    const bool planar = problem.layout == Layout::planar;
-    runtime::Program program = dispatch::program_for(std::move(file), facts, problem.input, lanes);
-    program.define("CHANNELS", problem.channels)
-        .define("FILTERS", problem.filters)
-        .define("DECIMATION", problem.decimation)
-        .define("OUT_PARTS", problem.out_parts())
-        .define("IN_STEP", planar ? 1 : problem.channels)
-        .define("OUT_STEP", planar ? 1 : problem.channels * problem.filters);
-    return program;
+    return stream::stream_program(std::move(file), problem.shape(), problem.decimation, facts, lanes);
 }
 
 double call_cost(const Problem& problem, std::size_t frames_per_job, double job_cost, std::size_t workers) {

@@ -3,23 +3,18 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "common/sample_format.hpp"
 #include "dispatch/choice.hpp"
-#include "dispatch/stage.hpp"
+#include "stream/kernel_call.hpp"
+#include "stream/tap_table.hpp"
 
 namespace clsignal::fir {
 
-inline constexpr std::size_t max_taps = 1 << 22;
 inline constexpr std::size_t max_fade = 1 << 24;
-inline constexpr std::size_t max_decimation = 1 << 20;
-inline constexpr std::size_t max_channels = 1 << 16;
-inline constexpr std::size_t max_filters = 1 << 12;
-inline constexpr std::size_t max_block_size = 1 << 30;
 inline constexpr std::size_t min_fft_size = 32;
 inline constexpr std::size_t max_fft_size = 1 << 22;
 
@@ -38,28 +33,12 @@ struct Problem {
     [[nodiscard]] std::size_t out_parts() const { return format_of(output).parts; }
     [[nodiscard]] std::size_t tap_parts() const { return complex_taps ? 2 : 1; }
     [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
+    [[nodiscard]] SampleType tap_type() const { return computed_type(input, tap_parts()); }
+    [[nodiscard]] StreamShape shape() const;
     /// The frames per call that costs are estimated for.
     [[nodiscard]] std::size_t usual_frames() const;
     [[nodiscard]] std::string describe() const;
     [[nodiscard]] dispatch::Key key() const;
-};
-
-/// How the taps become the kernel's table, one filter after another.
-struct TapLayout {
-    /// Piece i is `length` taps from tap i * spacing on, `stride` apart. Each has a spectrum of its own.
-    struct Pieces {
-        std::size_t count = 1;
-        std::size_t spacing = 0;
-        std::size_t stride = 1;
-        std::size_t length = max_taps;
-    };
-
-    static constexpr std::uint32_t zero = std::numeric_limits<std::uint32_t>::max();
-
-    std::size_t fft_size = 0;            ///< If not 0, the values are the spectrum at this size, divided by it.
-    std::vector<std::uint32_t> order{};  ///< The value that each entry takes, or `zero`.
-    std::size_t run = 1;                 ///< This many real parts are followed by their imaginary parts, if any.
-    Pieces pieces{};
 };
 
 /// The shape of cl/fir/partitions.cl.
@@ -76,7 +55,7 @@ struct Partitioning {
 
 struct Recipe {
     std::vector<dispatch::Stage> stages{1};
-    TapLayout taps{};
+    stream::TapLayout taps{};
     std::size_t frames_per_job = 1;  ///< In one channel, before decimation.
     /// If not 0, the stages take jobs in batches, and pass them on through two buffers: one of this size for each
     /// job, and one of this size for each job and filter.
@@ -89,7 +68,7 @@ using Strategy = dispatch::Strategy<Problem, Recipe>;
 inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return std::move(recipe.stages); }
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
 
-/// A program with the defines that cl/fir/stream.cl expects.
+/// A program with the defines that cl/stream/stream.cl expects.
 runtime::Program stream_program(std::string file, const Problem& problem, const runtime::DeviceFacts& facts,
                                 std::size_t lanes);
 

@@ -28,6 +28,4 @@ inline auto strategies() {
                       group_partitioned()};
 }
 
-std::vector<dispatch::Task> sample_tasks();
-
 }  // namespace clsignal::fir

@@ -1,7 +1,8 @@
 // A filter's trial, and the problems of its self-test.
 #include "stream/trial.hpp"
 
-#include "dispatch/rig.hpp"
+#include "dispatch/fixture.hpp"
+#include "families.hpp"
 #include "fir/filter.hpp"
 #include "fir/strategies.hpp"
 #include "math/integers.hpp"
@@ -10,7 +11,8 @@
 namespace clsignal::fir {
 
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
-    const auto bank = std::make_shared<Bank>(Bank{.longest = problem.taps, .is_complex = problem.complex_taps});
+    const auto bank =
+        std::make_shared<stream::Taps>(stream::Taps{.longest = problem.taps, .is_complex = problem.complex_taps});
     for (unsigned seed = 3; bank->filters.size() < problem.filters; ++seed) {
         const SampleType type = problem.complex_taps ? SampleType::cf32 : SampleType::f32;
         bank->filters.push_back(dispatch::Samples::noise(type, problem.taps, seed).values());

@@ -211,7 +211,7 @@ std::vector<double> equiripple(std::size_t taps, std::span<const FilterBand> ban
     bool settled = polynomial.has_value();
     for (const FilterBand& band : bands) {
         const std::array edges{band.low, band.high};
-        for (const cf64 gain : frequency_response(raw_values(result), edges)) {
+        for (const cf64 gain : frequency_response(result, edges)) {
             settled = settled &&
                       band.weight * std::abs(std::abs(gain) - std::abs(band.gain)) <= 1.1 * polynomial->level() + 1e-11;
         }

@@ -19,6 +19,26 @@ constexpr std::size_t saturating_product(std::size_t a, std::size_t b) {
     return b != 0 && a > largest / b ? largest : a * b;
 }
 
+/// a + b, or the largest size where that overflows.
+constexpr std::size_t saturating_sum(std::size_t a, std::size_t b) {
+    return a + std::min(b, std::numeric_limits<std::size_t>::max() - a);
+}
+
+/// The least n from `lowest` to `highest` for which `holds(n)`, or `highest` if there is none below it.
+/// Once `holds` is true, it must stay true for every larger n.
+template <class Predicate>
+std::size_t least_where(std::size_t lowest, std::size_t highest, const Predicate& holds) {
+    while (lowest < highest) {
+        const std::size_t middle = lowest + (highest - lowest) / 2;
+        if (holds(middle)) {
+            highest = middle;
+        } else {
+            lowest = middle + 1;
+        }
+    }
+    return lowest;
+}
+
 /// In rising order, with repeats.
 inline std::vector<std::size_t> prime_factors(std::size_t n) {
     std::vector<std::size_t> factors;

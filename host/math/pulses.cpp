@@ -64,9 +64,9 @@ std::vector<double> root_raised_cosine(const RootRaisedCosineOptions& options) {
     return taps;
 }
 
-std::vector<cf64> frequency_response(const RawValues& taps, std::span<const double> frequencies) {
+std::vector<cf64> frequency_response(AnyConstSpan taps, std::span<const double> frequencies) {
     const Values values = read_finite(taps, "taps", SampleType::f64);
-    read_finite(raw_values(frequencies), "frequencies", SampleType::f64);
+    read_finite(frequencies, "frequencies", SampleType::f64);
     std::vector<cf64> gains;
     gains.reserve(frequencies.size());
     for (const double frequency : frequencies) {

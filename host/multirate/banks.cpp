@@ -1,9 +1,9 @@
 // The strategies for cl/multirate/lanes_bank.cl and group_bank.cl.
 #include <algorithm>
 
-#include "fir/partial_sums.hpp"
 #include "math/integers.hpp"
 #include "multirate/problem.hpp"
+#include "stream/partial_sums.hpp"
 
 namespace clsignal::multirate {
 namespace {
@@ -18,7 +18,7 @@ std::size_t hops_of(const Problem& problem) {
 void define_bank(Recipe& recipe, const Problem& problem, std::size_t depth, std::size_t shared, std::size_t run) {
     recipe.stage.program.define("BANK", problem.branches)
         .define("DEPTH", depth)
-        .define("FOLD_ROWS", math::round_up(fir::partial_sum_length(depth), shared))
+        .define("FOLD_ROWS", math::round_up(stream::partial_sum_length(depth), shared))
         .define("HOPS", hops_of(problem))
         .define("RUN", run);
 }
@@ -67,8 +67,8 @@ Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& paramete
     for (std::size_t first = 0; first < problem.branches; first += columns) {
         for (std::size_t entry = 0; entry < depth * lanes; ++entry) {
             const std::size_t column = first + entry % lanes / problem.in_parts();
-            result.add_tap(column < problem.branches ? window - 1 - (entry / lanes * problem.branches + column)
-                                                     : window);
+            result.taps.add(column < problem.branches ? window - 1 - (entry / lanes * problem.branches + column)
+                                                      : window);
         }
     }
     return result;
@@ -97,7 +97,7 @@ Recipe group_recipe(const Problem& problem, const dispatch::Parameters& paramete
                              .pieces_per_group = parameters.at("items")};
     result.stage.loop_steps = 2 * depth + problem.taps / parameters.at("items");
     for (std::size_t tap = depth * problem.branches; tap-- > 0;) {
-        result.add_tap(tap);
+        result.taps.add(tap);
     }
     return result;
 }

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "fft/group_plan.hpp"
 #include "math/integers.hpp"
 #include "multirate/problem.hpp"
 
@@ -27,7 +26,7 @@ std::optional<Tiling> tiling(const Problem& problem, const dispatch::Parameters&
     const std::size_t most_columns = parameters.at("items") / split;
     const std::size_t columns = run > 1 ? most_columns / problem.up * problem.up : most_columns;
     const std::size_t sample_bytes = problem.out_parts() * problem.scalar_bytes();
-    const std::size_t room = std::min(fft::usable_local_bytes(facts), wanted_local_bytes) / sample_bytes * 32 / 33;
+    const std::size_t room = std::min(dispatch::usable_local_bytes(facts), wanted_local_bytes) / sample_bytes * 32 / 33;
     const std::size_t spread = columns == 0 ? room : math::ceil_div((columns * run - 1) * problem.down, problem.up);
     if (spread + split > room) {
         return std::nullopt;
@@ -83,7 +82,7 @@ Recipe group_polyphase_recipe(const Problem& problem, const dispatch::Parameters
     stage.loop_steps = 2 * tiles.rounds * (tiles.round_taps / split + tiles.span / stage.geometry.group_size + 4);
     for (std::size_t age = tiles.rounds * tiles.round_taps; age-- > 0;) {
         for (std::size_t phase = 0; phase < problem.up; ++phase) {
-            result.add_tap(phase + age * problem.up);
+            result.taps.add(phase + age * problem.up);
         }
     }
     return result;

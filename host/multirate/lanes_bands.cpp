@@ -25,7 +25,7 @@ struct Bands {
           blocks(std::lcm(problem.up, block) / block),
           period(math::round_up(std::max(std::min(frames, frames * problem.up / problem.down), lanes), blocks * block)),
           band(problem.taps_per_phase() + math::ceil_div((block - 1) * problem.down, problem.up)),
-          stretch(math::round_up((problem.advance % problem.up + (period - block) * problem.down) / problem.up + band,
+          stretch(math::round_up((problem.advance() % problem.up + (period - block) * problem.down) / problem.up + band,
                                  lanes)) {}
 };
 
@@ -56,7 +56,7 @@ Recipe lanes_bands_recipe(const Problem& problem, const dispatch::Parameters& pa
                           const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const Bands shape(problem, parameters.at("block"), parameters.at("frames"), lanes);
-    const std::size_t offset = problem.advance % problem.up;
+    const std::size_t offset = problem.advance() % problem.up;
     const std::size_t reach = problem.taps_per_phase() - 1;
     // The rows, the results, and a line for either.
     const std::size_t line = std::max({shape.stretch, shape.period, shape.period / problem.up * problem.down});
@@ -82,7 +82,7 @@ Recipe lanes_bands_recipe(const Problem& problem, const dispatch::Parameters& pa
         const std::size_t phase = (offset + block * shape.block * problem.down) % problem.up;
         for (std::size_t frame = 0; frame < shape.band; ++frame) {
             for (std::size_t output = 0; output < shape.block; ++output) {
-                result.add_tap(phase + output * problem.down + (reach - frame) * problem.up);
+                result.taps.add(phase + output * problem.down + (reach - frame) * problem.up);
             }
         }
     }

@@ -1,12 +1,15 @@
 // The strategy for cl/multirate/lanes_dots.cl.
 #include <algorithm>
 
-#include "fir/partial_sums.hpp"
 #include "math/integers.hpp"
 #include "multirate/problem.hpp"
+#include "stream/partial_sums.hpp"
 
 namespace clsignal::multirate {
 namespace {
+
+// One round of the inner loops is one running sum, whose rounding error grows with its length.
+constexpr std::size_t longest_round = 4096;
 
 // The vectors of taps that one round of the inner loops takes.
 std::size_t round_vectors(const Problem& problem, std::size_t lanes, std::size_t depth) {
@@ -31,7 +34,8 @@ std::vector<dispatch::Candidate> lanes_dots_candidates(const Problem& problem, c
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const bool aligned = problem.up == 1 && problem.down % lanes == 0;
     for (const std::size_t depth : {4U, 2U, 1U}) {
-        if (problem.kind == Kind::channelizer || (depth > 1 && !aligned)) {
+        const bool depth_suits = depth == 1 || (aligned && round_vectors(problem, lanes, depth) <= longest_round);
+        if (problem.kind == Kind::channelizer || !depth_suits) {
             continue;
         }
         for (const std::size_t frames : {1024U, 2048U, 512U, 4096U}) {
@@ -61,7 +65,8 @@ Recipe lanes_dots_recipe(const Problem& problem, const dispatch::Parameters& par
     dispatch::Stage& stage = result.stage;
     stage.program.define("TAP_VECTORS", vectors)
         .define("DEPTH", depth)
-        .define("FOLD_VECTORS", math::round_up(fir::partial_sum_length(vectors), round_vectors(problem, lanes, depth)))
+        .define("FOLD_VECTORS",
+                math::round_up(stream::partial_sum_length(vectors), round_vectors(problem, lanes, depth)))
         .define("TILE", tile)
         .define("SPAN", span);
     stage.scratch_bytes_per_group = span * problem.out_parts() * problem.scalar_bytes();
@@ -70,7 +75,7 @@ Recipe lanes_dots_recipe(const Problem& problem, const dispatch::Parameters& par
     stage.geometry.pieces_per_job = problem.channels * problem.branches;
     for (std::size_t phase = 0; phase < problem.up; ++phase) {
         for (std::size_t age = vectors * lanes; age-- > 0;) {
-            result.add_tap(phase + age * problem.up);
+            result.taps.add(phase + age * problem.up);
         }
     }
     return result;

@@ -4,82 +4,98 @@
 #include <utility>
 
 #include "common/fail.hpp"
+#include "families.hpp"
 #include "fft/options.hpp"
 #include "math/integers.hpp"
 
 namespace clsignal::multirate {
 
-using dispatch::as_long;
+namespace {
 
-Planned::Planned(runtime::Engine& engine, const Problem& problem, double zero_point)
-    : Windowed({problem.up, problem.down, problem.taps, problem.advance}),
-      engine_(engine),
-      problem_(problem),
-      zero_point_(dispatch::as_scalar(zero_point, problem.input)) {
-    dispatch::require_precision(engine.facts(), problem.input);
+// A down-converter keeps mixed samples, and so has a row for each frequency.
+stream::History history_for(runtime::Engine& engine, const Problem& problem) {
     const bool mixed = problem.kind == Kind::down_converter;
-    history_ = history_.grown(engine, math::ceil_div(problem.taps, problem.up),
-                              problem.channels * (mixed ? problem.branches : 1),
-                              computed_type(problem.input, mixed ? 2 : problem.in_parts()));
+    const stream::History empty(computed_type(problem.input, mixed ? 2 : problem.in_parts()),
+                                problem.channels * (mixed ? problem.branches : 1));
+    return empty.grown(engine, math::ceil_div(problem.taps, problem.up));
 }
 
-void Planned::plan(std::span<const double> taps, const dispatch::Constraints& constraints,
+}  // namespace
+
+stream::Taps read_real_taps(AnyConstSpan taps, SampleType input, std::size_t most_taps) {
+    if (format_of(taps.type).parts == 2) {
+        refuse("taps has {} values, but resamplers, down-converters and channelizers take only real taps",
+               format_of(taps.type).name);
+    }
+    return stream::read_taps({&taps, 1}, input, most_taps);
+}
+
+Planned::Planned(runtime::Engine& engine, const Problem& problem)
+    : WithHistory(problem.clock(), history_for(engine, problem)), engine_(engine), problem_(problem) {}
+
+void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constraints, const dispatch::Arguments& fixed,
                    const std::function<void()>& complete) {
-    const dispatch::Constraints forced = dispatch::with_settings(constraints, engine_.settings());
-    description_ = choose_recipe(engine_, strategies(), problem_, forced, [&](Recipe recipe) {
+    choice_ = choose_recipe(engine_, strategies(), problem_, constraints, [&](Recipe recipe) {
         recipe_ = std::move(recipe);
-        stage_.emplace(engine_, recipe_.stage)
-            .reserve(scratch_, problem_.usual_outputs() / recipe_.outputs_per_job + 2);
-        set_taps(taps);
+        upload(taps);
+        dispatch::Arguments with_taps = fixed;
+        with_taps.emplace_back("taps", taps_);
+        stage_.emplace(engine_, recipe_.stage, with_taps)
+            .reserve(problem_.usual_outputs() / recipe_.outputs_per_job + 2);
         if (complete) {
             complete();
         }
-        // Some runtimes finish compiling, or find that a kernel does not fit, only at its first launch.
-        engine_.wait(launch({}, {}));
     });
 }
 
-void Planned::set_taps(std::span<const double> taps) {
-    if (taps.size() != problem_.taps) {
-        refuse("taps has {} values, but this operator has {}; pad the shorter set with zeros", taps.size(),
+void Planned::upload(const stream::Taps& taps) {
+    taps_ = upload_taps(engine_, taps, recipe_.taps, computed_type(problem_.input, 1));
+    tap_delay_ = taps.group_delay();
+}
+
+void Planned::set_taps(std::span<const AnyConstSpan> filters, const TapChange& change) {
+    require_within("the number of filters", filters.size(), 1, 1);
+    if (change.fade > 0) {
+        refuse("fade is {}, but only Fir and OverlapSave can fade to new taps", change.fade);
+    }
+    if (filters.front().size != problem_.taps) {
+        refuse("taps has {} values, but this operator has {}; pad the shorter set with zeros", filters.front().size,
                problem_.taps);
     }
-    dispatch::Table table(format_of(problem_.input).is_double());
-    for (const std::uint32_t tap : recipe_.order) {
-        table.add(tap < taps.size() ? taps[tap] : 0);
+    upload(read_real_taps(filters.front(), problem_.input, problem_.taps));
+    stage_->fix({{"taps", taps_}});
+}
+
+Polyphase::Polyphase(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
+                     std::span<const stream::PhaseStep> steps, const dispatch::Constraints& constraints,
+                     double zero_point)
+    : Planned(engine, problem), oscillators_(engine, problem.input, steps) {
+    dispatch::Arguments fixed = oscillators_.arguments(0);
+    fixed.emplace_back("zero_point", zero_point);
+    plan(taps, constraints, fixed);
+}
+
+runtime::CompletionPtr Polyphase::launch(const stream::KernelCall& call, runtime::WaitList after) {
+    const std::size_t into_period = clock_.output_position() % recipe_.period;
+    stage_->fix(oscillators_.arguments(call.position));
+    return stage_->launch(call.arguments({{"into_period", into_period}}),
+                          math::ceil_div(into_period + call.outputs, recipe_.outputs_per_job), after);
+}
+
+void Polyphase::retune(std::span<const stream::PhaseStep> steps) {
+    if (!can_retune()) {
+        refuse("a resampler has no frequency to set");
     }
-    taps_ = table.upload(engine_, "the table of taps");
+    oscillators_.retune(steps, clock_.position());
 }
 
-stream::Shape Planned::shape() const {
-    return {.input_bytes = format_of(problem_.input).bytes(),
-            .output_bytes = format_of(problem_.output()).bytes(),
-            .input_streams = problem_.channels,
-            .output_streams = problem_.channels * problem_.branches,
-            .layout = problem_.layout,
-            .block_size = problem_.block_size};
-}
-
-Polyphase::Polyphase(runtime::Engine& engine, const Problem& problem, std::span<const double> taps,
-                     std::span<const double> frequencies, const dispatch::Constraints& constraints, double zero_point)
-    : Planned(engine, problem, zero_point), oscillators_(engine, problem.input, frequencies) {
-    plan(taps, constraints);
-}
-
-runtime::CompletionPtr Polyphase::launch(const stream::Call& call, runtime::WaitList after) {
-    const std::size_t into_period = clock_.outputs_so_far() % recipe_.period;
-    return stage_->launch(
-        call.arguments(zero_point_, {oscillators_.tunings(), oscillators_.turns(), oscillators_.elapsed(call.position),
-                                     as_long(into_period), taps_.get()}),
-        math::ceil_div(into_period + call.outputs, recipe_.outputs_per_job), scratch_, after);
-}
-
-void Polyphase::reset() {
-    Windowed::reset();
+void Polyphase::start_at(std::uint64_t position) {
+    WithHistory::start_at(position);
     oscillators_.reset();
 }
 
-dispatch::Stage Bank::spreading_stage(const Problem& problem, const runtime::DeviceFacts& facts, KernelFamily family) {
+dispatch::Stage FilterBank::spreading_stage(const Problem& problem, const runtime::DeviceFacts& facts,
+                                            KernelFamily family) {
     const std::size_t lanes = dispatch::lanes_of(family, facts, problem.scalar_bytes());
     dispatch::Stage stage{dispatch::program_for("multirate/spread.cl", facts, problem.output(), lanes), "spread",
                           dispatch::job_geometry(facts, lanes, problem.branches, 4096)};
@@ -87,11 +103,11 @@ dispatch::Stage Bank::spreading_stage(const Problem& problem, const runtime::Dev
     return stage;
 }
 
-Bank::Bank(runtime::Engine& engine, const Problem& problem, std::span<const double> taps, Detect detect,
-           const dispatch::Constraints& constraints, double zero_point)
-    : Planned(engine, problem, zero_point), output_(computed_type(problem.input, detect == Detect::none ? 2 : 1)) {
+FilterBank::FilterBank(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps, Detect detect,
+                       const dispatch::Constraints& constraints, double zero_point)
+    : Planned(engine, problem), output_(computed_type(problem.input, detect == Detect::none ? 2 : 1)) {
     const runtime::DeviceFacts& facts = engine.facts();
-    plan(taps, constraints, [&] {
+    plan(taps, constraints, {{"zero_point", zero_point}}, [&] {
         const std::size_t frame_bytes = problem.branches * format_of(problem.output()).bytes();
         chunk_ = math::round_up(
             std::clamp<std::size_t>(dispatch::chunk_bytes(facts) / frame_bytes, 1, problem.usual_outputs()),
@@ -99,40 +115,44 @@ Bank::Bank(runtime::Engine& engine, const Problem& problem, std::span<const doub
         const fft::Setup setup =
             fft::fft_setup(problem.output(), output_, {.shape = {problem.branches}, .batch = chunk_, .detect = detect});
         transform_ = std::make_unique<fft::Plan>(engine, workspace_, setup.forward,
-                                                 dispatch::Constraints{.family = recipe_.family, .inner = true});
+                                                 dispatch::Constraints{.family = recipe_.family, .may_search = false});
         if (problem.layout == Layout::planar) {
             spread_.emplace(engine, spreading_stage(problem, facts, recipe_.family));
         }
         frames_ =
             spread_ || detect != Detect::none ? engine.allocate(chunk_ * frame_bytes, "the channels' sums") : nullptr;
     });
-    description_ += "; then " + transform_->description();
 }
 
-stream::Shape Bank::shape() const {
-    stream::Shape shape = Planned::shape();
-    shape.output_bytes = format_of(output_).bytes();
+StreamShape FilterBank::shape() const {
+    StreamShape shape = Planned::shape();
+    shape.output_type = output_;
     return shape;
 }
 
+std::vector<KernelChoice> FilterBank::choices() const { return {Planned::choices().front(), transform_->choice()}; }
+
 // Interleaved complex output is summed and transformed where it lies.
-runtime::CompletionPtr Bank::launch(const stream::Call& call, runtime::WaitList after) {
+runtime::CompletionPtr FilterBank::launch(const stream::KernelCall& call, runtime::WaitList after) {
     runtime::CompletionPtr done;
     for (std::size_t first = 0; first == 0 || first < call.outputs; first += chunk_) {
-        const fft::Place output{call.output.memory, call.output.offset + first * problem_.branches};
-        const fft::Place sums = frames_ ? fft::Place{frames_.get()} : output;
-        stream::Call part = call;
-        part.output = {sums.memory, sums.offset};
+        const call::View output{call.output.memory, call.output.offset + first * problem_.branches};
+        const call::View sums = frames_ ? call::View{frames_.get()} : output;
+        stream::KernelCall part = call;
+        part.output = sums;
         part.outputs = std::min(chunk_, call.outputs - first);
         part.first += static_cast<std::int64_t>(first * problem_.down);
         part.next_held = first == 0 ? call.next_held : 0;
-        stage_->launch(part.arguments(zero_point_, {as_long(call.position % problem_.branches), taps_.get()}),
-                       math::ceil_div(part.outputs, recipe_.outputs_per_job), scratch_, std::exchange(after, {}));
+        stage_->launch(part.arguments({{"rotation", call.position % problem_.branches}}),
+                       math::ceil_div(part.outputs, recipe_.outputs_per_job), std::exchange(after, {}));
         done = transform_->enqueue({.input = sums, .output = spread_ ? sums : output, .batch = part.outputs}, {});
         if (spread_) {
-            done = spread_->launch({sums.memory, as_long(part.outputs), call.output.memory,
-                                    as_long(call.output.offset + first), as_long(call.output.pitch)},
-                                   part.outputs, scratch_);
+            done = spread_->launch({{"frames", sums.memory},
+                                    {"count", part.outputs},
+                                    {"output", call.output.memory},
+                                    {"offset", call.output.offset + first},
+                                    {"pitch", call.output.pitch}},
+                                   part.outputs);
         }
     }
     return done;

@@ -1,74 +1,78 @@
 // The operators behind Resampler, DownConverter and Channelizer.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "clsignal/multirate.hpp"
 #include "fft/plan.hpp"
-#include "multirate/oscillators.hpp"
 #include "multirate/problem.hpp"
-#include "stream/windowed.hpp"
+#include "stream/oscillators.hpp"
+#include "stream/with_history.hpp"
 
 namespace clsignal::multirate {
 
 /// A chosen kernel and its taps.
-class Planned : public stream::Windowed {
+class Planned : public stream::WithHistory {
 public:
-    void set_taps(std::span<const double> taps);
-
-    [[nodiscard]] const Problem& problem() const { return problem_; }
-    [[nodiscard]] stream::Shape shape() const override;
-    [[nodiscard]] std::string describe() const override { return description_; }
+    [[nodiscard]] StreamShape shape() const override { return problem_.shape(); }
+    [[nodiscard]] stream::Timing timing() const final { return clock_.timing(tap_delay_); }
+    [[nodiscard]] std::vector<KernelChoice> choices() const override { return {choice_}; }
+    void set_taps(std::span<const AnyConstSpan> filters, const TapChange& change) final;
 
 protected:
-    Planned(runtime::Engine& engine, const Problem& problem, double zero_point);
+    Planned(runtime::Engine& engine, const Problem& problem);
 
     /// For the end of a constructor. `complete` makes whatever else launch() needs for the recipe.
-    void plan(std::span<const double> taps, const dispatch::Constraints& constraints,
+    void plan(const stream::Taps& taps, const dispatch::Constraints& constraints, const dispatch::Arguments& fixed,
               const std::function<void()>& complete = {});
 
     runtime::Engine& engine_;
     Problem problem_;
-    runtime::Argument zero_point_;
     Recipe recipe_;
     std::optional<dispatch::ReadyStage> stage_;
-    dispatch::Scratch scratch_;
-    runtime::MemoryPtr taps_;
-    std::string description_;
-};
-
-class Polyphase final : public Planned, public Tunable {
-public:
-    /// A resampler has no frequencies.
-    Polyphase(runtime::Engine& engine, const Problem& problem, std::span<const double> taps,
-              std::span<const double> frequencies, const dispatch::Constraints& constraints, double zero_point);
-
-    void retune(std::span<const double> frequencies) override { oscillators_.retune(frequencies, clock_.position()); }
-    void reset() override;
 
 private:
-    runtime::CompletionPtr launch(const stream::Call& call, runtime::WaitList after) override;
+    void upload(const stream::Taps& taps);
 
-    Oscillators oscillators_;
+    runtime::MemoryPtr taps_;
+    double tap_delay_ = 0;
+    KernelChoice choice_;
 };
 
-class Bank final : public Planned {
+/// A resampler, or a down-converter with one oscillator for each of `steps`.
+class Polyphase final : public Planned {
+public:
+    Polyphase(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
+              std::span<const stream::PhaseStep> steps, const dispatch::Constraints& constraints, double zero_point);
+
+    [[nodiscard]] bool can_retune() const override { return problem_.kind == Kind::down_converter; }
+    void retune(std::span<const stream::PhaseStep> steps) override;
+    void start_at(std::uint64_t position) override;
+
+private:
+    runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
+
+    stream::Oscillators oscillators_;
+};
+
+/// A channelizer: the polyphase branches' sums, and then an FFT across the branches.
+class FilterBank final : public Planned {
 public:
     /// A detector needs the interleaved layout.
-    Bank(runtime::Engine& engine, const Problem& problem, std::span<const double> taps, Detect detect,
-         const dispatch::Constraints& constraints, double zero_point);
+    FilterBank(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps, Detect detect,
+               const dispatch::Constraints& constraints, double zero_point);
 
     static dispatch::Stage spreading_stage(const Problem& problem, const runtime::DeviceFacts& facts,
                                            KernelFamily family);
 
-    [[nodiscard]] stream::Shape shape() const override;
+    [[nodiscard]] StreamShape shape() const override;
+    [[nodiscard]] std::vector<KernelChoice> choices() const override;
 
 private:
-    runtime::CompletionPtr launch(const stream::Call& call, runtime::WaitList after) override;
+    runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
 
     SampleType output_;
     std::size_t chunk_ = 1;  ///< The frames that take each step together.
@@ -77,15 +81,5 @@ private:
     runtime::MemoryPtr frames_;
     std::optional<dispatch::ReadyStage> spread_;
 };
-
-// These refuse bad options and taps by name. Without taps, a resampler's are designed.
-std::vector<double> read_taps(const detail::RawValues& taps, SampleType input, std::size_t most);
-std::vector<double> frequencies_of(const DownConverterOptions& options);
-std::unique_ptr<Polyphase> make_resampler(runtime::Engine& engine, SampleType input,
-                                          const std::optional<detail::RawValues>& taps, ResamplerOptions options);
-std::unique_ptr<Polyphase> make_down_converter(runtime::Engine& engine, SampleType input, const detail::RawValues& taps,
-                                               const DownConverterOptions& options);
-std::unique_ptr<Bank> make_channelizer(runtime::Engine& engine, SampleType input, const detail::RawValues& taps,
-                                       const ChannelizerOptions& options, Detect detect = Detect::none);
 
 }  // namespace clsignal::multirate

@@ -4,11 +4,20 @@
 
 #include <algorithm>
 
-#include "fir/problem.hpp"
 #include "math/integers.hpp"
-#include "multirate/oscillators.hpp"
+#include "stream/kernel_call.hpp"
+#include "stream/oscillators.hpp"
 
 namespace clsignal::multirate {
+
+StreamShape Problem::shape() const {
+    return {.input_type = input,
+            .output_type = output(),
+            .input_channels = channels,
+            .output_channels = channels * branches,
+            .layout = layout,
+            .block_size = block_size};
+}
 
 std::size_t Problem::taps_per_phase() const { return math::ceil_div(taps, kind == Kind::channelizer ? branches : up); }
 
@@ -52,16 +61,11 @@ dispatch::Key Problem::key() const {
 
 dispatch::Stage stream_stage(std::string file, std::string kernel, const Problem& problem,
                              const runtime::DeviceFacts& facts, std::size_t lanes) {
-    const fir::Problem streams{.input = problem.input,
-                               .output = problem.output(),
-                               .filters = problem.branches,
-                               .channels = problem.channels,
-                               .decimation = problem.down,
-                               .layout = problem.layout};
-    dispatch::Stage stage{fir::stream_program(std::move(file), streams, facts, lanes), std::move(kernel)};
+    dispatch::Stage stage{stream::stream_program(std::move(file), problem.shape(), problem.down, facts, lanes),
+                          std::move(kernel)};
     stage.program.define("UP", problem.up)
         .flag("MIXING", problem.kind == Kind::down_converter)
-        .define("TURNS", turns_for(problem.branches));
+        .define("PHASORS", stream::phasor_table_size(problem.branches));
     return stage;
 }
 

@@ -3,19 +3,19 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "common/sample_format.hpp"
 #include "dispatch/choice.hpp"
+#include "stream/clock.hpp"
+#include "stream/tap_table.hpp"
 
 namespace clsignal::multirate {
 
 inline constexpr std::size_t max_ratio_term = 1 << 16;
 inline constexpr std::size_t max_frequencies = 1 << 12;
 inline constexpr std::size_t max_bank = 1 << 20;
-inline constexpr std::size_t max_bank_taps = 1 << 26;
 
 enum class Kind { resampler, down_converter, channelizer };
 
@@ -29,8 +29,12 @@ struct Problem {
     std::size_t channels = 1;
     Layout layout = Layout::interleaved;
     std::size_t block_size = 0;
-    std::size_t advance = 0;  ///< Where output 0 lies on the upsampled grid.
+    bool remove_delay = false;
 
+    [[nodiscard]] stream::Clock clock() const { return {up, down, taps, remove_delay}; }
+    /// Where output 0 lies on the upsampled grid.
+    [[nodiscard]] std::size_t advance() const { return stream::Clock::advance_for(taps, remove_delay); }
+    [[nodiscard]] StreamShape shape() const;
     [[nodiscard]] SampleType output() const { return computed_type(input, kind == Kind::resampler ? in_parts() : 2); }
     [[nodiscard]] std::size_t in_parts() const { return format_of(input).parts; }
     [[nodiscard]] std::size_t out_parts() const { return format_of(output()).parts; }
@@ -44,15 +48,10 @@ struct Problem {
 
 struct Recipe {
     dispatch::Stage stage{};
-    std::vector<std::uint32_t> order{};  ///< The tap in each entry of the kernel's table. Past the last, they are zero.
+    stream::TapLayout taps{};
     std::size_t outputs_per_job = 1;
     std::size_t period = 1;  ///< The kernel is told how far into one of these outputs each call begins.
     KernelFamily family = KernelFamily::automatic;
-
-    /// Takes a tap's number that has wrapped below zero, too.
-    void add_tap(std::size_t tap) {
-        order.push_back(static_cast<std::uint32_t>(std::min<std::size_t>(tap, UINT32_MAX)));
-    }
 };
 
 using Strategy = dispatch::Strategy<Problem, Recipe>;
@@ -77,7 +76,5 @@ Strategy group_bank();
 inline auto strategies() {
     return std::array{lanes_dots(), lanes_bands(), group_polyphase(), lanes_bank(), group_bank()};
 }
-
-std::vector<dispatch::Task> sample_tasks();
 
 }  // namespace clsignal::multirate

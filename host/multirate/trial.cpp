@@ -3,7 +3,8 @@
 
 #include <numbers>
 
-#include "dispatch/rig.hpp"
+#include "dispatch/fixture.hpp"
+#include "families.hpp"
 #include "math/integers.hpp"
 #include "math/roots.hpp"
 #include "multirate/operators.hpp"
@@ -12,43 +13,43 @@ namespace clsignal::multirate {
 
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
     const auto noise = dispatch::Samples::noise(SampleType::f32, problem.taps, 3);
-    const auto taps = std::make_shared<std::vector<double>>(
-        read_taps({noise.bytes.data(), problem.taps}, problem.input, problem.taps));
-    // Branch k's frequency is turns(k) / cycle, which a double holds exactly.
+    const auto taps = std::make_shared<stream::Taps>(stream::Taps{{noise.values()}, problem.taps});
+    // Branch k's frequency is cycles(k) / period, which a double holds exactly.
     const bool bank = problem.kind == Kind::channelizer;
-    const std::size_t cycle = bank ? problem.branches : 4096;
-    const auto turns = [=](std::size_t k) {
-        return bank ? k : problem.kind == Kind::resampler ? 0 : (611 * k + 501) % cycle;
+    const std::size_t period = bank ? problem.branches : 4096;
+    const auto cycles = [=](std::size_t k) {
+        return bank ? k : problem.kind == Kind::resampler ? 0 : (611 * k + 501) % period;
     };
     std::vector<double> frequencies;
     while (problem.kind == Kind::down_converter && frequencies.size() < problem.branches) {
-        frequencies.push_back(static_cast<double>(turns(frequencies.size())) / static_cast<double>(cycle));
+        frequencies.push_back(static_cast<double>(cycles(frequencies.size())) / static_cast<double>(period));
     }
-    const math::Roots roots(cycle);
+    const math::Roots roots(period);
     const auto definition = [&](const stream::Signal& input, std::size_t branch, std::size_t index) {
-        const std::size_t place = problem.advance + index * problem.down;
+        const std::size_t place = problem.advance() + index * problem.down;
         std::complex<double> sum;
-        for (std::size_t tap = place % problem.up; tap < taps->size() && tap <= place; tap += problem.up) {
+        for (std::size_t tap = place % problem.up; tap < problem.taps && tap <= place; tap += problem.up) {
             const std::size_t frame = (place - tap) / problem.up;
-            sum += (*taps)[tap] *
-                   math::product(input(static_cast<std::ptrdiff_t>(frame)), roots(frame * turns(branch) % cycle));
+            sum += taps->filters.front()[tap].real() *
+                   math::product(input(static_cast<std::ptrdiff_t>(frame)), roots(frame * cycles(branch) % period));
         }
         return sum;
     };
     const auto make = [=, &engine](const dispatch::Constraints& constraints) -> std::unique_ptr<stream::Operator> {
         if (bank) {
-            return std::make_unique<Bank>(engine, problem, *taps, Detect::none, constraints, 127.5);
+            return std::make_unique<FilterBank>(engine, problem, *taps, Detect::none, constraints, 127.5);
         }
-        return std::make_unique<Polyphase>(engine, problem, *taps, frequencies, constraints, 127.5);
+        return std::make_unique<Polyphase>(engine, problem, *taps, stream::phase_steps_for(frequencies), constraints,
+                                           127.5);
     };
-    const stream::Clock clock(problem.up, problem.down, problem.taps, problem.advance);
+    const stream::Clock clock = problem.clock();
     return stream::make_trial(engine, {.input = problem.input,
                                        .output = problem.output(),
                                        .input_streams = problem.channels,
                                        .output_streams = problem.channels * problem.branches,
                                        .layout = problem.layout,
                                        .usual_frames = problem.usual_frames(),
-                                       .outputs = [=](std::size_t frames) { return clock.outputs(frames); },
+                                       .outputs = [=](std::size_t frames) { return clock.output_frames(frames); },
                                        .answer = definition,
                                        .products = 4 * math::ceil_div(problem.taps, problem.up),
                                        .memory = math::ceil_div(problem.taps + problem.down, problem.up),

@@ -14,9 +14,6 @@
 namespace clsignal::nr::core {
 namespace {
 
-using dispatch::as_long;
-using dispatch::as_uint;
-
 // Symbol in cl/nr/pdsch.cl.
 struct GridSymbol {
     std::uint32_t first_element = 0;
@@ -88,8 +85,9 @@ Grid::Grid(runtime::Engine& engine, const Carrier& carrier, const PdschConfig& c
         levels_ = engine.allocate(config.resource_blocks * 2 * sizeof(float), "levels of noise");
         planes_ = engine.allocate(coded_bits(), "soft bits");
     }
-    kernels_.choose(engine, KernelSet::pdsch, constraints,
-                    [&] { sending ? void(fill(nullptr, nullptr, 0)) : void(read(nullptr, {}, 0)); });
+    const auto names =
+        sending ? std::vector<std::string>{"fill_grid"} : std::vector<std::string>{"estimate_channel", "equalise"};
+    kernels_.emplace(engine, KernelSet::pdsch, names, constraints, fixed_arguments());
 }
 
 void Grid::upload_symbols(runtime::Engine& engine, double noise) {
@@ -143,28 +141,44 @@ void Grid::upload_scrambling(runtime::Engine& engine, bool sending) {
     scrambling_ = engine.allocate(flips.size(), "a scrambling sequence", flips.data());
 }
 
-// GRID_ARGS. Pilots have twice the data's power where no data lie between them.
-std::vector<runtime::Argument> Grid::with_grid(std::vector<runtime::Argument> arguments, std::size_t slot) const {
-    const std::size_t rows = config_.dmrs_symbols.size();
+dispatch::Arguments Grid::fixed_arguments() const {
+    // Pilots have twice the data's power where no data lie between them.
     const float pilot_size = config_.cdm_groups_without_data == 2 ? 1 : 1 / std::numbers::sqrt2_v<float>;
-    arguments.insert(arguments.end(),
-                     {symbols_.get(), as_uint(carriers_), as_uint(12 * config_.first_block), as_uint(width_),
-                      as_uint(rows), pilots_.get(), as_long(slot % frame_slots_ * rows * (width_ + 2 * window_pilots)),
-                      pilot_size, as_uint(config_.mcs.bits_per_symbol)});
-    return arguments;
+    return {{"symbols", symbols_},
+            {"carriers", carriers_},
+            {"lowest", 12 * config_.first_block},
+            {"width", width_},
+            {"pilot_symbols", config_.dmrs_symbols.size()},
+            {"all_pilots", pilots_},
+            {"pilot_size", pilot_size},
+            {"bits_per_symbol", config_.mcs.bits_per_symbol},
+            {"scrambling", scrambling_},
+            {"flips", scrambling_},
+            {"smoother", smoother_},
+            {"channels", channels_},
+            {"levels", levels_},
+            {"planes", planes_},
+            {"plane", elements_}};
+}
+
+std::size_t Grid::pilots_offset(std::size_t slot) const {
+    return slot % frame_slots_ * config_.dmrs_symbols.size() * (width_ + 2 * window_pilots);
 }
 
 runtime::CompletionPtr Grid::fill(const runtime::Memory* coded, const runtime::Memory* grid, std::size_t slot) {
-    return kernels_.launch("fill_grid", slot_symbols * carriers_, with_grid({coded, scrambling_.get(), grid}, slot));
+    const std::size_t elements = slot_symbols * carriers_;
+    return kernels_->launch(
+        "fill_grid", elements,
+        {{"elements", elements}, {"coded", coded}, {"grid", grid}, {"pilots_offset", pilots_offset(slot)}});
 }
 
-SoftBits Grid::read(const runtime::Memory* grid, const Place& result, std::size_t slot) {
-    kernels_.launch("estimate_channel", config_.resource_blocks,
-                    with_grid({grid, smoother_.get(), channels_.get(), levels_.get()}, slot));
-    kernels_.launch("equalise", slot_symbols * math::ceil_div(width_, kernels_.lanes()),
-                    with_grid({grid, channels_.get(), levels_.get(), scrambling_.get(), planes_.get(),
-                               as_uint(elements_), result.memory, as_long(result.offset)},
-                              slot));
+SoftBits Grid::read(const runtime::Memory* grid, const call::View& result, std::size_t slot) {
+    const std::size_t vectors = slot_symbols * math::ceil_div(width_, kernels_->lanes());
+    const dispatch::Arguments arguments{
+        {"blocks", config_.resource_blocks},    {"jobs", vectors},         {"grid", grid},
+        {"pilots_offset", pilots_offset(slot)}, {"result", result.memory}, {"result_offset", result.offset}};
+    kernels_->launch("estimate_channel", config_.resource_blocks, arguments);
+    kernels_->launch("equalise", vectors, arguments);
     return {{planes_.get()}, 1, elements_};
 }
 

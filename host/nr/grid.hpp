@@ -17,25 +17,25 @@ public:
          const dispatch::Constraints& constraints = {});
 
     [[nodiscard]] std::size_t coded_bits() const { return elements_ * config_.mcs.bits_per_symbol; }
-    [[nodiscard]] const std::string& description() const { return kernels_.description(); }
+    [[nodiscard]] const KernelChoice& choice() const { return kernels_->choice(); }
 
     runtime::CompletionPtr fill(const runtime::Memory* coded, const runtime::Memory* grid, std::size_t slot);
     /// Queues the descrambled soft bits, and the SNR of a PdschResult.
-    SoftBits read(const runtime::Memory* grid, const Place& result, std::size_t slot);
+    SoftBits read(const runtime::Memory* grid, const call::View& result, std::size_t slot);
 
 private:
     void upload_symbols(runtime::Engine& engine, double noise);
     void upload_pilots(runtime::Engine& engine);
     void upload_scrambling(runtime::Engine& engine, bool sending);
-    [[nodiscard]] std::vector<runtime::Argument> with_grid(std::vector<runtime::Argument> arguments,
-                                                           std::size_t slot) const;
+    [[nodiscard]] dispatch::Arguments fixed_arguments() const;
+    [[nodiscard]] std::size_t pilots_offset(std::size_t slot) const;
 
     PdschConfig config_;
     std::size_t carriers_;
     std::size_t width_;
     std::size_t frame_slots_;
     std::size_t elements_ = 0;
-    Kernels kernels_;
+    std::optional<Kernels> kernels_;
     runtime::MemoryPtr symbols_, pilots_, scrambling_, smoother_, channels_, levels_, planes_;
 };
 

@@ -1,5 +1,6 @@
 #include "nr/kernels.hpp"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -11,7 +12,7 @@ constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks"};
 struct SetMember {
     KernelSet set;
     const char* kernel;
-    std::size_t jobs_per_core;  // that are worth waking one for; 0 where a job takes a team (cl/nr/team.cl)
+    std::size_t jobs_per_core;  // that are worth waking one for; 0 where a job takes a work-group (cl/nr/work_group.cl)
 };
 
 constexpr std::array<SetMember, 14> set_members{{{KernelSet::transport, "sum_pieces", 0},
@@ -74,26 +75,19 @@ dispatch::Key SetProblem::key() const {
 
 dispatch::Task set_task(KernelSet set) { return task_for(set_strategies(), SetProblem{set}); }
 
-void Kernels::choose(runtime::Engine& engine, KernelSet set, dispatch::Constraints constraints,
-                     const std::function<void()>& rehearse) {
-    constraints.inner = true;
-    description_ = choose_recipe(engine, set_strategies(), SetProblem{set},
-                                 dispatch::with_settings(constraints, engine.settings()), [&](const SetRecipe& recipe) {
-                                     lanes_ = recipe.lanes;
-                                     stages_.clear();
-                                     for (const dispatch::Stage& stage : recipe.stages) {
-                                         stages_.try_emplace(stage.kernel, engine, stage);
-                                     }
-                                     rehearse();
-                                     engine.wait(engine.mark({}));
-                                 });
-}
-
-runtime::CompletionPtr Kernels::launch(const std::string& kernel, std::size_t jobs,
-                                       std::vector<runtime::Argument> arguments) {
-    jobs = description_.empty() ? 0 : jobs;
-    arguments.insert(arguments.begin(), dispatch::as_long(jobs));
-    return stages_.at(kernel).launch(std::move(arguments), jobs, unused_);
+Kernels::Kernels(runtime::Engine& engine, KernelSet set, const std::vector<std::string>& names,
+                 dispatch::Constraints constraints, const dispatch::Arguments& fixed) {
+    // Each family has one candidate, so there is nothing to search.
+    constraints.may_search = false;
+    choice_ = choose_recipe(engine, set_strategies(), SetProblem{set}, constraints, [&](const SetRecipe& recipe) {
+        lanes_ = recipe.lanes;
+        stages_.clear();
+        for (const dispatch::Stage& stage : recipe.stages) {
+            if (std::ranges::find(names, stage.kernel) != names.end()) {
+                stages_.try_emplace(stage.kernel, engine, stage, fixed);
+            }
+        }
+    });
 }
 
 }  // namespace clsignal::nr::core

@@ -1,12 +1,12 @@
 // The small kernels around the LDPC code and the FFT. Those of one file are chosen together, by their family alone.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "dispatch/choice.hpp"
+#include "dispatch/ready_stage.hpp"
 
 namespace clsignal::nr::core {
 
@@ -14,6 +14,8 @@ namespace clsignal::nr::core {
 enum class KernelSet { transport, modulation, pdsch, peaks };
 
 struct SetProblem {
+    static constexpr SampleType input = SampleType::cf32;
+
     KernelSet set{};
 
     [[nodiscard]] std::string describe() const;
@@ -29,25 +31,24 @@ inline std::vector<dispatch::Stage> stages_of(SetRecipe recipe) { return std::mo
 dispatch::Trial trial_for(runtime::Engine& engine, const SetProblem& problem);
 dispatch::Task set_task(KernelSet set);
 
+/// The kernels of one set that an operator uses.
 class Kernels {
 public:
-    /// `rehearse` makes the owner's launches, which are then given no jobs. Some runtimes finish compiling, or find
-    /// that a kernel does not fit, only at its first launch.
-    void choose(runtime::Engine& engine, KernelSet set, dispatch::Constraints constraints,
-                const std::function<void()>& rehearse);
+    /// Builds and warms up the kernels in `names`. `fixed` holds for all their launches.
+    Kernels(runtime::Engine& engine, KernelSet set, const std::vector<std::string>& names,
+            dispatch::Constraints constraints, const dispatch::Arguments& fixed = {});
 
-    /// The kernel's arguments are the number of jobs and then these.
-    runtime::CompletionPtr launch(const std::string& kernel, std::size_t jobs,
-                                  std::vector<runtime::Argument> arguments);
+    runtime::CompletionPtr launch(const std::string& name, std::size_t jobs, const dispatch::Arguments& arguments) {
+        return stages_.at(name).launch(arguments, jobs);
+    }
 
     [[nodiscard]] std::size_t lanes() const { return lanes_; }
-    [[nodiscard]] const std::string& description() const { return description_; }
+    [[nodiscard]] const KernelChoice& choice() const { return choice_; }
 
 private:
     std::map<std::string, dispatch::ReadyStage> stages_;
-    dispatch::Scratch unused_;
     std::size_t lanes_ = 1;
-    std::string description_;  ///< Empty during the rehearsal.
+    KernelChoice choice_;
 };
 
 }  // namespace clsignal::nr::core

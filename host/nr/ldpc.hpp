@@ -5,13 +5,16 @@
 #include <optional>
 #include <string>
 
+#include "call/view.hpp"
 #include "dispatch/choice.hpp"
-#include "nr/calls.hpp"
+#include "dispatch/ready_stage.hpp"
 #include "nr/code.hpp"
 
 namespace clsignal::nr::core {
 
 struct LdpcProblem {
+    static constexpr SampleType input = SampleType::f32;  ///< Soft bits need no double precision.
+
     LdpcCode code{};
     std::optional<DecoderOptions> decoding{};  ///< Without, it encodes.
     std::size_t blocks = 0;                    ///< In the usual call. 0 means many.
@@ -35,21 +38,18 @@ class Ldpc {
 public:
     Ldpc(runtime::Engine& engine, const LdpcProblem& problem, const dispatch::Constraints& constraints = {});
 
-    [[nodiscard]] runtime::Engine& engine() const { return *engine_; }
     [[nodiscard]] const LdpcProblem& problem() const { return problem_; }
-    [[nodiscard]] const std::string& description() const { return description_; }
+    [[nodiscard]] const KernelChoice& choice() const { return choice_; }
 
-    runtime::CompletionPtr encode(const Place& messages, const Place& codewords, std::size_t blocks);
+    runtime::CompletionPtr encode(const call::View& messages, const call::View& codewords, std::size_t blocks);
     /// A message's bits from `filler` on are known to be zeros.
-    runtime::CompletionPtr decode(const Place& soft_bits, const Place& messages, const Place& results,
+    runtime::CompletionPtr decode(const call::View& soft_bits, const call::View& messages, const call::View& results,
                                   std::size_t blocks, std::size_t filler);
 
 private:
-    std::shared_ptr<runtime::Engine> engine_;
     LdpcProblem problem_;
     std::optional<dispatch::ReadyStage> stage_;
-    dispatch::Scratch scratch_;
-    std::string description_;
+    KernelChoice choice_;
 };
 
 }  // namespace clsignal::nr::core

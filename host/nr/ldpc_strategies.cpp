@@ -69,11 +69,13 @@ LdpcRecipe ldpc_recipe(const LdpcProblem& problem, const dispatch::Parameters& p
     stage.program.define("WIDTH", width);
     stage.geometry.group_size = items;
     stage.geometry.pieces_per_group = together;
-    stage.tables.emplace_back(false).add_indices(starts);
-    stage.tables.emplace_back(false).add_indices(edges);
-    for (const std::size_t constant : {size, together, systematic, rows.size(), scratch_bytes}) {
-        stage.constants.push_back(static_cast<std::uint32_t>(constant));
-    }
+    stage.add_table("starts").add_indices(starts);
+    stage.add_table("edges").add_indices(edges);
+    stage.constants = {{"lifting", size},
+                       {"together", together},
+                       {"systematic", systematic},
+                       {"rows", rows.size()},
+                       {"scratch_bytes", scratch_bytes}};
     stage.scratch_bytes_per_group = scratch_bytes;
     if (!lanes) {
         stage.program.define("COLUMNS_BYTES", columns_bytes(problem.code, length));

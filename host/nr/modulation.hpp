@@ -1,9 +1,10 @@
 // The operators for cl/nr/modulation.cl.
 #pragma once
 
+#include "call/view.hpp"
 #include "clsignal/nr/modulation.hpp"
-#include "nr/calls.hpp"
 #include "nr/kernels.hpp"
+#include "nr/sequences.hpp"
 
 namespace clsignal::nr::core {
 
@@ -11,30 +12,34 @@ class Scrambling {
 public:
     Scrambling(runtime::Engine& engine, std::uint32_t c_init, const dispatch::Constraints& constraints = {});
 
-    [[nodiscard]] runtime::Engine& engine() const { return *engine_; }
-    /// Takes `count` bytes: one for each soft bit, or for eight hard ones.
-    runtime::CompletionPtr apply(bool soft, const Place& input, const Place& output, std::size_t count);
+    /// Takes `count` bytes: one for each soft bit, or one for eight hard bits.
+    /// They start at byte `first_byte` of the packed sequence, which is above 0 for the later pieces of a long call.
+    runtime::CompletionPtr apply(bool soft, const call::View& input, const call::View& output, std::size_t count,
+                                 std::size_t first_byte = 0);
 
 private:
-    std::shared_ptr<runtime::Engine> engine_;
+    runtime::MemoryPtr sequence_from(std::size_t first_byte, std::size_t bytes);
+
+    runtime::Engine& engine_;
     std::uint32_t c_init_;
+    GoldGenerator generator_;
+    std::size_t generated_bytes_ = 0;  ///< How far `generator_` has come.
     Kernels kernels_;
-    runtime::MemoryPtr sequence_;
-    std::size_t sequence_bytes_ = 0;
+    /// The start of the sequence, which every call needs.
+    runtime::MemoryPtr start_;
+    std::size_t start_bytes_ = 0;
 };
 
 class Qam {
 public:
     Qam(runtime::Engine& engine, std::size_t bits_per_symbol, const dispatch::Constraints& constraints = {});
 
-    [[nodiscard]] runtime::Engine& engine() const { return *engine_; }
     [[nodiscard]] std::size_t bits_per_symbol() const { return bits_per_symbol_; }
-    runtime::CompletionPtr map(const Place& bits, const Place& symbols, std::size_t count);
-    runtime::CompletionPtr demap(const Place& symbols, const Place& soft_bits, std::size_t count,
+    runtime::CompletionPtr map(const call::View& bits, const call::View& symbols, std::size_t count);
+    runtime::CompletionPtr demap(const call::View& symbols, const call::View& soft_bits, std::size_t count,
                                  double noise_variance);
 
 private:
-    std::shared_ptr<runtime::Engine> engine_;
     std::size_t bits_per_symbol_;
     Kernels kernels_;
 };

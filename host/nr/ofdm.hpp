@@ -1,12 +1,16 @@
-// OFDM as one FFT, whose ends deal with the prefix, the unused bins and the phase.
+// OFDM as one FFT. The layout drops the unused bins, and cl/nr/ofdm_hooks.cl handles the prefix and the phase.
 #pragma once
 
+#include "call/operand.hpp"
+#include "call/view.hpp"
 #include "clsignal/nr/ofdm.hpp"
-#include "nr/calls.hpp"
+#include "fft/plan.hpp"
 
 namespace clsignal::nr::core {
 
 inline constexpr std::size_t slot_symbols = 14;
+
+std::size_t subframe_symbols(const Carrier& carrier);
 
 void require_spacing(std::size_t spacing_khz);
 
@@ -20,15 +24,19 @@ public:
     /// `usual_symbols` is 0 for many.
     Ofdm(runtime::Engine& engine, const Carrier& carrier, bool modulating, std::size_t usual_symbols);
 
-    [[nodiscard]] runtime::Engine& engine() const { return *engine_; }
     [[nodiscard]] const Carrier& carrier() const { return carrier_; }
     [[nodiscard]] bool modulates() const { return modulating_; }
-    [[nodiscard]] const std::string& description() const { return plan_.description(); }
+    [[nodiscard]] const KernelChoice& choice() const { return plan_.choice(); }
 
-    runtime::CompletionPtr submit(Place input, Place output, std::size_t symbols, std::size_t first_symbol);
+    /// The whole symbols in a call's input. Refuses a part of a symbol.
+    [[nodiscard]] std::size_t symbols_in(const call::Operand& input, std::size_t first_symbol) const;
+    /// The part of the grid, or of the samples, that a range of a call's symbols takes.
+    [[nodiscard]] call::RegionOf grid_region() const { return call::per_unit(carrier_.subcarriers()); }
+    [[nodiscard]] call::RegionOf samples_region(std::size_t first_symbol) const;
+
+    runtime::CompletionPtr submit(call::View input, call::View output, std::size_t symbols, std::size_t first_symbol);
 
 private:
-    std::shared_ptr<runtime::Engine> engine_;
     Carrier carrier_;
     bool modulating_;
     fft::Workspace workspace_;

@@ -7,9 +7,11 @@
 #include "clsignal/design.hpp"
 #include "clsignal/fir.hpp"
 #include "clsignal/multirate.hpp"
+#include "common/fail.hpp"
 #include "nr/ofdm.hpp"
 #include "nr/peaks.hpp"
 #include "nr/sync_block.hpp"
+#include "runtime/access.hpp"
 
 namespace clsignal::nr {
 namespace core {
@@ -38,13 +40,13 @@ std::vector<std::vector<cf32>> pss_bank() {
 }  // namespace
 
 // How the rate comes down. The last step need not be exact: times are worked out from the real one.
-struct Descent {
+struct DecimationChain {
     std::vector<float> taps{1};
     std::size_t decimation = 1;
     std::size_t up = 1;
     std::size_t down = 1;
 
-    explicit Descent(const CellSearchOptions& options) {
+    explicit DecimationChain(const CellSearchOptions& options) {
         constexpr std::size_t most_phases = 4096;
         require_spacing(options.spacing_khz);
         const double spacing_hz = 1e3 * static_cast<double>(options.spacing_khz);
@@ -86,16 +88,16 @@ public:
     Search(const Context& context, const CellSearchOptions& options)
         : context_(context),
           spacing_hz_(1e3 * static_cast<double>(options.spacing_khz)),
-          descent_(options),
-          converter_(context, descent_.taps,
-                     {.frequency = options.offset_hz / options.sample_rate_hz, .decimation = descent_.decimation}),
+          decimation_(options),
+          converter_(context, decimation_.taps,
+                     {.frequency = options.offset_hz / options.sample_rate_hz, .decimation = decimation_.decimation}),
           bank_(context, pss_bank(), {.layout = Layout::planar, .block_size = segment_length}),
           finder_(*detail::Access::engine(context), segment_starts, tried_offsets.size()),
           segment_(context.allocate<cf32>(segment_length)),
           matches_(context.allocate<cf32>(bank_.output_size(segment_length))) {
-        if (descent_.up != descent_.down) {
+        if (decimation_.up != decimation_.down) {
             resampler_.emplace(context,
-                               ResamplerOptions{.up = descent_.up, .down = descent_.down, .remove_delay = true});
+                               ResamplerOptions{.up = decimation_.up, .down = decimation_.down, .remove_delay = true});
         }
     }
 
@@ -128,8 +130,14 @@ public:
         return cells;
     }
 
-    [[nodiscard]] std::string describe() const {
-        return converter_.describe() + "\n" + (resampler_ ? resampler_->describe() + "\n" : "") + bank_.describe();
+    [[nodiscard]] std::vector<KernelChoice> choices() const {
+        std::vector<KernelChoice> all = converter_.choices();
+        if (resampler_) {
+            std::ranges::copy(resampler_->choices(), std::back_inserter(all));
+        }
+        std::ranges::copy(bank_.choices(), std::back_inserter(all));
+        all.push_back(finder_.choice());
+        return all;
     }
 
 private:
@@ -163,11 +171,11 @@ private:
     }
 
     void look_at(const Peak& peak) {
-        for (const Sighting& seen :
+        for (const Detection& seen :
              identify(std::span(signal_).subspan(peak.start, sync_span), peak.filter / tried_offsets.size(),
                       tried_offsets.at(peak.filter % tried_offsets.size()))) {
             const double start = static_cast<double>(position_ + peak.start) - sync_prefix + seen.delay;
-            const Cell cell{seen.cell_id, std::llround(descent_.input_position(start)), seen.offset * spacing_hz_,
+            const Cell cell{seen.cell_id, std::llround(decimation_.input_position(start)), seen.offset * spacing_hz_,
                             10 * std::log10(seen.snr)};
             if (Cell& best = cells_.try_emplace(cell.id, cell).first->second; cell.snr_db > best.snr_db) {
                 best = cell;
@@ -177,7 +185,7 @@ private:
 
     Context context_;
     double spacing_hz_;
-    Descent descent_;
+    DecimationChain decimation_;
     DownConverter<cf32> converter_;
     std::optional<Resampler<cf32>> resampler_;
     OverlapSave<cf32> bank_;
@@ -198,6 +206,7 @@ CellSearch::CellSearch(const Context& context, const CellSearchOptions& options)
 
 void CellSearch::process(std::span<const cf32> samples) { core_->process(samples); }
 std::vector<Cell> CellSearch::finish() { return core_->finish(); }
-std::string CellSearch::describe() const { return core_->describe(); }
+std::vector<KernelChoice> CellSearch::choices() const { return core_->choices(); }
+std::string CellSearch::describe() const { return dispatch::describe(choices(), "\n"); }
 
 }  // namespace clsignal::nr

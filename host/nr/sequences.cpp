@@ -6,22 +6,10 @@
 
 namespace clsignal::nr {
 
-// Bit i of a register is x(n + i).
 std::vector<std::uint8_t> gold_sequence(std::uint32_t c_init, std::size_t bits) {
-    constexpr std::size_t skipped = 1600;
-    require_within("c_init", c_init, 0, (1U << 31U) - 1);
+    core::GoldGenerator generator(c_init);
     require_within("the length of a Gold sequence", bits, 0, std::size_t{1} << 31U);
-    std::vector<std::uint8_t> packed(math::ceil_div(bits, 8));
-    std::uint32_t x1 = 1;
-    std::uint32_t x2 = c_init;
-    for (std::size_t n = 0; n < skipped + bits; ++n) {
-        if (n >= skipped) {
-            packed[(n - skipped) / 8] |= static_cast<std::uint8_t>(((x1 ^ x2) & 1U) << (7 - n % 8));
-        }
-        x1 = x1 >> 1U | ((x1 ^ x1 >> 3U) & 1U) << 30U;
-        x2 = x2 >> 1U | ((x2 ^ x2 >> 1U ^ x2 >> 2U ^ x2 >> 3U) & 1U) << 30U;
-    }
-    return packed;
+    return generator.next(bits);
 }
 
 std::uint32_t pdsch_c_init(std::size_t rnti, std::size_t scrambling_id, std::size_t codeword) {
@@ -45,6 +33,29 @@ SyncSequence m_sequence(unsigned state, unsigned tap, std::size_t shift) {
 }
 
 }  // namespace
+
+GoldGenerator::GoldGenerator(std::uint32_t c_init) : x2_(c_init) {
+    constexpr std::size_t skipped = 1600;
+    require_within("c_init", c_init, 0, (1U << 31U) - 1);
+    for (std::size_t n = 0; n < skipped; ++n) {
+        next_bit();
+    }
+}
+
+unsigned GoldGenerator::next_bit() {
+    const unsigned bit = (x1_ ^ x2_) & 1U;
+    x1_ = x1_ >> 1U | ((x1_ ^ x1_ >> 3U) & 1U) << 30U;
+    x2_ = x2_ >> 1U | ((x2_ ^ x2_ >> 1U ^ x2_ >> 2U ^ x2_ >> 3U) & 1U) << 30U;
+    return bit;
+}
+
+std::vector<std::uint8_t> GoldGenerator::next(std::size_t count) {
+    std::vector<std::uint8_t> packed(math::ceil_div(count, 8));
+    for (std::size_t n = 0; n < count; ++n) {
+        packed[n / 8] |= static_cast<std::uint8_t>(next_bit() << (7 - n % 8));
+    }
+    return packed;
+}
 
 SyncSequence pss(std::size_t cell_id) { return m_sequence(0b1110110, 4, 43 * (cell_id % 3)); }
 

@@ -15,6 +15,22 @@ using SyncSequence = std::array<std::int8_t, sync_length>;
 SyncSequence pss(std::size_t cell_id);
 SyncSequence sss(std::size_t cell_id);
 
+/// Generates the Gold sequence c(n) of TS 38.211, 5.2.1, from c(0) on.
+class GoldGenerator {
+public:
+    explicit GoldGenerator(std::uint32_t c_init);
+
+    /// The next `count` bits, packed and padded with zeros to whole bytes.
+    std::vector<std::uint8_t> next(std::size_t count);
+
+private:
+    unsigned next_bit();
+
+    // Bit i of a register is x(n + i).
+    std::uint32_t x1_ = 1;
+    std::uint32_t x2_;
+};
+
 /// c(first) and the `count - 1` that follow.
 std::vector<std::int8_t> gold_signs(std::uint32_t c_init, std::size_t first, std::size_t count);
 

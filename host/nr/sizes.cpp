@@ -86,26 +86,27 @@ Segmentation segmentation(const TransportFormat& format) {
     const bool second = payload <= 292 || (payload <= 3824 && format.code_rate <= 0.67) || format.code_rate <= 0.25;
     const std::size_t largest = second ? 3840 : 8448;
     const std::size_t bits = payload + core::crc_bits_for(payload);
-    Segmentation cut{.code = {second ? 2U : 1U}, .blocks = bits <= largest ? 1 : math::ceil_div(bits, largest - 24)};
-    if (bits % (8 * cut.blocks) != 0) {
+    Segmentation segments{.code = {second ? 2U : 1U},
+                          .blocks = bits <= largest ? 1 : math::ceil_div(bits, largest - 24)};
+    if (bits % (8 * segments.blocks) != 0) {
         refuse(
-            "payload_bits is {}, which does not cut into {} equal blocks of whole bytes; transport_block_size() "
+            "payload_bits is {}, which does not segments into {} equal blocks of whole bytes; transport_block_size() "
             "gives sizes that do",
-            payload, cut.blocks);
+            payload, segments.blocks);
     }
-    cut.block_bits = bits / cut.blocks + (cut.blocks > 1 ? 24 : 0);
+    segments.block_bits = bits / segments.blocks + (segments.blocks > 1 ? 24 : 0);
     const std::vector<std::size_t> sizes = lifting_sizes();
-    cut.code.lifting_size =
-        *std::ranges::lower_bound(sizes, math::ceil_div(cut.block_bits, columns_to_fill(cut.code.base_graph, bits)));
-    cut.buffer_bits = cut.code.codeword_bits();
+    segments.code.lifting_size = *std::ranges::lower_bound(
+        sizes, math::ceil_div(segments.block_bits, columns_to_fill(segments.code.base_graph, bits)));
+    segments.buffer_bits = segments.code.codeword_bits();
     if (format.buffer_limit > 0) {
-        if (format.buffer_limit < cut.block_bits - 2 * cut.code.lifting_size) {
+        if (format.buffer_limit < segments.block_bits - 2 * segments.code.lifting_size) {
             refuse("buffer_limit is {}, which is less than the {} message bits that a code block sends",
-                   format.buffer_limit, cut.block_bits - 2 * cut.code.lifting_size);
+                   format.buffer_limit, segments.block_bits - 2 * segments.code.lifting_size);
         }
-        cut.buffer_bits = std::min(cut.buffer_bits, format.buffer_limit);
+        segments.buffer_bits = std::min(segments.buffer_bits, format.buffer_limit);
     }
-    return cut;
+    return segments;
 }
 
 namespace core {
@@ -116,29 +117,29 @@ void require_modulation(std::size_t bits_per_symbol) {
     }
 }
 
-RateMatching rate_matching(const Segmentation& cut, const Transmission& transmission) {
+RateMatching rate_matching(const Segmentation& segments, const Transmission& transmission) {
     constexpr std::array<std::array<std::size_t, 4>, 2> first_columns{{{0, 17, 33, 56}, {0, 13, 25, 43}}};
     require_modulation(transmission.bits_per_symbol);
     require_within("layers", transmission.layers, 1, 4);
     require_within("redundancy_version", transmission.redundancy_version, 0, 3);
     const std::size_t unit = transmission.layers * transmission.bits_per_symbol;
-    require_within("coded_bits", transmission.coded_bits, unit * cut.blocks, 1 << 24);
+    require_within("coded_bits", transmission.coded_bits, unit * segments.blocks, 1 << 24);
     if (transmission.coded_bits % unit != 0) {
         refuse("coded_bits is {}, but must be a multiple of layers times bits_per_symbol, which is {}",
                transmission.coded_bits, unit);
     }
-    const std::size_t size = cut.code.lifting_size;
-    const std::size_t column = first_columns.at(cut.code.base_graph - 1).at(transmission.redundancy_version);
+    const std::size_t size = segments.code.lifting_size;
+    const std::size_t column = first_columns.at(segments.code.base_graph - 1).at(transmission.redundancy_version);
     const std::size_t units = transmission.coded_bits / unit;
-    return {.length = cut.code.codeword_bits(),
-            .buffer = cut.buffer_bits,
-            .filler_from = cut.block_bits - 2 * size,
-            .filler_to = std::min(cut.code.message_bits() - 2 * size, cut.buffer_bits),
-            .start = column * cut.buffer_bits / cut.code.codeword_bits() * size,
+    return {.length = segments.code.codeword_bits(),
+            .buffer = segments.buffer_bits,
+            .filler_from = segments.block_bits - 2 * size,
+            .filler_to = std::min(segments.code.message_bits() - 2 * size, segments.buffer_bits),
+            .start = column * segments.buffer_bits / segments.code.codeword_bits() * size,
             .bits_per_symbol = transmission.bits_per_symbol,
             .layers = transmission.layers,
-            .short_blocks = cut.blocks - units % cut.blocks,
-            .short_symbols = units / cut.blocks * transmission.layers};
+            .short_blocks = segments.blocks - units % segments.blocks,
+            .short_symbols = units / segments.blocks * transmission.layers};
 }
 
 }  // namespace core

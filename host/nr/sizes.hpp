@@ -17,6 +17,6 @@ struct RateMatching {
 };
 
 /// Refuses a transmission that cannot carry these blocks.
-RateMatching rate_matching(const Segmentation& cut, const Transmission& transmission);
+RateMatching rate_matching(const Segmentation& segments, const Transmission& transmission);
 
 }  // namespace clsignal::nr::core

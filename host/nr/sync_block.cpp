@@ -78,7 +78,7 @@ double climbed(double x, double step, const Height& height) {
 
 // The phase between the two symbols depends on the transmitter's frequency, which is not known. So the offset comes
 // from how much each symbol's subcarriers keep to themselves, and the SNR from how alike their channels are.
-Sighting measured(std::span<const cf32> samples, std::size_t cell_id, double offset) {
+Detection measured(std::span<const cf32> samples, std::size_t cell_id, double offset) {
     const SyncSequence first = pss(cell_id);
     const SyncSequence second = sss(cell_id);
     const auto channels = [&](double at_offset, double at_delay) {
@@ -116,7 +116,7 @@ std::vector<cf32> pss_filter(std::size_t sequence, double offset) {
     return taps;
 }
 
-std::vector<Sighting> identify(std::span<const cf32> samples, std::size_t sequence, double offset) {
+std::vector<Detection> identify(std::span<const cf32> samples, std::size_t sequence, double offset) {
     static const std::vector<SyncSequence> every_sss = [] {
         std::vector<SyncSequence> all(cell_ids);
         for (std::size_t id = 0; id < cell_ids; ++id) {
@@ -128,7 +128,7 @@ std::vector<Sighting> identify(std::span<const cf32> samples, std::size_t sequen
     Tones matched = tones_of(samples, 2, offset, 0);
     std::ranges::transform(matched, channel, matched.begin(), [](cf64 x, cf64 h) { return x * std::conj(h); });
     const double power = power_in(matched);
-    std::vector<Sighting> found;
+    std::vector<Detection> found;
     for (std::size_t id = sequence; id < cell_ids; id += 3) {
         const Tones votes = channel_of(matched, every_sss[id]);
         if (std::norm(std::accumulate(votes.begin(), votes.end(), cf64())) > least_sss_measure * power) {

@@ -17,7 +17,7 @@ inline constexpr std::size_t sync_span = 3 * (sync_prefix + sync_symbol);
 /// The matched filter, of energy one, for a PSS that is `offset` subcarriers too high.
 std::vector<cf32> pss_filter(std::size_t sequence, double offset);
 
-struct Sighting {
+struct Detection {
     std::size_t cell_id;
     double delay;   ///< In samples.
     double offset;  ///< In subcarriers.
@@ -25,6 +25,6 @@ struct Sighting {
 };
 
 /// The cells whose SSS follows this PSS in `sync_span` samples. `offset` must be right to half a subcarrier.
-std::vector<Sighting> identify(std::span<const cf32> samples, std::size_t sequence, double offset);
+std::vector<Detection> identify(std::span<const cf32> samples, std::size_t sequence, double offset);
 
 }  // namespace clsignal::nr::core

@@ -1,12 +1,10 @@
 #include "nr/transport.hpp"
 
+#include "common/fail.hpp"
 #include "math/integers.hpp"
 
 namespace clsignal::nr::core {
 namespace {
-
-using dispatch::as_long;
-using dispatch::as_uint;
 
 // The generators of TS 38.212, 5.1, without their highest term and filling a word from the top.
 constexpr std::uint32_t crc_24a = 0x864CFB00;
@@ -38,44 +36,62 @@ struct CrcTable {
     }
 };
 
-std::vector<runtime::Argument> with_rate(std::vector<runtime::Argument> arguments, const RateMatching& rate) {
-    for (const std::size_t value : {rate.length, rate.buffer, rate.filler_from, rate.filler_to, rate.start,
-                                    rate.bits_per_symbol, rate.layers, rate.short_blocks, rate.short_symbols}) {
-        arguments.push_back(as_uint(value));
-    }
-    return arguments;
+// RATE_ARGS, and then `more`.
+dispatch::Arguments with_rate(const RateMatching& rate, std::initializer_list<dispatch::Argument> more) {
+    dispatch::Arguments all{{"length", rate.length},
+                            {"buffer", rate.buffer},
+                            {"filler_from", rate.filler_from},
+                            {"filler_to", rate.filler_to},
+                            {"start", rate.start},
+                            {"bits_per_symbol", rate.bits_per_symbol},
+                            {"layers", rate.layers},
+                            {"short_blocks", rate.short_blocks},
+                            {"short_symbols", rate.short_symbols}};
+    all.insert(all.end(), more);
+    return all;
 }
 
 }  // namespace
 
-Combined::Combined(runtime::Engine& device, const Segmentation& blocks)
+HarqBuffer::HarqBuffer(runtime::Engine& device, const Segmentation& blocks)
     : engine(device.shared_from_this()),
-      cut(blocks),
-      sums(device.allocate(cut.blocks * cut.code.codeword_bits(), "a soft buffer")) {}
+      segments(blocks),
+      sums(device.allocate(segments.blocks * segments.code.codeword_bits(), "a soft buffer")) {}
 
 Transport::Transport(runtime::Engine& engine, const TransportFormat& format,
                      const std::optional<DecoderOptions>& decoding, const dispatch::Constraints& constraints)
-    : format_(format),
-      cut_(segmentation(format)),
-      ldpc_(engine, {cut_.code, decoding, cut_.blocks}, {.family = constraints.family}),
-      parts_(engine.allocate(cut_.blocks * sizeof(std::uint32_t), "the parts of a CRC")),
-      messages_(engine.allocate(cut_.blocks * ldpc_.problem().message_bytes(), "code blocks")) {
+    : engine_(engine),
+      format_(format),
+      segments_(segmentation(format)),
+      ldpc_(engine, {segments_.code, decoding, segments_.blocks}, {.family = constraints.family}),
+      parts_(engine.allocate(segments_.blocks * sizeof(std::uint32_t), "the parts of a CRC")),
+      messages_(engine.allocate(segments_.blocks * ldpc_.problem().message_bytes(), "code blocks")) {
     const std::array crcs{CrcTable(crc_bits_for(format.payload_bits) == 24 ? crc_24a : crc_16), CrcTable(crc_24b)};
     crcs_ = engine.allocate(sizeof crcs, "the tables of CRCs", crcs.data());
+    std::vector<std::string> names{"sum_pieces", "segment", "select_bits"};
     if (decoding) {
-        results_ = engine.allocate(cut_.blocks * sizeof(BlockResult), "the results of code blocks");
-        const Combined& sums = own_sums_.emplace(engine, cut_);
-        kernels_.choose(engine, KernelSet::transport, constraints, [&] { recover({}, {}, sums), join({}, {}); });
+        names = {"recover_rate", "join_pieces", "conclude"};
+        results_ = engine.allocate(segments_.blocks * sizeof(BlockResult), "the results of code blocks");
+        own_sums_.emplace(engine, segments_);
     } else {
-        codewords_ = engine.allocate(cut_.blocks * ldpc_.problem().codeword_bytes(), "codewords");
-        kernels_.choose(engine, KernelSet::transport, constraints, [&] { cut_up({}), select({}, {}); });
+        codewords_ = engine.allocate(segments_.blocks * ldpc_.problem().codeword_bytes(), "codewords");
     }
+    const std::size_t block_crc_bytes = segments_.blocks > 1 ? 3 : 0;
+    kernels_.emplace(engine, KernelSet::transport, names, constraints,
+                     dispatch::Arguments{{"crcs", crcs_},
+                                         {"payload_bytes", payload_bytes()},
+                                         {"piece", segments_.block_bits / 8 - block_crc_bytes},
+                                         {"pitch", ldpc_.problem().message_bytes()},
+                                         {"parts", parts_},
+                                         {"messages", messages_},
+                                         {"codewords", codewords_},
+                                         {"results", results_}});
 }
 
-RateMatching Transport::admit(const Transmission& transmission) const {
-    const RateMatching rate = rate_matching(cut_, transmission);
-    const runtime::DeviceFacts& facts = engine().facts();
-    const std::size_t bits = transmission.coded_bits / cut_.blocks;
+RateMatching Transport::validate(const Transmission& transmission) const {
+    const RateMatching rate = rate_matching(segments_, transmission);
+    const runtime::DeviceFacts& facts = engine_.facts();
+    const std::size_t bits = transmission.coded_bits / segments_.blocks;
     const std::size_t steps = bits / std::min<std::size_t>(facts.max_group_size, 64) + 8 * bits / rate.filler_from;
     if (own_sums_ && facts.max_loop_steps > 0 && 2 * steps > facts.max_loop_steps) {
         fail(ErrorCode::unsupported, "{} ends loops after {} steps, which {} coded bits for each block may exceed",
@@ -84,71 +100,51 @@ RateMatching Transport::admit(const Transmission& transmission) const {
     return rate;
 }
 
-Combined& Transport::admit(SoftBuffer* buffer) {
+HarqBuffer& Transport::validate(HarqBuffer* buffer) {
     if (buffer == nullptr) {
         own_sums_.value().empty = true;
         return own_sums_.value();
     }
-    Combined& combined = *buffer->core_;
-    if (combined.engine.get() != &engine()) {
+    if (buffer->engine.get() != &engine_) {
         refuse("the soft buffer belongs to another context");
     }
-    if (combined.cut != cut_) {
+    if (buffer->segments != segments_) {
         refuse("the soft buffer was made for another transport format");
     }
-    return combined;
+    return *buffer;
 }
 
-runtime::CompletionPtr Transport::encode(const Place& payload, const Place& coded, const RateMatching& rate) {
-    cut_up(payload);
-    ldpc_.encode({messages_.get()}, {codewords_.get()}, cut_.blocks);
-    return select(coded, rate);
-}
-
-runtime::CompletionPtr Transport::decode(const SoftBits& input, const Place& payload, const Place& result,
-                                         const RateMatching& rate, Combined& combined) {
-    recover(input, rate, combined);
-    combined.empty = false;
-    ldpc_.decode({combined.sums.get()}, {messages_.get()}, {results_.get()}, cut_.blocks, cut_.block_bits);
-    return join(payload, result);
-}
-
-// PIECE_ARGS.
-std::vector<runtime::Argument> Transport::with_pieces(std::vector<runtime::Argument> arguments) const {
-    arguments.emplace_back(crcs_.get());
-    for (const std::size_t value :
-         {payload_bytes(), cut_.block_bits / 8 - (cut_.blocks > 1 ? 3 : 0), ldpc_.problem().message_bytes()}) {
-        arguments.push_back(as_uint(value));
-    }
-    return arguments;
-}
-
-void Transport::cut_up(const Place& payload) {
-    kernels_.launch("sum_pieces", cut_.blocks, with_pieces({payload.memory, as_long(payload.offset), parts_.get()}));
-    kernels_.launch("segment", cut_.blocks,
-                    with_pieces({payload.memory, as_long(payload.offset), parts_.get(), messages_.get()}));
-}
-
-runtime::CompletionPtr Transport::select(const Place& coded, const RateMatching& rate) {
+runtime::CompletionPtr Transport::encode(const call::View& payload, const call::View& coded, const RateMatching& rate) {
+    const std::size_t blocks = segments_.blocks;
+    const dispatch::Arguments from_payload{{"blocks", blocks}, {"payload", payload.memory}, {"offset", payload.offset}};
+    kernels_->launch("sum_pieces", blocks, from_payload);
+    kernels_->launch("segment", blocks, from_payload);
+    ldpc_.encode({messages_.get()}, {codewords_.get()}, blocks);
     const std::size_t bits =
-        (cut_.blocks * rate.short_symbols + (cut_.blocks - rate.short_blocks) * rate.layers) * rate.bits_per_symbol;
-    return kernels_.launch("select_bits", math::ceil_div(bits, 8),
-                           with_rate({codewords_.get(), coded.memory, as_long(coded.offset), as_uint(bits)}, rate));
+        (blocks * rate.short_symbols + (blocks - rate.short_blocks) * rate.layers) * rate.bits_per_symbol;
+    const std::size_t bytes = math::ceil_div(bits, 8);
+    return kernels_->launch(
+        "select_bits", bytes,
+        with_rate(rate, {{"bytes", bytes}, {"coded", coded.memory}, {"offset", coded.offset}, {"coded_bits", bits}}));
 }
 
-void Transport::recover(const SoftBits& input, const RateMatching& rate, const Combined& combined) {
-    kernels_.launch("recover_rate", cut_.blocks,
-                    with_rate({input.place.memory, as_long(input.place.offset), as_uint(input.symbol_spacing),
-                               as_uint(input.bit_spacing), combined.sums.get(), as_uint(combined.empty ? 0 : 1)},
-                              rate));
-}
-
-runtime::CompletionPtr Transport::join(const Place& payload, const Place& result) {
-    kernels_.launch(
-        "join_pieces", cut_.blocks,
-        with_pieces({messages_.get(), payload.memory, as_long(payload.offset), parts_.get(), results_.get()}));
-    return kernels_.launch("conclude", 1,
-                           {as_uint(cut_.blocks), parts_.get(), results_.get(), result.memory, as_long(result.offset)});
+runtime::CompletionPtr Transport::decode(const SoftBits& input, const call::View& payload, const call::View& result,
+                                         const RateMatching& rate, HarqBuffer& harq) {
+    const std::size_t blocks = segments_.blocks;
+    kernels_->launch("recover_rate", blocks,
+                     with_rate(rate, {{"blocks", blocks},
+                                      {"input", input.place.memory},
+                                      {"offset", input.place.offset},
+                                      {"symbol_spacing", input.symbol_spacing},
+                                      {"bit_spacing", input.bit_spacing},
+                                      {"buffers", harq.sums},
+                                      {"keep", !harq.empty}}));
+    harq.empty = false;
+    ldpc_.decode({harq.sums.get()}, {messages_.get()}, {results_.get()}, blocks, segments_.block_bits);
+    kernels_->launch("join_pieces", blocks,
+                     {{"blocks", blocks}, {"payload", payload.memory}, {"offset", payload.offset}});
+    return kernels_->launch("conclude", 1,
+                            {{"jobs", 1}, {"blocks", blocks}, {"output", result.memory}, {"offset", result.offset}});
 }
 
 }  // namespace clsignal::nr::core

@@ -1,8 +1,8 @@
 // Every answer here is exact, so a trial's error is the share of its values that are wrong.
-#include "nr/trials.hpp"
 
 #include <random>
 
+#include "families.hpp"
 #include "nr/grid.hpp"
 #include "nr/modulation.hpp"
 #include "nr/ofdm.hpp"
@@ -92,7 +92,7 @@ double transport_error(runtime::Engine& engine, const dispatch::Constraints& con
     const Packed payload = seeded_bytes(encoder.payload_bytes());
     const runtime::MemoryPtr coded = put(engine, Packed(transmission.coded_bits / 8 + 1));
     const runtime::MemoryPtr sent = put(engine, payload);
-    encoder.encode({sent.get()}, {coded.get()}, encoder.admit(transmission));
+    encoder.encode({sent.get()}, {coded.get()}, encoder.validate(transmission));
     const Packed bits = get<std::uint8_t>(engine, *coded, transmission.coded_bits / 8 + 1);
     std::vector<std::int8_t> soft_bits(transmission.coded_bits);
     for (std::size_t n = 0; n < soft_bits.size(); ++n) {
@@ -101,8 +101,8 @@ double transport_error(runtime::Engine& engine, const dispatch::Constraints& con
     const runtime::MemoryPtr input = put(engine, soft_bits);
     const runtime::MemoryPtr received = put(engine, Packed(payload.size()));
     const runtime::MemoryPtr result = put(engine, std::vector<TransportResult>(1));
-    decoder.decode({{input.get()}, 6}, {received.get()}, {result.get()}, decoder.admit(transmission),
-                   decoder.admit(nullptr));
+    decoder.decode({{input.get()}, 6}, {received.get()}, {result.get()}, decoder.validate(transmission),
+                   decoder.validate(nullptr));
     return get<TransportResult>(engine, *result, 1)[0].crc_ok
                ? share_wrong(get<std::uint8_t>(engine, *received, payload.size()), payload)
                : 1;
@@ -165,13 +165,13 @@ dispatch::Trial trial_for(runtime::Engine& engine, const LdpcProblem& problem) {
     const auto known = std::make_shared<KnownBlocks>(problem.code, blocks);
     const runtime::MemoryPtr input = problem.decoding ? put(engine, known->soft_bits) : put(engine, known->messages);
     const runtime::MemoryPtr results = put(engine, std::vector<BlockResult>(blocks));
-    return [=, &engine](const dispatch::Offer& offer) {
+    return [=, &engine](const dispatch::Candidate& candidate) {
         const Packed& expected = problem.decoding ? known->messages : known->codewords;
         const runtime::MemoryPtr output = put(engine, Packed(expected.size()));
         const auto ldpc = std::make_shared<Ldpc>(
             engine,
             LdpcProblem{problem.code, problem.decoding ? std::optional(DecoderOptions{}) : std::nullopt, blocks},
-            only(offer));
+            only(candidate));
         const auto time = [=, &engine] {
             const dispatch::Stopwatch stopwatch;
             engine.wait(problem.decoding ? ldpc->decode({input.get()}, {output.get()}, {results.get()}, blocks,
@@ -180,16 +180,16 @@ dispatch::Trial trial_for(runtime::Engine& engine, const LdpcProblem& problem) {
             return stopwatch.seconds();
         };
         time();
-        return dispatch::Contestant{share_wrong(get<std::uint8_t>(engine, *output, expected.size()), expected), 0,
-                                    time};
+        return dispatch::TimedCandidate{share_wrong(get<std::uint8_t>(engine, *output, expected.size()), expected), 0,
+                                        time};
     };
 }
 
 // Each family has one candidate, so these are checked and never timed against another.
 dispatch::Trial trial_for(runtime::Engine& engine, const SetProblem& problem) {
     constexpr std::array errors{transport_error, modulation_error, grid_error, peaks_error};
-    return [&engine, error = errors.at(static_cast<std::size_t>(problem.set))](const dispatch::Offer& offer) {
-        return dispatch::Contestant{error(engine, only(offer))};
+    return [&engine, error = errors.at(static_cast<std::size_t>(problem.set))](const dispatch::Candidate& candidate) {
+        return dispatch::TimedCandidate{error(engine, only(candidate))};
     };
 }
 

@@ -22,7 +22,7 @@ Recipe elementwise_recipe(const Problem& problem, const dispatch::Parameters& pa
                           dispatch::job_geometry(facts, lanes, problem.channels, 8192)};
     stage.program.define("CHANNELS", problem.channels)
         .define("OUT_PARTS", format_of(problem.output()).parts)
-        .define("TURNS", multirate::turns_for(1))
+        .define("PHASORS", stream::phasor_table_size(1))
         .flag("MIXING", steps.shift.has_value())
         .define("WINDOW", steps.window.size())
         .define("USER_MAP", steps.map ? format_of(steps.map->output).parts : 0)
@@ -78,7 +78,8 @@ dispatch::Key Problem::key() const {
 // The user's function has no known answer, so every trial is of the other three parts.
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
     constexpr double frequency = 0.1171875;
-    const Problem problem{full.input, 1, full.block_size, {.shift = frequency, .window = {1, -2, 0.5}}};
+    const Problem problem{
+        full.input, 1, full.block_size, {.shift = stream::phase_step_for(frequency), .window = {1, -2, 0.5}}};
     const auto definition = [&](const stream::Signal& input, std::size_t /*branch*/, std::size_t n) {
         return input(static_cast<std::ptrdiff_t>(n)) * problem.steps.window[n % 3] *
                std::polar(1.0, -2 * std::numbers::pi * frequency * static_cast<double>(n % 128));
@@ -96,59 +97,65 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
 }
 
 std::vector<dispatch::Task> sample_tasks() {
-    return {task_for(strategies(), Problem{SampleType::ci8, 1, 1000, {.shift = 0.25, .window = {1, -2, 0.5}}})};
+    return {
+        task_for(strategies(),
+                 Problem{SampleType::ci8, 1, 1000, {.shift = stream::phase_step_for(0.25), .window = {1, -2, 0.5}}})};
 }
 
 Elementwise::Elementwise(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints,
                          double zero_point)
     : problem_(problem),
-      zero_point_(dispatch::as_scalar(zero_point, problem.input)),
+
       oscillators_(engine, problem.input, std::array{problem.steps.shift.value_or(0)}) {
     constexpr std::size_t most_lanes = 16;
     const ElementSteps& steps = problem.steps;
-    dispatch::require_precision(engine.facts(), problem.input);
+
     if (steps.map) {
         const fft::UserCode code{.map = steps.map->source};
         user_data_ = code.checked_data(engine, steps.map->data, problem.input);
-        code.require_compiles(engine, format_of(problem.input).is_double());
+        code.require_compiles(engine, problem.input);
     }
     dispatch::Table window(format_of(problem.input).is_double());
     for (std::size_t i = 0; !steps.window.empty() && i < steps.window.size() + most_lanes; ++i) {
         window.add(steps.window[i % steps.window.size()]);
     }
     window_ = window.upload(engine, "the window");
+    dispatch::Arguments fixed = oscillators_.arguments(0);
+    fixed.insert(fixed.end(), {{"zero_point", zero_point},
+                               {"window", window_},
+                               {"user_data", user_data_.memory},
+                               {"user_offset", user_data_.offset}});
     // Each family has one candidate, so there is nothing to search.
-    dispatch::Constraints forced = dispatch::with_settings(constraints, engine.settings());
-    forced.inner = true;
-    description_ = choose_recipe(engine, strategies(), problem, forced, [&](const Recipe& recipe) {
-        stage_.emplace(engine, recipe.stage);
-        engine.wait(submit({}, 0, {}, {}));
-    });
+    dispatch::Constraints without_search = constraints;
+    without_search.may_search = false;
+    choice_ = choose_recipe(engine, strategies(), problem, without_search,
+                            [&](const Recipe& recipe) { stage_.emplace(engine, recipe.stage, fixed); });
 }
 
-stream::Shape Elementwise::shape() const {
-    return {.input_bytes = format_of(problem_.input).bytes(),
-            .output_bytes = format_of(problem_.output()).bytes(),
-            .input_streams = problem_.channels,
-            .output_streams = problem_.channels,
+StreamShape Elementwise::shape() const {
+    return {.input_type = problem_.input,
+            .output_type = problem_.output(),
+            .input_channels = problem_.channels,
+            .output_channels = problem_.channels,
             .block_size = problem_.block_size};
 }
 
-runtime::CompletionPtr Elementwise::submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+runtime::CompletionPtr Elementwise::submit(const call::View& input, std::size_t frames, const call::View& output,
                                            runtime::WaitList after) {
-    using dispatch::as_long;
-    runtime::CompletionPtr done =
-        stage_->launch({input.memory, as_long(input.offset), output.memory, as_long(output.offset),
-                        as_long(frames * problem_.channels), as_long(position_ * problem_.channels), zero_point_,
-                        oscillators_.tunings(), oscillators_.turns(), oscillators_.elapsed(position_), window_.get(),
-                        user_data_.memory.get(), as_long(user_data_.offset)},
-                       frames, unused_, after);
+    stage_->fix(oscillators_.arguments(position_));
+    runtime::CompletionPtr done = stage_->launch({{"input", input.memory},
+                                                  {"in_offset", input.offset},
+                                                  {"output", output.memory},
+                                                  {"out_offset", output.offset},
+                                                  {"samples", frames * problem_.channels},
+                                                  {"position", position_ * problem_.channels}},
+                                                 frames, after);
     position_ += frames;
     return done;
 }
 
-void Elementwise::reset() {
-    position_ = 0;
+void Elementwise::start_at(std::uint64_t position) {
+    position_ = position;
     oscillators_.reset();
 }
 

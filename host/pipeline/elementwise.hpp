@@ -7,8 +7,8 @@
 
 #include "clsignal/fft.hpp"
 #include "dispatch/choice.hpp"
-#include "multirate/oscillators.hpp"
 #include "stream/operator.hpp"
+#include "stream/oscillators.hpp"
 
 namespace clsignal::pipeline {
 
@@ -22,7 +22,7 @@ struct UserMap {
 };
 
 struct ElementSteps {
-    std::optional<double> shift{};
+    std::optional<stream::PhaseStep> shift{};
     std::vector<double> window{};
     std::optional<UserMap> map{};
     Detect detect = Detect::none;
@@ -50,35 +50,27 @@ inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
 std::vector<dispatch::Task> sample_tasks();
 
-class Elementwise final : public stream::Operator, public multirate::Tunable {
+class Elementwise final : public stream::Operator {
 public:
     Elementwise(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints,
                 double zero_point);
 
-    [[nodiscard]] stream::Shape shape() const override;
-    [[nodiscard]] std::size_t output_frames(std::size_t frames) const override { return frames; }
-    [[nodiscard]] std::size_t tail_after(std::size_t /*frames*/) const override { return 0; }
-    [[nodiscard]] std::size_t most_outputs(std::size_t frames) const override { return frames; }
-    [[nodiscard]] std::size_t longest_tail() const override { return 0; }
-    [[nodiscard]] std::string describe() const override { return description_; }
-    runtime::CompletionPtr submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+    [[nodiscard]] StreamShape shape() const override;
+    [[nodiscard]] std::vector<KernelChoice> choices() const override { return {choice_}; }
+    runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                   runtime::WaitList after) override;
-    runtime::CompletionPtr submit_tail(const stream::Port& /*output*/, runtime::WaitList /*after*/) override {
-        return {};
-    }
-    void reset() override;
-    void retune(std::span<const double> frequencies) override { oscillators_.retune(frequencies, position_); }
+    void start_at(std::uint64_t position) override;
+    [[nodiscard]] bool can_retune() const override { return problem_.steps.shift.has_value(); }
+    void retune(std::span<const stream::PhaseStep> steps) override { oscillators_.retune(steps, position_); }
 
 private:
     Problem problem_;
-    runtime::Argument zero_point_;
-    multirate::Oscillators oscillators_;
+    stream::Oscillators oscillators_;
     detail::RawBuffer user_data_;
     runtime::MemoryPtr window_;
     std::optional<dispatch::ReadyStage> stage_;
-    dispatch::Scratch unused_;
     std::uint64_t position_ = 0;
-    std::string description_;
+    KernelChoice choice_;
 };
 
 }  // namespace clsignal::pipeline

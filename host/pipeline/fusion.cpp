@@ -6,7 +6,7 @@
 namespace clsignal::pipeline {
 namespace {
 
-using Fusion = std::optional<Step>;
+using Fusion = std::optional<ChainStep>;
 
 // A kernel does its parts in a fixed order, so the second's must all come after the first's.
 Fusion fuse(const ElementSteps& first, const ElementSteps& second) {
@@ -27,20 +27,24 @@ Fusion fuse(const ElementSteps& first, const FilterStep& second) {
     constexpr std::size_t most_taps_per_input = 64;
     const FirOptions& options = second.options;
     const bool short_enough =
-        options.method == FirMethod::automatic && second.bank.longest / most_taps_per_input <= options.decimation;
-    if (!first.is_only(Part::shift) || second.bank.is_complex ||
+        options.method == FirMethod::automatic && second.taps.longest / most_taps_per_input <= options.decimation;
+    if (!first.is_only(Part::shift) || second.taps.is_complex ||
         !(short_enough || options.method == FirMethod::direct)) {
         return std::nullopt;
     }
-    std::vector<double> taps(second.bank.longest);
-    std::ranges::transform(second.bank.filters.front(), taps.begin(),
-                           [](std::complex<double> tap) { return tap.real(); });
-    return DownConvertStep{taps, {.frequency = first.shift.value_or(0), .decimation = options.decimation}};
+    return DownConvertStep{second.taps, {.decimation = options.decimation}, {first.shift.value()}};
 }
 
+// Only the earliest shift can be retuned. A shift that was fused before becomes part of the step's own frequencies.
 Fusion fuse(const ElementSteps& first, DownConvertStep second) {
+    if (!first.is_only(Part::shift)) {
+        return std::nullopt;
+    }
+    for (stream::PhaseStep& step : second.phase_steps) {
+        step += second.shift.value_or(0);
+    }
     second.shift = first.shift;
-    return first.is_only(Part::shift) ? Fusion(second) : std::nullopt;
+    return second;
 }
 
 // Frames that start at multiples of the window's length all meet it alike. Scaling would count the new weights.
@@ -67,9 +71,9 @@ requires requires(Transform step) {
 
 // Joins neighbours for as long as `rule` finds a way.
 template <class Rule>
-std::vector<Step> joined(const std::vector<Step>& steps, const Rule& rule) {
-    std::vector<Step> result;
-    for (const Step& step : steps) {
+std::vector<ChainStep> joined(const std::vector<ChainStep>& steps, const Rule& rule) {
+    std::vector<ChainStep> result;
+    for (const ChainStep& step : steps) {
         if (Fusion both = result.empty() ? Fusion() : std::visit(rule, result.back(), step)) {
             result.back() = std::move(*both);
         } else {
@@ -82,7 +86,7 @@ std::vector<Step> joined(const std::vector<Step>& steps, const Rule& rule) {
 }  // namespace
 
 // A step joins a large neighbour if it can, and only otherwise its own kind.
-std::vector<Step> fused(const std::vector<Step>& steps) {
+std::vector<ChainStep> fused(const std::vector<ChainStep>& steps) {
     const auto any = [](const auto& first, const auto& second) -> Fusion {
         if constexpr (requires { fuse(first, second); }) {
             return fuse(first, second);

@@ -1,204 +1,158 @@
-// The blocks of a Ring, and the thread that delivers their output.
-#include "clsignal/ring.hpp"
+#include "pipeline/ring.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
 
 #include "common/fail.hpp"
-#include "fir/problem.hpp"
 #include "math/integers.hpp"
-#include "runtime/shuttle.hpp"
-#include "stream/make.hpp"
+#include "runtime/access.hpp"
+#include "stream/limits.hpp"
 
 namespace clsignal::pipeline {
 
-class Conveyor {
-public:
-    Conveyor(stream::Driver& driver, detail::RawRing::Sink sink, const RingOptions& options)
-        : driver_(driver), engine_(driver.engine()), shape_(driver.op().shape()), sink_(std::move(sink)) {
-        require_within("blocks", options.blocks, 1, 1024);
-        require_within("block_size", options.block_size, 0, fir::max_block_size);
-        if (shape_.layout == Layout::planar && shape_.output_streams > 1) {
-            refuse("the stream is planar, but a ring takes interleaved ones");
-        }
-        const std::size_t usual =
-            shape_.block_size > 0 ? shape_.block_size : math::ceil_div(1 << 18, shape_.input_streams);
-        const std::size_t frames = options.block_size > 0 ? options.block_size : usual;
-        input_room_ = frames * shape_.input_streams;
-        output_room_ = math::saturating_product(driver.op().most_outputs(frames), shape_.output_streams);
-        const auto up = runtime::Shuttle::make_lane(*engine_);
-        down_ = runtime::Shuttle::make_lane(*engine_);
-        while (blocks_.size() < options.blocks) {
-            blocks_.push_back({std::make_unique<runtime::Shuttle>(*engine_, up, input_room_ * shape_.input_bytes),
-                               std::make_unique<runtime::Shuttle>(
-                                   *engine_, down_, math::saturating_product(output_room_, shape_.output_bytes))});
-        }
-        thread_ = std::thread([this] { deliver(); });
+RingState::RingState(stream::FrontEnd& stream, detail::RawRing::Sink sink, const RingOptions& options)
+    : stream_(stream),
+      engine_(stream.engine().shared_from_this()),
+      shape_(stream.op()->shape()),
+      sink_(std::move(sink)) {
+    require_within("blocks", options.blocks, 1, 1024);
+    require_within("block_size", options.block_size, 0, stream::max_block_size);
+    if (shape_.layout == Layout::planar && shape_.output_channels > 1) {
+        refuse("the stream is planar, but a ring takes interleaved ones");
     }
-
-    Conveyor(const Conveyor&) = delete;
-    Conveyor(Conveyor&&) = delete;
-    Conveyor& operator=(const Conveyor&) = delete;
-    Conveyor& operator=(Conveyor&&) = delete;
-
-    ~Conveyor() {
-        change([this] { stopping_ = true; });
-        thread_.join();
+    const std::size_t usual =
+        shape_.block_size > 0 ? shape_.block_size : math::ceil_div(1 << 18, shape_.input_channels);
+    input_room_ = (options.block_size > 0 ? options.block_size : usual) * shape_.input_channels;
+    // A stream that gives only a tail still needs a block for it.
+    output_room_ = std::max(stream.max_output_size(input_room_), shape_.output_frame_size());
+    const std::size_t input_bytes = input_room_ * format_of(shape_.input_type).bytes();
+    const std::size_t output_bytes = math::saturating_product(output_room_, format_of(shape_.output_type).bytes());
+    const auto upload_queue = runtime::StagingBuffer::make_transfer_queue(*engine_);
+    download_queue_ = runtime::StagingBuffer::make_transfer_queue(*engine_);
+    while (blocks_.size() < options.blocks) {
+        blocks_.push_back({std::make_unique<runtime::StagingBuffer>(*engine_, upload_queue, input_bytes),
+                           std::make_unique<runtime::StagingBuffer>(*engine_, download_queue_, output_bytes)});
     }
-
-    std::pair<void*, std::size_t> acquire(bool wait) {
-        acquired_ = in_flight_within(blocks_.size() - 1, wait);
-        return acquired_ ? std::pair<void*, std::size_t>(next().input->host(), input_room_)
-                         : std::pair<void*, std::size_t>();
-    }
-
-    void commit(std::size_t count) {
-        in_flight_within(blocks_.size(), false);
-        if (!acquired_) {
-            refuse("no block has been acquired since the last commit");
-        }
-        require_within("count", count, 0, input_room_);
-        static_cast<void>(driver_.output_size(count));
-        acquired_ = false;
-        if (count > 0) {
-            send([&](Block& block) {
-                const Event uploaded = detail::Access::event(engine_, block.input->upload(count * shape_.input_bytes));
-                return driver_.enqueue({engine_, block.input->device(), 0, count}, output_of(block), {uploaded});
-            });
-        }
-    }
-
-    void drain(bool with_tail) {
-        in_flight_within(0, true);
-        if (with_tail) {
-            acquired_ = false;
-            // Only a tail that is longer than a block's output allocates.
-            if (driver_.tail_size() > output_room_) {
-                std::vector<std::byte> tail(driver_.tail_size() * shape_.output_bytes);
-                sink_(tail.data(), driver_.flush(tail.data(), driver_.tail_size()));
-                return;
-            }
-            send([&](Block& block) { return driver_.enqueue_flush(output_of(block), {}); });
-            in_flight_within(0, true);
-        }
-    }
-
-private:
-    struct Block {
-        std::unique_ptr<runtime::Shuttle> input;
-        std::unique_ptr<runtime::Shuttle> output;
-        runtime::CompletionPtr computed{};
-        runtime::CompletionPtr downloaded{};
-        std::size_t count = 0;
-    };
-
-    Block& next() { return blocks_[sent_ % blocks_.size()]; }
-    [[nodiscard]] detail::RawBuffer output_of(const Block& block) const {
-        return {engine_, block.output->device(), 0, output_room_};
-    }
-
-    template <class Change>
-    void change(const Change& what) {
-        const std::scoped_lock lock(mutex_);
-        what();
-        changed_.notify_all();
-    }
-
-    // Whether no more than `most` blocks are in flight. It throws the ring's failure, if there is one.
-    bool in_flight_within(std::size_t most, bool wait) {
-        if (std::this_thread::get_id() == thread_.get_id()) {
-            refuse("a sink cannot call its own ring");
-        }
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return !wait || failure_ || sent_ - delivered_ <= most; });
-        if (failure_) {
-            std::rethrow_exception(failure_);
-        }
-        return sent_ - delivered_ <= most;
-    }
-
-    template <class Enqueue>
-    void send(const Enqueue& enqueue) try {
-        Block& block = next();
-        const Queued queued = enqueue(block);
-        block.count = queued.count;
-        block.computed = detail::Access::completion(queued.done);
-        block.downloaded =
-            queued.count > 0 ? block.output->download(queued.count * shape_.output_bytes, block.computed) : nullptr;
-        change([this] { ++sent_; });
-    } catch (...) {
-        change([this] { failure_ = std::current_exception(); });
-        throw;
-    }
-
-    // Some drivers for discrete devices spin a core while they wait.
-    void wait_for(const runtime::CompletionPtr& completion) const {
-        while (down_ && engine_->progress(completion) == runtime::Progress::pending) {
-            std::this_thread::sleep_for(std::chrono::microseconds(50));
-        }
-        engine_->wait(completion);
-    }
-
-    void deliver() try {
-        for (;;) {
-            std::unique_lock lock(mutex_);
-            changed_.wait(lock, [this] { return stopping_ || delivered_ < sent_; });
-            if (stopping_) {
-                return;
-            }
-            const Block& block = blocks_[delivered_ % blocks_.size()];
-            lock.unlock();
-            wait_for(block.downloaded);
-            wait_for(block.computed);
-            if (block.count > 0) {
-                sink_(block.output->host(), block.count);
-            }
-            change([this] { ++delivered_; });
-        }
-    } catch (...) {
-        change([this] { failure_ = std::current_exception(); });
-    }
-
-    stream::Driver& driver_;
-    std::shared_ptr<runtime::Engine> engine_;
-    stream::Shape shape_;
-    detail::RawRing::Sink sink_;
-    std::size_t input_room_ = 0;
-    std::size_t output_room_ = 0;
-    std::shared_ptr<runtime::Queue> down_;
-    std::vector<Block> blocks_;
-    bool acquired_ = false;
-
-    std::mutex mutex_;  ///< Guards the four below.
-    std::size_t sent_ = 0;
-    std::size_t delivered_ = 0;
-    bool stopping_ = false;
-    std::exception_ptr failure_;
-    std::condition_variable changed_;
-    std::thread thread_;
-};
-
-}  // namespace clsignal::pipeline
-
-namespace clsignal::detail {
-
-RawRing::RawRing(RawStream& stream, Sink sink, const RingOptions& options)
-    : conveyor_(std::make_unique<pipeline::Conveyor>(stream.driver(), std::move(sink), options)) {}
-RawRing::RawRing(RawRing&& other) noexcept = default;
-RawRing& RawRing::operator=(RawRing&& other) noexcept = default;
-RawRing::~RawRing() = default;
-
-pipeline::Conveyor& RawRing::conveyor() const {
-    if (!conveyor_) {
-        refuse("this ring has been moved from");
-    }
-    return *conveyor_;
+    deliveries_.resize(blocks_.size());
+    thread_ = std::thread([this] { deliver(); });
 }
 
-std::pair<void*, std::size_t> RawRing::acquire(bool wait) { return conveyor().acquire(wait); }
-void RawRing::commit(std::size_t count) { conveyor().commit(count); }
-void RawRing::drain(bool with_tail) { conveyor().drain(with_tail); }
+RingState::~RingState() {
+    change([this] { stopping_ = true; });
+    thread_.join();
+}
 
-}  // namespace clsignal::detail
+std::pair<void*, std::size_t> RingState::acquire(bool wait) {
+    acquired_ = in_flight_within(blocks_.size() - 1, wait);
+    if (!acquired_) {
+        return {};
+    }
+    return {next_block().input->host(), input_room_};
+}
+
+void RingState::commit(std::size_t count) {
+    in_flight_within(blocks_.size(), false);
+    if (!acquired_) {
+        refuse("no block has been acquired since the last commit");
+    }
+    require_within("count", count, 0, input_room_);
+    // Refuses a part of a frame here, where the ring can still go on.
+    static_cast<void>(stream_.output_size(count));
+    acquired_ = false;
+    if (count == 0) {
+        return;
+    }
+    send([&] {
+        const Block& block = next_block();
+        const std::size_t bytes = count * format_of(shape_.input_type).bytes();
+        const Event uploaded = detail::Access::event(engine_, block.input->upload(bytes));
+        return download(stream_.process(device_side(*block.input, shape_.input_type, count),
+                                        device_side(*block.output, shape_.output_type, output_room_), {uploaded}));
+    });
+}
+
+void RingState::drain() { in_flight_within(0, true); }
+
+void RingState::flush() {
+    drain();
+    acquired_ = false;
+    // Only a tail that is longer than a block's output allocates.
+    const std::size_t tail_size = stream_.tail_size();
+    std::vector<std::byte> long_tail(tail_size > output_room_ ? tail_size * format_of(shape_.output_type).bytes() : 0);
+    send([&] {
+        if (long_tail.empty()) {
+            return download(stream_.flush(device_side(*next_block().output, shape_.output_type, output_room_)));
+        }
+        return Delivery{long_tail.data(),
+                        stream_.flush(AnySpan(shape_.output_type, long_tail.data(), tail_size)).count};
+    });
+    drain();
+}
+
+AnyBuffer RingState::device_side(const runtime::StagingBuffer& block, SampleType type, std::size_t size) const {
+    return detail::Access::buffer(type, {engine_, block.device(), 0, size});
+}
+
+RingState::Delivery RingState::download(const Queued& queued) {
+    runtime::StagingBuffer& output = *next_block().output;
+    Delivery delivery{output.host(), queued.count, detail::Access::completion(queued.done)};
+    if (queued.count > 0) {
+        delivery.downloaded = output.download(queued.count * format_of(shape_.output_type).bytes(), delivery.computed);
+    }
+    return delivery;
+}
+
+void RingState::send(const std::function<Delivery()>& produce) try {
+    deliveries_[sent_ % deliveries_.size()] = produce();
+    change([this] { ++sent_; });
+} catch (...) {
+    change([this] { failure_ = std::current_exception(); });
+    throw;
+}
+
+bool RingState::in_flight_within(std::size_t most, bool wait) {
+    if (std::this_thread::get_id() == thread_.get_id()) {
+        refuse("a sink cannot call its own ring");
+    }
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return !wait || failure_ || sent_ - delivered_ <= most; });
+    if (failure_) {
+        std::rethrow_exception(failure_);
+    }
+    return sent_ - delivered_ <= most;
+}
+
+void RingState::change(const std::function<void()>& what) {
+    const std::scoped_lock lock(mutex_);
+    what();
+    changed_.notify_all();
+}
+
+// Some drivers for discrete devices spin a core while they wait.
+void RingState::wait_for(const runtime::CompletionPtr& completion) const {
+    while (download_queue_ && engine_->progress(completion) == runtime::Progress::pending) {
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+    }
+    engine_->wait(completion);
+}
+
+void RingState::deliver() try {
+    for (;;) {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [this] { return stopping_ || delivered_ < sent_; });
+        if (stopping_) {
+            return;
+        }
+        const Delivery& delivery = deliveries_[delivered_ % deliveries_.size()];
+        lock.unlock();
+        wait_for(delivery.downloaded);
+        wait_for(delivery.computed);
+        if (delivery.count > 0) {
+            sink_(delivery.samples, delivery.count);
+        }
+        change([this] { ++delivered_; });
+    }
+} catch (...) {
+    change([this] { failure_ = std::current_exception(); });
+}
+
+}  // namespace clsignal::pipeline

@@ -1,6 +1,7 @@
 #include "pipeline/series.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "common/fail.hpp"
@@ -8,112 +9,145 @@
 
 namespace clsignal::pipeline {
 
-Series::Series(runtime::Engine& engine, std::vector<std::unique_ptr<stream::Operator>> operators, Retune retune)
-    : operators_(std::move(operators)), retune_(std::move(retune)) {
-    for (std::size_t step = 0; step + 1 < operators_.size(); ++step) {
-        const stream::Operator& op = *operators_[step];
-        const stream::Shape own = op.shape();
-        const std::size_t frames = std::max(op.most_outputs(own.block_size), op.longest_tail());
-        buffers_.push_back(engine.allocate(math::saturating_product(frames, own.output_streams * own.output_bytes),
-                                           fmt::format("the output of kernel {} for one block", step + 1)));
+Series::Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Member> members, Retune retune)
+    : shape_(shape), members_(std::move(members)), retune_(std::move(retune)) {
+    for (std::size_t member = 0; member + 1 < members_.size(); ++member) {
+        const auto& [op, block_size] = members_[member];
+        const StreamShape own = op->shape();
+        const std::size_t frames = std::max(op->most_outputs(block_size), op->timing().longest_tail);
+        const std::size_t frame_bytes = own.output_frame_size() * format_of(own.output_type).bytes();
+        buffers_.push_back(engine.allocate(math::saturating_product(frames, frame_bytes),
+                                           fmt::format("the output of kernel {} for one block", member + 1)));
     }
 }
 
-stream::Shape Series::shape() const {
-    stream::Shape whole = operators_.front()->shape();
-    whole.output_bytes = operators_.back()->shape().output_bytes;
-    whole.output_streams = operators_.back()->shape().output_streams;
+// Works back from the last member: each needs its own history, and the input that makes the next member's.
+std::size_t Series::history() const {
+    constexpr double most_frames = 0x1p63;
+    std::size_t frames = 0;
+    for (auto member = members_.rbegin(); member != members_.rend(); ++member) {
+        const stream::Timing own = member->op->timing();
+        // One frame is added for the rounding of the ratio.
+        const double for_later_members =
+            frames > 0 && own.rate_ratio > 0 ? std::ceil(static_cast<double>(frames) / own.rate_ratio) + 1 : 0;
+        frames = math::saturating_sum(own.history, static_cast<std::size_t>(std::min(for_later_members, most_frames)));
+    }
+    return frames;
+}
+
+stream::Timing Series::timing() const {
+    stream::Timing whole{.history = history()};
+    for (const Member& member : members_) {
+        const stream::Timing own = member.op->timing();
+        whole.delay += whole.rate_ratio > 0 ? own.delay / whole.rate_ratio : 0;
+        whole.rate_ratio *= own.rate_ratio;
+        whole.longest_tail = math::saturating_sum(member.op->most_outputs(whole.longest_tail), own.longest_tail);
+    }
     return whole;
 }
 
-std::size_t Series::output_frames(std::size_t frames) const {
-    for (const auto& op : operators_) {
-        frames = op->output_frames(frames);
+std::vector<KernelChoice> Series::choices() const {
+    std::vector<KernelChoice> all;
+    for (const Member& member : members_) {
+        const std::vector<KernelChoice> own = member.op->choices();
+        all.insert(all.end(), own.begin(), own.end());
     }
-    return frames;
-}
-
-// Each operator's tail is input to those after it.
-std::size_t Series::tail_after(std::size_t frames) const {
-    std::size_t with_tails = frames;
-    for (const auto& op : operators_) {
-        with_tails = op->output_frames(with_tails) + op->tail_after(with_tails);
-    }
-    return with_tails - output_frames(frames);
-}
-
-std::size_t Series::most_outputs(std::size_t frames) const {
-    for (const auto& op : operators_) {
-        frames = op->most_outputs(frames);
-    }
-    return frames;
-}
-
-std::size_t Series::longest_tail() const {
-    std::size_t frames = 0;
-    for (const auto& op : operators_) {
-        frames = op->most_outputs(frames) + op->longest_tail();
-    }
-    return frames;
+    return all;
 }
 
 std::string Series::describe() const {
     std::string text;
-    for (std::size_t step = 0; step < operators_.size(); ++step) {
-        text += fmt::format("{}{}. {}", step == 0 ? "" : "\n", step + 1, operators_[step]->describe());
+    for (std::size_t member = 0; member < members_.size(); ++member) {
+        text += fmt::format("{}{}. {}", member == 0 ? "" : "\n", member + 1, members_[member].op->describe());
     }
     return text;
 }
 
-void Series::pass(std::size_t step, const stream::Port& input, std::size_t frames, Run& run) {
-    stream::Operator& op = *operators_[step];
-    const bool last = step + 1 == operators_.size();
-    const std::size_t outputs = outputs_or_tail(op, frames);
-    const stream::Port output = last ? run.output : stream::Port{buffers_[step].get(), 0, 1};
-    run.done = submit_or_tail(op, input, frames, output, std::exchange(run.after, {}));
-    if (last) {
-        run.output.offset += outputs * op.shape().output_streams;
+std::size_t Series::output_frames(std::size_t frames) const {
+    for (const Member& member : members_) {
+        frames = member.op->output_frames(frames);
+    }
+    return frames;
+}
+
+std::size_t Series::most_outputs(std::size_t frames) const {
+    for (const Member& member : members_) {
+        frames = member.op->most_outputs(frames);
+    }
+    return frames;
+}
+
+// Each member's tail is input to the members after it.
+std::size_t Series::tail_after(std::size_t frames) const {
+    std::size_t with_tails = frames;
+    for (const Member& member : members_) {
+        with_tails = member.op->output_frames(with_tails) + member.op->tail_after(with_tails);
+    }
+    return with_tails - output_frames(frames);
+}
+
+std::uint64_t Series::first_output_at(std::uint64_t position) const {
+    for (const Member& member : members_) {
+        position = member.op->first_output_at(position);
+    }
+    return position;
+}
+
+void Series::start_at(std::uint64_t position) {
+    for (const Member& member : members_) {
+        member.op->start_at(position);
+        position = member.op->first_output_at(position);
+    }
+}
+
+call::View Series::output_of(std::size_t member, const Progress& progress) const {
+    return member < buffers_.size() ? call::View{buffers_[member].get()} : progress.output;
+}
+
+void Series::pass_on(std::size_t member, std::size_t frames, Progress& progress) {
+    if (member < buffers_.size()) {
+        feed(member + 1, output_of(member, progress), frames, progress);
     } else {
-        feed(step + 1, output, outputs, run);
+        progress.output.offset += frames * shape_.output_frame_size();
     }
 }
 
-void Series::feed(std::size_t step, stream::Port input, std::size_t frames, Run& run) {
-    const stream::Shape own = operators_[step]->shape();
-    for (std::size_t taken = 0; taken < frames; taken += own.block_size) {
-        pass(step, input, std::min(own.block_size, frames - taken), run);
-        input.offset += own.block_size * own.input_streams;
+void Series::feed(std::size_t member, const call::View& input, std::size_t frames, Progress& progress) {
+    const auto& [op, block_size] = members_[member];
+    const std::size_t channels = op->shape().input_channels;
+    for (std::size_t taken = 0; taken < frames; taken += block_size) {
+        const std::size_t count = std::min(block_size, frames - taken);
+        const std::size_t outputs = op->output_frames(count);
+        progress.done = op->submit(input.advanced(taken * channels), count, output_of(member, progress),
+                                   std::exchange(progress.after, {}));
+        pass_on(member, outputs, progress);
     }
 }
 
-runtime::CompletionPtr Series::submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+runtime::CompletionPtr Series::submit(const call::View& input, std::size_t frames, const call::View& output,
                                       runtime::WaitList after) {
-    Run run{output, after};
-    feed(0, input, frames, run);
-    return run.done;
+    Progress progress{output, after};
+    feed(0, input, frames, progress);
+    return progress.done;
 }
 
-runtime::CompletionPtr Series::submit_tail(const stream::Port& output, runtime::WaitList after) {
-    Run run{output, after};
-    for (std::size_t step = 0; step < operators_.size(); ++step) {
-        if (operators_[step]->tail_after(0) > 0) {
-            pass(step, {}, 0, run);
+runtime::CompletionPtr Series::submit_tail(const call::View& output, runtime::WaitList after) {
+    Progress progress{output, after};
+    for (std::size_t member = 0; member < members_.size(); ++member) {
+        stream::Operator& op = *members_[member].op;
+        if (const std::size_t outputs = op.tail_after(0); outputs > 0) {
+            progress.done = op.submit_tail(output_of(member, progress), std::exchange(progress.after, {}));
+            pass_on(member, outputs, progress);
         }
     }
-    return run.done;
+    return progress.done;
 }
 
-void Series::reset() {
-    for (const auto& op : operators_) {
-        op->reset();
-    }
-}
-
-void Series::retune(std::span<const double> frequencies) {
+void Series::retune(std::span<const stream::PhaseStep> steps) {
     if (!retune_) {
         refuse("this pipeline has no step that shifts or down-converts");
     }
-    retune_(frequencies.front());
+    retune_(steps);
 }
 
 }  // namespace clsignal::pipeline

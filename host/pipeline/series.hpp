@@ -5,43 +5,56 @@
 #include <memory>
 #include <vector>
 
-#include "multirate/oscillators.hpp"
 #include "stream/operator.hpp"
 
 namespace clsignal::pipeline {
 
-class Series final : public stream::Operator, public multirate::Tunable {
+class Series final : public stream::Operator {
 public:
-    using Retune = std::function<void(double frequency)>;
+    struct Member {
+        std::shared_ptr<stream::Operator> op;
+        /// The most frames that the operator is given at a time, so that the buffer after it never grows.
+        std::size_t block_size;
+    };
+    using Retune = std::function<void(std::span<const stream::PhaseStep> steps)>;
 
-    /// Each operator takes at most its own block_size at a time, so the buffers between them never grow.
-    Series(runtime::Engine& engine, std::vector<std::unique_ptr<stream::Operator>> operators, Retune retune);
+    /// `retune` is empty if no member has an oscillator.
+    Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Member> members, Retune retune);
 
-    [[nodiscard]] stream::Shape shape() const override;
-    [[nodiscard]] std::size_t output_frames(std::size_t frames) const override;
-    [[nodiscard]] std::size_t tail_after(std::size_t frames) const override;
-    [[nodiscard]] std::size_t most_outputs(std::size_t frames) const override;
-    [[nodiscard]] std::size_t longest_tail() const override;
+    [[nodiscard]] StreamShape shape() const override { return shape_; }
+    [[nodiscard]] stream::Timing timing() const override;
+    [[nodiscard]] std::vector<KernelChoice> choices() const override;
     [[nodiscard]] std::string describe() const override;
-    runtime::CompletionPtr submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+    [[nodiscard]] std::size_t output_frames(std::size_t frames) const override;
+    [[nodiscard]] std::size_t most_outputs(std::size_t frames) const override;
+    [[nodiscard]] std::size_t tail_after(std::size_t frames) const override;
+    [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const override;
+    runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                   runtime::WaitList after) override;
-    runtime::CompletionPtr submit_tail(const stream::Port& output, runtime::WaitList after) override;
-    void reset() override;
-    void retune(std::span<const double> frequencies) override;
+    runtime::CompletionPtr submit_tail(const call::View& output, runtime::WaitList after) override;
+    void start_at(std::uint64_t position) override;
+    [[nodiscard]] bool can_retune() const override { return retune_ != nullptr; }
+    void retune(std::span<const stream::PhaseStep> steps) override;
 
 private:
-    struct Run {
-        stream::Port output;
+    /// How far one call has come.
+    struct Progress {
+        call::View output;
         runtime::WaitList after;
         runtime::CompletionPtr done{};
     };
 
-    void feed(std::size_t step, stream::Port input, std::size_t frames, Run& run);
-    /// With no frames, its tail.
-    void pass(std::size_t step, const stream::Port& input, std::size_t frames, Run& run);
+    [[nodiscard]] std::size_t history() const;
+    /// Gives a member any number of frames, block by block.
+    void feed(std::size_t member, const call::View& input, std::size_t frames, Progress& progress);
+    /// Where a member writes its next output.
+    [[nodiscard]] call::View output_of(std::size_t member, const Progress& progress) const;
+    /// Passes the frames that a member has just written to the next member.
+    void pass_on(std::size_t member, std::size_t frames, Progress& progress);
 
-    std::vector<std::unique_ptr<stream::Operator>> operators_;
-    std::vector<runtime::MemoryPtr> buffers_;  ///< After each but the last.
+    StreamShape shape_;
+    std::vector<Member> members_;
+    std::vector<runtime::MemoryPtr> buffers_;  ///< One after each member but the last.
     Retune retune_;
 };
 

@@ -1,48 +1,59 @@
 // The steps of a chain, as data, and their fusion.
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
 #include "clsignal/pipeline.hpp"
-#include "fir/taps.hpp"
 #include "pipeline/elementwise.hpp"
+#include "stream/taps.hpp"
 
 namespace clsignal::pipeline {
 
 struct FilterStep {
-    fir::Bank bank;
+    stream::Taps taps;
     FirOptions options;
 };
 
 struct ResampleStep {
-    std::optional<std::vector<double>> taps;
+    std::optional<stream::Taps> taps;
     ResamplerOptions options;
 };
 
 struct DownConvertStep {
-    std::vector<double> taps;
+    stream::Taps taps;
     DownConverterOptions options;
-    std::optional<double> shift{};  ///< Of a step that has been fused in front.
+    /// One for each frequency. They stand for the frequencies in the options.
+    std::vector<stream::PhaseStep> phase_steps;
+    /// The shift of a step that has been fused in front. Retuning replaces this shift, if there is one.
+    std::optional<stream::PhaseStep> shift{};
 };
 
 struct ChannelizeStep {
-    std::vector<double> taps;
+    stream::Taps taps;
     ChannelizerOptions options;
     Detect detect = Detect::none;
 };
 
-using Step =
-    std::variant<ElementSteps, FilterStep, ResampleStep, DownConvertStep, ChannelizeStep, StftOptions, WelchOptions>;
+/// A stream that the user has made. It has state, so only one pipeline can take it.
+struct StreamStep {
+    std::shared_ptr<stream::Operator> op;
+    std::shared_ptr<std::atomic<bool>> taken = std::make_shared<std::atomic<bool>>(false);
+};
+
+using ChainStep = std::variant<ElementSteps, FilterStep, ResampleStep, DownConvertStep, ChannelizeStep, StftOptions,
+                               WelchOptions, StreamStep>;
 
 /// Chains share their beginnings.
 struct Link {
     std::shared_ptr<const Link> before;
-    Step step;
+    ChainStep step;
 };
 
-/// The same chain in as few kernels as its neighbours allow.
-std::vector<Step> fused(const std::vector<Step>& steps);
+/// The same chain in as few kernels as neighbouring steps allow.
+std::vector<ChainStep> fused(const std::vector<ChainStep>& steps);
 
 }  // namespace clsignal::pipeline

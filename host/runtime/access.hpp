@@ -1,13 +1,12 @@
 // The library's way into the public handles.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "clsignal/any/buffer.hpp"
 #include "clsignal/context.hpp"
 #include "clsignal/event.hpp"
 #include "runtime/engine.hpp"
@@ -15,23 +14,33 @@
 namespace clsignal::detail {
 
 struct Access {
+    /// Refuses a context that has been moved from.
     static const std::shared_ptr<runtime::Engine>& engine(const Context& context);
-    static Context context(std::shared_ptr<runtime::Engine> engine);
+    static Context context(std::shared_ptr<runtime::Engine> engine) { return Context(std::move(engine)); }
+
     static Event event(std::shared_ptr<runtime::Engine> engine, runtime::CompletionPtr completion);
     static const runtime::CompletionPtr& completion(const Event& event) { return event.completion_; }
     /// Refuses events of other contexts.
     static std::vector<runtime::CompletionPtr> wait_list(const runtime::Engine& engine,
                                                          const std::vector<Event>& events);
+
+    static AnyBuffer buffer(SampleType type, RawBuffer raw) { return {type, std::move(raw)}; }
+    static RawBuffer raw(const AnyBuffer& buffer) { return buffer.raw_as(buffer.type()); }
+    /// The optional AnyBuffer of a UserData.
+    static const auto& buffer_of(const auto& user_data) { return user_data.buffer_; }
+
+    /// Makes an AnyStream or an AnyTransform.
+    template <class Handle, class FrontEnd>
+    static Handle handle(std::unique_ptr<FrontEnd> front_end) {
+        return Handle(std::move(front_end));
+    }
+    /// What an AnyStream or an AnyTransform holds.
+    static auto& front_end(const auto& handle) { return *handle.front_end_; }
+    /// What an NR handle holds.
+    static auto& core(const auto& handle) { return *handle.core_; }
 };
 
-/// Refuses a buffer of another context. `name` is the argument's.
+/// Refuses a buffer of another context. `name` is the argument's name.
 void require_own(const runtime::Engine& engine, const RawBuffer& buffer, std::string_view name);
-
-/// The same for an operator's output, which kernels must also be allowed to write.
-void require_writable(const runtime::Engine& engine, const RawBuffer& output);
-
-/// The addresses of two buffers, on a scale on which they overlap only if they share memory.
-std::array<std::uintptr_t, 2> addresses_of(const RawBuffer& a, std::size_t a_element_bytes, const RawBuffer& b,
-                                           std::size_t b_element_bytes);
 
 }  // namespace clsignal::detail

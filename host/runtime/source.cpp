@@ -53,6 +53,9 @@ std::string assemble(const Program& program) {
     }
     std::set<std::string_view> included;
     append_file(source, program.file, included);
+    for (const std::string& file : program.hook_files) {
+        append_file(source, file, included);
+    }
     return program.user_source.empty() ? source : joined_apart(program.user_source, source);
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clsignal::runtime {
 
@@ -20,15 +21,16 @@ std::span<const EmbeddedFile> embedded_files();
 struct Program {
     std::string file{};
     std::map<std::string, std::string> defines{};
-    std::string user_source{};  ///< The user's own functions. They see nothing of the file or the defines.
+    std::string user_source{};              ///< The user's own functions. They see nothing of the file or the defines.
+    std::vector<std::string> hook_files{};  ///< They follow the file, and define the hooks that it declares.
 
     Program& define(const std::string& name, std::string_view value);
     Program& define(const std::string& name, std::size_t value);
     Program& flag(const std::string& name, bool on);
 };
 
-/// The user's source, the defines and then the file, with each file that it includes inserted once, under #line
-/// markers.
+/// The user's source, the defines, the file and the hook files.
+/// Each included file is inserted once, under #line markers.
 std::string assemble(const Program& program);
 
 /// Writes `source` into `folder`, under a name made of `file` and a hash.

@@ -4,12 +4,8 @@
 #include <vector>
 
 #include "dispatch/task.hpp"
-#include "fft/strategies.hpp"
-#include "fir/strategies.hpp"
-#include "multirate/problem.hpp"
-#include "nr/trials.hpp"
+#include "families.hpp"
 #include "pipeline/elementwise.hpp"
-#include "spectrum/welch.hpp"
 
 namespace clsignal::selftest {
 

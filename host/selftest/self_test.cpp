@@ -13,23 +13,24 @@ namespace {
 
 // As the dispatcher does, it goes on to the strategy's next candidate where one does not fit the device. clFFT checks
 // itself before each use, so its faults never reach a user.
-void check(runtime::Engine& engine, const dispatch::Task& task, std::span<const dispatch::Offer> offers,
+void check(runtime::Engine& engine, const dispatch::Task& task, std::span<const dispatch::Candidate> candidates,
            dispatch::Trial& trial, SelfTestResult& result) {
     std::size_t attempts = 0;
-    for (const dispatch::Offer& offer : offers) {
-        if (offer.strategy != offers.front().strategy || ++attempts > 8) {
+    for (const dispatch::Candidate& candidate : candidates) {
+        if (candidate.strategy != candidates.front().strategy || ++attempts > 8) {
             continue;
         }
-        result.strategy = to_text(offer);
+        result.strategy = to_text(candidate);
         try {
             trial = trial ? trial : task.trial(engine);
-            const dispatch::Contestant contestant = trial(offer);
-            result.error = contestant.error;
-            result.verdict = contestant.is_right() ? Verdict::passed : Verdict::failed;
-            result.detail = contestant.is_right() ? "" : fmt::format("the limit is {:.0e}", contestant.tolerance);
+            const dispatch::TimedCandidate timed_candidate = trial(candidate);
+            result.error = timed_candidate.error;
+            result.verdict = timed_candidate.is_right() ? Verdict::passed : Verdict::failed;
+            result.detail =
+                timed_candidate.is_right() ? "" : fmt::format("the limit is {:.0e}", timed_candidate.tolerance);
             return;
         } catch (const Error& error) {
-            const bool harmless = error.code() == ErrorCode::unsupported || offer.family == KernelFamily::clfft;
+            const bool harmless = error.code() == ErrorCode::unsupported || candidate.family == KernelFamily::clfft;
             result.verdict = harmless ? Verdict::skipped : Verdict::failed;
             result.detail = error.what();
             if (!harmless) {
@@ -50,21 +51,21 @@ std::vector<SelfTestResult> check_all(runtime::Engine& engine, std::span<const d
         if (problem.find(options.only) == std::string::npos) {
             continue;
         }
-        const std::vector<dispatch::Offer> offers =
-            task.offers(engine.facts(), dispatch::with_settings({}, engine.settings()));
+        const std::vector<dispatch::Candidate> candidates =
+            task.candidates(engine.facts(), dispatch::with_settings({}, engine.settings()));
         dispatch::Trial trial;
         std::set<std::size_t> checked;
-        for (auto offer = offers.begin(); offer != offers.end(); ++offer) {
-            if (!checked.insert(offer->strategy).second ||
-                (offer->family == KernelFamily::clfft && std::exchange(clfft_checked, true))) {
+        for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
+            if (!checked.insert(candidate->strategy).second ||
+                (candidate->family == KernelFamily::clfft && std::exchange(clfft_checked, true))) {
                 continue;
             }
-            SelfTestResult& result = results.emplace_back(SelfTestResult{problem, to_text(*offer)});
+            SelfTestResult& result = results.emplace_back(SelfTestResult{problem, to_text(*candidate)});
             if (options.starting) {
                 options.starting(result);
             }
             const dispatch::Stopwatch stopwatch;
-            check(engine, task, {offer, offers.end()}, trial, result);
+            check(engine, task, {candidate, candidates.end()}, trial, result);
             result.seconds = stopwatch.seconds();
             if (options.finished) {
                 options.finished(result);

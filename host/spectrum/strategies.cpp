@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "families.hpp"
 #include "math/integers.hpp"
 #include "math/roots.hpp"
 #include "spectrum/welch.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "common/fail.hpp"
+#include "families.hpp"
 #include "math/integers.hpp"
-#include "stream/make.hpp"
 
 namespace clsignal::spectrum {
 
@@ -25,25 +25,25 @@ Problem problem_for(SampleType input, const WelchOptions& options) {
 Periodogram::Periodogram(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints)
     : problem_(problem),
       averages_(problem.averages > 0 ? problem.averages : std::size_t{1} << 62),
-      framer_(engine, problem.input, problem.framing) {
-    dispatch::require_precision(engine.facts(), problem.input);
-    description_ = choose_recipe(engine, strategies(), problem, dispatch::with_settings(constraints, engine.settings()),
-                                 [&](const Recipe& recipe) { prepare(engine, recipe); });
-    description_ += "; after " + transform_->describe();
+      framer_(engine, problem.input, problem.framing, std::max<std::size_t>(1, problem.averages)) {
+    choice_ = choose_recipe(engine, strategies(), problem, constraints,
+                            [&](const Recipe& recipe) { prepare(engine, recipe); });
 }
 
 void Periodogram::prepare(runtime::Engine& engine, const Recipe& recipe) {
     const std::size_t row_bytes = recipe.pitch * format_of(problem_.input).scalar_bytes();
     fft::Setup setup = frames_setup(problem_.input, problem_.framing, Detect::power, recipe.chunk, recipe.pitch);
-    setup.constraints = {.family = recipe.family, .inner = true};
+    setup.constraints = {.family = recipe.family, .may_search = false};
     // A launch for each spectrum is only worth it if they are long.
     const bool long_averages = math::saturating_product(averages_, problem_.framing.fft_size) >= 1 << 18;
-    setup.forward.summable =
-        long_averages && engine.facts().suits_lanes() ? std::clamp<std::size_t>(recipe.chunk / 16, 1, 64) : 1;
-    transform_.emplace(engine.shared_from_this(), setup);
-    stage_.emplace(engine, recipe.stage);
-    chunk_ = recipe.chunk * transform_->summed();
-    engine.clear(*powers_.reserve(engine, recipe.chunk * row_bytes), recipe.chunk * row_bytes);
+    const std::size_t frames_per_row = std::min<std::size_t>(recipe.chunk / 16, 64);
+    if (long_averages && engine.facts().suits_lanes() && frames_per_row > 1) {
+        setup.forward.row_hooks = {"spectrum/power_sum_hooks.cl", frames_per_row};
+    }
+    transform_.emplace(engine, setup);
+    chunk_ = recipe.chunk * transform_->transforms_per_row();
+    powers_ = engine.allocate(recipe.chunk * row_bytes, "the frames' powers");
+    engine.clear(*powers_, recipe.chunk * row_bytes);
     sums_ = engine.allocate(2 * recipe.slices * row_bytes, "the sums of powers");
     dispatch::Table weights(format_of(problem_.input).is_double());
     const bool doubled = problem_.one_sided && format_of(problem_.input).parts == 1;
@@ -51,33 +51,59 @@ void Periodogram::prepare(runtime::Engine& engine, const Recipe& recipe) {
         weights.add(doubled && bin > 0 && 2 * bin < problem_.framing.fft_size ? 2 : 1);
     }
     weights_ = weights.upload(engine, "the bins' weights");
-    // Some runtimes finish compiling, or find that a kernel does not fit, only at its first launch.
-    engine.wait(average(0, averages_, {}, {}));
+    stage_.emplace(engine, recipe.stage,
+                   dispatch::Arguments{{"powers", powers_},
+                                       {"frames_per_row", transform_->transforms_per_row()},
+                                       {"sums", sums_},
+                                       {"weights", weights_}});
 }
 
-stream::Shape Periodogram::shape() const {
-    return {.input_bytes = format_of(problem_.input).bytes(),
-            .output_bytes = format_of(problem_.input).scalar_bytes(),
-            .output_streams = problem_.bins(),
+StreamShape Periodogram::shape() const {
+    return {.input_type = problem_.input,
+            .output_type = computed_type(problem_.input, 1),
+            .bins = problem_.bins(),
             .block_size = problem_.framing.block_size};
 }
 
-runtime::CompletionPtr Periodogram::average(std::size_t rows, std::size_t averages, const stream::Port& output,
-                                            runtime::WaitList after) {
-    using dispatch::as_long;
-    return stage_->launch({powers_.memory(), as_long(rows), as_long(transform_->summed()), sums_.get(),
-                           as_long(summed_), as_long(averages), weights_.get(), output.memory, as_long(output.offset)},
-                          1, powers_, after);
+// A mean over all frames comes only as the tail. It has no rate and no place in time.
+stream::Timing Periodogram::timing() const {
+    stream::Timing timing = framer_.timing();
+    timing.longest_tail = 1;
+    if (problem_.averages == 0) {
+        timing.rate_ratio = 0;
+        timing.delay = 0;
+    }
+    return timing;
 }
 
-runtime::CompletionPtr Periodogram::submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+std::size_t Periodogram::most_outputs(std::size_t frames) const {
+    return problem_.averages == 0 ? 0 : math::ceil_div(framer_.most_frames(frames), averages_);
+}
+
+std::uint64_t Periodogram::first_output_at(std::uint64_t position) const {
+    const std::uint64_t first = framer_.first_output_at(position);
+    return problem_.averages == 0 ? 0 : first;
+}
+
+runtime::CompletionPtr Periodogram::average(std::size_t rows, std::size_t averages, const call::View& output,
+                                            runtime::WaitList after) {
+    return stage_->launch({{"frames", rows},
+                           {"summed", summed_},
+                           {"averages", averages},
+                           {"output", output.memory},
+                           {"out_offset", output.offset}},
+                          1, after);
+}
+
+runtime::CompletionPtr Periodogram::submit(const call::View& input, std::size_t frames, const call::View& output,
                                            runtime::WaitList after) {
-    stream::Port next = output;
-    return framer_.feed(input, frames, after, [&](const fft::Place& first, std::size_t count) {
+    call::View next = output;
+    return framer_.feed(input, frames, after, [&](const call::View& first, std::size_t count) {
         runtime::CompletionPtr done;
         for (std::size_t row = 0, rows = 0; row < count; row += rows) {
-            rows = std::min({chunk_, count - row, transform_->summed() > 1 ? averages_ - summed_ : count});
-            transform_->submit({first.memory, first.offset + row * problem_.framing.hop}, {powers_.memory()}, rows);
+            // A row that sums several frames must not span two spectra.
+            rows = std::min({chunk_, count - row, transform_->transforms_per_row() > 1 ? averages_ - summed_ : count});
+            transform_->submit_forward(first.advanced(row * problem_.framing.hop), {powers_.get()}, rows);
             done = average(rows, averages_, next, {});
             next.offset += (summed_ + rows) / averages_ * problem_.bins();
             summed_ = (summed_ + rows) % averages_;
@@ -86,16 +112,13 @@ runtime::CompletionPtr Periodogram::submit(const stream::Port& input, std::size_
     });
 }
 
-void Periodogram::reset() {
-    framer_.reset();
+void Periodogram::start_at(std::uint64_t position) {
+    framer_.start_at(position);
     summed_ = 0;
 }
 
-}  // namespace clsignal::spectrum
-
-clsignal::detail::RawStream clsignal::detail::make_welch(const Context& context, SampleType input,
-                                                         const WelchOptions& options) {
-    return stream::as_stream(
-        context, std::make_unique<spectrum::Periodogram>(
-                     *Access::engine(context), spectrum::problem_for(input, options), dispatch::Constraints{}));
+StreamPtr make_welch(runtime::Engine& engine, SampleType input, const WelchOptions& options) {
+    return std::make_unique<Periodogram>(engine, problem_for(input, options), dispatch::Constraints{});
 }
+
+}  // namespace clsignal::spectrum

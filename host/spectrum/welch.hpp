@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "spectrum/stft.hpp"
+#include "spectrum/framer.hpp"
 
 namespace clsignal::spectrum {
 
@@ -30,7 +30,6 @@ struct Recipe {
 inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move(recipe.stage)}; }
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
 std::array<dispatch::Strategy<Problem, Recipe>, 2> strategies();
-std::vector<dispatch::Task> sample_tasks();
 
 /// Refuses bad options by name.
 Problem problem_for(SampleType input, const WelchOptions& options);
@@ -39,29 +38,30 @@ class Periodogram final : public stream::Operator {
 public:
     Periodogram(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints);
 
-    [[nodiscard]] stream::Shape shape() const override;
+    [[nodiscard]] StreamShape shape() const override;
+    [[nodiscard]] stream::Timing timing() const override;
+    [[nodiscard]] std::vector<KernelChoice> choices() const override {
+        return {transform_->choices().front(), choice_};
+    }
     [[nodiscard]] std::size_t output_frames(std::size_t frames) const override {
         return rows_after(frames) / averages_;
     }
+    [[nodiscard]] std::size_t most_outputs(std::size_t frames) const override;
     [[nodiscard]] std::size_t tail_after(std::size_t frames) const override {
         return rows_after(frames) % averages_ > 0 ? 1 : 0;
     }
-    [[nodiscard]] std::size_t most_outputs(std::size_t frames) const override {
-        return frames / problem_.framing.hop / averages_ + 1;
-    }
-    [[nodiscard]] std::size_t longest_tail() const override { return 1; }
-    [[nodiscard]] std::string describe() const override { return description_; }
-    runtime::CompletionPtr submit(const stream::Port& input, std::size_t frames, const stream::Port& output,
+    [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const override;
+    runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                   runtime::WaitList after) override;
-    runtime::CompletionPtr submit_tail(const stream::Port& output, runtime::WaitList after) override {
+    runtime::CompletionPtr submit_tail(const call::View& output, runtime::WaitList after) override {
         return average(0, summed_, output, after);
     }
-    void reset() override;
+    void start_at(std::uint64_t position) override;
 
 private:
     [[nodiscard]] std::size_t rows_after(std::size_t frames) const { return summed_ + framer_.frames_for(frames); }
     void prepare(runtime::Engine& engine, const Recipe& recipe);
-    runtime::CompletionPtr average(std::size_t rows, std::size_t averages, const stream::Port& output,
+    runtime::CompletionPtr average(std::size_t rows, std::size_t averages, const call::View& output,
                                    runtime::WaitList after);
 
     Problem problem_;
@@ -70,11 +70,11 @@ private:
     std::size_t chunk_ = 1;
     std::optional<fft::Transform> transform_;
     std::optional<dispatch::ReadyStage> stage_;
-    dispatch::Scratch powers_;
+    runtime::MemoryPtr powers_;
     runtime::MemoryPtr sums_;
     runtime::MemoryPtr weights_;
     std::size_t summed_ = 0;
-    std::string description_;
+    KernelChoice choice_;
 };
 
 }  // namespace clsignal::spectrum

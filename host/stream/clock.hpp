@@ -1,73 +1,56 @@
-// Which outputs a stream owes, when it is upsampled, filtered and downsampled.
+// Counts the outputs of a stream that is upsampled, filtered and downsampled by whole numbers.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 
-#include "math/integers.hpp"
+#include "stream/operator.hpp"
 
 namespace clsignal::stream {
 
-/// Output j lies at `advance` + j `down` on the grid of the upsampled input. It is due once no later input bears on it.
+/// Output j lies at `advance` + j `down` on the grid of the upsampled input.
+/// An output is due as soon as no later input contributes to it.
 class Clock {
 public:
-    Clock(std::size_t up, std::size_t down, std::size_t taps, std::size_t advance = 0)
-        : up_(up), down_(down), taps_(taps), advance_(advance) {
-        reset();
-    }
+    /// With `remove_delay`, output 0 lies at the middle tap, and the tail covers the whole duration of the input.
+    Clock(std::size_t up, std::size_t down, std::size_t taps, bool remove_delay = false);
+
+    static std::size_t advance_for(std::size_t taps, bool remove_delay) { return remove_delay ? (taps - 1) / 2 : 0; }
 
     void set_taps(std::size_t taps) { taps_ = taps; }
 
-    [[nodiscard]] std::size_t outputs(std::size_t frames) const {
-        return frames == 0 ? 0 : outputs_before(frames, std::min(taps_, up_));
-    }
-    /// The outputs that would still be owed after `frames` more.
-    [[nodiscard]] std::size_t tail_after(std::size_t frames) const {
-        return position_ + frames == 0 ? 0 : outputs_before(frames, taps_) - outputs(frames);
-    }
-    [[nodiscard]] std::size_t most_outputs(std::size_t frames) const { return (frames + 1) * up_ / down_ + 1; }
-    [[nodiscard]] std::size_t longest_tail() const { return taps_ / down_ + 1; }
+    /// These four answer the questions of the same names in Operator.
+    [[nodiscard]] std::size_t output_frames(std::size_t frames) const;
+    [[nodiscard]] std::size_t most_outputs(std::size_t frames) const;
+    [[nodiscard]] std::size_t tail_after(std::size_t frames) const;
+    [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const;
+    /// `tap_delay` is the group delay of the taps, at the upsampled rate.
+    [[nodiscard]] Timing timing(double tap_delay) const;
+
     /// The frames of silence that bring out the tail.
-    [[nodiscard]] std::size_t tail_frames() const { return math::ceil_div(taps_, up_) - 1; }
-
-    /// Where the next output lies, from the next input on. It is above -`up`.
+    [[nodiscard]] std::size_t tail_frames() const;
+    /// Where the next output lies on the upsampled grid, counted from the next input frame. It is above -`up`.
     [[nodiscard]] std::int64_t next() const { return static_cast<std::int64_t>(next_ - up_); }
-    /// The frames so far, and the outputs.
+    /// The number of the next input frame.
     [[nodiscard]] std::uint64_t position() const { return position_; }
-    [[nodiscard]] std::uint64_t outputs_so_far() const { return outputs_; }
+    /// The number of the next output frame.
+    [[nodiscard]] std::uint64_t output_position() const { return output_position_; }
 
-    void advance(std::size_t frames) {
-        const std::size_t count = outputs(frames);
-        next_ = next_ + count * down_ - frames * up_;
-        position_ += frames;
-        outputs_ += count;
-    }
-
-    void reset() {
-        next_ = advance_ + up_;
-        position_ = outputs_ = 0;
-    }
+    void advance(std::size_t frames);
+    void start_at(std::uint64_t position);
 
 private:
-    // Those that lie less than `reach` after the last of `frames` more.
-    [[nodiscard]] std::size_t outputs_before(std::size_t frames, std::size_t reach) const {
-        constexpr std::size_t largest = std::numeric_limits<std::size_t>::max();
-        if (math::saturating_product(frames, up_) > largest - reach) {
-            return largest;
-        }
-        const std::size_t end = frames * up_ + reach;
-        return end > next_ ? math::ceil_div(end - next_, down_) : 0;
-    }
+    [[nodiscard]] std::size_t outputs_within(std::size_t frames, std::size_t reach) const;
+    [[nodiscard]] std::size_t tail_reach() const;
 
     std::size_t up_;
     std::size_t down_;
     std::size_t taps_;
+    bool remove_delay_;
     std::size_t advance_;
-    std::size_t next_ = 0;  ///< From the last input on.
+    std::size_t next_;  ///< Where the next output lies, counted from the last input frame.
     std::uint64_t position_ = 0;
-    std::uint64_t outputs_ = 0;
+    std::uint64_t output_position_ = 0;
 };
 
 }  // namespace clsignal::stream

@@ -1,30 +1,32 @@
-// What a streaming operator provides. The Driver checks calls and moves host memory for it.
+// What a streaming operator provides. The FrontEnd checks calls and moves host memory for it.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
+#include <vector>
 
+#include "call/view.hpp"
+#include "clsignal/any/stream.hpp"
+#include "common/fail.hpp"
 #include "common/sample_format.hpp"
-#include "runtime/engine.hpp"
+#include "dispatch/choice.hpp"
 
 namespace clsignal::stream {
 
-struct Shape {
-    std::size_t input_bytes = 0;  ///< Of one sample.
-    std::size_t output_bytes = 0;
-    std::size_t input_streams = 1;
-    std::size_t output_streams = 1;
-    Layout layout = Layout::interleaved;
-    std::size_t block_size = 0;  ///< Frames in the usual call; 0 if unknown.
+/// How an operator's output lies in time. AnyStream describes the first three fields.
+struct Timing {
+    double rate_ratio = 1;
+    double delay = 0;
+    std::size_t history = 0;
+    std::size_t longest_tail = 0;  ///< In output frames, at any position.
 };
 
-/// Where samples lie on the device. Both numbers count samples.
-struct Port {
-    const runtime::Memory* memory = nullptr;
-    std::size_t offset = 0;
-    std::size_t pitch = 0;  ///< From one stream's first sample to the next one's.
-};
+/// An oscillator's phase increment for each frame, in units of 2^-64 cycles. Sums wrap without error.
+using PhaseStep = std::uint64_t;
 
+/// The defaults are those of an operator that gives one output frame for each input frame, at once.
 class Operator {
 public:
     Operator() = default;
@@ -34,32 +36,36 @@ public:
     Operator& operator=(Operator&&) = delete;
     virtual ~Operator() = default;
 
-    [[nodiscard]] virtual Shape shape() const = 0;
-    /// Output frames for the next `frames` of input.
-    [[nodiscard]] virtual std::size_t output_frames(std::size_t frames) const = 0;
+    [[nodiscard]] virtual StreamShape shape() const = 0;
+    [[nodiscard]] virtual Timing timing() const { return {}; }
+    [[nodiscard]] virtual std::vector<KernelChoice> choices() const = 0;
+    [[nodiscard]] virtual std::string describe() const { return dispatch::describe(choices(), "; then "); }
+
+    /// The output frames for the next `frames` of input.
+    [[nodiscard]] virtual std::size_t output_frames(std::size_t frames) const { return frames; }
+    /// A bound on output_frames() that holds at every position in the stream.
+    [[nodiscard]] virtual std::size_t most_outputs(std::size_t frames) const { return frames; }
     /// The output frames in the tail, if `frames` more of input came first.
-    [[nodiscard]] virtual std::size_t tail_after(std::size_t frames) const = 0;
-    /// Bounds on the two that hold at every position in the stream.
-    [[nodiscard]] virtual std::size_t most_outputs(std::size_t frames) const = 0;
-    [[nodiscard]] virtual std::size_t longest_tail() const = 0;
-    [[nodiscard]] virtual std::string describe() const = 0;
+    [[nodiscard]] virtual std::size_t tail_after(std::size_t /*frames*/) const { return 0; }
+    /// The number of the first output frame after start_at(position). Refuses a position that is out of reach.
+    [[nodiscard]] virtual std::uint64_t first_output_at(std::uint64_t position) const { return position; }
 
-    /// Queues at least one frame and moves the stream on.
-    virtual runtime::CompletionPtr submit(const Port& input, std::size_t frames, const Port& output,
+    /// Queues at least one frame, and advances the stream.
+    virtual runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                           runtime::WaitList after) = 0;
-    /// Queues a tail that is not empty. Only reset() may follow.
-    virtual runtime::CompletionPtr submit_tail(const Port& output, runtime::WaitList after) = 0;
-    virtual void reset() = 0;
+    /// Queues a tail that is not empty. Only start_at() may follow.
+    virtual runtime::CompletionPtr submit_tail(const call::View& /*output*/, runtime::WaitList /*after*/) { return {}; }
+    /// Forgets all input, and takes the next frame as frame `position`. Does not throw.
+    virtual void start_at(std::uint64_t position) = 0;
+
+    /// If these throw, nothing has changed.
+    virtual void set_taps(std::span<const AnyConstSpan> /*filters*/, const TapChange& /*change*/) {
+        refuse("this operator has no taps that can be replaced");
+    }
+    virtual void retune(std::span<const PhaseStep> /*steps*/) {
+        refuse("this operator has no step that shifts or down-converts");
+    }
+    [[nodiscard]] virtual bool can_retune() const { return false; }
 };
-
-/// No frames stand for the tail.
-inline runtime::CompletionPtr submit_or_tail(Operator& op, const Port& input, std::size_t frames, const Port& output,
-                                             runtime::WaitList after) {
-    return frames > 0 ? op.submit(input, frames, output, after) : op.submit_tail(output, after);
-}
-
-inline std::size_t outputs_or_tail(const Operator& op, std::size_t frames) {
-    return frames > 0 ? op.output_frames(frames) : op.tail_after(0);
-}
 
 }  // namespace clsignal::stream

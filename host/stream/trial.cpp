@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "dispatch/rig.hpp"
+#include "dispatch/fixture.hpp"
 
 namespace clsignal::stream {
 
 dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
-    const std::size_t most = dispatch::Rig::most_samples(engine);
+    const std::size_t most = dispatch::Fixture::most_samples(engine);
     std::size_t frames = plan.usual_frames + plan.memory;
     while (frames > 1 && std::max(frames * plan.input_streams, plan.outputs(frames) * plan.output_streams) > most) {
         frames /= 2;
@@ -26,15 +26,15 @@ dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
         };
         return plan.answer(signal, stream % branches, planar ? index % outputs : index / plan.output_streams);
     };
-    const auto rig = std::make_shared<dispatch::Rig>(
+    const auto fixture = std::make_shared<dispatch::Fixture>(
         engine, input, dispatch::Answer{plan.output, outputs * plan.output_streams, answer_at, plan.products});
 
-    return [=](const dispatch::Offer& offer) {
-        const std::shared_ptr<Operator> op = plan.make(only(offer));
+    return [=](const dispatch::Candidate& candidate) {
+        const std::shared_ptr<Operator> op = plan.make(only(candidate));
         const auto submit = [=](std::size_t first, std::size_t count, std::size_t first_output) {
-            return op->submit({rig->input(), first * (planar ? 1 : plan.input_streams), planar ? frames : 1}, count,
-                              {rig->output(), first_output * (planar ? 1 : plan.output_streams), planar ? outputs : 1},
-                              {});
+            return op->submit(
+                {fixture->input(), first * (planar ? 1 : plan.input_streams), planar ? frames : 1}, count,
+                {fixture->output(), first_output * (planar ? 1 : plan.output_streams), planar ? outputs : 1}, {});
         };
         const auto in_two_calls = [&] {
             const std::size_t cut = frames / 3;
@@ -47,11 +47,11 @@ dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
         // for.
         const auto usual_call = [=, count = std::min(frames, plan.usual_frames)] {
             if (op->output_frames(count) > outputs) {
-                op->reset();
+                op->start_at(0);
             }
             return submit(0, count, 0);
         };
-        return rig->enter(in_two_calls, usual_call);
+        return fixture->enter(in_two_calls, usual_call);
     };
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "clsignal/aligned.hpp"
+#include "clsignal/any.hpp"
 #include "clsignal/buffer.hpp"
+#include "clsignal/choice.hpp"
 #include "clsignal/context.hpp"
 #include "clsignal/convolution.hpp"
 #include "clsignal/design.hpp"

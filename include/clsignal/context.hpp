@@ -79,6 +79,7 @@ public:
 
 private:
     friend struct detail::Access;
+    friend class AnyBuffer;
     explicit Context(std::shared_ptr<runtime::Engine> engine);
 
     detail::RawBuffer make_buffer(const void* values, std::size_t count, std::size_t element_bytes) const;

@@ -23,13 +23,15 @@ struct ConvolutionOptions {
     std::optional<double> zero_point{};
 };
 
-namespace detail {
+/// Makes a Convolution with run-time types. The output has the type computed_type_of(input).
+CLSIGNAL_API AnyTransform make_convolution(const Context& context, SampleType input, AnyConstSpan kernel,
+                                           const ConvolutionOptions& options);
 
-CLSIGNAL_API RawTransform make_convolution(const Context& context, SampleType input, const RawValues& kernel,
-                                           const ConvolutionOptions& options, bool correlate);
-CLSIGNAL_API void set_convolution_kernel(RawTransform& transform, const RawValues& kernel,
-                                         const ConvolutionOptions& options, bool correlate);
-CLSIGNAL_API Shape convolution_shape(const RawTransform& transform);
+/// Makes a Correlation with run-time types. The output has the type computed_type_of(input).
+CLSIGNAL_API AnyTransform make_correlation(const Context& context, SampleType input, AnyConstSpan kernel,
+                                           const ConvolutionOptions& options);
+
+namespace detail {
 
 template <Sample In, bool Correlate>
 class Sliding : public ArrayFilter<In, Computed<In>> {
@@ -37,23 +39,15 @@ public:
     template <TapsFor<Computed<In>> R = std::initializer_list<double>>
     Sliding(const Context& context, const R& kernel, const ConvolutionOptions& options)
         : ArrayFilter<In, Computed<In>>(
-              make_convolution(context, Traits<In>::type, raw_values(kernel), options, Correlate)),
-          options_(options) {
-        if (options_.kernel_shape.empty()) {
-            options_.kernel_shape = {std::ranges::size(kernel)};
-        }
-    }
+              (Correlate ? make_correlation : make_convolution)(context, sample_type_of<In>, kernel, options)) {}
 
     /// Another kernel of the same shape, from the next call on.
     template <TapsFor<Computed<In>> R = std::initializer_list<double>>
     void set_kernel(const R& kernel) {
-        set_convolution_kernel(this->raw(), raw_values(kernel), options_, Correlate);
+        this->any().set_kernel(kernel);
     }
 
-    [[nodiscard]] Shape output_shape() const { return convolution_shape(this->raw()); }
-
-private:
-    ConvolutionOptions options_;
+    [[nodiscard]] Shape output_shape() const { return this->any().shape().output; }
 };
 
 template <bool Correlate, class Input, class Kernel>

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "clsignal/any/span.hpp"
 #include "clsignal/export.hpp"
 #include "clsignal/types.hpp"
 
@@ -67,7 +68,7 @@ CLSIGNAL_API std::vector<double> window(WindowKind kind, std::size_t size, const
 CLSIGNAL_API std::vector<double> resampling_taps(std::size_t up, std::size_t down);
 CLSIGNAL_API std::vector<double> root_raised_cosine(const RootRaisedCosineOptions& options);
 CLSIGNAL_API std::vector<double> equiripple(std::size_t taps, std::span<const FilterBand> bands);
-CLSIGNAL_API std::vector<cf64> frequency_response(const RawValues& taps, std::span<const double> frequencies);
+CLSIGNAL_API std::vector<cf64> frequency_response(AnyConstSpan taps, std::span<const double> frequencies);
 
 template <class T>
 std::vector<T> rounded(const std::vector<double>& taps) {
@@ -125,7 +126,7 @@ std::vector<T> equiripple(std::size_t taps, const std::vector<FilterBand>& bands
 /// The complex gain at each frequency, which may be negative.
 template <detail::TapsFor<cf64> R = std::initializer_list<double>>
 std::vector<cf64> frequency_response(const R& taps, const std::vector<double>& frequencies) {
-    return detail::frequency_response(detail::raw_values(taps), frequencies);
+    return detail::frequency_response(taps, frequencies);
 }
 
 }  // namespace clsignal

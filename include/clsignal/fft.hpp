@@ -53,6 +53,11 @@ struct FftOptions {
     UserData data{};
 };
 
+/// Makes an Fft, or a RealFft if `samples` is a real type, with run-time types.
+/// `bins` is complex_type_of(samples), or real_type_of(samples) if `options.detect` is set.
+CLSIGNAL_API AnyTransform make_fft(const Context& context, SampleType samples, SampleType bins,
+                                   const FftOptions& options);
+
 namespace detail {
 
 template <class T>
@@ -65,9 +70,6 @@ concept RealSample = Sample<T> && !ComplexSample<T>;
 template <class Out, class In>
 concept BinsOf = std::same_as<Out, ComplexOf<In>> || std::same_as<Out, RealOf<In>>;
 
-CLSIGNAL_API RawTransform make_fft(const Context& context, SampleType samples, SampleType bins,
-                                   const FftOptions& options);
-
 /// The output may be the input's own memory, from the same address on. Otherwise the input is left alone.
 template <class In, class Out>
 class Fourier : public ArrayOperator {
@@ -75,30 +77,28 @@ class Fourier : public ArrayOperator {
 
 public:
     Fourier(const Context& context, const FftOptions& options)
-        : ArrayOperator(make_fft(context, Traits<In>::type, Traits<Out>::type, options)) {}
+        : ArrayOperator(make_fft(context, sample_type_of<In>, sample_type_of<Out>, options)) {}
 
     /// Returns output_size(samples.size()). Blocks.
-    std::size_t forward(std::span<const In> samples, std::span<Out> bins) {
-        return raw().run(Direction::forward, samples.data(), samples.size(), bins.data(), bins.size());
-    }
+    std::size_t forward(std::span<const In> samples, std::span<Out> bins) { return any().forward(samples, bins); }
 
     std::size_t inverse(std::span<const Out> bins, std::span<In> samples) requires invertible {
-        return raw().run(Direction::inverse, bins.data(), bins.size(), samples.data(), samples.size());
+        return any().inverse(bins, samples);
     }
 
     /// On the device, once the events in `after` are complete. These do not block.
     Event enqueue_forward(const Buffer<In>& samples, const Buffer<Out>& bins, const std::vector<Event>& after = {}) {
-        return raw().enqueue(Direction::forward, untyped(samples), untyped(bins), after);
+        return any().enqueue_forward(samples, bins, after);
     }
 
     Event enqueue_inverse(const Buffer<Out>& bins, const Buffer<In>& samples,
                           const std::vector<Event>& after = {}) requires invertible {
-        return raw().enqueue(Direction::inverse, untyped(bins), untyped(samples), after);
+        return any().enqueue_inverse(bins, samples, after);
     }
 
     /// output_size() for the inverse.
     [[nodiscard]] std::size_t inverse_size(std::size_t bins) const requires invertible {
-        return raw().output_size(Direction::inverse, bins);
+        return any().inverse_size(bins);
     }
 };
 

@@ -36,9 +36,16 @@ struct OverlapSaveOptions {
     std::optional<double> zero_point{};
 };
 
-struct TapChange {
-    std::size_t fade = 0;  ///< Input frames over which the output passes linearly from the old taps' to the new ones'.
-};
+/// Makes a Fir with run-time types.
+/// `output` is computed_type_of(input) or complex_type_of(input).
+/// The taps are floating point in either precision. Complex taps need a complex output.
+CLSIGNAL_API AnyStream make_fir(const Context& context, SampleType input, SampleType output, AnyConstSpan taps,
+                                const FirOptions& options = {});
+
+/// Makes an OverlapSave with run-time types, for one filter or a bank. The types are as for make_fir().
+CLSIGNAL_API AnyStream make_overlap_save(const Context& context, SampleType input, SampleType output,
+                                         const std::vector<AnyConstSpan>& filters,
+                                         const OverlapSaveOptions& options = {});
 
 namespace detail {
 
@@ -51,24 +58,18 @@ concept BankFor = std::ranges::forward_range<R> && TapsFor<ValueOf<R>, Out> &&
     std::is_lvalue_reference_v<std::ranges::range_reference_t<const R>>;
 
 template <class R>
-std::vector<RawValues> raw_filters(const R& taps) {
+std::vector<AnyConstSpan> spans_of_filters(const R& taps) {
     if constexpr (Sample<ValueOf<R>>) {
-        return {raw_values(taps)};
+        return {AnyConstSpan(taps)};
     } else {
-        std::vector<RawValues> filters;
+        std::vector<AnyConstSpan> filters;
         filters.reserve(static_cast<std::size_t>(std::ranges::distance(taps)));
         for (const auto& filter : taps) {
-            filters.push_back(raw_values(filter));
+            filters.emplace_back(filter);
         }
         return filters;
     }
 }
-
-CLSIGNAL_API RawStream make_fir(const Context& context, SampleType input, SampleType output,
-                                const std::vector<RawValues>& filters, const FirOptions& options);
-CLSIGNAL_API RawStream make_fir(const Context& context, SampleType input, SampleType output,
-                                const std::vector<RawValues>& filters, const OverlapSaveOptions& options);
-CLSIGNAL_API void set_fir_taps(RawStream& stream, const std::vector<RawValues>& filters, const TapChange& change);
 
 }  // namespace detail
 
@@ -78,13 +79,12 @@ class Fir : public detail::Stream<In, Out> {
 public:
     template <detail::TapsFor<Out> R = std::initializer_list<double>>
     Fir(const Context& context, const R& taps, const FirOptions& options = {})
-        : detail::Stream<In, Out>(detail::make_fir(context, detail::Traits<In>::type, detail::Traits<Out>::type,
-                                                   detail::raw_filters(taps), options)) {}
+        : detail::Stream<In, Out>(make_fir(context, sample_type_of<In>, sample_type_of<Out>, taps, options)) {}
 
     /// New taps from the next call on. The history is kept, as far back as the longest taps so far reach.
     template <detail::TapsFor<Out> R = std::initializer_list<double>>
     void set_taps(const R& taps, const TapChange& change = {}) {
-        detail::set_fir_taps(this->raw(), detail::raw_filters(taps), change);
+        this->any().set_taps(taps, change);
     }
 };
 
@@ -96,14 +96,14 @@ public:
     template <class R = std::initializer_list<double>>
     requires detail::TapsFor<R, Out> || detail::BankFor<R, Out> OverlapSave(const Context& context, const R& filters,
                                                                             const OverlapSaveOptions& options = {})
-        : detail::Stream<In, Out>(detail::make_fir(context, detail::Traits<In>::type, detail::Traits<Out>::type,
-                                                   detail::raw_filters(filters), options)) {}
+        : detail::Stream<In, Out>(make_overlap_save(context, sample_type_of<In>, sample_type_of<Out>,
+                                                    detail::spans_of_filters(filters), options)) {}
 
     /// As Fir::set_taps, for the same number of filters.
     template <class R = std::initializer_list<double>>
     requires detail::TapsFor<R, Out> || detail::BankFor<R, Out>
     void set_taps(const R& filters, const TapChange& change = {}) {
-        detail::set_fir_taps(this->raw(), detail::raw_filters(filters), change);
+        this->any().set_taps(detail::spans_of_filters(filters), change);
     }
 };
 

@@ -42,17 +42,25 @@ struct ChannelizerOptions {
     std::optional<double> zero_point{};
 };
 
-namespace detail {
-
-/// Without taps, they are designed.
-CLSIGNAL_API RawStream make_resampler(const Context& context, SampleType input, const std::optional<RawValues>& taps,
+/// Makes a Resampler with run-time types. The output has the type computed_type_of(input).
+/// The taps are f32 or f64.
+CLSIGNAL_API AnyStream make_resampler(const Context& context, SampleType input, AnyConstSpan taps,
                                       const ResamplerOptions& options);
-CLSIGNAL_API RawStream make_down_converter(const Context& context, SampleType input, const RawValues& taps,
+
+/// Makes a Resampler with run-time types. Reduces the ratio to its lowest terms, and uses resampling_taps().
+CLSIGNAL_API AnyStream make_resampler(const Context& context, SampleType input, const ResamplerOptions& options);
+
+/// Makes a DownConverter with run-time types. The output has the type complex_type_of(input).
+/// The taps are f32 or f64.
+CLSIGNAL_API AnyStream make_down_converter(const Context& context, SampleType input, AnyConstSpan taps,
                                            const DownConverterOptions& options);
-CLSIGNAL_API RawStream make_channelizer(const Context& context, SampleType input, const RawValues& taps,
+
+/// Makes a Channelizer with run-time types. The output has the type complex_type_of(input).
+/// The taps are f32 or f64.
+CLSIGNAL_API AnyStream make_channelizer(const Context& context, SampleType input, AnyConstSpan taps,
                                         const ChannelizerOptions& options);
-CLSIGNAL_API void set_multirate_taps(RawStream& stream, const RawValues& taps);
-CLSIGNAL_API void retune(RawStream& stream, std::span<const double> frequencies);
+
+namespace detail {
 
 template <class In, class Out>
 class MultirateStream : public Stream<In, Out> {
@@ -60,7 +68,7 @@ public:
     /// As many new taps as there were, from the next call on. The history is kept.
     template <TapsFor<double> R = std::initializer_list<double>>
     void set_taps(const R& taps) {
-        set_multirate_taps(this->raw(), raw_values(taps));
+        this->any().set_taps(taps);
     }
 
 protected:
@@ -77,11 +85,11 @@ class Resampler : public detail::MultirateStream<In, Computed<In>> {
 public:
     template <detail::TapsFor<double> R = std::initializer_list<double>>
     Resampler(const Context& context, const R& taps, const ResamplerOptions& options)
-        : Base(detail::make_resampler(context, detail::Traits<In>::type, detail::raw_values(taps), options)) {}
+        : Base(make_resampler(context, sample_type_of<In>, taps, options)) {}
 
     /// With the ratio in its lowest terms, and the taps of resampling_taps().
     Resampler(const Context& context, const ResamplerOptions& options)
-        : Base(detail::make_resampler(context, detail::Traits<In>::type, std::nullopt, options)) {}
+        : Base(make_resampler(context, sample_type_of<In>, options)) {}
 };
 
 /// Multiplies input n by exp(-2 pi i frequency n), filters and decimates. Output stream `channel * frequencies + k`
@@ -93,12 +101,12 @@ class DownConverter : public detail::MultirateStream<In, detail::ComplexOf<In>> 
 public:
     template <detail::TapsFor<double> R = std::initializer_list<double>>
     DownConverter(const Context& context, const R& taps, const DownConverterOptions& options)
-        : Base(detail::make_down_converter(context, detail::Traits<In>::type, detail::raw_values(taps), options)) {}
+        : Base(make_down_converter(context, sample_type_of<In>, taps, options)) {}
 
     /// From the next input on, with no jump in phase.
-    void set_frequency(double frequency) { detail::retune(this->raw(), {&frequency, 1}); }
+    void set_frequency(double frequency) { this->any().set_frequencies({&frequency, 1}); }
     /// The same for all its frequencies.
-    void set_frequencies(const std::vector<double>& frequencies) { detail::retune(this->raw(), frequencies); }
+    void set_frequencies(const std::vector<double>& frequencies) { this->any().set_frequencies(frequencies); }
 };
 
 /// Channel k of M equals a down-converter at k / M with the same taps and decimation.
@@ -109,7 +117,7 @@ class Channelizer : public detail::MultirateStream<In, detail::ComplexOf<In>> {
 public:
     template <detail::TapsFor<double> R = std::initializer_list<double>>
     Channelizer(const Context& context, const R& taps, const ChannelizerOptions& options)
-        : Base(detail::make_channelizer(context, detail::Traits<In>::type, detail::raw_values(taps), options)) {}
+        : Base(make_channelizer(context, sample_type_of<In>, taps, options)) {}
 };
 
 }  // namespace clsignal

@@ -28,37 +28,44 @@ struct PipelineOptions {
     bool fuse = true;
 };
 
-namespace detail {
-
-/// Chain without its sample types. Each step checks what it can, and gives a longer chain.
-class CLSIGNAL_API RawChain {
+/// A Chain with run-time types. Each step returns a longer chain, and leaves this chain as it is.
+/// The steps are those of Chain, which describes them.
+class CLSIGNAL_API AnyChain {
 public:
-    RawChain(Context context, SampleType input, const ChainOptions& options);
+    AnyChain(Context context, SampleType input, const ChainOptions& options = {});
 
-    [[nodiscard]] RawChain shift(double frequency) const;
-    [[nodiscard]] RawChain filter(const RawValues& taps, const FirOptions& options) const;
-    [[nodiscard]] RawChain resample(const std::optional<RawValues>& taps, const ResamplerOptions& options) const;
-    [[nodiscard]] RawChain down_convert(const RawValues& taps, const DownConverterOptions& options) const;
-    [[nodiscard]] RawChain channelize(const RawValues& taps, const ChannelizerOptions& options) const;
-    [[nodiscard]] RawChain window(const Window& weights) const;
-    [[nodiscard]] RawChain fft(std::size_t size) const;
-    [[nodiscard]] RawChain stft(const StftOptions& options) const;
-    [[nodiscard]] RawChain welch(const WelchOptions& options) const;
-    [[nodiscard]] RawChain map(const std::string& source, SampleType output, const UserData& data) const;
-    [[nodiscard]] RawChain detect(Detect kind) const;
-    [[nodiscard]] RawStream build(const PipelineOptions& options) const;
+    [[nodiscard]] AnyChain shift(double frequency) const;
+    [[nodiscard]] AnyChain filter(AnyConstSpan taps, const FirOptions& options = {}) const;
+    [[nodiscard]] AnyChain resample(AnyConstSpan taps, const ResamplerOptions& options) const;
+    [[nodiscard]] AnyChain resample(const ResamplerOptions& options) const;
+    [[nodiscard]] AnyChain down_convert(AnyConstSpan taps, const DownConverterOptions& options) const;
+    [[nodiscard]] AnyChain channelize(AnyConstSpan taps, const ChannelizerOptions& options) const;
+    [[nodiscard]] AnyChain window(const Window& weights) const;
+    [[nodiscard]] AnyChain fft(std::size_t size) const;
+    [[nodiscard]] AnyChain stft(const StftOptions& options) const;
+    [[nodiscard]] AnyChain welch(const WelchOptions& options) const;
+    /// `output` is the real or the complex type of the chain's precision.
+    [[nodiscard]] AnyChain map(const std::string& source, SampleType output, const UserData& data = {}) const;
+    /// Appends the magnitude, the power or the power in dB.
+    [[nodiscard]] AnyChain detect(Detect kind) const;
+    /// If the step is refused, `stream` is not moved from.
+    [[nodiscard]] AnyChain then(AnyStream&& stream) const;
+
+    [[nodiscard]] AnyStream build(const PipelineOptions& options = {}) const;
+
+    /// Returns the type of the samples that the steps so far give.
+    [[nodiscard]] SampleType output_type() const { return output_; }
 
 private:
     template <class Step>
-    [[nodiscard]] RawChain then(Step step) const;
+    [[nodiscard]] AnyChain with_step(Step step, SampleType output) const;
 
     Context context_;
     SampleType input_;
+    SampleType output_;
     ChainOptions options_;
     std::shared_ptr<const pipeline::Link> last_;
 };
-
-}  // namespace detail
 
 template <Sample In, Sample Now>
 class Chain;
@@ -68,7 +75,7 @@ template <Sample In, Sample Out>
 class Pipeline : public detail::Stream<In, Out> {
 public:
     /// Retunes the first step that shifts or down-converts, with no jump in phase.
-    void set_frequency(double frequency) { detail::retune(this->raw(), {&frequency, 1}); }
+    void set_frequency(double frequency) { this->any().set_frequencies({&frequency, 1}); }
 
 private:
     friend class Chain<In, Out>;
@@ -84,63 +91,70 @@ class [[nodiscard]] Chain {
     using List = std::initializer_list<double>;
 
 public:
-    explicit Chain(detail::RawChain raw) : raw_(std::move(raw)) {}
+    explicit Chain(AnyChain chain) : any_(std::move(chain)) {}
 
     /// Brings `frequency`, in cycles per frame, to zero.
-    Complex shift(double frequency) const { return Complex(raw_.shift(frequency)); }
+    Complex shift(double frequency) const { return Complex(any_.shift(frequency)); }
 
     template <detail::TapsFor<detail::ComplexOf<In>> R = List>
     auto filter(const R& taps, const FirOptions& options = {}) const {
         using Next = std::conditional_t<detail::ComplexSample<detail::ValueOf<R>>, Complex, Chain>;
-        return Next(raw_.filter(detail::raw_values(taps), options));
+        return Next(any_.filter(taps, options));
     }
 
     template <detail::TapsFor<double> R = List>
     Chain resample(const R& taps, const ResamplerOptions& options) const {
-        return Chain(raw_.resample(detail::raw_values(taps), options));
+        return Chain(any_.resample(taps, options));
     }
-    Chain resample(const ResamplerOptions& options) const { return Chain(raw_.resample(std::nullopt, options)); }
+    Chain resample(const ResamplerOptions& options) const { return Chain(any_.resample(options)); }
 
     template <detail::TapsFor<double> R = List>
     Complex down_convert(const R& taps, const DownConverterOptions& options) const {
-        return Complex(raw_.down_convert(detail::raw_values(taps), options));
+        return Complex(any_.down_convert(taps, options));
     }
 
     template <detail::TapsFor<double> R = List>
     Complex channelize(const R& taps, const ChannelizerOptions& options) const {
-        return Complex(raw_.channelize(detail::raw_values(taps), options));
+        return Complex(any_.channelize(taps, options));
     }
 
     /// Multiplies sample n of the stream by weight n modulo their number.
-    Chain window(const Window& weights) const { return Chain(raw_.window(weights)); }
+    Chain window(const Window& weights) const { return Chain(any_.window(weights)); }
     /// The unscaled transform of block after block.
-    Complex fft(std::size_t size) const { return Complex(raw_.fft(size)); }
-    Complex stft(const StftOptions& options) const { return Complex(raw_.stft(options)); }
-    Real welch(const WelchOptions& options) const { return Real(raw_.welch(options)); }
+    Complex fft(std::size_t size) const { return Complex(any_.fft(size)); }
+    Complex stft(const StftOptions& options) const { return Complex(any_.stft(options)); }
+    Real welch(const WelchOptions& options) const { return Real(any_.welch(options)); }
 
     /// OpenCL C: float2 map(float2 value, ulong index, global const float* data). A real sample is the first part.
     /// Name the type that comes out if that is another, as in map<float>.
     template <detail::BinsOf<In> Next = Now>
     Chain<In, Next> map(const std::string& source, const UserData& data = {}) const {
-        return Chain<In, Next>(raw_.map(source, detail::Traits<Next>::type, data));
+        return Chain<In, Next>(any_.map(source, sample_type_of<Next>, data));
     }
 
-    Real magnitude() const { return Real(raw_.detect(Detect::magnitude)); }
-    Real power() const { return Real(raw_.detect(Detect::power)); }
-    Real power_db() const { return Real(raw_.detect(Detect::power_db)); }
+    Real magnitude() const { return Real(any_.detect(Detect::magnitude)); }
+    Real power() const { return Real(any_.detect(Detect::power)); }
+    Real power_db() const { return Real(any_.detect(Detect::power_db)); }
+
+    /// Appends any stream, such as a bank of filters or another pipeline, and takes ownership of the stream.
+    /// The stream must be interleaved, belong to the chain's context, and take the channels that the chain has here.
+    /// The stream begins anew in the pipeline. A chain that holds a stream can be built only once.
+    template <class From, detail::BinsOf<In> Next>
+    requires std::same_as<From, Now> || std::same_as<From, In> Chain<In, Next> then(detail::Stream<From, Next>&& stream)
+    const { return Chain<In, Next>(any_.then(std::move(stream.any()))); }
 
     /// Checks the whole chain, compiles it and allocates all that it needs.
     Pipeline<In, Now> build(const PipelineOptions& options = {}) const {
-        return Pipeline<In, Now>(raw_.build(options));
+        return Pipeline<In, Now>(any_.build(options));
     }
 
 private:
-    detail::RawChain raw_;
+    AnyChain any_;
 };
 
 template <Sample In>
 Chain<In> chain(const Context& context, const ChainOptions& options = {}) {
-    return Chain<In>(detail::RawChain(context, detail::Traits<In>::type, options));
+    return Chain<In>(AnyChain(context, sample_type_of<In>, options));
 }
 
 }  // namespace clsignal

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -13,7 +12,7 @@
 namespace clsignal {
 
 namespace pipeline {
-class Conveyor;
+class RingState;
 }
 
 struct RingOptions {
@@ -28,21 +27,15 @@ class CLSIGNAL_API RawRing {
 public:
     using Sink = std::function<void(const void* samples, std::size_t count)>;
 
-    RawRing(RawStream& stream, Sink sink, const RingOptions& options);
-    RawRing(const RawRing&) = delete;
-    RawRing(RawRing&& other) noexcept;
-    RawRing& operator=(const RawRing&) = delete;
-    RawRing& operator=(RawRing&& other) noexcept;
-    ~RawRing();
+    RawRing(AnyStream& stream, Sink sink, const RingOptions& options);
 
     std::pair<void*, std::size_t> acquire(bool wait);
     void commit(std::size_t count);
-    void drain(bool with_tail);
+    void drain();
+    void flush();
 
 private:
-    [[nodiscard]] pipeline::Conveyor& conveyor() const;
-
-    std::unique_ptr<pipeline::Conveyor> conveyor_;
+    Owned<pipeline::RingState> state_;
 };
 
 }  // namespace detail
@@ -59,7 +52,7 @@ public:
     Ring(detail::Stream<In, Out>& stream, std::type_identity_t<std::function<void(std::span<const Out>)>> sink,
          const RingOptions& options = {})
         : raw_(
-              untyped(stream),
+              stream.any(),
               [typed = std::move(sink)](const void* samples, std::size_t count) {
                   typed({static_cast<const Out*>(samples), count});
               },
@@ -73,9 +66,9 @@ public:
     void commit(std::size_t count) { raw_.commit(count); }
 
     /// Waits until the sink has had all the output so far.
-    void drain() { raw_.drain(false); }
+    void drain() { raw_.drain(); }
     /// The same with the stream's tail, after which a new stream begins.
-    void flush() { raw_.drain(true); }
+    void flush() { raw_.flush(); }
 
 private:
     static std::span<In> as_span(std::pair<void*, std::size_t> block) {

@@ -22,10 +22,9 @@ struct SpectralFilterOptions {
     UserData data{};
 };
 
-namespace detail {
-CLSIGNAL_API RawTransform make_spectral_filter(const Context& context, SampleType input,
+/// Makes a SpectralFilter with run-time types. The output has the type computed_type_of(input).
+CLSIGNAL_API AnyTransform make_spectral_filter(const Context& context, SampleType input,
                                                const SpectralFilterOptions& options);
-}
 
 /// The bins are those of the unscaled Fft, or of RealFft for real samples. A function that returns its value gives
 /// the input back.
@@ -33,8 +32,7 @@ template <Sample In>
 class SpectralFilter : public detail::ArrayFilter<In, Computed<In>> {
 public:
     SpectralFilter(const Context& context, const SpectralFilterOptions& options)
-        : detail::ArrayFilter<In, Computed<In>>(
-              detail::make_spectral_filter(context, detail::Traits<In>::type, options)) {}
+        : detail::ArrayFilter<In, Computed<In>>(make_spectral_filter(context, sample_type_of<In>, options)) {}
 };
 
 }  // namespace clsignal

@@ -41,13 +41,13 @@ struct WelchOptions {
     std::optional<double> zero_point{};
 };
 
-namespace detail {
-
-CLSIGNAL_API RawStream make_stft(const Context& context, SampleType input, SampleType output,
+/// Makes an Stft with run-time types.
+/// `output` is complex_type_of(input), or real_type_of(input) if `options.detect` is set.
+CLSIGNAL_API AnyStream make_stft(const Context& context, SampleType input, SampleType output,
                                  const StftOptions& options);
-CLSIGNAL_API RawStream make_welch(const Context& context, SampleType input, const WelchOptions& options);
 
-}  // namespace detail
+/// Makes a Welch with run-time types. The output has the type real_type_of(input).
+CLSIGNAL_API AnyStream make_welch(const Context& context, SampleType input, const WelchOptions& options);
 
 /// Gives the bins of each frame as soon as it is whole: fft_size / 2 + 1 of them for real samples. The first frame
 /// starts at the first sample, and there is no tail.
@@ -55,8 +55,7 @@ template <Sample In, detail::BinsOf<In> Out = detail::ComplexOf<In>>
 class Stft : public detail::Stream<In, Out> {
 public:
     Stft(const Context& context, const StftOptions& options)
-        : detail::Stream<In, Out>(
-              detail::make_stft(context, detail::Traits<In>::type, detail::Traits<Out>::type, options)) {}
+        : detail::Stream<In, Out>(make_stft(context, sample_type_of<In>, sample_type_of<Out>, options)) {}
 };
 
 /// Gives the mean power of every `averages` frames, one-sided for real samples. The tail is the mean of the frames
@@ -65,7 +64,7 @@ template <Sample In>
 class Welch : public detail::Stream<In, detail::RealOf<In>> {
 public:
     Welch(const Context& context, const WelchOptions& options)
-        : detail::Stream<In, detail::RealOf<In>>(detail::make_welch(context, detail::Traits<In>::type, options)) {}
+        : detail::Stream<In, detail::RealOf<In>>(make_welch(context, sample_type_of<In>, options)) {}
 };
 
 }  // namespace clsignal

@@ -3,103 +3,74 @@
 
 #include <concepts>
 #include <cstddef>
-#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "clsignal/any/transform.hpp"
 #include "clsignal/buffer.hpp"
 #include "clsignal/event.hpp"
-#include "clsignal/export.hpp"
 #include "clsignal/types.hpp"
 
 namespace clsignal {
 
-namespace fft {
-class Transform;
-struct UserCode;
-}  // namespace fft
-
-/// The lengths of one to three axes. The last one varies fastest in memory.
-using Shape = std::vector<std::size_t>;
-
-/// The buffer that the user's own functions read. Any buffer of the operator's precision converts to it.
+/// The buffer that the user's own OpenCL C functions read as `data`.
+/// Any buffer of floating-point samples in the operator's precision converts to UserData.
 class UserData {
 public:
     UserData() = default;
     template <Sample T>
-    requires std::same_as<T, Computed<T>> UserData(const Buffer<T>& buffer)
-        : scalars_(untyped(buffer.template as<detail::RealOf<T>>())), type_(detail::Traits<detail::RealOf<T>>::type) {}
+    requires std::same_as<T, Computed<T>> UserData(const Buffer<T>& buffer) : buffer_(buffer) {}
+    UserData(AnyBuffer buffer) : buffer_(std::move(buffer)) {}
 
 private:
-    friend struct fft::UserCode;
-    detail::RawBuffer scalars_{};
-    detail::SampleType type_ = detail::SampleType::f32;
+    friend struct detail::Access;
+    std::optional<AnyBuffer> buffer_{};
 };
 
 namespace detail {
 
-enum class Direction { forward, inverse };
-
-/// An operator on whole arrays, without its sample types.
-class CLSIGNAL_API RawTransform {
-public:
-    explicit RawTransform(std::unique_ptr<fft::Transform> transform);
-    RawTransform(const RawTransform&) = delete;
-    RawTransform(RawTransform&& other) noexcept;
-    RawTransform& operator=(const RawTransform&) = delete;
-    RawTransform& operator=(RawTransform&& other) noexcept;
-    ~RawTransform();
-
-    std::size_t run(Direction direction, const void* input, std::size_t input_size, void* output, std::size_t room);
-    Event enqueue(Direction direction, const RawBuffer& input, const RawBuffer& output,
-                  const std::vector<Event>& after);
-    [[nodiscard]] std::size_t output_size(Direction direction, std::size_t input_size) const;
-    [[nodiscard]] std::size_t scratch_bytes() const;
-    [[nodiscard]] std::string describe() const;
-
-    [[nodiscard]] fft::Transform& transform() const;
-
-private:
-    std::unique_ptr<fft::Transform> transform_;
-};
-
-/// A call takes any whole number of arrays. The operator is move-only and serves one thread at a time.
+/// An AnyTransform whose sample types are checked at compile time.
+///
+/// A call takes any whole number of arrays.
+/// The operator is move-only, and serves one thread at a time.
 class ArrayOperator {
 public:
-    /// Exactly the samples that a (forward) call on this much input needs in its output.
-    [[nodiscard]] std::size_t output_size(std::size_t input_size) const {
-        return raw_.output_size(Direction::forward, input_size);
-    }
+    /// Returns exactly how many samples a forward call on this much input needs in its output.
+    [[nodiscard]] std::size_t output_size(std::size_t input_size) const { return any_.output_size(input_size); }
 
-    /// The device memory that it now holds for work in progress.
-    [[nodiscard]] std::size_t scratch_bytes() const { return raw_.scratch_bytes(); }
+    /// Returns the device memory that the operator now holds for intermediate results.
+    [[nodiscard]] std::size_t scratch_bytes() const { return any_.scratch_bytes(); }
 
-    /// What runs, on which device, and why it was chosen. For people: the wording may change.
-    [[nodiscard]] std::string describe() const { return raw_.describe(); }
+    /// Returns the kernels of the forward direction, and then those of the inverse if they differ.
+    [[nodiscard]] std::vector<KernelChoice> choices() const { return any_.choices(); }
+
+    /// Returns a text that says what runs, on which device, and why. The wording may change.
+    [[nodiscard]] std::string describe() const { return any_.describe(); }
+
+    /// Returns the same operator with run-time types.
+    [[nodiscard]] AnyTransform& any() { return any_; }
+    [[nodiscard]] const AnyTransform& any() const { return any_; }
 
 protected:
-    explicit ArrayOperator(RawTransform transform) : raw_(std::move(transform)) {}
-    RawTransform& raw() { return raw_; }
-    [[nodiscard]] const RawTransform& raw() const { return raw_; }
+    explicit ArrayOperator(AnyTransform transform) : any_(std::move(transform)) {}
 
 private:
-    RawTransform raw_;
+    AnyTransform any_;
 };
 
-/// An operator with one direction.
+/// An operator on whole arrays that has no inverse.
 template <class In, class Out>
 class ArrayFilter : public ArrayOperator {
 public:
-    /// Returns output_size(input.size()). Blocks.
-    std::size_t process(std::span<const In> input, std::span<Out> output) {
-        return raw().run(Direction::forward, input.data(), input.size(), output.data(), output.size());
-    }
+    /// Writes output_size(input.size()) samples, and returns that count. Blocks.
+    std::size_t process(std::span<const In> input, std::span<Out> output) { return any().forward(input, output); }
 
-    /// process() on the device, once the events in `after` are complete. Does not block.
+    /// Queues process() on device buffers, to start once the events in `after` are complete. Does not block.
     Event enqueue(const Buffer<In>& input, const Buffer<Out>& output, const std::vector<Event>& after = {}) {
-        return raw().enqueue(Direction::forward, untyped(input), untyped(output), after);
+        return any().enqueue_forward(input, output, after);
     }
 
 protected:

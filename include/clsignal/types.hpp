@@ -10,6 +10,9 @@
 
 namespace clsignal {
 
+/// A sample type as a value: float, cf32, double, cf64, std::int16_t, ci16, ci8 or cu8.
+enum class SampleType { f32, cf32, f64, cf64, i16, ci16, ci8, cu8 };
+
 using cf32 = std::complex<float>;
 using cf64 = std::complex<double>;
 
@@ -35,8 +38,6 @@ enum class Layout {
 };
 
 namespace detail {
-
-enum class SampleType { f32, cf32, f64, cf64, i16, ci16, ci8, cu8 };
 
 template <SampleType Type, class Float>
 struct TraitsOf {
@@ -75,6 +76,10 @@ concept Sample = requires {
 template <Sample T>
 using Computed = typename detail::Traits<T>::Computed;
 
+/// The SampleType that stands for `T`.
+template <Sample T>
+inline constexpr SampleType sample_type_of = detail::Traits<T>::type;
+
 namespace detail {
 
 template <Sample T>
@@ -94,18 +99,6 @@ template <class R, class Out>
 concept TapsFor = Contiguous<R> &&
     (std::same_as<ValueOf<R>, float> || std::same_as<ValueOf<R>, double> ||
      (std::same_as<Out, ComplexOf<Out>> && (std::same_as<ValueOf<R>, cf32> || std::same_as<ValueOf<R>, cf64>)));
-
-/// Floating-point values in the caller's memory.
-struct RawValues {
-    const void* values = nullptr;
-    std::size_t size = 0;
-    SampleType type = SampleType::f32;
-};
-
-template <class R>
-RawValues raw_values(const R& values) {
-    return {std::ranges::data(values), std::ranges::size(values), Traits<ValueOf<R>>::type};
-}
 
 }  // namespace detail
 }  // namespace clsignal

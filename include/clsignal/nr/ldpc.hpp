@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "clsignal/choice.hpp"
 #include "clsignal/context.hpp"
 #include "clsignal/export.hpp"
-#include "clsignal/nr/owned.hpp"
+#include "clsignal/owned.hpp"
 
 namespace clsignal::nr {
 
@@ -46,10 +47,11 @@ public:
     void encode(std::span<const std::uint8_t> messages, std::span<std::uint8_t> codewords);
     Event enqueue(const Buffer<std::uint8_t>& messages, const Buffer<std::uint8_t>& codewords,
                   const std::vector<Event>& after = {});
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:
-    detail::Owned<core::Ldpc> core_;
+    detail::Owned<call::Callable<core::Ldpc>> core_;
 };
 
 /// Layered, corrected min-sum. Its input is codeword_bits() soft bits for each block, with 0 for those not received.
@@ -60,10 +62,11 @@ public:
     std::vector<BlockResult> decode(std::span<const std::int8_t> soft_bits, std::span<std::uint8_t> messages);
     Event enqueue(const Buffer<std::int8_t>& soft_bits, const Buffer<std::uint8_t>& messages,
                   const Buffer<BlockResult>& results, const std::vector<Event>& after = {});
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:
-    detail::Owned<core::Ldpc> core_;
+    detail::Owned<call::Callable<core::Ldpc>> core_;
 };
 
 }  // namespace clsignal::nr

@@ -8,7 +8,7 @@
 
 #include "clsignal/context.hpp"
 #include "clsignal/export.hpp"
-#include "clsignal/nr/owned.hpp"
+#include "clsignal/owned.hpp"
 
 namespace clsignal::nr {
 
@@ -36,7 +36,7 @@ public:
                              const std::vector<Event>& after = {});
 
 private:
-    detail::Owned<core::Scrambling> core_;
+    detail::Owned<call::Callable<core::Scrambling>> core_;
 };
 
 /// QPSK, 16-, 64- or 256-QAM, at a mean power of one.
@@ -54,7 +54,7 @@ public:
                         const std::vector<Event>& after = {});
 
 private:
-    detail::Owned<core::Qam> core_;
+    detail::Owned<call::Callable<core::Qam>> core_;
 };
 
 }  // namespace clsignal::nr

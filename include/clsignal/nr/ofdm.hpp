@@ -9,9 +9,10 @@
 #include <string>
 #include <vector>
 
+#include "clsignal/choice.hpp"
 #include "clsignal/context.hpp"
 #include "clsignal/export.hpp"
-#include "clsignal/nr/owned.hpp"
+#include "clsignal/owned.hpp"
 
 namespace clsignal::nr {
 
@@ -40,10 +41,11 @@ public:
     std::size_t modulate(std::span<const cf32> grid, std::span<cf32> samples, std::size_t first_symbol = 0);
     Event enqueue(const Buffer<cf32>& grid, const Buffer<cf32>& samples, std::size_t first_symbol = 0,
                   const std::vector<Event>& after = {});
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:
-    detail::Owned<core::Ofdm> core_;
+    detail::Owned<call::Callable<core::Ofdm>> core_;
 };
 
 /// The modulator's inverse. The samples begin with the first symbol's prefix.
@@ -55,10 +57,11 @@ public:
     std::size_t demodulate(std::span<const cf32> samples, std::span<cf32> grid, std::size_t first_symbol = 0);
     Event enqueue(const Buffer<cf32>& samples, const Buffer<cf32>& grid, std::size_t first_symbol = 0,
                   const std::vector<Event>& after = {});
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:
-    detail::Owned<core::Ofdm> core_;
+    detail::Owned<call::Callable<core::Ofdm>> core_;
 };
 
 }  // namespace clsignal::nr

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "clsignal/choice.hpp"
 #include "clsignal/nr/ofdm.hpp"
 #include "clsignal/nr/transport.hpp"
 
@@ -54,10 +55,11 @@ public:
     std::size_t transmit(std::span<const std::uint8_t> payload, std::span<cf32> samples, const Slot& slot = {});
     Event enqueue(const Buffer<std::uint8_t>& payload, const Buffer<cf32>& samples, const Slot& slot = {},
                   const std::vector<Event>& after = {});
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:
-    detail::Owned<core::Pdsch> core_;
+    detail::Owned<call::Callable<core::Pdsch>> core_;
 };
 
 /// Takes one slot at any level, on time to within the prefix and on frequency. The rest is as for TransportDecoder.
@@ -74,10 +76,11 @@ public:
                   const Slot& slot = {}, const std::vector<Event>& after = {});
     Event enqueue(const Buffer<cf32>& samples, const Buffer<std::uint8_t>& payload, const Buffer<PdschResult>& result,
                   const Slot& slot, SoftBuffer& combined, const std::vector<Event>& after = {});
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:
-    detail::Owned<core::Pdsch> core_;
+    detail::Owned<call::Callable<core::Pdsch>> core_;
 };
 
 }  // namespace clsignal::nr

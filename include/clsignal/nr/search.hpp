@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "clsignal/choice.hpp"
 #include "clsignal/context.hpp"
 #include "clsignal/export.hpp"
-#include "clsignal/nr/owned.hpp"
+#include "clsignal/owned.hpp"
 
 namespace clsignal::nr {
 
@@ -39,6 +40,7 @@ public:
     void process(std::span<const cf32> samples);
     /// Returns the cells with the strongest first, and is then ready for another recording.
     std::vector<Cell> finish();
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:

@@ -7,13 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "clsignal/choice.hpp"
 #include "clsignal/nr/ldpc.hpp"
 
 namespace clsignal::nr {
 
 namespace core {
 class Transport;
-struct Combined;
+struct HarqBuffer;
 }  // namespace core
 
 struct Mcs {
@@ -78,8 +79,8 @@ public:
     void clear();
 
 private:
-    friend class core::Transport;
-    detail::Owned<core::Combined> core_;
+    friend struct detail::Access;
+    detail::Owned<core::HarqBuffer> core_;
 };
 
 /// Gives the coded bits as they are before scrambling, padded to whole bytes.
@@ -90,10 +91,11 @@ public:
     void encode(std::span<const std::uint8_t> payload, std::span<std::uint8_t> coded, const Transmission& transmission);
     Event enqueue(const Buffer<std::uint8_t>& payload, const Buffer<std::uint8_t>& coded,
                   const Transmission& transmission, const std::vector<Event>& after = {});
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:
-    detail::Owned<core::Transport> core_;
+    detail::Owned<call::Callable<core::Transport>> core_;
 };
 
 /// Takes descrambled soft bits. The payload is written even if it is wrong. With a SoftBuffer, the transmission is
@@ -112,10 +114,11 @@ public:
     Event enqueue(const Buffer<std::int8_t>& soft_bits, const Buffer<std::uint8_t>& payload,
                   const Buffer<TransportResult>& result, const Transmission& transmission, SoftBuffer& combined,
                   const std::vector<Event>& after = {});
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::string describe() const;
 
 private:
-    detail::Owned<core::Transport> core_;
+    detail::Owned<call::Callable<core::Transport>> core_;
 };
 
 }  // namespace clsignal::nr

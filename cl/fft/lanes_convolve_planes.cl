@@ -1,0 +1,47 @@
+// A transform, a change to its spectrum and the inverse in one kernel on a CPU: Bluestein's convolution with its
+// chirp, or the user's own spectrum function.
+// Expects: SCRATCH_ROWS.
+#include "common/shares.cl"
+#include "fft/lanes_convolution.cl"
+#include "fft/planes.cl"
+
+struct hooks {
+    const Planes* planes;
+    long plane;
+    global const cplx* chirp_spectrum;  // in the transform's own order
+    global const uint* bins;            // of each row's first lane
+};
+
+INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
+    return load_points(hooks->planes, hooks->plane, (uint)row * LANES, LANES);
+}
+
+INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx values) {
+#if USER_SPECTRUM == SPECTRUM_IN_CONVOLUTION
+    return call_spectrum(&hooks->planes->io, hooks->plane, hooks->bins[row], ROWS / LANES, LANES, values);
+#else
+    return mul(values, hooks->chirp_spectrum[row]);
+#endif
+}
+
+INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
+    store_points(hooks->planes, hooks->plane, (uint)row * LANES, LANES, values);
+}
+
+INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
+    prefetch_beside_tile(hooks->planes, hooks->plane, first_row, ROWS);
+}
+
+kernel void convolve_planes(PLANE_ARGS, global const scalar2* pass_twiddles, global const cplx* tile_twiddles,
+                            global const cplx* chirp_spectrum, global const uint* bins, global cplx* scratch) {
+    align_stack();
+    const Planes planes = PLANES_FROM_ARGS;
+    const Twiddles twiddles = {pass_twiddles, tile_twiddles};
+    global cplx* work = scratch + get_global_id(0) * SCRATCH_ROWS;
+
+    const long end = share_start(transforms * PLANES, get_global_id(0) + 1);
+    for (long plane = share_start(transforms * PLANES, get_global_id(0)); plane < end; ++plane) {
+        const struct hooks hooks = {&planes, plane, chirp_spectrum, bins};
+        convolution(&hooks, work, twiddles);
+    }
+}

@@ -1,0 +1,49 @@
+// The I/O hooks (fft/io.cl) that make an FFT into OFDM: the cyclic prefix, and the phase of each symbol.
+//
+// A transform is one symbol, and symbols are numbered from the start of a subframe.
+// Every PREFIX_PERIOD-th symbol, from symbol 0 on, has a prefix that is PREFIX_EXTRA samples longer.
+// The distance between arrays counts only the normal prefix.
+// `user_data` holds the phasor of each of a subframe's SUBFRAME_SYMBOLS symbols.
+// Expects: PREFIX_LENGTH, PREFIX_EXTRA, PREFIX_PERIOD, SUBFRAME_SYMBOLS, and the flags MODULATING, FIRST_STEP and
+// LAST_STEP.
+#include "fft/io.cl"
+
+#if !defined(PREFIX_LENGTH) || !defined(PREFIX_EXTRA) || !defined(PREFIX_PERIOD) || !defined(SUBFRAME_SYMBOLS)
+#error "ofdm_hooks.cl needs PREFIX_LENGTH, PREFIX_EXTRA, PREFIX_PERIOD and SUBFRAME_SYMBOLS"
+#endif
+
+#define READS_SAMPLES (FIRST_STEP && !MODULATING)
+#define WRITES_SAMPLES (LAST_STEP && MODULATING)
+
+// The extra samples of all long prefixes up to and including this symbol's.
+INLINE long extra_prefix_samples(const Io* io, long transform) {
+    return ((io->first_transform + transform) / PREFIX_PERIOD + 1) * PREFIX_EXTRA;
+}
+
+INLINE long input_displacement(const Io* io, long transform) {
+    return READS_SAMPLES ? extra_prefix_samples(io, transform) : 0;
+}
+
+INLINE long output_displacement(const Io* io, long transform) {
+    return WRITES_SAMPLES ? extra_prefix_samples(io, transform) : 0;
+}
+
+INLINE cplx adjust_output(const Io* io, long transform, cplx values) {
+    const uint symbol = (uint)(io->first_transform + transform) % SUBFRAME_SYMBOLS;
+    return LAST_STEP ? mul(values, broadcast(get_sample(io->user_data + 2 * symbol, 2))) : values;
+}
+
+// The prefix repeats the symbol's last samples, just before `array`.
+INLINE void write_copies(const Io* io, long transform, global scalar* array, uint element, int count, cplx values) {
+    const bool has_long_prefix = (io->first_transform + transform) % PREFIX_PERIOD == 0;
+    const int length = PREFIX_LENGTH + (has_long_prefix ? PREFIX_EXTRA : 0);
+    const int offset = (int)element - (int)output_elements();
+    if (WRITES_SAMPLES && count == LANES && offset >= -length) {
+        store_run(array + offset * OUT_PARTS, OUT_PARTS, values);
+    } else if (WRITES_SAMPLES && offset + count > -length) {
+        const Run run = as_run(values);
+        for (int lane = max(0, -length - offset); lane < LANES && lane < count; ++lane) {
+            put_sample(array + (offset + lane) * OUT_PARTS, OUT_PARTS, get_lane(&run, lane));
+        }
+    }
+}

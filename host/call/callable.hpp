@@ -1,0 +1,32 @@
+// An operator with operands of its own kinds, such as bits and code blocks, together with its Caller.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "call/caller.hpp"
+
+namespace clsignal::call {
+
+template <class Core>
+struct Callable {
+    template <class... Arguments>
+    explicit Callable(runtime::Engine& engine, const Arguments&... arguments)
+        : caller(engine), core(engine, arguments...) {}
+
+    /// Caller::run() for a core whose launches take no wait list. A marker holds the queue in their place.
+    Event run(Request request, const std::vector<Event>& after) {
+        request.submit = [this, submit = std::move(request.submit)](const Piece& piece) {
+            if (!piece.after.empty()) {
+                caller.engine().mark(piece.after);
+            }
+            return submit(piece);
+        };
+        return caller.run(request, after);
+    }
+
+    Caller caller;
+    Core core;
+};
+
+}  // namespace clsignal::call

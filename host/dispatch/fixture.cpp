@@ -1,0 +1,127 @@
+#include "dispatch/fixture.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <random>
+
+namespace clsignal::dispatch {
+namespace {
+
+template <class Part>
+double part_at(const std::byte* at) {
+    Part part{};
+    std::memcpy(&part, at, sizeof part);
+    return part;
+}
+
+double value_of(const SampleFormat& format, const std::byte* at) {
+    if (!format.is_integer) {
+        return format.is_double() ? part_at<double>(at) : part_at<float>(at);
+    }
+    if (format.is_unsigned) {
+        return (part_at<std::uint8_t>(at) - 127.5) / 128;
+    }
+    return format.part_bytes == 1 ? part_at<std::int8_t>(at) / 128 : part_at<std::int16_t>(at) / 32768;
+}
+
+struct Distance {
+    double difference = 0;
+    double energy = 0;
+
+    void add(std::complex<double> actual, std::complex<double> expected) {
+        difference += std::norm(actual - expected);
+        energy += std::norm(expected);
+    }
+    [[nodiscard]] double relative() const { return difference == 0 ? 0 : std::sqrt(difference / energy); }
+};
+
+}  // namespace
+
+Samples Samples::noise(SampleType type, std::size_t count, unsigned seed) {
+    const SampleFormat& format = format_of(type);
+    std::minstd_rand random(seed);
+    Samples samples{type, std::vector<std::byte>(count * format.bytes())};
+    for (std::size_t at = 0; at < samples.bytes.size(); at += format.part_bytes) {
+        const auto code = static_cast<std::uint32_t>(random() >> 8U);
+        const double wide = code / 0x1p22 - 1;
+        const auto narrow = static_cast<float>(wide);
+        const void* part = format.is_double() ? static_cast<const void*>(&wide) : &narrow;
+        std::memcpy(&samples.bytes[at], format.is_integer ? &code : part, format.part_bytes);
+    }
+    return samples;
+}
+
+std::complex<double> Samples::operator[](std::size_t i) const {
+    const SampleFormat& format = format_of(type);
+    const std::byte* at = &bytes[i * format.bytes()];
+    return {value_of(format, at), format.parts == 2 ? value_of(format, at + format.part_bytes) : 0};
+}
+
+std::vector<std::complex<double>> Samples::values() const {
+    std::vector<std::complex<double>> all(size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        all[i] = (*this)[i];
+    }
+    return all;
+}
+
+Fixture::Fixture(runtime::Engine& engine, const Samples& input, const Answer& answer)
+    : engine_(engine),
+      type_(answer.type),
+      bytes_(answer.size * format_of(answer.type).bytes()),
+      input_(engine.allocate(input.bytes.size(), "a trial's input", input.bytes.data())),
+      output_(engine.allocate(bytes_, "a trial's output")) {
+    constexpr std::size_t affordable_products = 1 << 24;
+    constexpr std::size_t fewest = 6;
+    const std::size_t count = std::clamp<std::size_t>(affordable_products / answer.products, fewest, 1 << 16);
+    std::minstd_rand random(1);
+    for (std::size_t i = 0; i < std::min(count, answer.size); ++i) {
+        std::size_t index = i;
+        if (count < answer.size && i >= count / 4) {
+            index = i < count / 2 ? answer.size - 1 - (i - count / 4) : random() % answer.size;
+        }
+        known_.emplace_back(index, answer.at(index));
+    }
+}
+
+std::size_t Fixture::most_samples(const runtime::Engine& engine) {
+    return std::min<std::size_t>(1 << 24, engine.facts().device.max_allocation_bytes / sizeof(cf64));
+}
+
+double Fixture::error_of(const Samples& output) const {
+    Distance from_answer;
+    for (const auto& [index, value] : known_) {
+        from_answer.add(output[index], value);
+    }
+    // Against itself an output shows only its NaNs.
+    Distance from_verified;
+    const Samples& reference = verified_ ? *verified_ : output;
+    for (std::size_t i = 0; known_.size() < output.size() && i < output.size(); ++i) {
+        from_verified.add(output[i], reference[i]);
+    }
+    const double elsewhere = from_verified.relative();
+    return std::isnan(elsewhere) ? elsewhere : std::max(from_answer.relative(), elsewhere);
+}
+
+TimedCandidate Fixture::enter(const std::function<runtime::CompletionPtr()>& first_call,
+                              const std::function<runtime::CompletionPtr()>& usual_call) {
+    Samples output{type_, std::vector<std::byte>(bytes_)};
+    engine_.clear(*output_, bytes_, 0xFF);
+    engine_.wait(first_call());
+    engine_.wait(engine_.read(*output_, 0, output.bytes.data(), bytes_));
+    // Wider than the promised accuracy, since a few samples are a rough measure, and the answer has its own rounding.
+    TimedCandidate timed_candidate{.error = error_of(output),
+                                   .tolerance = format_of(type_).is_double() ? 1e-12 : 4e-6,
+                                   .time = [&engine = engine_, usual_call] {
+                                       const Stopwatch stopwatch;
+                                       engine.wait(usual_call());
+                                       return stopwatch.seconds();
+                                   }};
+    if (!verified_ && timed_candidate.is_right()) {
+        verified_ = std::move(output);
+    }
+    return timed_candidate;
+}
+
+}  // namespace clsignal::dispatch

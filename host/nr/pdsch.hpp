@@ -1,0 +1,38 @@
+// The PDSCH's transmitter and receiver: the transport block, the resource grid and OFDM in series.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "nr/grid.hpp"
+#include "nr/ofdm.hpp"
+
+namespace clsignal::nr::core {
+
+class Pdsch {
+public:
+    /// With `decoding` it receives, and without it transmits.
+    Pdsch(runtime::Engine& engine, const Carrier& carrier, const PdschConfig& config,
+          const std::optional<DecoderOptions>& decoding);
+
+    [[nodiscard]] Transport& transport() { return transport_; }
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
+    [[nodiscard]] std::size_t samples_in(const Slot& slot) const;
+    /// Refuses a slot that cannot carry the transport block.
+    [[nodiscard]] RateMatching rate_for(const Slot& slot) const;
+
+    runtime::CompletionPtr transmit(const call::View& payload, const call::View& samples, const Slot& slot,
+                                    const RateMatching& rate);
+    runtime::CompletionPtr receive(const call::View& samples, const call::View& payload, const call::View& result,
+                                   const Slot& slot, const RateMatching& rate, HarqBuffer& harq);
+
+private:
+    PdschConfig config_;
+    Transport transport_;
+    Grid grid_;
+    Ofdm ofdm_;
+    runtime::MemoryPtr elements_;
+    runtime::MemoryPtr coded_;
+};
+
+}  // namespace clsignal::nr::core

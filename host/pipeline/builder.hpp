@@ -1,0 +1,15 @@
+// From a chain's steps to one operator.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "pipeline/steps.hpp"
+
+namespace clsignal::pipeline {
+
+/// Refuses steps that do not fit together. A StreamStep is taken only if the whole build succeeds.
+std::unique_ptr<stream::Operator> build(runtime::Engine& engine, SampleType input, const ChainOptions& chain,
+                                        const std::vector<ChainStep>& steps, const PipelineOptions& options);
+
+}  // namespace clsignal::pipeline

@@ -1,0 +1,43 @@
+// Blocks of host memory that go to and from a device again and again.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "clsignal/aligned.hpp"
+#include "runtime/engine.hpp"
+
+namespace clsignal::runtime {
+
+/// Where the device shares the host's memory, the device uses the block itself and transfers copy nothing.
+/// On other devices the block is pinned, and transfers run on `transfer_queue`, beside the kernels.
+class StagingBuffer {
+public:
+    /// A queue for transfers in one direction. Null where memory is shared.
+    static std::shared_ptr<Queue> make_transfer_queue(Engine& engine);
+
+    StagingBuffer(Engine& engine, std::shared_ptr<Queue> transfer_queue, std::size_t bytes);
+    StagingBuffer(const StagingBuffer&) = delete;
+    StagingBuffer(StagingBuffer&&) = delete;
+    StagingBuffer& operator=(const StagingBuffer&) = delete;
+    StagingBuffer& operator=(StagingBuffer&&) = delete;
+    ~StagingBuffer();
+
+    [[nodiscard]] std::byte* host() const { return host_; }
+    [[nodiscard]] const MemoryPtr& device() const { return device_; }
+
+    CompletionPtr upload(std::size_t bytes);
+    CompletionPtr download(std::size_t bytes, const CompletionPtr& after);
+
+private:
+    [[nodiscard]] Queue& queue() const { return transfer_queue_ ? *transfer_queue_ : engine_.queue(); }
+
+    Engine& engine_;
+    std::shared_ptr<Queue> transfer_queue_;
+    AlignedVector<std::byte> own_;
+    MemoryPtr pinned_;
+    MemoryPtr device_;
+    std::byte* host_ = nullptr;
+};
+
+}  // namespace clsignal::runtime

@@ -1,0 +1,77 @@
+#include "spectrum/framer.hpp"
+
+#include <algorithm>
+
+#include "math/integers.hpp"
+#include "stream/limits.hpp"
+
+namespace clsignal::spectrum {
+
+// The history has room for an unfinished frame, and for the new samples that complete the frames which began in it.
+Framer::Framer(runtime::Engine& engine, SampleType input, const Framing& framing, std::size_t frames_per_output)
+    : engine_(engine),
+      framing_{.size = framing.size, .hop = framing.hop},
+      frames_per_output_(frames_per_output),
+      history_(stream::History(input, 1).grown(engine, 2 * framing.size)) {}
+
+std::size_t Framer::frames_for(std::size_t samples) const {
+    return std::max(framing_.frames_in(math::saturating_sum(position_, samples)), next_frame_) - next_frame_;
+}
+
+std::size_t Framer::most_frames(std::size_t samples) const { return math::ceil_div(samples, framing_.hop); }
+
+std::size_t Framer::output_spacing() const { return math::saturating_product(frames_per_output_, framing_.hop); }
+
+stream::Timing Framer::timing() const {
+    const std::size_t span = math::saturating_sum(output_spacing() - framing_.hop, framing_.size);
+    return {.rate_ratio = 1 / static_cast<double>(output_spacing()),
+            .delay = -static_cast<double>(span - 1) / 2,
+            .history = span - 1};
+}
+
+std::uint64_t Framer::first_output_at(std::uint64_t position) const {
+    const std::uint64_t first = math::ceil_div(position, output_spacing());
+    require_within("the position of the first whole spectrum", math::saturating_product(first, output_spacing()), 0,
+                   stream::max_position);
+    return first;
+}
+
+runtime::CompletionPtr Framer::feed(const call::View& input, std::size_t samples, runtime::WaitList after,
+                                    const Consumer& consume) {
+    runtime::CompletionPtr done = after.empty() ? nullptr : engine_.mark(after);
+    const std::size_t frames = frames_for(samples);
+    const std::size_t frames_in_history = std::min(frames, math::ceil_div(history_.held(), framing_.hop));
+    // The start of a frame that lies at or after the call's first sample, counted from that sample.
+    const auto start_of = [&](std::size_t frame) { return (next_frame_ + frame) * framing_.hop - position_; };
+
+    if (history_.held() > 0) {
+        done = history_.append(engine_, input, std::min(samples, framing_.size));
+    }
+    if (frames_in_history > 0) {
+        done = consume({history_.present()}, frames_in_history);
+    }
+    if (frames > frames_in_history) {
+        done = consume(input.advanced(start_of(frames_in_history)), frames - frames_in_history);
+    }
+
+    if ((next_frame_ + frames) * framing_.hop >= position_) {
+        history_.clear();
+        if (const std::size_t next_start = start_of(frames); next_start < samples) {
+            done = history_.append(engine_, input.advanced(next_start), samples - next_start);
+        }
+    } else if (frames > 0) {
+        // The next frame began before this call, so the call is shorter than a frame and the history holds all of it.
+        done = history_.drop_oldest(engine_, frames * framing_.hop);
+    }
+    next_frame_ += frames;
+    position_ += samples;
+    return done ? done : engine_.mark({});
+}
+
+void Framer::start_at(std::uint64_t position) {
+    next_frame_ = first_output_at(position) * frames_per_output_;
+    position_ = position;
+    history_.clear();
+}
+
+}  // namespace clsignal::spectrum

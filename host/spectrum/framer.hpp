@@ -1,0 +1,48 @@
+// Finds the whole frames in a stream's input, across the boundaries of calls.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+#include "spectrum/framing.hpp"
+#include "stream/history.hpp"
+#include "stream/operator.hpp"
+
+namespace clsignal::spectrum {
+
+/// The history holds the samples from the start of the next frame on, in the input's own type.
+class Framer {
+public:
+    /// Takes `count` frames that start `hop` apart.
+    using Consumer = std::function<runtime::CompletionPtr(const call::View& first, std::size_t count)>;
+
+    /// Each output of the operator is made from `frames_per_output` consecutive frames.
+    Framer(runtime::Engine& engine, SampleType input, const Framing& framing, std::size_t frames_per_output = 1);
+
+    /// The frames that the next `samples` complete.
+    [[nodiscard]] std::size_t frames_for(std::size_t samples) const;
+    /// A bound on frames_for() at every position.
+    [[nodiscard]] std::size_t most_frames(std::size_t samples) const;
+    [[nodiscard]] stream::Timing timing() const;
+    /// The first output whose samples all lie at or after `position`.
+    [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const;
+
+    /// Frames that lie wholly in the input are read from there. Frames that began earlier are read from the history.
+    runtime::CompletionPtr feed(const call::View& input, std::size_t samples, runtime::WaitList after,
+                                const Consumer& consume);
+    void start_at(std::uint64_t position);
+
+private:
+    /// The samples from the start of one output's first frame to the start of the next output's.
+    [[nodiscard]] std::size_t output_spacing() const;
+
+    runtime::Engine& engine_;
+    Framing framing_;
+    std::size_t frames_per_output_;
+    stream::History history_;
+    std::uint64_t position_ = 0;
+    std::uint64_t next_frame_ = 0;
+};
+
+}  // namespace clsignal::spectrum

@@ -1,0 +1,67 @@
+#include "spectrum/framing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "common/fail.hpp"
+#include "fft/options.hpp"
+#include "stream/limits.hpp"
+
+namespace clsignal::spectrum {
+
+Framing framing_for(SampleType input, const StftOptions& options) {
+    constexpr std::size_t largest = 1 << 26;
+    require_within("size", options.size, 1, largest);
+    require_within("hop", options.hop, 0, stream::max_block_size);
+    require_within("fft_size", options.fft_size == 0 ? options.size : options.fft_size, options.size, largest);
+    require_within("block_size", options.block_size, 0, stream::max_block_size);
+    require_enumerator("scaling", options.scaling, Scaling::none);
+    if (!(options.rate > 0 && std::isfinite(options.rate))) {
+        refuse("rate is {}, but must be above zero", options.rate);
+    }
+    std::vector<double> window =
+        options.window.weights.empty() ? make_window<double>(WindowKind::hann, options.size) : options.window.weights;
+    if (window.size() != options.size) {
+        refuse("window has {} weights, but size is {}", window.size(), options.size);
+    }
+    read_finite(window, "window", input);
+    double gain = 1;
+    if (options.scaling != Scaling::none) {
+        gain = options.scaling == Scaling::spectrum
+                   ? std::reduce(window.begin(), window.end())
+                   : std::sqrt(options.rate * std::inner_product(window.begin(), window.end(), window.begin(), 0.0));
+    }
+    if (gain == 0) {
+        refuse("window sums to zero, so no scaling can be made of it");
+    }
+    if (std::ranges::count(window, 1.0) == std::ssize(window)) {
+        window.clear();
+    }
+    return {.size = options.size,
+            .hop = options.hop > 0 ? options.hop : options.size - options.size / 2,
+            .fft_size = std::max(options.size, options.fft_size),
+            .window = std::move(window),
+            .scale = 1 / gain,
+            .shift = options.shift,
+            .block_size = options.block_size,
+            .zero_point = checked_zero_point(options.zero_point, input)};
+}
+
+fft::Setup frames_setup(SampleType input, const Framing& framing, Detect detect, std::size_t batch, std::size_t pitch) {
+    FftOptions options{.shape = {framing.fft_size},
+                       .batch = batch,
+                       .bins = {.distance = pitch},
+                       .frame = {framing.size},
+                       .hop = framing.hop,
+                       .window = framing.window,
+                       .shift = framing.shift,
+                       .detect = detect};
+    fft::Setup setup = fft::fft_setup(input, computed_type(input, detect == Detect::none ? 2 : 1), options);
+    setup.forward_scale = framing.scale;
+    setup.zero_point = framing.zero_point;
+    return setup;
+}
+
+}  // namespace clsignal::spectrum

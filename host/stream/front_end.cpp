@@ -1,0 +1,140 @@
+#include "stream/front_end.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "math/integers.hpp"
+#include "runtime/access.hpp"
+#include "stream/limits.hpp"
+
+namespace clsignal::stream {
+namespace {
+
+// `count` frames from frame `first` on. Planar channels have a row each, with an equal share of the operand.
+call::Region frames_of(const call::Operand& operand, Layout layout, std::size_t frame_size, std::size_t first,
+                       std::size_t count) {
+    if (layout == Layout::planar) {
+        return {.offset = first, .length = count, .rows = frame_size, .pitch = operand.size / frame_size};
+    }
+    return {.offset = first * frame_size, .length = count * frame_size};
+}
+
+}  // namespace
+
+FrontEnd::FrontEnd(runtime::Engine& engine, std::shared_ptr<Operator> op)
+    : caller_(engine), op_(std::move(op)), shape_(op_->shape()) {
+    const std::size_t input_frame_bytes = shape_.input_channels * format_of(shape_.input_type).bytes();
+    const std::size_t output_frame_bytes = shape_.output_frame_size() * format_of(shape_.output_type).bytes();
+    caller_.reserve({shape_.block_size * input_frame_bytes,
+                     math::saturating_product(op_->most_outputs(shape_.block_size), output_frame_bytes)});
+}
+
+std::size_t FrontEnd::frames_in(std::size_t input_size) const {
+    if (input_size % shape_.input_channels != 0) {
+        refuse("input has {} samples, which is not a whole number of frames of {} channels", input_size,
+               shape_.input_channels);
+    }
+    return input_size / shape_.input_channels;
+}
+
+std::size_t FrontEnd::samples_in(std::size_t output_frames) const {
+    const std::size_t samples = math::saturating_product(output_frames, shape_.output_frame_size());
+    if (samples == std::numeric_limits<std::size_t>::max()) {
+        refuse("this input gives more output than a size can count");
+    }
+    return samples;
+}
+
+std::size_t FrontEnd::output_size(std::size_t input_size) const {
+    return samples_in(op_->output_frames(frames_in(input_size)));
+}
+
+std::size_t FrontEnd::max_output_size(std::size_t input_size) const {
+    return samples_in(op_->most_outputs(frames_in(input_size)));
+}
+
+std::size_t FrontEnd::input_size_for(std::size_t output_size) const {
+    // Beyond any memory, and small enough that no operator's count overflows.
+    constexpr std::size_t most_samples = std::size_t{1} << 46;
+    const std::size_t wanted = math::ceil_div(output_size, shape_.output_frame_size());
+    const auto suffices = [&](std::size_t frames) { return op_->output_frames(frames) >= wanted; };
+    const std::size_t frames = math::least_where(0, most_samples / shape_.input_channels, suffices);
+    if (!suffices(frames)) {
+        refuse("output_size is {}, but no call of up to {} samples writes that much", output_size, most_samples);
+    }
+    return frames * shape_.input_channels;
+}
+
+std::size_t FrontEnd::tail_size() const { return samples_in(op_->tail_after(0)); }
+
+std::size_t FrontEnd::max_tail_size() const { return samples_in(op_->timing().longest_tail); }
+
+void FrontEnd::require_no_failure() {
+    const auto pending = std::ranges::find_if(in_flight_, [this](const runtime::CompletionPtr& completion) {
+        const runtime::Progress progress = engine().progress(completion);
+        failed_ = failed_ || progress == runtime::Progress::failed;
+        return progress == runtime::Progress::pending;
+    });
+    in_flight_.erase(in_flight_.begin(), pending);
+    if (failed_) {
+        fail(ErrorCode::device_failure, "an earlier call failed on {}, so this stream needs reset()",
+             engine().facts().device.name);
+    }
+}
+
+Event FrontEnd::run(const call::Request& request, const std::vector<Event>& after) {
+    require_no_failure();
+    Event done = caller_.run(request, after);
+    failed_ = false;
+    if (const runtime::CompletionPtr& completion = detail::Access::completion(done)) {
+        in_flight_.push_back(completion);
+    }
+    return done;
+}
+
+Queued FrontEnd::process_operands(const call::Operand& input, const call::Operand& output,
+                                  const std::vector<Event>& after) {
+    const std::size_t count = output_size(input.size);
+    const std::uint64_t first_output = output_position_;
+    const auto input_region = [&](std::size_t first, std::size_t frames) {
+        return frames_of(input, shape_.layout, shape_.input_channels, first, frames);
+    };
+    const auto output_region = [&](std::size_t /*first*/, std::size_t frames) {
+        const std::size_t written = output_position_ - first_output;
+        return frames_of(output, shape_.layout, shape_.output_frame_size(), written, op_->output_frames(frames));
+    };
+    const auto submit = [this](const call::Piece& piece) {
+        failed_ = true;
+        output_position_ += op_->output_frames(piece.count);
+        return op_->submit(piece.views[0], piece.count, piece.views[1], piece.after);
+    };
+    return {run({{reads(input, input_region), writes(output, output_region)}, frames_in(input.size), submit}, after),
+            count};
+}
+
+// A tail cannot be split, so it is one unit of work.
+Queued FrontEnd::flush_operand(const call::Operand& output, const std::vector<Event>& after) {
+    const std::size_t count = tail_size();
+    const auto region = [&](std::size_t /*first*/, std::size_t /*units*/) {
+        return frames_of(output, shape_.layout, shape_.output_frame_size(), 0, op_->tail_after(0));
+    };
+    const auto submit = [this](const call::Piece& piece) {
+        failed_ = true;
+        return op_->submit_tail(piece.views[0], piece.after);
+    };
+    Event done = run({{writes(output, region)}, count > 0 ? 1U : 0U, submit}, after);
+    op_->start_at(0);
+    output_position_ = 0;
+    return {std::move(done), count};
+}
+
+void FrontEnd::start_at(std::uint64_t position) {
+    require_within("position", position, 0, max_position);
+    output_position_ = op_->first_output_at(position);
+    op_->start_at(position);
+    in_flight_.clear();
+    failed_ = false;
+}
+
+}  // namespace clsignal::stream

@@ -1,0 +1,48 @@
+// Numerically controlled oscillators: the host's side of cl/stream/oscillator.cl.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dispatch/ready_stage.hpp"
+#include "stream/operator.hpp"
+
+namespace clsignal::stream {
+
+/// The length of each oscillator's phasor table. Many long tables would not stay in the cache.
+constexpr std::size_t phasor_table_size(std::size_t oscillators) { return oscillators <= 16 ? 4608 : 256; }
+
+/// Refuses a frequency that is not from -1 to 1 cycles per sample.
+PhaseStep phase_step_for(double frequency);
+std::vector<PhaseStep> phase_steps_for(std::span<const double> frequencies);
+
+class Oscillators {
+public:
+    Oscillators(runtime::Engine& engine, SampleType type, std::span<const PhaseStep> steps);
+
+    /// From frame `position` on. Each oscillator keeps the phase that it has reached. If it throws, nothing has
+    /// changed.
+    void retune(std::span<const PhaseStep> steps, std::uint64_t position);
+    /// Keeps the frequencies, and puts a phase of zero at frame 0. Allocates nothing.
+    void reset();
+
+    /// OSCILLATOR_ARGS for a call that starts at frame `position`. They hold until the next retune() or reset().
+    [[nodiscard]] dispatch::Arguments arguments(std::uint64_t position) const;
+
+private:
+    struct Tuning {
+        std::uint64_t phase;
+        PhaseStep step;
+    };
+
+    runtime::Engine& engine_;
+    SampleType type_;
+    std::vector<Tuning> tunings_;  ///< At frame `retuned_at_`.
+    std::uint64_t retuned_at_ = 0;
+    runtime::MemoryPtr device_tunings_;
+    runtime::MemoryPtr zero_phase_tunings_;
+    runtime::MemoryPtr phasors_;
+};
+
+}  // namespace clsignal::stream

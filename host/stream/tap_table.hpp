@@ -1,0 +1,46 @@
+// The one table through which taps reach a kernel.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include "runtime/engine.hpp"
+#include "stream/taps.hpp"
+
+namespace clsignal::stream {
+
+/// How the taps are arranged for a kernel. The table has one filter after another.
+struct TapLayout {
+    /// Piece i is `length` taps from tap i * spacing on, `stride` apart. Each piece has a spectrum of its own.
+    struct Pieces {
+        std::size_t count = 1;
+        std::size_t spacing = 0;
+        std::size_t stride = 1;
+        std::size_t length = max_taps;
+    };
+
+    static constexpr std::uint32_t zero = std::numeric_limits<std::uint32_t>::max();
+
+    /// If not 0, the values are the taps' spectrum at this size, divided by the size.
+    std::size_t fft_size = 0;
+    /// The index of the value in each entry. An index past the last value gives a zero.
+    std::vector<std::uint32_t> order{};
+    /// This many real parts are followed by their imaginary parts, if the values are complex.
+    std::size_t run = 1;
+    Pieces pieces{};
+
+    /// Appends an entry. An index that has wrapped below zero gives a zero too.
+    void add(std::size_t index) { order.push_back(static_cast<std::uint32_t>(std::min<std::size_t>(index, zero))); }
+
+    /// The name of the kernel parameter that takes the table.
+    [[nodiscard]] std::string_view parameter() const { return fft_size > 0 ? "responses" : "taps"; }
+};
+
+/// `tap_type` gives the precision, and says whether the kernel expects complex taps. Spectra are always complex.
+runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Taps& taps, const TapLayout& layout, SampleType tap_type);
+
+}  // namespace clsignal::stream

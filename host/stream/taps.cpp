@@ -1,0 +1,52 @@
+#include "stream/taps.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/fail.hpp"
+
+namespace clsignal::stream {
+
+// Taps are taken in pairs about the middle, so that symmetric taps give exactly the middle.
+double Taps::group_delay() const {
+    double largest = 0;
+    for (const Values& taps : filters) {
+        for (const std::complex<double>& tap : taps) {
+            largest = std::max({largest, std::abs(tap.real()), std::abs(tap.imag())});
+        }
+    }
+    const double middle = static_cast<double>(longest - 1) / 2;
+    if (largest == 0) {
+        return middle;
+    }
+    double moment = 0;
+    double energy = 0;
+    for (const Values& taps : filters) {
+        const auto power = [&](std::size_t k) { return k < taps.size() ? std::norm(taps[k] / largest) : 0; };
+        for (std::size_t k = 0; k < longest; ++k) {
+            moment += (static_cast<double>(k) - middle) * (power(k) - power(longest - 1 - k)) / 2;
+            energy += power(k);
+        }
+    }
+    return middle + moment / energy;
+}
+
+Taps read_taps(std::span<const AnyConstSpan> filters, SampleType input, std::size_t most_taps) {
+    require_within("the number of filters", filters.size(), 1, max_filters);
+    Taps result;
+    for (const AnyConstSpan& taps : filters) {
+        const std::string name = filters.size() == 1 ? "taps" : fmt::format("filters[{}]", result.filters.size());
+        if (taps.size == 0) {
+            refuse("{} is empty, but a filter needs at least one tap", name);
+        }
+        if (taps.size > most_taps) {
+            refuse("{} has {} values, but the limit is {}", name, taps.size, most_taps);
+        }
+        result.filters.push_back(read_finite(taps, name, input));
+        result.longest = std::max(result.longest, taps.size);
+        result.is_complex = result.is_complex || format_of(taps.type).parts == 2;
+    }
+    return result;
+}
+
+}  // namespace clsignal::stream

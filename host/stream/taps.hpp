@@ -1,0 +1,26 @@
+// The caller's taps, checked and kept in double precision.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "common/values.hpp"
+#include "stream/limits.hpp"
+
+namespace clsignal::stream {
+
+/// The taps of one filter, or of each filter in a bank.
+struct Taps {
+    std::vector<Values> filters{};
+    std::size_t longest = 0;
+    bool is_complex = false;  ///< By the taps' type, not by their values.
+
+    /// The centroid of the taps' energy, in taps. That is the group delay averaged over frequency, weighted by power.
+    [[nodiscard]] double group_delay() const;
+};
+
+/// Refuses filters that are empty, too many, longer than `most_taps`, or not finite in the precision of `input`.
+Taps read_taps(std::span<const AnyConstSpan> filters, SampleType input, std::size_t most_taps = max_taps);
+
+}  // namespace clsignal::stream

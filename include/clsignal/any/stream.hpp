@@ -1,0 +1,133 @@
+// A streaming operator whose sample types are known only at run time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clsignal/any/buffer.hpp"
+#include "clsignal/any/span.hpp"
+#include "clsignal/choice.hpp"
+#include "clsignal/event.hpp"
+#include "clsignal/export.hpp"
+#include "clsignal/owned.hpp"
+
+namespace clsignal {
+
+namespace stream {
+class FrontEnd;
+}
+
+/// What a stream takes and gives. A frame holds the samples of all channels at one time.
+struct StreamShape {
+    SampleType input_type = SampleType::cf32;
+    SampleType output_type = SampleType::cf32;
+    std::size_t input_channels = 1;
+    std::size_t output_channels = 1;
+    /// The values of each channel in an output frame: the bins of a spectrum, or 1 for a signal in time.
+    std::size_t bins = 1;
+    Layout layout = Layout::interleaved;
+    /// The input frames in the usual call. 0 means unknown.
+    std::size_t block_size = 0;
+
+    /// Returns the samples in one output frame.
+    [[nodiscard]] std::size_t output_frame_size() const { return output_channels * bins; }
+};
+
+/// How a filter passes to new taps.
+struct TapChange {
+    /// The input frames over which the output cross-fades linearly from the old taps to the new taps.
+    std::size_t fade = 0;
+};
+
+/// A filter, resampler, spectrum or pipeline that keeps its state from call to call.
+///
+/// Sizes count samples over all channels. Positions, delays and the history count frames.
+/// However the input is divided into calls, the output is the same, apart from rounding.
+/// A refused call changes nothing.
+/// A stream is move-only, and serves one thread at a time.
+class CLSIGNAL_API AnyStream {
+public:
+    /// Consumes all of `input`, writes output_size(input.size) samples, and returns that count. Blocks.
+    std::size_t process(AnyConstSpan input, AnySpan output);
+
+    /// Writes the tail, returns its size, and resets the stream. Blocks.
+    /// The tail is the output that would still follow if the input fell silent.
+    std::size_t flush(AnySpan output);
+
+    /// Queues process() on device buffers, to start once the events in `after` are complete. Does not block.
+    Queued enqueue(const AnyBuffer& input, const AnyBuffer& output, const std::vector<Event>& after = {});
+
+    /// Queues flush() into a device buffer. Does not block.
+    Queued enqueue_flush(const AnyBuffer& output, const std::vector<Event>& after = {});
+
+    /// Starts a new stream. After a failure on the device, the stream refuses input until it is reset.
+    void reset();
+
+    /// Starts a new stream whose first input is frame `position` of a longer recording.
+    /// Oscillator phases, decimation phases and the boundaries of spectra are those of the whole recording.
+    /// A filter takes the earlier input as zeros. A spectrum that would begin before `position` is left out.
+    /// Input and output positions must stay below 2^63.
+    void start_at(std::uint64_t position);
+
+    /// Replaces the taps from the next call on, as the class template's set_taps() does.
+    /// Throws if the operator has no taps of its own.
+    void set_taps(AnyConstSpan taps, const TapChange& change = {});
+
+    /// Replaces the taps of every filter in a bank.
+    void set_taps(const std::vector<AnyConstSpan>& filters, const TapChange& change = {});
+
+    /// Retunes every oscillator from the next input on, with no jump in phase. Frequencies are in cycles per sample.
+    /// Throws if the operator has no oscillator.
+    void set_frequencies(std::span<const double> frequencies);
+
+    [[nodiscard]] StreamShape shape() const;
+
+    /// Returns the output frames for each input frame, in the long run.
+    [[nodiscard]] double rate_ratio() const;
+
+    /// Returns the group delay in input frames: output frame j shows the input at time j / rate_ratio() - delay().
+    /// For N symmetric taps the delay is (N - 1) / 2. For other taps it is the mean over frequency, weighted by power.
+    /// A spectrum shows the middle of its samples, so its delay is negative.
+    [[nodiscard]] double delay() const;
+
+    /// Returns how many earlier input frames a call's output can depend on.
+    /// After start_at() and this much input, the output equals that of a stream which began at frame 0.
+    [[nodiscard]] std::size_t history() const;
+
+    /// Returns the number of the next output frame, counted from the start of the whole recording.
+    [[nodiscard]] std::uint64_t output_position() const;
+
+    /// Returns exactly how many samples the next call writes for this much input.
+    [[nodiscard]] std::size_t output_size(std::size_t input_size) const;
+
+    /// Returns the least input for which the next call writes at least `output_size` samples.
+    /// Throws if no amount of input gives that much.
+    [[nodiscard]] std::size_t input_size_for(std::size_t output_size) const;
+
+    /// Returns exactly how many samples flush() would write now.
+    [[nodiscard]] std::size_t tail_size() const;
+
+    /// Returns an output size that suffices for this much input at every position in the stream.
+    [[nodiscard]] std::size_t max_output_size(std::size_t input_size) const;
+
+    /// Returns an output size that suffices for flush() at every position, with the present taps.
+    [[nodiscard]] std::size_t max_tail_size() const;
+
+    /// Returns the kernels that run, in the order of the signal's flow.
+    [[nodiscard]] std::vector<KernelChoice> choices() const;
+
+    /// Returns a text that says what runs, on which device, and why. The wording may change.
+    [[nodiscard]] std::string describe() const;
+
+private:
+    friend struct detail::Access;
+    explicit AnyStream(std::unique_ptr<stream::FrontEnd> front_end);
+
+    detail::Owned<stream::FrontEnd> front_end_;
+};
+
+}  // namespace clsignal

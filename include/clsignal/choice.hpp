@@ -1,0 +1,29 @@
+// Which kernels an operator runs, as data.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+
+#include "clsignal/context.hpp"
+
+namespace clsignal {
+
+/// The dispatcher's choice for one part of an operator.
+struct KernelChoice {
+    /// The sizes and types that the choice was made for. The wording may change.
+    std::string problem{};
+    /// The strategy's stable name, such as "overlap-save/lanes".
+    std::string strategy{};
+    KernelFamily family = KernelFamily::automatic;
+    /// The strategy's parameters, by their stable names, such as "fft_size".
+    std::map<std::string, std::size_t> parameters{};
+    /// True if the preferred candidate did not build or did not fit the device, so that a later one runs.
+    bool fallback = false;
+    /// The TuningRecord::problem of the record that decided the choice. Empty if the estimate decided.
+    std::string tuned_for{};
+    /// The choice, the device and the reason in one line of text. The wording may change.
+    std::string description{};
+};
+
+}  // namespace clsignal
