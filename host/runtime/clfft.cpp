@@ -85,18 +85,28 @@ void ClfftPlan::create() {
     check_clfft(clfftBakePlan(handle_, 1, &queue(), nullptr, nullptr), engine_, "build its kernels");
 }
 
+// A buffer that clFFT allocates for itself would miss the engine's check for a lack of memory.
+void ClfftPlan::reserve_scratch() {
+    if (!scratch_) {
+        std::size_t bytes = 0;
+        check_clfft(clfftGetTmpBufSize(handle_, &bytes), engine_, "plan");
+        scratch_ = engine_.allocate(bytes, "clFFT's scratch memory");
+    }
+}
+
 void ClfftPlan::enqueue(const Memory& data) {
     require_own_process();
     const std::scoped_lock lock(shared().turn);
     if (!is_intact()) {
         create();
     }
+    reserve_scratch();
     cl_mem buffer = data.buffer();
     engine_.queue().submit("queue clFFT's transform", {}, [&](auto& queue, auto* after, auto* done) {
         // At most the command before, on an out-of-order queue.
         const cl_event* before = after->empty() ? nullptr : &after->front()();
         return clfftEnqueueTransform(handle_, CLFFT_FORWARD, 1, &queue(), static_cast<cl_uint>(after->size()), before,
-                                     &(*done)(), &buffer, nullptr, nullptr);
+                                     &(*done)(), &buffer, nullptr, scratch_ ? scratch_->buffer() : nullptr);
     });
 }
 

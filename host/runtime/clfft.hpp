@@ -39,10 +39,12 @@ public:
 private:
     [[nodiscard]] bool is_intact() const;
     void create();
+    void reserve_scratch();
 
     Engine& engine_;
     Specification specification_;
     std::size_t handle_ = 0;
+    MemoryPtr scratch_;  ///< Null if the plan needs none.
 };
 
 }  // namespace clsignal::runtime

@@ -9,6 +9,7 @@
 #include "runtime/opencl.hpp"
 #include "runtime/process.hpp"
 #include "runtime/quirks.hpp"
+#include "runtime/worker_stack.hpp"
 
 namespace clsignal::runtime {
 namespace {
@@ -89,6 +90,9 @@ void add_platform(Inventory& inventory, const cl::Platform& platform) {
     }
     if (devices.empty()) {
         inventory.skipped.push_back(fmt::format("platform '{}' has no devices", name));
+        if (const std::optional<std::string> fault = runtime_cache_fault(name)) {
+            inventory.obstacle = *fault;
+        }
     }
     for (const cl::Device& device : devices) {
         try {
@@ -126,6 +130,7 @@ Inventory discover() {
     // Loaders and runtimes set themselves up on first use, and not all of them lock while they do.
     static std::mutex first_use;
     const std::scoped_lock lock(first_use);
+    const LargeThreadStacks while_runtimes_start;
 
     Inventory inventory;
     std::vector<cl::Platform> platforms;
@@ -158,7 +163,11 @@ std::vector<FoundDevice> select(const Inventory& inventory, std::string_view sel
         skipped += "\n  skipped: " + reason;
     }
     if (inventory.devices.empty()) {
-        fail(ErrorCode::no_device, "no OpenCL device was found. {}{}", runtime_advice, skipped);
+        fail(ErrorCode::no_device, "no OpenCL device was found. {}{}",
+             inventory.obstacle.empty() ? runtime_advice : inventory.obstacle, skipped);
+    }
+    if (!inventory.obstacle.empty()) {
+        skipped += "\n  " + inventory.obstacle;
     }
     // One or two digits are an index; more are part of a name, as in "4090".
     const bool is_index =

@@ -20,6 +20,7 @@ struct FoundDevice {
 struct Inventory {
     std::vector<FoundDevice> devices{};  ///< Best first.
     std::vector<std::string> skipped{};  ///< Why each other platform or device is left out.
+    std::string obstacle{};  ///< Why an installed runtime could not start, with the remedy. Empty if unknown.
 };
 
 Inventory discover();

@@ -10,10 +10,11 @@ namespace clsignal::runtime {
 struct DeviceFacts {
     Device device{};
     std::size_t max_group_size = 1;
-    std::size_t vector_bytes = 16;    ///< The width of the device's SIMD registers: 16, 32 or 64.
-    std::size_t cache_bytes = 0;      ///< The last-level cache.
-    bool compiler_extensions = true;  ///< False keeps kernels to plain OpenCL C (cl/common/prelude.cl).
-    std::size_t max_loop_steps = 0;   ///< If not 0, a work-item's loops silently end after this many steps in all.
+    std::size_t vector_bytes = 16;       ///< The width of the device's SIMD registers: 16, 32 or 64.
+    std::size_t cache_bytes = 0;         ///< The last-level cache.
+    bool compiler_extensions = true;     ///< False keeps kernels to plain OpenCL C (cl/common/prelude.cl).
+    std::size_t max_loop_steps = 0;      ///< If not 0, a work-item's loops silently end after this many steps in all.
+    std::size_t worker_stack_bytes = 0;  ///< If not 0, a work-group's private memory must fit a stack of this size.
 
     [[nodiscard]] bool suits_lanes() const { return device.kind == DeviceKind::cpu && max_loop_steps == 0; }
 };

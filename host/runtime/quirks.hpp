@@ -1,10 +1,14 @@
-// The only place in the library that names vendors and drivers.
+// With quirks.cpp, the only place in the library that names vendors and drivers.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "runtime/facts.hpp"
+#include "runtime/source.hpp"
 
 namespace clsignal::runtime {
 
@@ -36,5 +40,25 @@ inline bool gains_from_binaries(const Device& device) {
 
 /// clFFT releases its kernels as the process ends, when Oclgrind has already destroyed its own state.
 inline bool survives_clfft(const Device& device) { return device.platform != "Oclgrind"; }
+
+/// Whether the device's limits let clFFT plan an axis of `length` points. Beyond them, an assertion in clFFT ends the
+/// process.
+bool clfft_can_plan(const DeviceFacts& facts, std::size_t length, std::size_t scalar_bytes);
+
+/// PoCL allocates a CPU's buffer at its first use, and aborts if that fails. With CL_MEM_ALLOC_HOST_PTR, PoCL
+/// allocates the same memory at once and returns an error.
+bool aborts_on_deferred_allocation(const Device& device);
+
+/// PoCL keeps the private memory of a CPU's work-group on the stack of one worker thread. PoCL neither reports the
+/// amount nor checks that the amount fits.
+bool runs_groups_on_thread_stacks(const Device& device);
+
+/// The largest group in which the program's private memory fits DeviceFacts::worker_stack_bytes, by a cautious
+/// estimate.
+std::size_t largest_group_on_stack(const DeviceFacts& facts, const Program& program);
+
+/// The cause and the remedy, if the platform's runtime cannot write its own cache. PoCL then lists no device, or fails
+/// every build with an empty log.
+std::optional<std::string> runtime_cache_fault(std::string_view platform);
 
 }  // namespace clsignal::runtime
