@@ -1,6 +1,5 @@
 #include "runtime/engine.hpp"
 
-#include <cstdio>
 #include <optional>
 #include <utility>
 
@@ -9,6 +8,8 @@
 #include "runtime/process.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/quirks.hpp"
+#include "runtime/worker_stack.hpp"
 
 namespace clsignal::runtime {
 
@@ -40,6 +41,17 @@ struct SetArgument {
     }
 };
 
+void require_stack_room(const DeviceFacts& facts, const Program& program, std::size_t group_size) {
+    const std::size_t limit = largest_group_on_stack(facts, program);
+    if (group_size > limit) {
+        throw GroupTooLarge(
+            fmt::format(
+                "{} needs groups of {}, but the {} KiB stack of a thread of {} holds {}; `ulimit -s` sets that size",
+                program.file, group_size, facts.worker_stack_bytes >> 10U, facts.device.name, limit),
+            limit);
+    }
+}
+
 // A driver can list a device on which nothing builds or runs.
 void require_working(Engine& engine) {
     constexpr std::uint32_t question = 20;
@@ -69,6 +81,9 @@ Engine::Engine(const FoundDevice& found, Settings settings)
         queue = cl::CommandQueue(handles_->context, handles_->device, 0, &status);
     }
     check(status, "create a queue");
+    if (runs_groups_on_thread_stacks(facts_.device)) {
+        facts_.worker_stack_bytes = measure_worker_stack(handles_->context, handles_->device);
+    }
     handles_->queue.emplace(std::move(queue), facts_.device.name, adopted);
 }
 
@@ -86,8 +101,11 @@ void Engine::check(std::int32_t status, std::string_view action) const {
 }
 
 void Engine::log(std::string_view text) const {
-    if (settings_.log) {
-        static_cast<void>(std::fputs(fmt::format("clsignal: {}\n", text).c_str(), stderr));
+    try {
+        if (settings_.log) {
+            settings_.log(text);
+        }
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the caller may be halfway through changing an operator
     }
 }
 
@@ -115,7 +133,9 @@ MemoryPtr Engine::make_memory(std::uint64_t flags, std::size_t bytes, const void
 }
 
 MemoryPtr Engine::allocate(std::size_t bytes, std::string_view purpose, const void* contents) {
-    return make_memory(CL_MEM_READ_WRITE | (contents == nullptr ? 0 : CL_MEM_COPY_HOST_PTR), bytes, contents, purpose);
+    const cl_mem_flags placement = aborts_on_deferred_allocation(facts_.device) ? CL_MEM_ALLOC_HOST_PTR : 0;
+    const cl_mem_flags filling = contents == nullptr ? 0 : CL_MEM_COPY_HOST_PTR;
+    return make_memory(CL_MEM_READ_WRITE | placement | filling, bytes, contents, purpose);
 }
 
 MemoryPtr Engine::allocate_pinned(std::size_t bytes, std::string_view purpose) {
@@ -157,6 +177,7 @@ void Engine::clear(const Memory& memory, std::size_t bytes, std::uint8_t value) 
 
 KernelPtr Engine::kernel(const Program& program, const std::string& name, std::size_t group_size) {
     require_own_process();
+    require_stack_room(facts_, program, group_size);
     cl_int status = CL_SUCCESS;
     cl::Kernel kernel(handles_->programs.get(*this, handles_->context, handles_->device, program), name.c_str(),
                       &status);

@@ -53,6 +53,7 @@ public:
 
     [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
     [[nodiscard]] const Settings& settings() const { return settings_; }
+    /// Never throws, whatever the application's callback does.
     void log(std::string_view text) const;
 
     /// Throws if one allocation cannot be this large. `purpose` names the memory in errors.
@@ -73,8 +74,8 @@ public:
                        std::size_t bytes);
     void clear(const Memory& memory, std::size_t bytes, std::uint8_t value = 0);
 
-    /// A kernel object for one thread's use. Each program is compiled once. Throws if the built kernel does not
-    /// fit the device in groups of `group_size`.
+    /// A kernel object for one thread's use. The kernel stays valid after its program leaves the cache.
+    /// Throws if the built kernel does not fit the device in groups of `group_size`.
     KernelPtr kernel(const Program& program, const std::string& name, std::size_t group_size);
     CompletionPtr launch(Kernel& kernel, std::span<const Argument> arguments, std::size_t groups, WaitList after = {});
     /// Completes once `after` and everything queued so far has.

@@ -1,5 +1,6 @@
 #include "runtime/settings.hpp"
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "common/fail.hpp"
@@ -50,6 +51,15 @@ TuningOptions checked(TuningOptions tuning) {
     return tuning;
 }
 
+std::function<void(std::string_view)> log_destination(const ContextOptions& options) {
+    if (options.log || !switch_named("CLSIGNAL_LOG").value_or(false)) {
+        return options.log;
+    }
+    return [](std::string_view text) {
+        static_cast<void>(std::fputs(fmt::format("clsignal: {}\n", text).c_str(), stderr));
+    };
+}
+
 }  // namespace
 
 std::string environment(const char* name) {
@@ -73,7 +83,7 @@ std::string_view name_of(KernelFamily family) {
 
 Settings read_settings(const ContextOptions& options) {
     return {.kernels = options.kernels == KernelFamily::automatic ? family_from_environment() : options.kernels,
-            .log = switch_named("CLSIGNAL_LOG").value_or(false),
+            .log = log_destination(options),
             .dump_dir = environment("CLSIGNAL_DUMP_DIR"),
             .tuning = checked(options.tuning),
             .tuning_dir = user_folder("CLSIGNAL_TUNING_DIR", "XDG_DATA_HOME", ".local/share", "clsignal/tuning"),

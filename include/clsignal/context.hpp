@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -26,6 +27,13 @@ enum class KernelFamily {
 struct ContextOptions {
     KernelFamily kernels = KernelFamily::automatic;
     TuningOptions tuning{};
+    /// Receives the messages that CLSIGNAL_LOG=1 would print, whether or not that variable is set: the device, the
+    /// builds and the kernel choices. Standard error then gets none of them.
+    /// A message has no "clsignal: " prefix and no final newline, and is valid only during the call.
+    /// The callback runs on the thread that called the library, so threads that share a context may call it at once.
+    /// The callback must not use the context or its operators. An exception from the callback is caught and ignored.
+    /// The context keeps a copy of the callback until its last operator is destroyed.
+    std::function<void(std::string_view)> log{};
 };
 
 /// A copyable handle that threads may share. Operators, buffers and events keep the device open by themselves.
