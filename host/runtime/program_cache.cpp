@@ -1,6 +1,8 @@
 #include "runtime/program_cache.hpp"
 
+#include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "common/fail.hpp"
 #include "runtime/binary_cache.hpp"
@@ -10,19 +12,19 @@
 namespace clsignal::runtime {
 namespace {
 
-cl::Program build(const cl::Context& context, const cl::Device& device, const std::string& device_name,
-                  const std::string& file, const std::string& source) {
+cl::Program build(const cl::Context& context, const cl::Device& device, const Device& listed, const std::string& file,
+                  const std::string& source) {
     for (int attempt = 1;; ++attempt) {
         cl_int status = CL_SUCCESS;
         cl::Program program(context, source, false, &status);
-        check(status, device_name, "take a program's source");
+        check(status, listed.name, "take a program's source");
         status = program.build(std::vector{device}, std::string(build_options).c_str());
         if (status == CL_SUCCESS) {
             return program;
         }
         if (attempt == build_attempts) {
-            fail(ErrorCode::build_failed, "{} could not build {}: {}\n{}", device_name, file, status_text(status),
-                 program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+            fail(ErrorCode::build_failed, "{} could not build {}: {}\n{}{}", listed.name, file, status_text(status),
+                 program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device), runtime_cache_fault(listed.platform).value_or(""));
         }
     }
 }
@@ -54,41 +56,70 @@ std::optional<BinaryCache> binary_cache_of(const Engine& engine) {
     return BinaryCache{settings.cache_dir / "programs"};
 }
 
-}  // namespace
+struct Compiled {
+    cl::Program program;
+    bool loaded = false;  ///< From a binary on disk.
+};
 
-cl::Program ProgramCache::get(const Engine& engine, const cl::Context& context, const cl::Device& device,
-                              const Program& program) {
-    const std::string source = assemble(program);
-    std::unique_lock lookup(lookup_);
-    Entry& entry = entries_[source];
-    lookup.unlock();
-
-    const std::scoped_lock building(entry.building);
-    if (entry.built() != nullptr) {
-        return entry.built;
-    }
+Compiled load_or_build(const Engine& engine, const cl::Context& context, const cl::Device& device,
+                       const std::string& file, const std::string& source) {
     if (!engine.settings().dump_dir.empty()) {
-        dump(engine.settings().dump_dir, program.file, source);
+        dump(engine.settings().dump_dir, file, source);
     }
-    const auto start = std::chrono::steady_clock::now();
     const Device& listed = engine.facts().device;
     const std::optional<BinaryCache> disk = binary_cache_of(engine);
     const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", listed.platform, listed.name,
                                         engine.facts().vector_bytes, listed.driver, build_options, source);
     if (const std::optional<std::string> binary = disk ? disk->load(key) : std::nullopt) {
-        entry.built = from_binary(context, device, *binary);
-    }
-    const bool loaded = entry.built() != nullptr;
-    if (!loaded) {
-        entry.built = build(context, device, listed.name, program.file, source);
-        if (disk) {
-            disk->store(key, binary_of(entry.built));
+        if (cl::Program loaded = from_binary(context, device, *binary); loaded() != nullptr) {
+            return {std::move(loaded), true};
         }
     }
+    cl::Program built = build(context, device, listed, file, source);
+    if (disk) {
+        disk->store(key, binary_of(built));
+    }
+    return {std::move(built), false};
+}
+
+}  // namespace
+
+std::shared_ptr<ProgramCache::Entry> ProgramCache::entry_for(const std::string& source, std::size_t capacity) {
+    Entries evicted;  // Declared before the lock, so that the driver frees the programs after the lock is released.
+    const std::scoped_lock lock(lookup_);
+    const auto found = std::ranges::find_if(entries_, [&](const auto& entry) { return entry->source == source; });
+    if (found == entries_.end()) {
+        entries_.push_back(std::make_shared<Entry>(source));
+    } else {
+        entries_.splice(entries_.end(), entries_, found);
+    }
+    std::shared_ptr<Entry> wanted = entries_.back();
+    for (auto next = entries_.begin(); next != entries_.end() && entries_.size() > capacity;) {
+        const auto oldest = next++;
+        // An entry that a thread is building stays, or a second thread would build the same program.
+        if (oldest->use_count() == 1) {
+            evicted.splice(evicted.end(), entries_, oldest);
+        }
+    }
+    return wanted;
+}
+
+cl::Program ProgramCache::get(const Engine& engine, const cl::Context& context, const cl::Device& device,
+                              const Program& program) {
+    const std::shared_ptr<Entry> entry = entry_for(assemble(program), engine.settings().cached_programs);
+    std::unique_lock building(entry->building);
+    if (entry->built() != nullptr) {
+        return entry->built;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    const Compiled compiled = load_or_build(engine, context, device, program.file, entry->source);
+    entry->built = compiled.program;
     ++builds_;
+    building.unlock();
+
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    engine.log(fmt::format("{} {} in {:.2f} s", loaded ? "loaded" : "built", program.file, took.count()));
-    return entry.built;
+    engine.log(fmt::format("{} {} in {:.2f} s", compiled.loaded ? "loaded" : "built", program.file, took.count()));
+    return compiled.program;
 }
 
 }  // namespace clsignal::runtime
