@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.20)
-project(clsignal VERSION 0.1.0 DESCRIPTION "Signal processing on any OpenCL device" LANGUAGES CXX)
+
+file(STRINGS include/clsignal/version.hpp version_parts REGEX "^#define CLSIGNAL_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version_parts REPLACE "[^0-9]" "")
+list(JOIN version_parts . header_version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/clsignal/version.hpp)
+project(clsignal VERSION ${header_version} DESCRIPTION "Signal processing on any OpenCL device" LANGUAGES CXX)
+
+# The soname's number. It rises whenever the layout of a public type changes, which `./dev lint` checks.
+set(soversion 1)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(CLSIGNAL_SHARED "Build a shared library" ON)
@@ -66,7 +74,7 @@ target_include_directories(clsignal PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_D
                                            "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_compile_features(clsignal PUBLIC cxx_std_20)
 target_link_libraries(clsignal PRIVATE ${dependencies})
-set_target_properties(clsignal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(clsignal PROPERTIES VERSION ${soversion}.${PROJECT_VERSION} SOVERSION ${soversion})
 
 if(CLSIGNAL_INSTALL)
   include(cmake/install.cmake)

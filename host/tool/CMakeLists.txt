@@ -8,7 +8,6 @@ file(GLOB parts CONFIGURE_DEPENDS */*.cpp)
 add_library(clsignal_tool_parts STATIC files.cpp formats.cpp numbers.cpp progress.cpp ${parts})
 target_include_directories(clsignal_tool_parts PUBLIC .. "${PROJECT_SOURCE_DIR}/include")
 target_compile_features(clsignal_tool_parts PUBLIC cxx_std_20)
-target_compile_definitions(clsignal_tool_parts PUBLIC CLSIGNAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clsignal_tool_parts
   PUBLIC CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE LibArchive::LibArchive PkgConfig::cairo PkgConfig::sndfile)

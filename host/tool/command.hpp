@@ -8,6 +8,7 @@
 #include <exception>
 #include <string>
 
+#include "clsignal/version.hpp"
 #include "tool/failure.hpp"
 
 namespace tool {
@@ -24,7 +25,7 @@ inline int run_command(const char* name, void (*define)(CLI::App&), int argc, ch
     };
     try {
         CLI::App app("", name);
-        app.set_version_flag("--version", CLSIGNAL_VERSION);
+        app.set_version_flag("--version", clsignal::version().text);
         define(app);
         try {
             app.parse(argc, argv);

@@ -22,3 +22,4 @@
 #include "clsignal/spectrum.hpp"
 #include "clsignal/tuning.hpp"
 #include "clsignal/types.hpp"
+#include "clsignal/version.hpp"
