@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Uses the library as other projects do. The programs are the C++ examples in the README and docs/, and those in
-# $CLSIGNAL_TEST_DATA/contract.
+# Uses the library as other projects do. The programs are the C++ examples in the README and docs/, the examples of
+# earlier versions in tests/fixtures/released, and the programs in $CLSIGNAL_TEST_DATA/contract.
 # Usage: check.sh installed|fetched SOURCE_DIR BUILD_DIR
 set -euo pipefail
 
@@ -15,6 +15,19 @@ awk 'FNR == 1 { name = FILENAME; sub(/.*\//, "", name); sub(/\.md$/, "", name) }
      /^```/ { out = "" }
      out { print > out }
      /^```cpp$/ { out = "examples/" name "_" FNR ".cpp" }' "$source_dir/README.md" "$source_dir"/docs/*.md
+
+is_an_example() {
+    local example
+    for example in examples/*.cpp; do
+        cmp --silent "$1" "$example" && return
+    done
+    return 1
+}
+
+for released in "$source_dir"/tests/fixtures/released/*/*.cpp; do
+    version=$(basename "$(dirname "$released")")
+    is_an_example "$released" || cp "$released" "examples/released_${version//./_}_${released##*/}"
+done
 if [[ -n ${CLSIGNAL_TEST_DATA:-} ]]; then
     cp "$CLSIGNAL_TEST_DATA"/contract/{expect.hpp,fir.cpp,fft.cpp,multirate.cpp,nr.cpp} examples
 else
@@ -43,6 +56,16 @@ if [[ $1 == installed ]]; then
     read -ra flags < <(PKG_CONFIG_PATH="$library_dir/pkgconfig" pkg-config --cflags --libs clsignal)
     c++ -std=c++20 -Wall -Wextra -Werror examples/README_*.cpp "${flags[@]}" -o by_pkg_config
     LD_LIBRARY_PATH=$library_dir ./by_pkg_config
+
+    # The headers, the library, the commands and pkg-config agree on the version.
+    c++ -std=c++20 -Wall -Wextra -Werror "$source_dir/tests/package/version.cpp" "${flags[@]}" -o print_version
+    version=$(PKG_CONFIG_PATH="$library_dir/pkgconfig" pkg-config --modversion clsignal)
+    printed=$(LD_LIBRARY_PATH=$library_dir ./print_version)
+    test "$printed" = "$version"
+    test "$(prefix/bin/clsignal --version)" = "$version"
+    # The soname is one whose layouts are recorded.
+    soname=$(objdump -p "$library_dir/libclsignal.so" | awk '$1 == "SONAME" { print $2 }')
+    test -s "$source_dir/tests/fixtures/layouts/$soname.txt"
 
     # Nothing of OpenCL or of the private dependencies shows in the headers or among the symbols.
     if c++ -std=c++20 -E -dM -Iprefix/include prefix/include/clsignal/clsignal.hpp | grep -E '^#define (CL|FMT)_' ||
