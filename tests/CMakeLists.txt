@@ -1,6 +1,7 @@
 find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include("${doctest_DIR}/doctest.cmake")
+include(labels.cmake)
 
 add_library(clsignal_faulty_driver MODULE runtime/faulty_driver.cpp)
 target_compile_features(clsignal_faulty_driver PRIVATE cxx_std_20)
@@ -23,7 +24,8 @@ target_include_directories(clsignal_tests PRIVATE .)
 target_compile_definitions(clsignal_tests PRIVATE
   FAULTY_DRIVER="$<TARGET_FILE:clsignal_faulty_driver>"
   FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
-  LOCALE_DIR="${locale_dir}")
+  LOCALE_DIR="${locale_dir}"
+  TEST_TURNS=${test_turns})
 add_dependencies(clsignal_tests clsignal_faulty_driver clsignal_tool clsignal_bench)
 
 clsignal_command(clsignal_test_programs clsignal-test-programs SOURCES portability/programs.cpp LIBRARIES clsignal_objects)
@@ -34,57 +36,66 @@ clsignal_command(clsignal_test_interop clsignal-test-interop
   SOURCES interop/application.cpp LIBRARIES clsignal_objects doctest::doctest)
 
 doctest_discover_tests(clsignal_tests PROPERTIES SKIP_REGULAR_EXPRESSION "MESSAGE: skipped")
+file(GENERATE OUTPUT label_cases.cmake CONTENT "include([[${CMAKE_CURRENT_SOURCE_DIR}/labels.cmake]])
+label_doctest_cases([[$<TARGET_FILE:clsignal_tests>]])\n")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/label_cases.cmake")
 add_test(NAME interop COMMAND clsignal_test_interop)
 
 include(sanitized.cmake)
 
 set(portability "${CMAKE_CURRENT_SOURCE_DIR}/portability")
 add_test(NAME "oclgrind: small cases"
-         COMMAND bash "${portability}/runtime.sh" oclgrind $<TARGET_FILE:clsignal_tests> --test-case=simulated:*)
+         COMMAND bash "${portability}/runtime.sh" oclgrind $<TARGET_FILE:clsignal_tests> --test-suite=*simulated*)
 set_tests_properties("oclgrind: small cases" PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 add_test(NAME "oclgrind: traffic" COMMAND bash "${portability}/traffic.sh" $<TARGET_FILE:clsignal_test_traffic>)
-# `./dev test` leaves out the names that begin with "runtimes" unless it is given --runtimes, and those that begin with
-# "wide" unless it is given --all. So it does the "simulated" ones, but for their run under Oclgrind.
+
+# Adds a test that runs a command on another runtime. Only `./dev test --runtimes` runs a test with this label.
+function(test_on runtime name)
+  add_test(NAME "${name}" COMMAND bash "${portability}/runtime.sh" ${runtime} ${ARGN})
+  label_test("${name}" runtimes)
+endfunction()
 foreach(runtime pocl-7 intel oclgrind)
-  add_test(NAME "runtimes: selftest on ${runtime}"
-           COMMAND bash "${portability}/runtime.sh" ${runtime} $<TARGET_FILE:clsignal_tool> selftest)
+  test_on(${runtime} "selftest on ${runtime}" $<TARGET_FILE:clsignal_tool> selftest)
 endforeach()
-function(selftest_in_part tier runtime family only)
-  add_test(NAME "${tier}: selftest of ${family} on ${runtime}, for '${only}'"
-           COMMAND bash "${portability}/runtime.sh" ${runtime} env CLSIGNAL_KERNELS=${family}
-                   $<TARGET_FILE:clsignal_tool> selftest --only "${only}")
+function(selftest_in_part runtime family only)
+  test_on(${runtime} "selftest of ${family} on ${runtime}, for '${only}'"
+          env CLSIGNAL_KERNELS=${family} $<TARGET_FILE:clsignal_tool> selftest --only "${only}")
 endfunction()
 # `lanes` kernels have groups of one, and so are the same on the small device.
-selftest_in_part(runtimes small-pocl group ":")
-selftest_in_part(runtimes small-pocl lanes "45 complex taps")
+selftest_in_part(small-pocl group ":")
+selftest_in_part(small-pocl lanes "45 complex taps")
 # rusticl takes twenty seconds to compile a transform, so it gets only some of those.
-selftest_in_part(runtimes rusticl group "45 complex taps")
-selftest_in_part(runtimes rusticl lanes "ci8 to cf32")
-selftest_in_part(runtimes rusticl lanes "down-convert")
-selftest_in_part("runtimes, wide" rusticl lanes "45 complex taps")
-selftest_in_part("runtimes, wide" rusticl group ":")
-add_test(NAME "runtimes: long calls on rusticl"
-         COMMAND bash "${portability}/runtime.sh" rusticl $<TARGET_FILE:clsignal_tests> "--test-case=portability: a long call*")
+selftest_in_part(rusticl group "45 complex taps")
+selftest_in_part(rusticl lanes "ci8 to cf32")
+selftest_in_part(rusticl lanes "down-convert")
+selftest_in_part(rusticl lanes "45 complex taps")
+selftest_in_part(rusticl group ":")
+label_test("selftest of lanes on rusticl, for '45 complex taps'" runtimes wide)
+label_test("selftest of group on rusticl, for ':'" runtimes wide)
+test_on(rusticl "long calls on rusticl" $<TARGET_FILE:clsignal_tests> "--test-case=portability: a long call*")
 # Oclgrind runs a queue as it is flushed, so it cannot wait for a user event.
 foreach(runtime pocl-7 intel rusticl)
-  add_test(NAME "runtimes: interop on ${runtime}"
-           COMMAND bash "${portability}/runtime.sh" ${runtime} $<TARGET_FILE:clsignal_test_interop>)
+  test_on(${runtime} "interop on ${runtime}" $<TARGET_FILE:clsignal_test_interop>)
 endforeach()
 foreach(gpu sm_90 gfx906)
-  add_test(NAME "runtimes: compiling for ${gpu}"
+  add_test(NAME "compiling for ${gpu}"
            COMMAND bash "${portability}/gpu_compilers.sh" ${gpu} $<TARGET_FILE:clsignal_test_programs>)
+  label_test("compiling for ${gpu}" runtimes)
 endforeach()
 
 set(check_package bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh")
 add_test(NAME "package: installed" COMMAND ${check_package} installed "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
-add_test(NAME "wide: package: fetched" COMMAND ${check_package} fetched "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+add_test(NAME "package: fetched" COMMAND ${check_package} fetched "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+label_test("package: fetched" wide)
 # The longest tests start first, so that no core is left idle at the end.
-set_tests_properties("package: installed" "runtimes: selftest on intel" "oclgrind: small cases" PROPERTIES COST 100)
+set_tests_properties("package: installed" "package: fetched" "selftest on intel" "oclgrind: small cases"
+                     "selftest of group on rusticl, for ':'" PROPERTIES COST 100)
 if(CLSIGNAL_COMPARE)
   set(briefly --sizes 64 --samples 16384 --rounds 1)
   add_test(NAME "compare: rivals are right" COMMAND clsignal_compare fir-short ldpc ${briefly})
-  add_test(NAME "wide: compare: every rival is right"
+  add_test(NAME "compare: every rival is right"
            COMMAND clsignal_compare fft-short fft-real down-convert resample channelize welch ${briefly})
-  set_tests_properties("compare: rivals are right" "wide: compare: every rival is right"
+  label_test("compare: every rival is right" wide)
+  set_tests_properties("compare: rivals are right" "compare: every rival is right"
                        PROPERTIES FAIL_REGULAR_EXPRESSION "WRONG|FAILED")
 endif()

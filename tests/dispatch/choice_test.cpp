@@ -24,7 +24,7 @@ std::string ranked(std::size_t device, const dispatch::Constraints& constraints)
     return names;
 }
 
-TEST_CASE("dispatch: the device orders the families, and forcing narrows the candidates") {
+TEST_CASE("dispatch: the device orders the families, and forcing narrows the candidates" * tag::asan) {
     CHECK(ranked(1, {}) == "fast/lanes slow/lanes fast/group ");
     CHECK(ranked(4, {}) == "fast/group fast/lanes slow/lanes ");
     CHECK(ranked(1, {.method = "fast"}) == "fast/lanes fast/group ");
@@ -33,7 +33,7 @@ TEST_CASE("dispatch: the device orders the families, and forcing narrows the can
     CHECK(ranked(1, {.method = "slow", .family = KernelFamily::group}).empty());
 }
 
-TEST_CASE("dispatch: a candidate that does not build is passed over, and the description says so") {
+TEST_CASE("dispatch: a candidate that does not build is passed over, and the description says so" * tag::asan) {
     const Context context = open_device();
     runtime::Engine& engine = *detail::Access::engine(context);
     const dispatch::Task task{.description = "a problem", .offers = [](auto&&...) { return made_up_offers(); }};
@@ -51,7 +51,7 @@ TEST_CASE("dispatch: a candidate that does not build is passed over, and the des
     });
 }
 
-TEST_CASE("dispatch: once a kernel has refused its group, no larger one of that strategy is built") {
+TEST_CASE("dispatch: once a kernel has refused its group, no larger one of that strategy is built" * tag::asan) {
     const dispatch::Task task = task_for(fir::strategies(), fir::Problem{.taps = 20});
     const Context context = open_device();
     runtime::Engine& engine = *detail::Access::engine(context);

@@ -4,7 +4,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("search: the fastest candidate that is right wins, and a wrong one is never timed") {
+TEST_CASE("search: the fastest candidate that is right wins, and a wrong one is never timed" * tag::asan) {
     const TuningFolder folder;
     FakeTask task{.times = {{2, 0.1}, {5, 0.5}, {6, 0.8}}, .wrong = {2}, .noise = 0.02};
     CHECK(task.plan(folder.open(Tuning::stored)) == 0);
@@ -21,7 +21,7 @@ TEST_CASE("search: the fastest candidate that is right wins, and a wrong one is 
     CHECK(task.plan(folder.open(Tuning::again)) == 1);
 }
 
-TEST_CASE("search: a gain within the noise does not replace the estimate") {
+TEST_CASE("search: a gain within the noise does not replace the estimate" * tag::asan) {
     const TuningFolder folder;
     const Context context = folder.open(Tuning::again);
     FakeTask task{.noise = 0.2};
@@ -33,14 +33,14 @@ TEST_CASE("search: a gain within the noise does not replace the estimate") {
     CHECK(FakeTask{.times = {{3, 0.6}}, .noise = 0.2}.plan(context) == 3);
 }
 
-TEST_CASE("search: an estimate that is wrong on this device is replaced") {
+TEST_CASE("search: an estimate that is wrong on this device is replaced" * tag::asan) {
     const TuningFolder folder;
     FakeTask task{.wrong = {0}};
     CHECK(task.plan(folder.open(Tuning::missing)) == 1);
     CHECK(contains(task.description, "the estimate's choice failed"));
 }
 
-TEST_CASE("search: after a crash it goes on, without the candidate that crashed") {
+TEST_CASE("search: after a crash it goes on, without the candidate that crashed" * tag::asan) {
     const TuningFolder folder;
     const Context context = folder.open(Tuning::missing);
     FakeTask task{.times = {{1, 0.9}, {3, 0.5}}, .crashing = {2}};
@@ -50,7 +50,7 @@ TEST_CASE("search: after a crash it goes on, without the candidate that crashed"
     CHECK(std::ranges::count(task.built, 2U) + std::ranges::count(task.built, 4U) == 0);
 }
 
-TEST_CASE("search: the estimate's own choice is given up only after two crashes") {
+TEST_CASE("search: the estimate's own choice is given up only after two crashes" * tag::asan) {
     const TuningFolder folder;
     const Context context = folder.open(Tuning::missing);
     FakeTask task{.crashing = {0}};
@@ -59,7 +59,7 @@ TEST_CASE("search: the estimate's own choice is given up only after two crashes"
     CHECK(task.plan(context) == 1);
 }
 
-TEST_CASE("search: it keeps to its budget, reports its progress, and can be stopped") {
+TEST_CASE("search: it keeps to its budget, reports its progress, and can be stopped" * tag::asan) {
     const TuningFolder folder;
     FakeTask task{.times = {{5, 0.5}}};
     CHECK(task.plan(folder.open(Tuning::again, "1.0", {.seconds = 1e-9})) == 0);
@@ -80,7 +80,7 @@ TEST_CASE("search: it keeps to its budget, reports its progress, and can be stop
     check_refused({"tuning.seconds is 0"}, [] { Context("", {.tuning = {.seconds = 0}}); });
 }
 
-TEST_CASE("search: forcing narrows it, and its record stays apart") {
+TEST_CASE("search: forcing narrows it, and its record stays apart" * tag::asan) {
     const TuningFolder folder;
     FakeTask task{.times = {{2, 0.7}, {5, 0.5}}};
     CHECK(task.plan(folder.open(Tuning::missing), {.method = "slow"}) == 2);

@@ -28,7 +28,7 @@ struct Tuned : TuningFolder {
     }
 };
 
-TEST_CASE("records: those of format 1 are found and followed, in the folder and as profiles") {
+TEST_CASE("records: those of format 1 are found and followed, in the folder and as profiles" * tag::asan) {
     const ScopedVariable variable("CLSIGNAL_TUNING_DIR", FIXTURES_DIR "/tuning");
     const Context context = open_device(KernelFamily::automatic, [](runtime::DeviceFacts& facts) {
         facts.device.name = "Example CPU";
@@ -52,7 +52,7 @@ TEST_CASE("records: those of format 1 are found and followed, in the folder and 
     CHECK(dispatch::Store("", context.device(), profiles).near(record.key).at(0).choice == record.choice);
 }
 
-TEST_CASE("records: the nearest one serves a problem within its reach") {
+TEST_CASE("records: the nearest one serves a problem within its reach" * tag::asan) {
     Tuned tuned;
     FakeTask other{.times = {{1, 0.5}}, .size = 300};
     CHECK(other.plan(tuned.context) == 0);
@@ -63,7 +63,7 @@ TEST_CASE("records: the nearest one serves a problem within its reach") {
     CHECK(contains(other.description, "as tuned for a fake of 300"));
 }
 
-TEST_CASE("records: under another driver they are verified before use") {
+TEST_CASE("records: under another driver they are verified before use" * tag::asan) {
     Tuned tuned;
     const Context updated = tuned.open(Tuning::stored, "2.0");
     CHECK_FALSE(tuning_records(updated).at(0).verified);
@@ -76,7 +76,7 @@ TEST_CASE("records: under another driver they are verified before use") {
     CHECK(tuned.task.built.empty());
 }
 
-TEST_CASE("records: they can name only what is on offer, for their own device and format") {
+TEST_CASE("records: they can name only what is on offer, for their own device and format" * tag::asan) {
     Tuned tuned;
     for (const auto& [from, to] : std::vector<std::array<std::string, 2>>{{R"("x": 5)", R"("x": 9)"},
                                                                           {R"("x": 5)", R"("x": 5, "y": 1)"},
@@ -94,7 +94,7 @@ TEST_CASE("records: they can name only what is on offer, for their own device an
     CHECK(tuned.task.plan(tuned.context) == 5);
 }
 
-TEST_CASE("records: a damaged one is skipped, costs no other, and is made again") {
+TEST_CASE("records: a damaged one is skipped, costs no other, and is made again" * tag::asan) {
     Tuned tuned;
     FakeTask other{.times = {{1, 0.5}}, .size = 1000};
     other.plan(tuned.open(Tuning::missing));
@@ -115,7 +115,7 @@ TEST_CASE("records: a damaged one is skipped, costs no other, and is made again"
     CHECK(tuned.workspace.text(tuned.file) == tuned.text);
 }
 
-TEST_CASE("records: a writer that is killed leaves the old file or the new") {
+TEST_CASE("records: a writer that is killed leaves the old file or the new" * tag::asan) {
     const Workspace workspace;
     const std::array contents{std::string(300'000, 'a'), std::string(200'000, 'b')};
     REQUIRE_FALSE(replace_file(workspace.path("record"), contents[0]));
@@ -133,7 +133,7 @@ TEST_CASE("records: a writer that is killed leaves the old file or the new") {
     }
 }
 
-TEST_CASE("records: their folder follows XDG, and tuning works without one") {
+TEST_CASE("records: their folder follows XDG, and tuning works without one" * tag::asan) {
     const ScopedVariable own("CLSIGNAL_TUNING_DIR", "");
     const ScopedVariable relative("XDG_DATA_HOME", "relative");
     const ScopedVariable read_only("HOME", "/proc");

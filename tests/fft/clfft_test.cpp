@@ -28,7 +28,7 @@ TEST_CASE("clfft: forcing it on what it cannot do is an error") {
 }
 
 #ifdef CLSIGNAL_HAVE_CLFFT
-TEST_CASE("wide: clfft: transforms") {
+TEST_CASE("clfft: transforms" * tag::wide) {
     const Context context = open_device(KernelFamily::clfft);
     CHECK(contains(check_fft(context, {SampleType::cf32, {256}}), "fft/clfft"));
     check_fft(context, {SampleType::cf64, {12, 20}});

@@ -82,7 +82,7 @@ TEST_CASE("fft: the four normalisations") {
     }
 }
 
-TEST_CASE("simulated: fft in place") {
+TEST_CASE("fft: in place" * tag::simulated) {
     for_each_family([](const Context& context) {
         const std::vector<cf32> samples = noise<cf32>(3 * 90, 1);
         Fft<cf32> fft(context, {.shape = {90}});
@@ -133,7 +133,7 @@ TEST_CASE("fft: a real inverse ignores what a real signal cannot have") {
     });
 }
 
-TEST_CASE("fft: strides and distances leave the gaps alone") {
+TEST_CASE("fft: strides and distances leave the gaps alone" * tag::asan) {
     for_each_family([](const Context& context) {
         // Three interleaved channels in; padded, transposed planes out.
         const std::vector<cf32> samples = noise<cf32>(3 * 10 * 24, 4);
@@ -196,7 +196,7 @@ TEST_CASE("fft: integer frames with a window, padding, a shift and a detector, i
          [](const Context& context) { check_spectrogram<double, double>(context, 30, 30, 15, Detect::power_db); }});
 }
 
-TEST_CASE("fft: a host call larger than one allocation is split, and its transforms keep their numbers") {
+TEST_CASE("fft: a host call larger than one allocation is split, and its transforms keep their numbers" * tag::asan) {
     const std::vector<cf32> samples = noise<cf32>(40'000 * 16, 8);
     Signal expected = reference_transform(widen(samples), {16});
     for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -219,7 +219,7 @@ TEST_CASE("fft: a host call larger than one allocation is split, and its transfo
     }
 }
 
-TEST_CASE("simulated: fft reads no further than its integers") {
+TEST_CASE("fft: it reads no further than its integers" * tag::simulated) {
     const std::vector<std::int16_t> samples = noise<std::int16_t>(2048, 6);
     for_each_family([&](const Context& context) {
         const Buffer<cf32> bins = context.allocate<cf32>(1025);
@@ -247,7 +247,7 @@ TEST_CASE("fft: decibels over the whole range of single precision") {
     });
 }
 
-TEST_CASE("wide: fft: the inverse undoes a shift in two dimensions") {
+TEST_CASE("fft: the inverse undoes a shift in two dimensions" * tag::wide) {
     for_each_family([](const Context& context) {
         const std::vector<cf32> samples = noise<cf32>(5 * 22, 7);
         const Signal plain = reference_transform(widen(samples), {5, 22});
@@ -264,7 +264,7 @@ TEST_CASE("wide: fft: the inverse undoes a shift in two dimensions") {
     });
 }
 
-TEST_CASE("fft: five threads plan and run at once") {
+TEST_CASE("fft: five threads plan and run at once" * tag::tsan) {
     const Context context = open_device();
     std::vector<Signal> bins(5);
     {

@@ -136,15 +136,10 @@ std::string check_fft(const Context& context, const FftCase& test) {
     return description;
 }
 
-void families_share(const std::vector<std::function<void(const Context&)>>& cases) {
+void families_share(const std::vector<std::function<void(const Context&)>>& cases, std::size_t one_in) {
     std::size_t family = 0;
     for_each_family([&](const Context& context) {
-        for (std::size_t i = 0; i < cases.size(); ++i) {
-            if (in_sample(i + family)) {
-                cases[i](context);
-            }
-        }
-        ++family;
+        for_sample({cases.size(), family++, one_in}, [&](std::size_t i) { cases[i](context); });
     });
 }
 

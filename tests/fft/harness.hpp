@@ -31,7 +31,7 @@ std::string check_fft(const Context& context, const FftCase& test);
 /// Runs `body` on a context of each family, the second with a small GPU's limits.
 void for_each_family(const std::function<void(const Context&)>& body);
 
-/// The families take turns at the cases, unless all are wanted in both.
-void families_share(const std::vector<std::function<void(const Context&)>>& cases);
+/// Runs a sample of the cases on each family. The families take different cases.
+void families_share(const std::vector<std::function<void(const Context&)>>& cases, std::size_t one_in = 2);
 
 }  // namespace clsignal::test

@@ -39,12 +39,13 @@ TEST_CASE("fft: large prime factors, and sizes that other libraries refused") {
 
 TEST_CASE("fft: a seeded sample of lengths") {
     Random random = seeded(3);
+    std::vector<std::function<void(const Context&)>> cases;
     for (const SampleType type : {SampleType::cf32, SampleType::cf64, f32, f64}) {
-        const std::vector lengths{between(random, 1, 600), between(random, 600, 5000)};
-        if (in_sample(type == SampleType::cf32 || type == f64 ? 0 : 1)) {
-            check_lengths(type, lengths);
+        for (const std::size_t length : {between(random, 1, 600), between(random, 600, 5000)}) {
+            cases.emplace_back([=](const Context& context) { check_fft(context, {type, {length}}); });
         }
     }
+    families_share(cases, 4);
 }
 
 TEST_CASE("fft: real lengths, odd and even") {
@@ -112,12 +113,10 @@ TEST_CASE("fft: vectors of 16 and of 64 bytes, and plain OpenCL C") {
             facts.vector_bytes = bytes;
             facts.compiler_extensions = bytes == 64;
         });
-        std::size_t turn = bytes / 64;
-        for (const std::size_t length : {20U, 37U, 769U, 720U, 256U}) {
-            if (in_sample(turn++)) {
-                check_fft(context, {length == 256 ? f64 : SampleType::cf32, {length}});
-            }
-        }
+        const std::vector<std::size_t> lengths{20, 37, 769, 720, 256};
+        for_sample({lengths.size(), bytes / 64}, [&](std::size_t i) {
+            check_fft(context, {lengths[i] == 256 ? f64 : SampleType::cf32, {lengths[i]}});
+        });
     }
 }
 
@@ -141,7 +140,7 @@ void check_tone(const Context& context, std::size_t size) {
     CHECK_MESSAGE(std::sqrt(difference) / static_cast<double>(size) <= error_bound({size}, false), fft.describe());
 }
 
-TEST_CASE("wide: fft: long transforms") {
+TEST_CASE("fft: long transforms" * tag::wide) {
     families_share({[](const Context& context) { check_tone(context, 1 << 23); },
                     [](const Context& context) { check_tone(context, 1'000'003); }});
     check_fft(open_device(), {SampleType::cf64, {1 << 19}, 1});
@@ -156,7 +155,7 @@ TEST_CASE("fft: scratch is at most twice the data") {
     }
 }
 
-TEST_CASE("simulated: fft") {
+TEST_CASE("fft: small cases" * tag::simulated) {
     for (const KernelFamily family : families) {
         const Context context = open_device(family, as_small_gpu);
         const dispatch::Parameters small = family == KernelFamily::lanes
@@ -174,7 +173,7 @@ TEST_CASE("simulated: fft") {
 
 // `./dev test --all` runs these, in shares so that they can run side by side. At each length one family makes a
 // complex transform and the other a real one, and they trade places and precisions as the length grows.
-TEST_CASE("exhaustive: every length to 512" * doctest::skip()) {
+TEST_CASE("fft: every length to 512" * tag::exhaustive) {
     const std::size_t share = std::stoul(runtime::environment("SHARE"));
     const std::size_t shares = std::stoul(runtime::environment("SHARES"));
     const std::array contexts{open_device(KernelFamily::lanes), open_device(KernelFamily::group, as_small_gpu)};
@@ -187,7 +186,7 @@ TEST_CASE("exhaustive: every length to 512" * doctest::skip()) {
     }
 }
 
-TEST_CASE("exhaustive: 2^27 points" * doctest::skip()) {
+TEST_CASE("fft: 2^27 points" * tag::exhaustive) {
     if (runtime::environment("SHARE") == "0") {
         for_each_family([](const Context& context) { check_tone(context, 1 << 27); });
     }

@@ -9,7 +9,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("simulated: load and store see each element's index, transform and data") {
+TEST_CASE("fft: load and store see each element's index, transform and data" * tag::simulated) {
     for_each_family([](const Context& context) {
         for (const Shape& shape : {Shape{100}, Shape{4, 25}}) {
             const std::vector<float> data = noise<float>(101, 1);

@@ -50,7 +50,7 @@ TEST_CASE("fir: input shorter than the filter") {
     });
 }
 
-TEST_CASE("fir: new taps keep the history") {
+TEST_CASE("fir: new taps keep the history" * tag::asan) {
     for_each_method([](const Context& context, FirMethod method) {
         Fir<float> fir(context, {1, 0}, {.method = method});
         check_near(process(fir, {1, 2}), {1, 2});
@@ -127,7 +127,7 @@ TEST_CASE("fir: integers are scaled, and the zero point can be set") {
     check_near(process(bytes, {{0, 255}}), {{-127.39, 127.61}});
 }
 
-TEST_CASE("simulated: fir reads no further than its integers") {
+TEST_CASE("fir: it reads no further than its integers" * tag::simulated) {
     const std::vector<std::int16_t> input = noise<std::int16_t>(2048, 4);
     for_each_method([&](const Context& context, FirMethod method) {
         Fir<std::int16_t> fir(context, {1}, {.method = method, .block_size = 2048});
@@ -157,7 +157,7 @@ TEST_CASE("fir: calls do not compile, and operators share programs") {
     CHECK(engine.programs_built() == 1);
 }
 
-TEST_CASE("fir: five threads plan and run at once") {
+TEST_CASE("fir: five threads plan and run at once" * tag::tsan) {
     const Context context = open_device();
     std::vector<Signal> outputs(5);
     {

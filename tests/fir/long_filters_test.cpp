@@ -52,14 +52,14 @@ TEST_CASE("fir: the longest filter runs directly without decimation") {
     }
 }
 
-TEST_CASE("wide: fir: sums of many partial sums") {
+TEST_CASE("fir: sums of many partial sums" * tag::wide) {
     const Context context = open_device();
     for (const char* strategy : {"direct/lanes", "direct-dot/lanes", "direct/group"}) {
         check_stream(context, {fir_problem(SampleType::f32, 9001, false), strategy, {}, 10'000});
     }
 }
 
-TEST_CASE("wide: the longest filter in segments beyond local memory") {
+TEST_CASE("fir: the longest filter in segments beyond local memory" * tag::wide) {
     check_longest(open_device(KernelFamily::group, as_small_gpu), FirMethod::automatic, 1);
 }
 

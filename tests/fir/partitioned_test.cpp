@@ -5,7 +5,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("fir: partitions, in channels and banks, with a ring that wraps") {
+TEST_CASE("fir: partitions, in channels and banks, with a ring that wraps" * tag::asan) {
     const Context context = open_device(KernelFamily::automatic, as_small_gpu);
     fir::Problem bank = fir_problem(SampleType::i16, 700, true, 3);
     bank.channels = bank.filters = 2;
@@ -30,7 +30,7 @@ TEST_CASE("fir: short blocks under many taps are partitioned, and the last parti
     }
 }
 
-TEST_CASE("fir: new taps fade in, also in the middle of another fade") {
+TEST_CASE("fir: new taps fade in, also in the middle of another fade" * tag::asan) {
     const std::vector<float> input = noise<float>(2000, 1);
     const std::array taps{noise<float>(200, 2), noise<float>(200, 3), noise<float>(90, 4)};
     std::array<Signal, 3> whole;

@@ -1,6 +1,8 @@
 // Every strategy against the definition.
 #include "fir/strategies.hpp"
 
+#include <set>
+
 #include "fir/harness.hpp"
 #include "runtime/access.hpp"
 
@@ -16,20 +18,25 @@ fir::Problem with_streams(fir::Problem problem, std::size_t channels, Layout lay
     return problem;
 }
 
-// Runs each problem on every strategy that takes it. Those of several programs share their ends with one of a single
-// program, and so only take the last problem.
-void check_everywhere(const Context& context, const std::vector<fir::Problem>& problems, std::size_t frames = 6000) {
+using Names = std::set<std::string_view>;
+
+constexpr std::string_view only_decimating = "overlap-save-decimating/lanes";
+
+// Runs each strategy on a sample of the problems that it takes. Only the strategies in `inapplicable` may take none.
+void check_everywhere(const Context& context, const std::vector<fir::Problem>& problems, const Names& inapplicable = {},
+                      std::size_t frames = 6000) {
     const runtime::DeviceFacts& facts = detail::Access::engine(context)->facts();
-    std::size_t first_turn = problems.front().taps;
+    std::size_t row = 0;
     for (const fir::Strategy& strategy : fir::strategies()) {
-        std::size_t turn = first_turn++;
-        for (const fir::Problem& problem : problems) {
-            const bool wanted = in_sample(turn++, std::min<std::size_t>(problems.size(), 3));
-            const bool several =
-                strategy.method == fir::partitioned_method || strategy.name == "overlap-save-long/group";
-            if (wanted && !strategy.candidates(problem, facts).empty() && (!several || &problem == &problems.back())) {
-                check_stream(context, {.problem = problem, .strategy = std::string(strategy.name), .frames = frames});
-            }
+        const std::string name(strategy.name);
+        std::vector<fir::Problem> taken;
+        std::ranges::copy_if(problems, std::back_inserter(taken),
+                             [&](const fir::Problem& problem) { return !strategy.candidates(problem, facts).empty(); });
+        CHECK_MESSAGE(taken.empty() == inapplicable.contains(name), name, " takes ", taken.size(), " of the problems");
+        if (!taken.empty()) {
+            for_sample({.cases = taken.size(), .index = row++, .one_in = 4}, [&](std::size_t i) {
+                check_stream(context, {.problem = taken[i], .strategy = name, .frames = frames});
+            });
         }
     }
 }
@@ -39,21 +46,27 @@ void use_vectors_of(std::size_t bytes, runtime::DeviceFacts& facts) { facts.vect
 TEST_CASE("fir: floating-point input under real and complex taps") {
     check_everywhere(open_device(),
                      {fir_problem(f32, 37, false), fir_problem(f32, 20, true), fir_problem(SampleType::cf32, 1, false),
-                      fir_problem(SampleType::cf32, 300, true)});
+                      fir_problem(SampleType::cf32, 300, true)},
+                     {only_decimating});
 }
 
 TEST_CASE("fir: integer input") {
-    check_everywhere(open_device(), {fir_problem(i16, 64, false), fir_problem(SampleType::ci16, 33, true),
-                                     fir_problem(SampleType::ci8, 7, false), fir_problem(SampleType::cu8, 171, false)});
+    check_everywhere(open_device(),
+                     {fir_problem(i16, 64, false), fir_problem(SampleType::ci16, 33, true),
+                      fir_problem(SampleType::ci8, 7, false), fir_problem(SampleType::cu8, 171, false)},
+                     {only_decimating});
 }
 
 TEST_CASE("fir: double precision") {
-    check_everywhere(open_device(), {fir_problem(f64, 45, false), fir_problem(SampleType::cf64, 130, true)});
+    check_everywhere(open_device(), {fir_problem(f64, 45, false), fir_problem(SampleType::cf64, 130, true)},
+                     {only_decimating});
 }
 
 TEST_CASE("fir: decimation below and above the tap count") {
-    check_everywhere(open_device(), {fir_problem(SampleType::cf32, 65, true, 3), fir_problem(f32, 700, false, 2),
-                                     fir_problem(SampleType::ci16, 128, false, 16), fir_problem(i16, 9, true, 101)});
+    check_everywhere(open_device(),
+                     {fir_problem(SampleType::cf32, 65, true, 3), fir_problem(f32, 700, false, 2),
+                      fir_problem(SampleType::ci16, 128, false, 16), fir_problem(i16, 9, true, 101)},
+                     {"direct/lanes"});
 }
 
 TEST_CASE("fir: several channels") {
@@ -64,21 +77,21 @@ TEST_CASE("fir: several channels") {
 }
 
 TEST_CASE("fir: banks") {
-    check_everywhere(open_device(), {with_streams(fir_problem(SampleType::cf32, 100, true), 1, Layout::planar, 3),
-                                     with_streams(fir_problem(f32, 31, false), 2, Layout::planar, 2),
-                                     with_streams(fir_problem(i16, 60, true, 4), 2, Layout::interleaved, 4)});
+    check_everywhere(open_device(),
+                     {with_streams(fir_problem(SampleType::cf32, 100, true), 1, Layout::planar, 3),
+                      with_streams(fir_problem(f32, 31, false), 2, Layout::planar, 2),
+                      with_streams(fir_problem(i16, 60, true, 4), 2, Layout::interleaved, 4)},
+                     {"direct/lanes", "direct-dot/lanes", "direct/group", only_decimating});
 }
 
-TEST_CASE("wide: fir: vectors of 16 and of 64 bytes") {
+TEST_CASE("fir: vectors of 16 and of 64 bytes" * tag::wide) {
     for (const std::size_t bytes : {16U, 64U}) {
         const Context context = open_device(KernelFamily::lanes, std::bind_front(use_vectors_of, bytes));
+        const std::array problems{fir_problem(f64, 22, bytes == 64), fir_problem(SampleType::ci16, 75, true)};
         for (const char* strategy : {"direct/lanes", "direct-dot/lanes", "overlap-save/lanes"}) {
-            if (in_sample(bytes / 64 + 1)) {
-                check_stream(context, {fir_problem(SampleType::ci16, 75, true), strategy});
-            }
-            if (in_sample(bytes / 64)) {
-                check_stream(context, {fir_problem(f64, 22, bytes == 64), strategy});
-            }
+            for_sample({problems.size(), bytes / 64}, [&](std::size_t i) {
+                check_stream(context, {problems.at(i), strategy});
+            });
         }
     }
 }
@@ -86,7 +99,7 @@ TEST_CASE("wide: fir: vectors of 16 and of 64 bytes") {
 TEST_CASE("fir: plain OpenCL C gives the same stream") {
     const Context context =
         open_device(KernelFamily::automatic, [](runtime::DeviceFacts& facts) { facts.compiler_extensions = false; });
-    check_everywhere(context, {fir_problem(SampleType::cu8, 41, true)});
+    check_everywhere(context, {fir_problem(SampleType::cu8, 41, true)}, {only_decimating});
 }
 
 TEST_CASE("fir: lanes transforms with every radix and kind of pass") {
@@ -99,7 +112,7 @@ TEST_CASE("fir: lanes transforms with every radix and kind of pass") {
     }
 }
 
-TEST_CASE("wide: fir: group transforms up to the limit of local memory") {
+TEST_CASE("fir: group transforms up to the limit of local memory" * tag::wide) {
     const Context context = open_device(KernelFamily::automatic, as_small_gpu);
     for (const auto& [size, points] : {std::pair(32U, 8U), {512U, 8U}, {2048U, 16U}, {4096U, 16U}, {1024U, 32U}}) {
         check_stream(context, {fir_problem(SampleType::cf32, 32, true),
@@ -118,13 +131,13 @@ TEST_CASE("fir: other shapes of the direct kernels") {
 }
 
 // Small enough for Oclgrind, which also runs them.
-TEST_CASE("simulated: fir") {
+TEST_CASE("fir: small cases" * tag::simulated) {
     const Context context = open_device(KernelFamily::automatic, as_small_gpu);
     fir::Problem bank = with_streams(fir_problem(f32, 12, false), 2, Layout::planar, 2);
     fir::Problem decimating = with_streams(fir_problem(i16, 11, true, 3), 2, Layout::interleaved);
     fir::Problem plain = fir_problem(SampleType::cf32, 9, true);
     bank.block_size = decimating.block_size = plain.block_size = 100;
-    check_everywhere(context, {plain, decimating, bank}, 400);
+    check_everywhere(context, {plain, decimating, bank}, {}, 400);
     check_stream(context, {plain, "overlap-save/lanes", {{"fft_size", 256}, {"radix", 4}}, 1500});
     check_stream(context, {plain, "overlap-save/group", {{"fft_size", 4096}}, 12});
     check_stream(context, {fir_problem(f32, 300, false), "direct/group", {{"items", 16}, {"run", 3}}, 60});

@@ -6,7 +6,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("fuzz: the corpus is taken or refused, whole and cut anywhere") {
+TEST_CASE("fuzz: the corpus is taken or refused, whole and cut anywhere" * tag::asan) {
     const auto files = files_in(FIXTURES_DIR "/fuzz");
     REQUIRE(files.size() >= 4);
     for (const std::filesystem::path& path : files) {

@@ -1,4 +1,5 @@
 // Every multirate strategy against the definition.
+#include <map>
 #include <set>
 
 #include "multirate/operators.hpp"
@@ -49,11 +50,11 @@ void check_strategy(const Context& context, const multirate::Problem& problem, c
     }
 }
 
+// Runs each strategy on a sample of the problems that it takes. Each of the `expected` ones must take a problem.
 void check_strategies(const Context& context, const std::vector<multirate::Problem>& problems,
-                      std::size_t frames = 9000) {
-    std::size_t first_turn = 0;
+                      const std::set<std::string>& expected, std::size_t frames = 9000) {
+    std::map<std::string, std::vector<multirate::Problem>> taken;
     for (multirate::Problem problem : problems) {
-        std::size_t turn = first_turn++;
         problem.block_size = frames / 4;
         std::set<std::string> names;
         for (const dispatch::Offer& offer :
@@ -62,10 +63,17 @@ void check_strategies(const Context& context, const std::vector<multirate::Probl
         }
         CHECK(names.size() >= 2);
         for (const std::string& name : names) {
-            if (in_sample(turn++) || problems.size() == 1) {
-                check_strategy(context, problem, {.strategy = name}, frames);
-            }
+            taken[name].push_back(problem);
         }
+    }
+    for (const std::string& name : expected) {
+        CHECK_MESSAGE(taken.contains(name), name, " takes none of the problems");
+    }
+    std::size_t row = 0;
+    for (const auto& strategy : taken) {
+        for_sample({strategy.second.size(), row++}, [&](std::size_t i) {
+            check_strategy(context, strategy.second[i], {.strategy = strategy.first}, frames);
+        });
     }
 }
 
@@ -75,7 +83,8 @@ TEST_CASE("multirate: resamplers") {
                      {{.input = cf32, .taps = 3201, .up = 160, .down = 147, .advance = 1600},
                       {.input = i16, .taps = 41, .up = 4, .down = 6, .channels = 2},
                       {.input = f64, .taps = 3, .up = 7, .down = 2, .channels = 2, .layout = Layout::planar},
-                      {.input = ci8, .taps = 5000, .up = 2, .down = 501}});
+                      {.input = ci8, .taps = 5000, .up = 2, .down = 501}},
+                     {"bands/lanes", "dots/lanes", "polyphase/group"});
 }
 
 TEST_CASE("multirate: down-converters") {
@@ -85,7 +94,8 @@ TEST_CASE("multirate: down-converters") {
                      {{.kind = kind, .input = ci16, .taps = 128, .down = 16},
                       {.kind = kind, .input = f32, .taps = 33, .down = 3, .branches = 3, .channels = 2},
                       {.kind = kind, .input = cu8, .taps = 6000, .down = 1000, .branches = 2, .layout = Layout::planar},
-                      {.kind = kind, .input = cf64, .taps = 9, .down = 1}});
+                      {.kind = kind, .input = cf64, .taps = 9, .down = 1}},
+                     {"dots/lanes", "polyphase/group"});
 }
 
 TEST_CASE("multirate: channelizers") {
@@ -94,7 +104,8 @@ TEST_CASE("multirate: channelizers") {
     check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
                      {{.kind = kind, .input = cf32, .taps = 768, .down = 64, .branches = 64},
                       {.kind = kind, .input = i16, .taps = 100, .down = 11, .branches = 19, .layout = Layout::planar},
-                      {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 4}});
+                      {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 4}},
+                     {"bank/lanes", "bank/group"});
 }
 
 TEST_CASE("multirate: vectors of 64 bytes") {
@@ -134,7 +145,7 @@ TEST_CASE("multirate: integer input, and designed taps") {
                          upfirdn(widen(input), widen(resampling_taps<double>(3, 2)), 3, 2, 30)) <= 2e-6);
 }
 
-TEST_CASE("multirate: retuning keeps the phase and the history, and a reset starts from zero") {
+TEST_CASE("multirate: retuning keeps the phase and the history, and a reset starts from zero" * tag::asan) {
     const std::vector<cf32> input = noise<cf32>(3000, 2);
     const std::vector<float> taps = noise<float>(40, 3);
     Signal mixed = widen(input);
@@ -160,7 +171,7 @@ TEST_CASE("multirate: retuning keeps the phase and the history, and a reset star
     }
 }
 
-TEST_CASE("multirate: what is past a limit is refused before anything is built") {
+TEST_CASE("multirate: what is past a limit is refused before anything is built" * tag::asan) {
     const Context context = open_device();
     check_refused({"up is 65537"}, [&] { Resampler<float>(context, {.up = 65'537}); });
     check_refused({"down is 0"}, [&] { Resampler<float>(context, {1}, {.down = 0}); });
@@ -174,7 +185,7 @@ TEST_CASE("multirate: what is past a limit is refused before anything is built")
     CHECK(detail::Access::engine(context)->programs_built() == 0);
 }
 
-TEST_CASE("exhaustive: the phase after 2^32 real samples" * doctest::skip()) {
+TEST_CASE("multirate: the phase after 2^32 real samples" * tag::exhaustive) {
     constexpr std::size_t block = 1 << 24;
     constexpr double frequency = 0.123456789;
     const std::vector<ci16> input = noise<ci16>(block, 1);

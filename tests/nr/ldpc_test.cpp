@@ -94,7 +94,7 @@ TEST_CASE("ldpc: every code satisfies its parity checks, and corrects errors") {
     }
 }
 
-TEST_CASE("wide: ldpc: every layout gives the same bits and iterations, for failed blocks too") {
+TEST_CASE("ldpc: every layout gives the same bits and iterations, for failed blocks too" * tag::wide) {
     const std::array contexts{
         open_device(KernelFamily::lanes), open_device(KernelFamily::group),
         open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.vector_bytes = 64; }),
@@ -146,7 +146,7 @@ TEST_CASE("ldpc: silence does not converge, and does not hold up its neighbours"
     }
 }
 
-TEST_CASE("ldpc: a wrong code or length is refused by name") {
+TEST_CASE("ldpc: a wrong code or length is refused by name" * tag::asan) {
     const Context context = open_device();
     check_refused({"lifting_size is 17", "384"}, [&] { nr::LdpcEncoder(context, {1, 17}); });
     check_refused({"base_graph is 3"}, [&] { nr::LdpcDecoder(context, {3, 16}); });

@@ -141,7 +141,7 @@ TEST_CASE("ofdm: every spacing follows the definition, across a subframe's end")
     check_ofdm(open_device(KernelFamily::group), {30, 6, 128, 3502.801e6}, 13, 17);
 }
 
-TEST_CASE("ofdm and qam: a wrong carrier, modulation or length is refused by name") {
+TEST_CASE("ofdm and qam: a wrong carrier, modulation or length is refused by name" * tag::asan) {
     const Context context = open_device();
     check_refused({"spacing_khz is 120"}, [&] { nr::OfdmModulator(context, {120, 6}); });
     check_refused({"resource_blocks is 0"}, [&] { nr::OfdmModulator(context, {}); });
@@ -156,7 +156,7 @@ TEST_CASE("ofdm and qam: a wrong carrier, modulation or length is refused by nam
     check_refused({"noise_variance is 0"}, [&] { nr::Mapper(context, 2).demap(room, soft_bits, 0); });
 }
 
-TEST_CASE("simulated: ofdm") {
+TEST_CASE("ofdm: small cases" * tag::simulated) {
     for (const KernelFamily family : families) {
         check_ofdm(open_device(family), {15, 6, 128, 806e6}, 6, 2);
     }

@@ -72,7 +72,7 @@ TEST_CASE("pdsch: 64-QAM survives echoes across the prefix and a Doppler shift")
     CHECK(std::abs(result.snr_db - 20) < 1);
 }
 
-TEST_CASE("pdsch: retransmissions combine, and nothing passes for a slot that is not there") {
+TEST_CASE("pdsch: retransmissions combine, and nothing passes for a slot that is not there" * tag::asan) {
     const Context context = open_device();
     Hop hop(context, {15, 52, 1024}, {.mcs = nr::mcs(16)});
     nr::SoftBuffer combined(context, hop.receiver.format());
@@ -87,7 +87,7 @@ TEST_CASE("pdsch: retransmissions combine, and nothing passes for a slot that is
     CHECK(hop.receiver.receive(hop.sent({}, 30), hop.received).crc_ok);
 }
 
-TEST_CASE("pdsch: a wrong allocation or length is refused by name") {
+TEST_CASE("pdsch: a wrong allocation or length is refused by name" * tag::asan) {
     const Context context = open_device();
     const auto refuses = [&](const std::string& cause, const nr::PdschConfig& config) {
         check_refused({cause}, [&] { nr::PdschReceiver(context, {15, 10, 128}, config); });

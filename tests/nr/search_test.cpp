@@ -104,7 +104,7 @@ TEST_CASE("cell search: a rate or an offset that does not hold the block is refu
     check_refused({"spacing_khz is 20"}, [&] { nr::CellSearch(context, {7.68e6, 20}); });
 }
 
-TEST_CASE("tool: nr search lists the cells of a recording") {
+TEST_CASE("tool: nr search lists the cells of a recording" * tag::asan) {
     const Workspace workspace;
     Random random = seeded(3);
     std::vector<cu8> bytes;

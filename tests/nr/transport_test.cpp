@@ -3,7 +3,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("transport: the CRCs have their check values") {
+TEST_CASE("transport: the CRCs have their check values" * tag::asan) {
     const Packed digits{'1', '2', '3', '4', '5', '6', '7', '8', '9'};
     for (const KernelFamily family : families) {
         const Context context = open_device(family);
@@ -61,7 +61,7 @@ TEST_CASE("transport: seeded blocks come back, at odd offsets on the device") {
     }
 }
 
-TEST_CASE("transport: transmissions that fail alone succeed together") {
+TEST_CASE("transport: transmissions that fail alone succeed together" * tag::asan) {
     for (const KernelFamily family : families) {
         const Context context = open_device(family);
         const nr::TransportFormat format{16'824, 0.8, 20'000};
@@ -84,7 +84,7 @@ TEST_CASE("transport: transmissions that fail alone succeed together") {
     }
 }
 
-TEST_CASE("transport: input without information is no success") {
+TEST_CASE("transport: input without information is no success" * tag::asan) {
     const Context context = open_device();
     for (const nr::TransportFormat format : {nr::TransportFormat{24, 0.1}, {672, 0.4}, {16'824, 0.8}}) {
         const nr::Transmission transmission{2, 1, 4 * format.payload_bits + 100};
@@ -104,7 +104,7 @@ TEST_CASE("transport: input without information is no success") {
     }
 }
 
-TEST_CASE("transport: a wrong format, transmission or length is refused by name") {
+TEST_CASE("transport: a wrong format, transmission or length is refused by name" * tag::asan) {
     const Context context = open_device();
     check_refused({"payload_bits is 100"}, [&] { nr::TransportEncoder(context, {100, 0.5}); });
     check_refused({"code_rate"}, [&] { nr::TransportEncoder(context, {96, 1.5}); });

@@ -9,7 +9,7 @@ std::size_t kernels_in(const std::string& description) {
     return static_cast<std::size_t>(std::ranges::count(description, '\n')) + 1;
 }
 
-TEST_CASE("pipeline: fused equals unfused, and both the definition") {
+TEST_CASE("pipeline: fused equals unfused, and both the definition" * tag::asan) {
     const std::vector<ci16> input = noise<ci16>(5000, 1);
     const std::vector<float> taps = noise<float>(33, 2);
     const std::vector<float> window = noise<float>(32, 3);
@@ -32,7 +32,7 @@ TEST_CASE("pipeline: fused equals unfused, and both the definition") {
     });
 }
 
-TEST_CASE("pipeline: channels pass through later steps, under random chunking, with every tail") {
+TEST_CASE("pipeline: channels pass through later steps, under random chunking, with every tail" * tag::asan) {
     const Context context = open_device();
     const std::vector<float> taps = noise<float>(24, 1);
     auto pipeline = chain<cu8>(context)
@@ -50,7 +50,7 @@ TEST_CASE("pipeline: channels pass through later steps, under random chunking, w
     CHECK(relative_error(run.outputs.at(3), expected) <= 2e-6);
 }
 
-TEST_CASE("pipeline: the user's function sees each sample's number and its own data") {
+TEST_CASE("pipeline: the user's function sees each sample's number and its own data" * tag::asan) {
     for_each_family([](const Context& context) {
         const std::string source =
             "float2 map(float2 x, ulong n, global const float* data) { return (float2)(x.y * data[1] + n, 7); }";
@@ -63,7 +63,7 @@ TEST_CASE("pipeline: the user's function sees each sample's number and its own d
     });
 }
 
-TEST_CASE("pipeline: a detector fuses into a channelizer, and a shift into a down-converter") {
+TEST_CASE("pipeline: a detector fuses into a channelizer, and a shift into a down-converter" * tag::asan) {
     const std::vector<cf32> input = noise<cf32>(400, 1);
     const auto steps = chain<cf32>(open_device())
                            .shift(0.3)
@@ -78,7 +78,7 @@ TEST_CASE("pipeline: a detector fuses into a channelizer, and a shift into a dow
     CHECK(relative_error(run_whole(fused, input), run_whole(apart, input)) <= 2e-6);
 }
 
-TEST_CASE("pipeline: a wrong chain is refused when it is built") {
+TEST_CASE("pipeline: a wrong chain is refused when it is built" * tag::asan) {
     const auto start = chain<cf32>(open_device(), {.channels = 2});
     check_refused({"one channel", "2 channels"}, [&] { start.fft(8).build(); });
     check_refused({"come from the chain"}, [&] { start.filter({1}, {.layout = Layout::planar}).build(); });

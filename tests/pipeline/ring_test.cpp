@@ -7,7 +7,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("ring: the stream comes out whole, and nothing is built or allocated on the way") {
+TEST_CASE("ring: the stream comes out whole, and nothing is built or allocated on the way" * tag::asan * tag::tsan) {
     const std::vector<float> input = noise<float>(50'000, 1);
     for (const bool shared : {true, false}) {
         const Context context = open_device(
@@ -33,7 +33,7 @@ TEST_CASE("ring: the stream comes out whole, and nothing is built or allocated o
     }
 }
 
-TEST_CASE("ring: a slow sink holds the source back, and its exception reaches the source") {
+TEST_CASE("ring: a slow sink holds the source back, and its exception reaches the source" * tag::asan * tag::tsan) {
     Fir<float> fir(open_device(), {1, -1}, {.block_size = 16});
     std::promise<void> release;
     Ring ring(fir,
@@ -54,7 +54,8 @@ TEST_CASE("ring: a slow sink holds the source back, and its exception reaches th
     CHECK_THROWS_AS(ring.flush(), std::overflow_error);
 }
 
-TEST_CASE("ring: a tail may be longer than a block, and it may be destroyed with blocks in flight") {
+TEST_CASE("ring: a tail may be longer than a block, and it may be destroyed with blocks in flight" * tag::asan *
+          tag::tsan) {
     const std::vector<float> taps = noise<float>(100, 1);
     Fir<float> fir(open_device(), taps, {.block_size = 16});
     std::vector<float> output;

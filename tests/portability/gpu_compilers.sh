@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compiles the programs that a GPU's facts select, with Clang, libclc and ptxas. Those in the folder `lean` must use
-# no spills and no scratch memory. The others are compiled only if CLSIGNAL_TEST_ALL is set. This shows that they
-# compile and fit, not how a vendor's driver runs them.
+# no spills and no scratch memory. The others are sampled with CLSIGNAL_TEST_SEED, unless CLSIGNAL_TEST_ALL is set.
+# This shows that they compile and fit, not how a vendor's driver runs them.
 # Usage: gpu_compilers.sh sm_90|gfx906 PROGRAMS_PROGRAM
 # shellcheck disable=SC2317 # The compilers are called by name.
 set -euo pipefail
@@ -29,7 +29,11 @@ gfx906() {
 
 vendor=$([[ $1 == sm_90 ]] && echo NVIDIA || echo AMD)
 programs=("$work/$vendor"/lean/*.cl)
-[[ -z ${CLSIGNAL_TEST_ALL:-} ]] || programs+=("$work/$vendor"/others/*.cl)
+others=("$work/$vendor"/others/*.cl)
+one_in=$([[ -n ${CLSIGNAL_TEST_ALL:-} ]] && echo 1 || echo 8)
+for ((i = 10#${CLSIGNAL_TEST_SEED:-0} % one_in; i < ${#others[@]}; i += one_in)); do
+    programs+=("${others[i]}")
+done
 failed=0
 for program in "${programs[@]}"; do
     read -r registers bytes < <("$1" "$program") || true

@@ -7,7 +7,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("binary cache: it is bounded, and drops what has gone unused") {
+TEST_CASE("binary cache: it is bounded, and drops what has gone unused" * tag::asan) {
     const Workspace workspace;
     const runtime::BinaryCache cache{workspace.path(""), 2500};
     const std::string binary(1000, '\0');
@@ -24,7 +24,7 @@ TEST_CASE("binary cache: it is bounded, and drops what has gone unused") {
     CHECK(stable_hash("foobar") == "85944171f73967e8");
 }
 
-TEST_CASE("binary cache: a second run loads, and damage or a missing folder only costs a build") {
+TEST_CASE("binary cache: a second run loads, and damage or a missing folder only costs a build" * tag::asan) {
     const Workspace workspace;
     workspace.write("in.f32", std::vector<float>{1, 2, 4});
     workspace.write("taps", std::string("1 -1"));

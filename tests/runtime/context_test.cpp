@@ -2,6 +2,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <future>
+#include <latch>
 #include <limits>
 
 #include "runtime/access.hpp"
@@ -10,7 +12,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("runtime: selectors") {
+TEST_CASE("runtime: selectors" * tag::asan) {
     const Device first = devices().at(0);
     CHECK(Context("0").device().name == first.name);
     CHECK(Context(first).device().platform == first.platform);
@@ -25,7 +27,7 @@ TEST_CASE("runtime: selectors") {
     CHECK(Context("0").device().name == first.name);
 }
 
-TEST_CASE("runtime: CLSIGNAL_KERNELS forces a family, unless the program does") {
+TEST_CASE("runtime: CLSIGNAL_KERNELS forces a family, unless the program does" * tag::asan) {
     const ScopedVariable variable("CLSIGNAL_KERNELS", "group");
     CHECK(contains(Fir<float>(Context(), {1, -1}).describe(), "/group"));
     CHECK(contains(Fir<float>(Context("", {.kernels = KernelFamily::lanes}), {1, -1}).describe(), "/lanes"));
@@ -33,7 +35,7 @@ TEST_CASE("runtime: CLSIGNAL_KERNELS forces a family, unless the program does") 
     check_refused({"CLSIGNAL_KERNELS is 'fast'"}, [] { Context(); });
 }
 
-TEST_CASE("runtime: buffers and views") {
+TEST_CASE("runtime: buffers and views" * tag::asan) {
     const Context context;
     const Buffer<int> buffer = context.allocate<int>(5);
     context.upload(std::vector{7, 8}, buffer.view(1, 4).view(1, 3));
@@ -52,13 +54,62 @@ TEST_CASE("runtime: buffers and views") {
                 [&] { static_cast<void>(context.allocate<int>(most / 4 + 2)); });
 }
 
-TEST_CASE("runtime: a failed build reports the kernel file's own line") {
+// Each job makes its own operator and buffers, and returns what the operator gives for a unit impulse.
+TEST_CASE("runtime: threads make and run different operators, buffers and events on one context" * tag::tsan) {
+    const Context context = open_device();
+    std::vector<cf32> impulse(8);
+    impulse[0] = 1;
+    const Buffer<cf32> shared_input = context.upload(impulse);
+    const auto on_device = [&](auto stream) {
+        const Buffer<cf32> output = context.allocate<cf32>(stream.output_size(impulse.size()));
+        const Event done = stream.enqueue(shared_input, output).done;
+        // A thread other than the one that queued the work waits for the event.
+        std::async(std::launch::async, [done] { done.wait(); }).get();
+        return widen(context.download(output));
+    };
+    const auto fft_on_host = [&] {
+        std::vector<cf32> bins(impulse.size());
+        Fft<cf32>(context, {.shape = {8}}).forward(impulse, bins);
+        return widen(bins);
+    };
+    const std::vector<float> taps{1, 2, 3};
+    const std::vector<std::pair<std::function<Signal()>, Signal>> jobs{
+        {[&] { return on_device(Fir<cf32>(context, taps)); }, {1, 2, 3, 0, 0, 0, 0, 0}},
+        {[&] { return on_device(DownConverter<cf32>(context, taps, {.decimation = 2})); }, {1, 3, 0, 0}},
+        {[&] { return on_device(chain<cf32>(context).filter(taps).shift(0.5).build()); }, {1, -2, 3, 0, 0, 0, 0, 0}},
+        {fft_on_host, Signal(8, 1)},
+        {[&] { return widen(context.download(context.upload(taps).view(1, 2))); }, {2, 3}}};
+
+    // Every thread does every job, each from a different start. Results are checked on this thread.
+    std::latch start(std::ssize(jobs));
+    std::vector<std::future<std::vector<Signal>>> threads(jobs.size());
+    for (std::size_t first = 0; first < jobs.size(); ++first) {
+        threads[first] = std::async(std::launch::async, [&, first] {
+            std::vector<Signal> results(jobs.size());
+            start.arrive_and_wait();
+            for (std::size_t turn = first; turn < first + jobs.size(); ++turn) {
+                results[turn % jobs.size()] = jobs[turn % jobs.size()].first();
+                context.finish();
+            }
+            return results;
+        });
+    }
+    for (auto& thread : threads) {
+        const std::vector<Signal> results = thread.get();
+        for (std::size_t job = 0; job < jobs.size(); ++job) {
+            CAPTURE(job);
+            CHECK(relative_error(results[job], jobs[job].second) <= 2e-6);
+        }
+    }
+}
+
+TEST_CASE("runtime: a failed build reports the kernel file's own line" * tag::asan) {
     const Context context;
     check_error(ErrorCode::build_failed, {context.device().name, "CL_BUILD_PROGRAM_FAILURE", "common/prelude.cl:4"},
                 [&] { detail::Access::engine(context)->kernel({.file = "common/complex.cl"}, "none", 1); });
 }
 
-TEST_CASE("runtime: dumped programs are whole") {
+TEST_CASE("runtime: dumped programs are whole" * tag::asan) {
     const Workspace workspace;
     const ScopedVariable variable("CLSIGNAL_DUMP_DIR", workspace.path("").string());
     const Fir<float> fir(Context(), {1, -1});
@@ -69,7 +120,7 @@ TEST_CASE("runtime: dumped programs are whole") {
     CHECK_FALSE(contains(source, "#include"));
 }
 
-TEST_CASE("runtime: a forked child gets an error, not a hang") {
+TEST_CASE("runtime: a forked child gets an error, not a hang" * tag::asan) {
     const Context context;
     const pid_t child = fork();
     if (child == 0) {
@@ -85,7 +136,7 @@ TEST_CASE("runtime: a forked child gets an error, not a hang") {
     CHECK(status == 0);
 }
 
-TEST_CASE("runtime: with no runtime, the error says what to install") {
+TEST_CASE("runtime: with no runtime, the error says what to install" * tag::asan) {
     const Workspace workspace;
     for (const char* command : {"devices", "demo", "filter - - --format f32 --rate 8k --lowpass 1k"}) {
         workspace.check_fails(std::string("OCL_ICD_VENDORS=$PWD clsignal ") + command, 1,
@@ -93,7 +144,7 @@ TEST_CASE("runtime: with no runtime, the error says what to install") {
     }
 }
 
-TEST_CASE("runtime: broken and empty platforms and a dead GPU are passed over") {
+TEST_CASE("runtime: broken and empty platforms and a dead GPU are passed over" * tag::asan) {
     const Workspace workspace;
     workspace.write("faulty.icd", std::string(FAULTY_DRIVER "\n"));
     const std::string listed = workspace
@@ -109,7 +160,7 @@ TEST_CASE("runtime: broken and empty platforms and a dead GPU are passed over") 
     workspace.check_fails("OCL_ICD_VENDORS=$PWD clsignal demo --device abacus", 1, "'Broken' failed");
 }
 
-TEST_CASE("wide: runtime: eight processes share one empty cache") {
+TEST_CASE("runtime: eight processes share one empty cache" * tag::wide) {
     const Workspace workspace;
     workspace.write("in.f32", std::vector<float>{1, 2, 4});
     workspace.succeed(R"(echo 1 -1 > taps; export POCL_CACHE_DIR=$PWD/cache

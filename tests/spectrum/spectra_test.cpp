@@ -38,7 +38,7 @@ void check_stft(const Context& context, std::size_t size, std::size_t hop, std::
     CHECK(relative_error(actual, expected) <= 2e-6);
 }
 
-TEST_CASE("stft: frames that overlap, and frames with gaps") {
+TEST_CASE("stft: frames that overlap, and frames with gaps" * tag::asan) {
     for_each_family([](const Context& context) {
         check_stft<ci16>(context, 100, 7, 128);
         check_stft<float>(context, 30, 45, 30);

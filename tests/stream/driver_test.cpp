@@ -11,7 +11,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("stream: host calls are staged in pieces on a device with memory of its own") {
+TEST_CASE("stream: host calls are staged in pieces on a device with memory of its own" * tag::asan) {
     const Context context = open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) {
         facts.device.shares_host_memory = false;
         facts.device.max_allocation_bytes = 1 << 16;
@@ -37,7 +37,7 @@ TEST_CASE("stream: host calls are staged in pieces on a device with memory of it
     }
 }
 
-TEST_CASE("stream: complex samples that are only aligned for their parts") {
+TEST_CASE("stream: complex samples that are only aligned for their parts" * tag::asan) {
     struct Shifted {
         alignas(8) float padding = 0;
         std::array<cf32, 3> samples{};
@@ -48,7 +48,7 @@ TEST_CASE("stream: complex samples that are only aligned for their parts") {
     CHECK(output.samples == std::array{cf32(1, 2), cf32(4, 6), cf32(8, 10)});
 }
 
-TEST_CASE("stream: everything may be destroyed with work in flight") {
+TEST_CASE("stream: everything may be destroyed with work in flight" * tag::asan) {
     const std::vector<float> ones(1 << 20, 1);
     Event last;
     Buffer<float> output;
@@ -69,7 +69,7 @@ TEST_CASE("stream: everything may be destroyed with work in flight") {
     Fir<float>(reader, {1, 2}).enqueue(reader.upload(ones), reader.allocate<float>(ones.size()));
 }
 
-TEST_CASE("stream: an operator that was moved from says so") {
+TEST_CASE("stream: an operator that was moved from says so" * tag::asan) {
     std::vector<Fir<float>> firs;
     firs.emplace_back(open_device(), std::vector<float>{1, 2});
     const Fir<float> moved = std::move(firs[0]);
@@ -102,7 +102,7 @@ private:
     bool has_failed_ = false;
 };
 
-TEST_CASE("stream: after a failure on the device, input is refused until reset") {
+TEST_CASE("stream: after a failure on the device, input is refused until reset" * tag::asan) {
     stream::Driver driver(detail::Access::engine(open_device()), std::make_unique<Failing>());
     const float sample = 1;
     const auto call = [&] { return driver.process(&sample, 1, nullptr, 0); };

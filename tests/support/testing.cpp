@@ -36,10 +36,6 @@ double decode_part(SampleType type, const std::byte* at) {
 
 }  // namespace
 
-bool in_sample(std::size_t turn, std::size_t every) {
-    return turn % every == 0 || !runtime::environment("CLSIGNAL_TEST_ALL").empty();
-}
-
 Random seeded(std::size_t seed) { return Random(seed); }
 
 std::size_t between(Random& random, std::size_t lowest, std::size_t highest) {

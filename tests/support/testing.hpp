@@ -16,6 +16,8 @@
 #include "clsignal/clsignal.hpp"
 #include "common/sample_format.hpp"
 #include "runtime/facts.hpp"
+#include "support/sampling.hpp"
+#include "support/tags.hpp"
 
 namespace clsignal::test {
 
@@ -25,9 +27,6 @@ using Random = std::mt19937_64;
 using Alteration = std::function<void(runtime::DeviceFacts&)>;
 
 inline constexpr std::array families{KernelFamily::lanes, KernelFamily::group};
-
-/// Each case of a kernel costs a build, so `./dev test` takes one in `every` of a large table, and `--all` takes all.
-bool in_sample(std::size_t turn, std::size_t every = 2);
 
 Random seeded(std::size_t seed);
 std::size_t between(Random& random, std::size_t lowest, std::size_t highest);

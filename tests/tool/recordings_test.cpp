@@ -42,7 +42,7 @@ std::string meta(const std::string& global, const std::string& rest = "") {
     return R"({"global": {)" + global + "}" + rest + "}";
 }
 
-TEST_CASE("sigmf: all 28 datatypes, in and out") {
+TEST_CASE("sigmf: all 28 datatypes, in and out" * tag::asan) {
     const Workspace workspace;
     std::size_t types = 0;
     for (const std::string part : {"f32", "f64", "i8", "i16", "i32", "u8", "u16", "u32"}) {
@@ -77,7 +77,7 @@ TEST_CASE("sigmf: all 28 datatypes, in and out") {
     CHECK(types == 28);
 }
 
-TEST_CASE("sigmf: headers and a trailer are not samples, in a pair or in an archive") {
+TEST_CASE("sigmf: headers and a trailer are not samples, in a pair or in an archive" * tag::asan) {
     const Workspace workspace;
     std::string data;
     Signal expected;
@@ -100,7 +100,7 @@ TEST_CASE("sigmf: headers and a trailer are not samples, in a pair or in an arch
     CHECK(contains(failure_of([&] { read_recording(workspace.path("cut.sigmf")); }), "cannot read"));
 }
 
-TEST_CASE("sigmf: an output's rate, frequency and positions follow it, and other fields stay") {
+TEST_CASE("sigmf: an output's rate, frequency and positions follow it, and other fields stay" * tag::asan) {
     const Workspace workspace;
     workspace.write("in.sigmf-data", std::string(8000, '\0'));
     workspace.write("in.sigmf-meta",
@@ -122,7 +122,7 @@ TEST_CASE("sigmf: an output's rate, frequency and positions follow it, and other
     CHECK(read_recording(workspace.path("out.sigmf")) == Signal(250, {0.5, 0.5}));
 }
 
-TEST_CASE("sigmf: bad metadata is refused by its field") {
+TEST_CASE("sigmf: bad metadata is refused by its field" * tag::asan) {
     const Workspace workspace;
     workspace.succeed("printf 1234 > ../outside; ln -s ../outside link; printf 1234 > r.sigmf-data");
     const std::string type = R"("core:datatype": "ri8", )";
@@ -156,7 +156,7 @@ std::string wav_format(std::size_t tag, std::size_t channels, std::size_t bytes,
                              (extensible ? extension : ""));
 }
 
-TEST_CASE("wav: every sample size, with chunks round the data and lengths that are wrong") {
+TEST_CASE("wav: every sample size, with chunks round the data and lengths that are wrong" * tag::asan) {
     const Workspace workspace;
     for (const std::size_t bytes : {1U, 2U, 3U, 4U}) {
         std::string data;
@@ -182,7 +182,7 @@ TEST_CASE("wav: every sample size, with chunks round the data and lengths that a
     }
 }
 
-TEST_CASE("wav: a length that has wrapped at 4 GiB") {
+TEST_CASE("wav: a length that has wrapped at 4 GiB" * tag::asan) {
     const std::string start = chunk("RIFF", "WAVE" + wav_format(1, 2, 2) + chunk("data", "", 1000));
     const std::uint64_t end = start.size() + (std::uint64_t{1} << 32) + 1000;
     const auto read_at = [&](std::uint64_t offset, std::size_t count) {
@@ -193,7 +193,7 @@ TEST_CASE("wav: a length that has wrapped at 4 GiB") {
     CHECK(tool::find_data_chunk(read_at, end + 10).value().bytes == end - start.size());
 }
 
-TEST_CASE("recordings: what is written reads back, and integers saturate") {
+TEST_CASE("recordings: what is written reads back, and integers saturate" * tag::asan) {
     const Workspace workspace;
     for (const auto& [name, format] : std::vector<std::array<std::string, 2>>{{"a.wav", ""},
                                                                               {"b.wav", "i24"},
@@ -215,7 +215,7 @@ TEST_CASE("recordings: what is written reads back, and integers saturate") {
     CHECK(contains(workspace.text("h.npy"), "{'descr': '<i2', 'fortran_order': False, 'shape': (2, 2), }"));
 }
 
-TEST_CASE("npy: taps keep their values, and other arrays are refused") {
+TEST_CASE("npy: taps keep their values, and other arrays are refused" * tag::asan) {
     const auto npy = [](const std::string& type, const std::string& shape, const std::string& data) {
         const std::string header = "{'descr': '" + type + "', 'fortran_order': False, 'shape': " + shape + ", }\n";
         return "\x93NUMPY" + stored(1, 2) + stored(header.size(), 2) + header + data;

@@ -9,7 +9,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("tool: filter --center, resample and channelize") {
+TEST_CASE("tool: filter --center, resample and channelize" * tag::asan) {
     const Workspace workspace;
     const std::vector<ci16> input = noise<ci16>(2000, 1);
     workspace.write("in.ci16", input);
@@ -48,7 +48,7 @@ TEST_CASE("tool: resample --to is flat to 90%, 100 dB down beyond, and has no de
     CHECK(relative_error({&output[200], &output[1800]}, {&expected[200], &expected[1800]}) < 2e-5);
 }
 
-TEST_CASE("tool: spectrum gives a tone's density at its frequency, as numbers and as pictures") {
+TEST_CASE("tool: spectrum gives a tone's density at its frequency, as numbers and as pictures" * tag::asan) {
     const Workspace workspace;
     const Signal tone = mixed_down(Signal(40'000, 0.5), 0.25);
     workspace.write("in.cf32", std::vector<cf32>(tone.begin(), tone.end()));
@@ -94,7 +94,7 @@ TEST_CASE("tool: a full disk leaves every kind of output as it was") {
                           "rate of 9000 Hz, but the filter runs at 8000");
 }
 
-TEST_CASE("udp: the count of datagrams") {
+TEST_CASE("udp: the count of datagrams" * tag::asan) {
     tool::Sequence sequence;
     CHECK(sequence.admit(UINT64_MAX - 1, 8) == 0);
     CHECK(sequence.admit(1, 8) == 16);
@@ -120,7 +120,7 @@ Outcome receive(const Workspace& workspace, const std::string& options, const st
         ending + "; wait $!; cat log; rm datagram*");
 }
 
-TEST_CASE("udp: loss is filled, late and ragged datagrams are counted, and Ctrl-C keeps the recording") {
+TEST_CASE("udp: loss is filled, late and ragged datagrams are counted, and Ctrl-C keeps the recording" * tag::asan) {
     const Workspace workspace;
     const auto numbered = [](char number, const std::string& payload) {
         return std::string(1, number).append(7, '\0') + payload;
@@ -140,7 +140,7 @@ TEST_CASE("udp: loss is filled, late and ragged datagrams are counted, and Ctrl-
     workspace.check_fails("clsignal filter udp://:5000 out.i16 --format i16 --taps taps", 2, "numeric address");
 }
 
-TEST_CASE("wide: tool: every real recording goes through filter and spectrum") {
+TEST_CASE("tool: every real recording goes through filter and spectrum" * tag::wide) {
     if (runtime::environment("CLSIGNAL_TEST_DATA").empty()) {
         MESSAGE("skipped: CLSIGNAL_TEST_DATA is not set");
         return;

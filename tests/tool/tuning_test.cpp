@@ -31,7 +31,7 @@ TEST_CASE("bench: a search that is killed is taken up again") {
     CHECK_FALSE(contains(outcome.out, ".search"));
 }
 
-TEST_CASE("tuning: CLSIGNAL_TUNE=1 searches when an operator is planned") {
+TEST_CASE("tuning: CLSIGNAL_TUNE=1 searches when an operator is planned" * tag::asan) {
     const Workspace workspace;
     const ScopedVariable folder("CLSIGNAL_TUNING_DIR", workspace.path("").string());
     const ScopedVariable tune("CLSIGNAL_TUNE", "1");
