@@ -84,6 +84,7 @@ foreach(gpu sm_90 gfx906)
 endforeach()
 
 set(check_package bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh")
+add_test(NAME "package: layers" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/layers.sh" "${PROJECT_SOURCE_DIR}")
 add_test(NAME "package: installed" COMMAND ${check_package} installed "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
 add_test(NAME "package: fetched" COMMAND ${check_package} fetched "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
 label_test("package: fetched" wide)

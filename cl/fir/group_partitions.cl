@@ -1,3 +1,5 @@
 // Partitioned convolution on a GPU.
-#include "fir/partitions.cl"
 #include "stream/group_stream.cl"
+
+// Needs save_history, and so comes second.
+#include "fir/partitions.cl"

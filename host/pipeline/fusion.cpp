@@ -32,7 +32,8 @@ Fusion fuse(const ElementSteps& first, const FilterStep& second) {
         !(short_enough || options.method == FirMethod::direct)) {
         return std::nullopt;
     }
-    return DownConvertStep{second.taps, {.decimation = options.decimation}, {first.shift.value()}};
+    const DownConverterOptions decimating{.decimation = options.decimation};
+    return DownConvertStep{second.taps, decimating, {first.shift.value()}};
 }
 
 // Only the earliest shift can be retuned. A shift that was fused before becomes part of the step's own frequencies.

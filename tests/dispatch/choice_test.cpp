@@ -1,4 +1,4 @@
-// Ranking, forcing and falling back, on made-up offers.
+// Ranking, forcing and falling back, on made-up candidates.
 #include "dispatch/choice.hpp"
 
 #include "common/fail.hpp"
@@ -10,16 +10,16 @@
 namespace clsignal::test {
 namespace {
 
-std::vector<dispatch::Offer> made_up_offers() {
-    return {{0, "slow/lanes", "slow", KernelFamily::lanes, {{{"size", 1}}, 30}},
-            {1, "fast/lanes", "fast", KernelFamily::lanes, {{{"size", 2}}, 20}},
-            {2, "fast/group", "fast", KernelFamily::group, {{{"size", 2}}, 10}}};
+std::vector<dispatch::Candidate> made_up_candidates() {
+    return {{{{"size", 1}}, 30, 0, "slow/lanes", "slow", KernelFamily::lanes},
+            {{{"size", 2}}, 20, 1, "fast/lanes", "fast", KernelFamily::lanes},
+            {{{"size", 2}}, 10, 2, "fast/group", "fast", KernelFamily::group}};
 }
 
 std::string ranked(std::size_t device, const dispatch::Constraints& constraints) {
     std::string names;
-    for (const dispatch::Offer& offer : rank(made_up_offers(), typical_devices().at(device), constraints)) {
-        names += std::string(offer.name) + " ";
+    for (const dispatch::Candidate& candidate : rank(made_up_candidates(), typical_devices().at(device), constraints)) {
+        names += std::string(candidate.name) + " ";
     }
     return names;
 }
@@ -33,21 +33,24 @@ TEST_CASE("dispatch: the device orders the families, and forcing narrows the can
     CHECK(ranked(1, {.method = "slow", .family = KernelFamily::group}).empty());
 }
 
-TEST_CASE("dispatch: a candidate that does not build is passed over, and the description says so" * tag::asan) {
+TEST_CASE("dispatch: a candidate that does not build is passed over, and the choice says so" * tag::asan) {
     const Context context = open_device();
     runtime::Engine& engine = *detail::Access::engine(context);
-    const dispatch::Task task{.description = "a problem", .offers = [](auto&&...) { return made_up_offers(); }};
-    const std::string description = choose(engine, task, {}, [](const dispatch::Offer& offer) {
-        if (offer.strategy == 0) {
+    const dispatch::Task task{.description = "a problem", .candidates = [](auto&&...) { return made_up_candidates(); }};
+    const KernelChoice choice = choose(engine, task, {}, [](const dispatch::Candidate& candidate) {
+        if (candidate.strategy == 0) {
             fail(ErrorCode::build_failed, "no such luck");
         }
     });
-    CHECK(description.starts_with("fast/lanes (size=2) for a problem"));
-    CHECK(contains(description, "fallback from slow/lanes (size=1), as no such luck"));
+    CHECK(choice.fallback);
+    CHECK(choice.strategy == "fast/lanes");
+    CHECK(choice.parameters == dispatch::Parameters{{"size", 2}});
+    CHECK(choice.description.starts_with("fast/lanes (size=2) for a problem"));
+    CHECK(contains(choice.description, "fallback from slow/lanes (size=1), as no such luck"));
 
     check_error(ErrorCode::build_failed, {"a problem", "forced: fast", "slow/lanes broke"}, [&] {
         choose(engine, task, {.method = "fast"},
-               [](const dispatch::Offer& offer) { fail(ErrorCode::build_failed, "{} broke", offer.name); });
+               [](const dispatch::Candidate& candidate) { fail(ErrorCode::build_failed, "{} broke", candidate.name); });
     });
 }
 
@@ -56,8 +59,8 @@ TEST_CASE("dispatch: once a kernel has refused its group, no larger one of that 
     const Context context = open_device();
     runtime::Engine& engine = *detail::Access::engine(context);
     std::vector<std::size_t> groups;
-    choose(engine, task, {.strategy = "overlap-save/group"}, [&](const dispatch::Offer& offer) {
-        groups.push_back(task.stages(offer, engine.facts()).front().geometry.group_size);
+    choose(engine, task, {.strategy = "overlap-save/group"}, [&](const dispatch::Candidate& candidate) {
+        groups.push_back(task.stages(candidate, engine.facts()).front().geometry.group_size);
         if (groups.back() > 32) {
             throw runtime::GroupTooLarge("too large", 32);
         }

@@ -14,7 +14,7 @@ namespace clsignal::test {
 /// Stands for the death of the process.
 struct Crash {};
 
-/// Its offers are the "slow" method with x = 0 to 3, and the "fast" one with x = 4 to 7, in that order of estimate.
+/// Its candidates are the "slow" method with x = 0 to 3, and the "fast" one with x = 4 to 7, in that order of estimate.
 struct FakeTask {
     std::map<std::size_t, double> times{};  ///< By x; 1 for the others.
     std::set<std::size_t> wrong{};
@@ -32,40 +32,44 @@ struct FakeTask {
         built.clear();
         const dispatch::Task task{.key = {"fake", {{"colour", "red"}}, {{"size", size}}, {{"size", 2}}},
                                   .description = "a fake of " + std::to_string(size),
-                                  .offers = offers,
+                                  .candidates = candidates,
                                   .stages = stages,
                                   .trial = [this](runtime::Engine&) {
-                                      return [this](const dispatch::Offer& offer) { return enter(offer); };
+                                      return [this](const dispatch::Candidate& candidate) { return enter(candidate); };
                                   }};
         std::size_t chosen = 0;
-        description = choose(*detail::Access::engine(context), task, constraints,
-                             [&](const dispatch::Offer& offer) { chosen = offer.candidate.parameters.at("x"); });
+        description =
+            choose(*detail::Access::engine(context), task, constraints, [&](const dispatch::Candidate& candidate) {
+                chosen = candidate.parameters.at("x");
+            }).description;
         return chosen;
     }
 
-    static std::vector<dispatch::Offer> offers(const runtime::DeviceFacts& facts,
-                                               const dispatch::Constraints& constraints) {
-        std::vector<dispatch::Offer> all;
+    static std::vector<dispatch::Candidate> candidates(const runtime::DeviceFacts& facts,
+                                                       const dispatch::Constraints& constraints) {
+        std::vector<dispatch::Candidate> all;
         all.reserve(8);
         for (std::size_t x = 0; x < 8; ++x) {
-            all.push_back({x / 4,
+            all.push_back({{{"x", x}},
+                           dispatch::cost_by_order(x),
+                           x / 4,
                            x < 4 ? "slow/lanes" : "fast/lanes",
                            x < 4 ? "slow" : "fast",
-                           KernelFamily::lanes,
-                           {{{"x", x}}, dispatch::cost_by_order(x)}});
+                           KernelFamily::lanes});
         }
         return rank(all, facts, constraints);
     }
 
     /// 7 has the same kernel as 6.
-    static std::vector<dispatch::Stage> stages(const dispatch::Offer& offer, const runtime::DeviceFacts& /*facts*/) {
+    static std::vector<dispatch::Stage> stages(const dispatch::Candidate& candidate,
+                                               const runtime::DeviceFacts& /*facts*/) {
         dispatch::Stage stage{.program = {.file = "common/probe.cl"}};
-        stage.program.define("X", std::min<std::size_t>(offer.candidate.parameters.at("x"), 6));
+        stage.program.define("X", std::min<std::size_t>(candidate.parameters.at("x"), 6));
         return {stage};
     }
 
-    dispatch::Contestant enter(const dispatch::Offer& offer) {
-        const std::size_t x = offer.candidate.parameters.at("x");
+    dispatch::TimedCandidate enter(const dispatch::Candidate& candidate) {
+        const std::size_t x = candidate.parameters.at("x");
         built.push_back(x);
         if (crashing.contains(x)) {
             throw Crash{};

@@ -90,5 +90,18 @@ TEST_CASE("search: forcing narrows it, and its record stays apart" * tag::asan) 
     CHECK(task.plan(folder.open(Tuning::stored), {.method = "fast"}) == 5);
 }
 
+TEST_CASE("search: new taps in mid-stream start none" * tag::asan) {
+    const TuningFolder folder;
+    std::size_t reports = 0;
+    const auto count = [&](const TuningProgress& /*progress*/) { ++reports; };
+    Fir<float> fir(Context("", {.tuning = {Tuning::missing, 1e-3, count}}), {1, 1}, {.block_size = 256});
+    REQUIRE(reports > 0);
+    CHECK(fir.choices().front().tuned_for == fir.choices().front().problem);
+    reports = 0;
+    fir.set_taps({1, 1, 1, 1, 1});
+    fir.set_taps({1, 1, 1, 1, 1, 1, 1, 1, 1}, {.fade = 10});
+    CHECK(reports == 0);
+}
+
 }  // namespace
 }  // namespace clsignal::test

@@ -76,7 +76,7 @@ TEST_CASE("records: under another driver they are verified before use" * tag::as
     CHECK(tuned.task.built.empty());
 }
 
-TEST_CASE("records: they can name only what is on offer, for their own device and format" * tag::asan) {
+TEST_CASE("records: they can name only what is on candidate, for their own device and format" * tag::asan) {
     Tuned tuned;
     for (const auto& [from, to] : std::vector<std::array<std::string, 2>>{{R"("x": 5)", R"("x": 9)"},
                                                                           {R"("x": 5)", R"("x": 5, "y": 1)"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "api/handles.hpp"
 #include "fft/options.hpp"
 #include "support/guarded.hpp"
 
@@ -24,17 +25,17 @@ std::size_t smallest_factor(std::size_t n) {
     return factor;
 }
 
-// The textbook recursion, with a direct sum over each prime factor. `turns` divides the circle for the whole line.
-Line transform_line(const Long* samples, std::size_t stride, std::size_t n, const Line& turns) {
+// The textbook recursion, with a direct sum over each prime factor. `phasors` divides the circle for the whole line.
+Line transform_line(const Long* samples, std::size_t stride, std::size_t n, const Line& phasors) {
     if (n == 1) {
         return {*samples};
     }
     const std::size_t factor = smallest_factor(n);
     Line bins(n);
     for (std::size_t j = 0; j < factor; ++j) {
-        const Line part = transform_line(samples + j * stride, stride * factor, n / factor, turns);
+        const Line part = transform_line(samples + j * stride, stride * factor, n / factor, phasors);
         for (std::size_t k = 0; k < n; ++k) {
-            bins[k] += times(part[k % part.size()], turns[j * k % n * (turns.size() / n)]);
+            bins[k] += times(part[k % part.size()], phasors[j * k % n * (phasors.size() / n)]);
         }
     }
     return bins;
@@ -42,10 +43,10 @@ Line transform_line(const Long* samples, std::size_t stride, std::size_t n, cons
 
 void fill(Guarded& memory, const Bytes& bytes) { std::ranges::copy(bytes, memory.data()); }
 
-Signal take_all(Guarded& memory, SampleType type, std::size_t count) {
+Signal take_all(Guarded& memory, std::size_t count) {
     Signal values;
     while (values.size() < count) {
-        values.push_back(memory.take(type, values.size()));
+        values.push_back(memory.take(values.size()));
     }
     CHECK(memory.only_canaries());
     return values;
@@ -64,13 +65,13 @@ Signal reference_transform(const Signal& samples, const Shape& shape) {
     Line values(samples.begin(), samples.end());
     std::size_t stride = 1;
     for (auto length = shape.rbegin(); length != shape.rend(); stride *= *length, ++length) {
-        Line turns;
-        while (turns.size() < *length) {
-            turns.push_back(std::polar(1.0L, -2 * std::numbers::pi_v<long double> * turns.size() / *length));
+        Line phasors;
+        while (phasors.size() < *length) {
+            phasors.push_back(std::polar(1.0L, -2 * std::numbers::pi_v<long double> * phasors.size() / *length));
         }
         for (std::size_t line = 0; line < values.size() / *length; ++line) {
             Long* first = &values[line / stride * stride * *length + line % stride];
-            const Line bins = transform_line(first, stride, *length, turns);
+            const Line bins = transform_line(first, stride, *length, phasors);
             for (std::size_t k = 0; k < bins.size(); ++k) {
                 first[k * stride] = bins[k];
             }
@@ -109,30 +110,29 @@ std::string check_fft(const Context& context, const FftCase& test) {
     const std::size_t batch = test.batch > 0 ? test.batch : 2000 / points + 3;
     fft::Setup setup = fft::fft_setup(test.type, bin_type, {.shape = test.shape, .batch = batch});
     setup.constraints.parameters = test.parameters;
-    detail::RawTransform transform = fft::make_transform(context, setup);
+    runtime::Engine& engine = api::engine_of(context);
+    AnyTransform transform = api::as_transform(engine, std::make_unique<fft::Transform>(engine, setup));
     std::string description = transform.describe();
     CAPTURE(description);
-    CHECK_FALSE(contains(description, "fallback"));
+    check_no_fallback(transform.choices());
 
     Random random = seeded(points);
     const Samples samples = white_noise(test.type, batch * points, random);
     const Signal whole = reference_transform(samples.values, test.shape);
     const Signal expected = format.parts == 1 ? half_rows(whole, test.shape.back()) : whole;
     const double bound = error_bound(test.shape, format.is_double());
-    Guarded time(samples.values.size(), format.bytes(), random);
-    Guarded bins(expected.size() + 1, format_of(bin_type).bytes(), random);
+    Guarded time(samples.values.size(), test.type, random);
+    Guarded bins(expected.size() + 1, bin_type, random);
 
     fill(time, samples.stored);
-    REQUIRE(transform.run(detail::Direction::forward, time.data(), samples.values.size(), bins.data(),
-                          expected.size() + 1) == expected.size());
-    CHECK(relative_error(take_all(bins, bin_type, expected.size()), expected) <= bound);
-    CHECK((take_all(time, test.type, samples.values.size()) == samples.values));
+    REQUIRE(transform.forward(time.span(), bins.span()) == expected.size());
+    CHECK(relative_error(take_all(bins, expected.size()), expected) <= bound);
+    CHECK((take_all(time, samples.values.size()) == samples.values));
 
     fill(bins, format.is_double() ? rounded<cf64>(expected) : rounded<cf32>(expected));
-    transform.enqueue(detail::Direction::inverse, bins.to_device(context).view(0, expected.size()),
-                      time.to_device(context), {});
-    time.from_device(context);
-    CHECK(relative_error(take_all(time, test.type, samples.values.size()), samples.values) <= bound);
+    transform.enqueue_inverse(bins.to_device(context).view(0, expected.size()), time.to_device(context));
+    time.from_device();
+    CHECK(relative_error(take_all(time, samples.values.size()), samples.values) <= bound);
     return description;
 }
 

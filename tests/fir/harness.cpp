@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "api/handles.hpp"
 #include "fir/filter.hpp"
-#include "stream/make.hpp"
 #include "support/streams.hpp"
 
 namespace clsignal::test {
@@ -17,15 +17,15 @@ void check_stream(const Context& context, const FirCase& test) {
     const fir::Problem& problem = test.problem;
     INFO(test.strategy, " for ", problem.describe());
     Random random = seeded(problem.taps);
-    fir::Bank bank{.longest = problem.taps, .is_complex = problem.complex_taps};
+    stream::Taps bank{.longest = problem.taps, .is_complex = problem.complex_taps};
     while (bank.filters.size() < problem.filters) {
         bank.filters.push_back(
             white_noise(computed_type(problem.input, problem.tap_parts()), problem.taps, random).values);
     }
     const dispatch::Constraints forced{.strategy = test.strategy, .parameters = test.parameters};
-    detail::RawStream stream = stream::as_stream(
-        context, std::make_unique<fir::Filter>(*detail::Access::engine(context), problem, bank, forced, 127.5));
-    StreamRun run(context, stream.driver(), problem.input, problem.output, test.frames);
+    runtime::Engine& engine = api::engine_of(context);
+    AnyStream stream = api::as_stream(engine, std::make_unique<fir::Filter>(engine, problem, bank, forced, 127.5));
+    StreamRun run(context, stream, test.frames);
     run.feed(0, test.frames,
              [&](std::size_t frames) { return (frames + problem.decimation - 1) / problem.decimation; });
     run.flush();

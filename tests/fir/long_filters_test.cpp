@@ -13,9 +13,8 @@ void check_longest(const Context& context, FirMethod method, std::size_t decimat
     const std::vector<float> taps = noise<float>(most_taps, 1);
     const std::vector<float> input = noise<float>(most_taps + 40 * decimation, 2);
     Fir<float> fir(context, taps, {.decimation = decimation, .method = method});
-    const std::string description = fir.describe();
-    CAPTURE(description);
-    CHECK_FALSE(contains(description, "fallback"));
+    CAPTURE(fir.describe());
+    check_no_fallback(fir.choices());
     std::vector<float> output(fir.output_size(input.size()));
     fir.process(input, output);
     Signal actual;

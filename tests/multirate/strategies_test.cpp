@@ -2,8 +2,8 @@
 #include <map>
 #include <set>
 
+#include "api/handles.hpp"
 #include "multirate/operators.hpp"
-#include "stream/make.hpp"
 #include "support/streams.hpp"
 
 namespace clsignal::test {
@@ -23,20 +23,23 @@ void check_strategy(const Context& context, const multirate::Problem& problem, c
                                    : 0.37 - 0.41 * static_cast<double>(k));
     }
     runtime::Engine& engine = *detail::Access::engine(context);
+    const stream::Taps checked{{widen(taps)}, taps.size()};
     std::unique_ptr<multirate::Planned> op;
     if (bank) {
-        op = std::make_unique<multirate::Bank>(engine, problem, taps, Detect::none, forced, 127.5);
+        op = std::make_unique<multirate::FilterBank>(engine, problem, checked, Detect::none, forced, 127.5);
     } else {
-        op = std::make_unique<multirate::Polyphase>(engine, problem, taps, frequencies, forced, 127.5);
+        op = std::make_unique<multirate::Polyphase>(engine, problem, checked, stream::phase_steps_for(frequencies),
+                                                    forced, 127.5);
     }
     const std::size_t start =
         problem.kind == Kind::resampler ? 0 : ((std::size_t{1} << 32) - frames / 3) / problem.down * problem.down;
-    op->skip(start);
-    detail::RawStream stream = stream::as_stream(context, std::move(op));
-    StreamRun run(context, stream.driver(), problem.input, problem.output(), frames);
+    AnyStream stream = api::as_stream(engine, std::move(op));
+    stream.start_at(start);
+    StreamRun run(context, stream, frames);
+    const std::size_t advance = problem.remove_delay ? (problem.taps - 1) / 2 : 0;
     run.feed(0, frames, [&](std::size_t n) {
         const std::size_t end = n == 0 ? 0 : (n - 1) * problem.up + std::min(problem.taps, problem.up);
-        return (end - std::min(end, problem.advance) + problem.down - 1) / problem.down;
+        return (end - std::min(end, advance) + problem.down - 1) / problem.down;
     });
     run.flush();
     for (std::size_t number = 0; number < run.outputs.size(); number += 1 + run.outputs.size() / 12) {
@@ -44,8 +47,7 @@ void check_strategy(const Context& context, const multirate::Problem& problem, c
         const Signal mixed = frequencies.empty() ? input
                                                  : mixed_down(input, frequencies[number % problem.branches],
                                                               bank ? start % problem.branches : start);
-        CHECK(relative_error(run.outputs[number],
-                             upfirdn(mixed, widen(taps), problem.up, problem.down, problem.advance)) <=
+        CHECK(relative_error(run.outputs[number], upfirdn(mixed, widen(taps), problem.up, problem.down, advance)) <=
               (format_of(problem.input).is_double() ? 1e-14 : 2e-6));
     }
 }
@@ -57,9 +59,9 @@ void check_strategies(const Context& context, const std::vector<multirate::Probl
     for (multirate::Problem problem : problems) {
         problem.block_size = frames / 4;
         std::set<std::string> names;
-        for (const dispatch::Offer& offer :
-             offers_for(multirate::strategies(), problem, detail::Access::engine(context)->facts(), {})) {
-            names.emplace(offer.name);
+        for (const dispatch::Candidate& candidate :
+             candidates_for(multirate::strategies(), problem, detail::Access::engine(context)->facts(), {})) {
+            names.emplace(candidate.name);
         }
         CHECK(names.size() >= 2);
         for (const std::string& name : names) {
@@ -80,7 +82,7 @@ void check_strategies(const Context& context, const std::vector<multirate::Probl
 TEST_CASE("multirate: resamplers") {
     using enum SampleType;
     check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
-                     {{.input = cf32, .taps = 3201, .up = 160, .down = 147, .advance = 1600},
+                     {{.input = cf32, .taps = 3201, .up = 160, .down = 147, .remove_delay = true},
                       {.input = i16, .taps = 41, .up = 4, .down = 6, .channels = 2},
                       {.input = f64, .taps = 3, .up = 7, .down = 2, .channels = 2, .layout = Layout::planar},
                       {.input = ci8, .taps = 5000, .up = 2, .down = 501}},
@@ -125,7 +127,7 @@ TEST_CASE("multirate: the count of outputs, for every small length, tap count an
         stream::Clock clock(up, down, taps);
         std::size_t made = 0;
         for (std::size_t n = 0; n < length; ++n) {
-            made += clock.outputs(1);
+            made += clock.output_frames(1);
             clock.advance(1);
         }
         REQUIRE(made == ((length - 1) * up + std::min(taps, up) + down - 1) / down);
@@ -143,6 +145,43 @@ TEST_CASE("multirate: integer input, and designed taps") {
     const std::vector<float> input = noise<float>(500, 1);
     CHECK(relative_error(run_whole(designed, input),
                          upfirdn(widen(input), widen(resampling_taps<double>(3, 2)), 3, 2, 30)) <= 2e-6);
+}
+
+TEST_CASE("multirate: without its delay, a resampler with short taps gives resample_poly's length") {
+    const std::vector<float> input{1, 2, 3};
+    for (const KernelFamily family : families) {
+        Resampler<float> resampler(open_device(family), {0.5, 1, 0.25}, {.up = 7, .down = 2, .remove_delay = true});
+        CHECK(run_whole(resampler, input) == Signal{1, 0, 0, 1, 0.5, 0, 0, 3, 0, 0, 0});
+    }
+}
+
+// Checks the outputs that every tap contributes to.
+void check_longest_sums(const Context& context, std::size_t decimation) {
+    constexpr std::size_t length = 1 << 22;
+    const std::vector<float> taps = noise<float>(length, 1);
+    const std::vector<cf32> input = noise<cf32>(length + 11 * decimation + 1, 2);
+    DownConverter<cf32> tuner(context, taps, {.decimation = decimation});
+    INFO(tuner.describe());
+    std::vector<cf32> output(tuner.output_size(input.size()));
+    tuner.process(input, output);
+    Signal expected;
+    for (std::size_t newest = length; newest < input.size(); newest += decimation) {
+        cf64 sum;
+        for (std::size_t k = 0; k < length; ++k) {
+            sum += static_cast<double>(taps[k]) * cf64(input[newest - k]);
+        }
+        expected.push_back(sum);
+    }
+    const double error = relative_error(widen(std::span(output).last(expected.size())), expected);
+    MESSAGE(error);
+    CHECK(error <= 2e-6);
+}
+
+TEST_CASE("multirate: the most taps keep their accuracy at large decimations") {
+    for_sample({4}, [](std::size_t i) {
+        check_longest_sums(i < 2 ? open_device(KernelFamily::lanes) : open_device(KernelFamily::group, as_small_gpu),
+                           i % 2 == 0 ? 1 << 20 : 1 << 17);
+    });
 }
 
 TEST_CASE("multirate: retuning keeps the phase and the history, and a reset starts from zero" * tag::asan) {
@@ -175,8 +214,8 @@ TEST_CASE("multirate: what is past a limit is refused before anything is built" 
     const Context context = open_device();
     check_refused({"up is 65537"}, [&] { Resampler<float>(context, {.up = 65'537}); });
     check_refused({"down is 0"}, [&] { Resampler<float>(context, {1}, {.down = 0}); });
-    check_refused({"number of taps is 0"}, [&] { Resampler<float>(context, std::vector<float>{}, {}); });
-    check_refused({"number of taps is 4194305"},
+    check_refused({"taps is empty"}, [&] { Resampler<float>(context, std::vector<float>{}, {}); });
+    check_refused({"taps has 4194305 values"},
                   [&] { DownConverter<cf32>(context, std::vector<float>((1 << 22) + 1), {}); });
     check_refused({"frequency is nan"}, [&] { DownConverter<cf32>(context, {1}, {.frequency = std::nan("")}); });
     check_refused({"both set"}, [&] { DownConverter<cf32>(context, {1}, {.frequency = 0.1, .frequencies = {0.2}}); });

@@ -42,7 +42,7 @@ TEST_CASE("pipeline: channels pass through later steps, under random chunking, w
                         .magnitude()
                         .build({500});
     CHECK(kernels_in(pipeline.describe()) == 3);
-    StreamRun run(context, untyped(pipeline).driver(), SampleType::cu8, SampleType::f32, 3000);
+    StreamRun run(context, pipeline.any(), 3000);
     run.feed(0, 3000, [](std::size_t n) { return ((n + 3) / 4 * 3 + 1) / 2; });
     run.flush();
     Signal expected = upfirdn(upfirdn(mixed_down(run.inputs[0].values, 0.75), widen(taps), 1, 4), widen(taps), 3, 2);
@@ -76,6 +76,51 @@ TEST_CASE("pipeline: a detector fuses into a channelizer, and a shift into a dow
     fused.set_frequency(0.05);
     apart.set_frequency(0.05);
     CHECK(relative_error(run_whole(fused, input), run_whole(apart, input)) <= 2e-6);
+}
+
+TEST_CASE("pipeline: any stream can be a step" * tag::asan) {
+    const Context context = open_device();
+    const std::vector<ci16> input = noise<ci16>(3000, 1);
+    const std::vector<std::vector<float>> filters{noise<float>(20, 2), noise<float>(20, 3)};
+    OverlapSave<cf32> bank(context, filters);
+
+    auto inner = chain<cf32>(context, {.channels = 2}).shift(0.4).resample({1, 2, 1}, {.up = 2}).build({100});
+    // The bank is in mid-stream when the chain takes it.
+    std::vector<cf32> unused(10);
+    bank.process(noise<cf32>(5, 4), unused);
+
+    auto pipeline = chain<ci16>(context).then(std::move(bank)).then(std::move(inner)).build({700});
+    pipeline.set_frequency(0.25);
+    CHECK(pipeline.delay() == doctest::Approx(OverlapSave<cf32>(context, filters).delay() + 0.5));
+    const Signal both = run_whole(pipeline, input);
+    Signal second;
+    for (std::size_t n = 1; n < both.size(); n += 2) {
+        second.push_back(both[n]);
+    }
+    const Signal filtered = upfirdn(widen(input), widen(filters[1]), 1, 1);
+    CHECK(relative_error(second, upfirdn(mixed_down(filtered, 0.25), {1, 2, 1}, 2, 1)) <= 2e-6);
+}
+
+TEST_CASE("pipeline: a stream that does not fit is refused and not lost" * tag::asan) {
+    const Context context = open_device();
+    const std::array taps{1.0F, 1.0F};
+    AnyStream fir = make_fir(context, SampleType::f32, SampleType::f32, taps);
+    // NOLINTBEGIN(bugprone-use-after-move): a refused step leaves the stream with its owner
+    check_refused({"f32", "cf32"},
+                  [&] { static_cast<void>(AnyChain(context, SampleType::cf32).then(std::move(fir))); });
+    check_refused({"another context"},
+                  [&] { static_cast<void>(AnyChain(open_device(), SampleType::f32).then(std::move(fir))); });
+    const AnyChain steps = AnyChain(context, SampleType::f32).then(std::move(fir));
+    // NOLINTEND(bugprone-use-after-move)
+    check_refused({"size is 0"}, [&] { static_cast<void>(steps.stft({}).build()); });
+    AnyStream pipeline = steps.build({16});
+    CHECK(process_stored(pipeline, std::as_bytes(std::span(taps))) == Signal{1, 2});
+    check_refused({"already been built"}, [&] { static_cast<void>(steps.build()); });
+
+    const auto stereo = chain<float>(context, {.channels = 2});
+    check_refused({"takes 1 channels", "has 2"}, [&] { stereo.then(Fir<float>(context, taps)).build(); });
+    check_refused({"planar"},
+                  [&] { stereo.then(Fir<float>(context, taps, {.channels = 2, .layout = Layout::planar})).build(); });
 }
 
 TEST_CASE("pipeline: a wrong chain is refused when it is built" * tag::asan) {

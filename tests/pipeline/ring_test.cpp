@@ -68,5 +68,22 @@ TEST_CASE("ring: a tail may be longer than a block, and it may be destroyed with
     ring.commit(ring.acquire().size());
 }
 
+TEST_CASE("ring: a long tail reaches the sink on the ring's thread, and the sink's exception stays" * tag::asan *
+          tag::tsan) {
+    Fir<float> fir(open_device(), noise<float>(500, 1), {.block_size = 64});
+    std::thread::id tail_thread;
+    Ring ring(fir, [&](std::span<const float> samples) {
+        if (samples.size() == 499) {
+            tail_thread = std::this_thread::get_id();
+            throw std::overflow_error("the disk is full");
+        }
+    });
+    ring.commit(ring.acquire().size());
+    CHECK_THROWS_AS(ring.flush(), std::overflow_error);
+    CHECK(tail_thread != std::thread::id());
+    CHECK(tail_thread != std::this_thread::get_id());
+    CHECK_THROWS_AS(static_cast<void>(ring.acquire()), std::overflow_error);
+}
+
 }  // namespace
 }  // namespace clsignal::test

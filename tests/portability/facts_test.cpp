@@ -2,7 +2,9 @@
 #include "fft/group_plan.hpp"
 #include "fft/harness.hpp"
 #include "fft/options.hpp"
+#include "fft/strategies.hpp"
 #include "fir/harness.hpp"
+#include "fir/strategies.hpp"
 #include "selftest/catalogue.hpp"
 #include "support/device_facts.hpp"
 
@@ -31,9 +33,9 @@ TEST_CASE("portability: the first choice fits each foreign device, in the family
     for (const dispatch::Task& task : wide_range_of_tasks()) {
         for (const runtime::DeviceFacts& facts : foreign_devices()) {
             INFO(task.description, " on ", facts.device.name);
-            const dispatch::Offer offer = task.offers(facts, {}).at(0);
-            CHECK(offer.family == KernelFamily::group);
-            for (const dispatch::Stage& stage : task.stages(offer, facts)) {
+            const dispatch::Candidate candidate = task.candidates(facts, {}).at(0);
+            CHECK(candidate.family == KernelFamily::group);
+            for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
                 CHECK(stage.geometry.group_size <= facts.max_group_size);
                 CHECK(stage.local_bytes < facts.device.local_memory_bytes);
                 // The LDPC decoder's messages are too many for any local memory.
@@ -46,7 +48,7 @@ TEST_CASE("portability: the first choice fits each foreign device, in the family
 TEST_CASE("portability: a GPU takes a transform in one kernel for as long as its local memory allows") {
     const auto kernels = [](std::size_t device, std::size_t size) {
         const dispatch::Task task = fft_task(SampleType::cf32, {size});
-        return task.stages(task.offers(foreign_devices().at(device), {}).at(0), foreign_devices().at(device));
+        return task.stages(task.candidates(foreign_devices().at(device), {}).at(0), foreign_devices().at(device));
     };
     for (std::size_t size = 2; size <= 4096; size *= 2) {
         for (const std::size_t device : {0U, 1U, 2U, 3U, 4U}) {

@@ -5,8 +5,11 @@
 #include <set>
 
 #include "fft/options.hpp"
+#include "fft/strategies.hpp"
 #include "fir/fade.hpp"
+#include "fir/strategies.hpp"
 #include "multirate/operators.hpp"
+#include "nr/ofdm.hpp"
 #include "selftest/catalogue.hpp"
 #include "support/device_facts.hpp"
 
@@ -23,6 +26,12 @@ std::vector<dispatch::Task> varied_tasks() {
         fft_task(fft::fft_setup(cu8, f32, {.shape = {3}, .window = {1, 2, 1}, .detect = Detect::power_db})));
     tasks.push_back(fft_task(fft::fft_setup(cf32, cf32, {.shape = {17, 1001}, .shift = true})));
     tasks.push_back(fft_task(fft::fft_setup(f64, cf64, {.shape = {1 << 18}})));
+    for (const bool modulating : {true, false}) {
+        tasks.push_back(task_for(fft::strategies(), nr::core::ofdm_problem({30, 4, 128}, modulating, 0)));
+    }
+    fft::Setup summed_powers = fft::fft_setup(cf32, f32, {.shape = {1024}, .detect = Detect::power});
+    summed_powers.forward.row_hooks = {"spectrum/power_sum_hooks.cl", 4};
+    tasks.push_back(fft_task(summed_powers));
     return tasks;
 }
 
@@ -30,9 +39,9 @@ std::vector<dispatch::Task> varied_tasks() {
 void write(const std::string& folder, const dispatch::Task& task, const runtime::DeviceFacts& facts,
            const dispatch::Constraints& constraints, std::size_t strategies) {
     std::set<std::size_t> seen;
-    for (const dispatch::Offer& offer : task.offers(facts, constraints)) {
-        if (seen.size() < strategies && seen.insert(offer.strategy).second) {
-            for (const dispatch::Stage& stage : task.stages(offer, facts)) {
+    for (const dispatch::Candidate& candidate : task.candidates(facts, constraints)) {
+        if (seen.size() < strategies && seen.insert(candidate.strategy).second) {
+            for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
                 runtime::dump(folder, stage.program.file, assemble(stage.program));
             }
         }
@@ -73,7 +82,7 @@ void write_all(const std::string& folder) {
     for (const runtime::DeviceFacts& facts : test::typical_devices()) {
         const KernelFamily family = facts.suits_lanes() ? KernelFamily::lanes : KernelFamily::group;
         for (const dispatch::Stage& stage :
-             {fir::Fade::stage_for({}, facts), multirate::Bank::spreading_stage({}, facts, family)}) {
+             {fir::Fade::stage_for({}, facts), multirate::FilterBank::spreading_stage({}, facts, family)}) {
             runtime::dump(folder + "/typical", stage.program.file, assemble(stage.program));
         }
     }

@@ -27,8 +27,8 @@ bool skip_without_pocl() {
 
 Context pocl_context(KernelFamily family) { return Context("portable", {.kernels = family}); }
 
-// Checks a moving sum of ones, whose output is a ramp up to the number of taps. Returns the filter's description.
-std::string check_moving_sum(const Context& context, std::size_t taps, std::size_t fft_size = 0) {
+// Checks a moving sum of ones, whose output is a ramp up to the number of taps. Returns the filter's choice.
+KernelChoice check_moving_sum(const Context& context, std::size_t taps, std::size_t fft_size = 0) {
     OverlapSave<cf32> filter(context, std::vector<float>(taps, 1), {.fft_size = fft_size});
     std::vector<cf32> output(2 * taps);
     filter.process(std::vector<cf32>(output.size(), 1), output);
@@ -37,7 +37,7 @@ std::string check_moving_sum(const Context& context, std::size_t taps, std::size
         expected.emplace_back(static_cast<double>(std::min(expected.size() + 1, taps)));
     }
     CHECK(relative_error(widen(output), expected) < 2e-6);
-    return filter.describe();
+    return filter.choices().front();
 }
 
 // As an application does that uses OpenCL itself. The runtime's threads then have the process's default stack.
@@ -134,7 +134,7 @@ TEST_CASE("limits: a small stack changes neither the choice of kernel nor the ap
         }
         return;
     }
-    CHECK_FALSE(contains(check_moving_sum(pocl_context(KernelFamily::group), 1000, 4096), "fallback"));
+    check_no_fallback({check_moving_sum(pocl_context(KernelFamily::group), 1000, 4096)});
     CHECK(new_thread_stack_bytes() == 512 << 10);
 }
 
@@ -146,8 +146,9 @@ TEST_CASE("limits: groups shrink to fit the stacks of a runtime that the applica
         return;
     }
     start_opencl_first();
-    const std::string description = check_moving_sum(pocl_context(KernelFamily::group), 1000);
-    CHECK_MESSAGE(contains(description, "512 KiB stack"), description);
+    const KernelChoice choice = check_moving_sum(pocl_context(KernelFamily::group), 1000);
+    CHECK(choice.fallback);
+    CHECK_MESSAGE(contains(choice.description, "512 KiB stack"), choice.description);
 }
 
 TEST_CASE("limits: a group whose private memory exceeds the usual stack") {

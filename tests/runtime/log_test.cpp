@@ -45,7 +45,7 @@ TEST_CASE("runtime: an exception from the log callback changes nothing") {
         throw std::logic_error("from the callback");
     };
     Fir<float> fir(Context("", {.log = throwing}), {1, -1});
-    CHECK_FALSE(contains(fir.describe(), "fallback"));
+    check_no_fallback(fir.choices());
     std::vector<float> output(3);
     fir.process(std::vector<float>{1, 2, 4}, output);
     CHECK(output == std::vector<float>{1, 1, 2});

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "dispatch/rig.hpp"
+#include "dispatch/fixture.hpp"
 #include "runtime/access.hpp"
 #include "selftest/catalogue.hpp"
 #include "support/device_facts.hpp"
@@ -18,9 +18,9 @@ TEST_CASE("selftest: its problems reach every kernel of the library") {
     const runtime::DeviceFacts facts = typical_devices().at(1);
     for (const dispatch::Task& task : selftest::catalogue()) {
         std::set<std::size_t> seen;
-        for (const dispatch::Offer& offer : task.offers(facts, {})) {
-            if (seen.insert(offer.strategy).second) {
-                for (const dispatch::Stage& stage : task.stages(offer, facts)) {
+        for (const dispatch::Candidate& candidate : task.candidates(facts, {})) {
+            if (seen.insert(candidate.strategy).second) {
+                for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
                     reached.insert(stage.program.file);
                 }
             }
@@ -39,13 +39,14 @@ TEST_CASE("selftest: its problems reach every kernel of the library") {
 TEST_CASE("selftest: a kernel that computes something else fails") {
     std::vector<dispatch::Task> tasks{selftest::catalogue().front()};
     tasks[0].trial = [](runtime::Engine& engine) {
-        return [&engine](const dispatch::Offer& offer) {
+        return [&engine](const dispatch::Candidate& candidate) {
             const auto input = dispatch::Samples::noise(SampleType::f32, 100, 1);
-            dispatch::Rig rig(engine, input, {SampleType::f32, 100, [&](std::size_t i) { return input[i]; }, 1});
+            dispatch::Fixture fixture(engine, input,
+                                      {SampleType::f32, 100, [&](std::size_t i) { return input[i]; }, 1});
             const auto copy = [&] {
-                return engine.copy(*rig.input(), 0, *rig.output(), 0, offer.strategy == 0 ? 396 : 400);
+                return engine.copy(*fixture.input(), 0, *fixture.output(), 0, candidate.strategy == 0 ? 396 : 400);
             };
-            return rig.enter(copy, copy);
+            return fixture.enter(copy, copy);
         };
     };
     for (const SelfTestResult& result : selftest::check_all(*detail::Access::engine(open_device()), tasks, {})) {
@@ -57,11 +58,12 @@ TEST_CASE("selftest: where the answer is only sampled, one wrong sample elsewher
     const Context context = open_device();
     runtime::Engine& engine = *detail::Access::engine(context);
     const auto input = dispatch::Samples::noise(SampleType::f32, 10'000, 1);
-    dispatch::Rig rig(engine, input, {SampleType::f32, 10'000, [&](std::size_t i) { return input[i]; }, 1 << 30});
-    const auto whole = [&] { return engine.copy(*rig.input(), 0, *rig.output(), 0, 40'000); };
-    const auto spoilt = [&] { return whole(), engine.copy(*rig.input(), 0, *rig.output(), 20'000, 4); };
-    CHECK(rig.enter(whole, whole).is_right());
-    CHECK_FALSE(rig.enter(spoilt, spoilt).is_right());
+    dispatch::Fixture fixture(engine, input,
+                              {SampleType::f32, 10'000, [&](std::size_t i) { return input[i]; }, 1 << 30});
+    const auto whole = [&] { return engine.copy(*fixture.input(), 0, *fixture.output(), 0, 40'000); };
+    const auto spoilt = [&] { return whole(), engine.copy(*fixture.input(), 0, *fixture.output(), 20'000, 4); };
+    CHECK(fixture.enter(whole, whole).is_right());
+    CHECK_FALSE(fixture.enter(spoilt, spoilt).is_right());
 }
 
 }  // namespace

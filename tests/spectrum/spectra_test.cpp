@@ -24,7 +24,7 @@ std::vector<Signal> frames_of(const Signal& input, std::size_t size, std::size_t
 template <class In>
 void check_stft(const Context& context, std::size_t size, std::size_t hop, std::size_t fft_size) {
     Stft<In> stft(context, {.size = size, .hop = hop, .fft_size = fft_size, .block_size = 1000});
-    StreamRun run(context, untyped(stft).driver(), detail::Traits<In>::type, SampleType::cf32, 4000);
+    StreamRun run(context, stft.any(), 4000);
     run.feed(0, 4000, [=](std::size_t n) { return n < size ? 0 : (n - size) / hop + 1; });
     CHECK(stft.tail_size() == 0);
     Signal actual;
@@ -49,7 +49,7 @@ template <class In>
 void check_welch(const Context& context, std::size_t size, std::size_t averages, std::size_t samples) {
     constexpr double rate = 48'000;
     Welch<In> welch(context, {.size = size, .rate = rate, .averages = averages, .block_size = samples / 3});
-    StreamRun run(context, untyped(welch).driver(), detail::Traits<In>::type, SampleType::f32, samples);
+    StreamRun run(context, welch.any(), samples);
     run.feed(0, samples,
              [=](std::size_t n) { return n < size || averages == 0 ? 0 : ((n - size) / (size / 2) + 1) / averages; });
     run.flush();
@@ -65,6 +65,16 @@ void check_welch(const Context& context, std::size_t size, std::size_t averages,
         }
         REQUIRE(relative_error(run.outputs[bin], expected) <= 2e-6);
     }
+}
+
+TEST_CASE("welch: without scaling, the bins of real samples are not doubled") {
+    const std::vector<float> cosine{1, 0, -1, 0};
+    const auto spectrum = [&](Scaling scaling) {
+        Welch<float> welch(open_device(), {.size = 4, .window = {1, 1, 1, 1}, .scaling = scaling});
+        return run_whole(welch, cosine);
+    };
+    CHECK(relative_error(spectrum(Scaling::none), {0, 4, 0}) < 1e-6);
+    CHECK(relative_error(spectrum(Scaling::spectrum), {0, 0.5, 0}) < 1e-6);
 }
 
 TEST_CASE("welch: short averages, and long ones that the transform sums") {

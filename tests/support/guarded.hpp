@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "clsignal/context.hpp"
@@ -15,40 +16,40 @@ class Guarded {
 public:
     static constexpr std::byte canary{0xFF};
 
-    Guarded(std::size_t size, std::size_t sample_bytes, Random& random)
+    Guarded(std::size_t size, SampleType type, Random& random)
         : size_(size),
-          sample_bytes_(sample_bytes),
+          type_(type),
+          sample_bytes_(sample_bytes(type)),
           offset_(2 * between(random, 0, 20) + 1),
-          bytes_((offset_ + size + 33) * sample_bytes, canary) {}
+          bytes_((offset_ + size + 33) * sample_bytes_, canary) {}
 
     std::span<std::byte> sample(std::size_t index) {
         return std::span(bytes_).subspan((offset_ + index) * sample_bytes_, sample_bytes_);
     }
     std::byte* data() { return sample(0).data(); }
 
-    detail::RawBuffer to_device(const Context& context) {
-        on_device_ = context.upload(bytes_);
-        detail::RawBuffer view = untyped(on_device_);
-        view.offset = offset_;
-        view.size = size_;
-        return view;
-    }
-    void from_device(const Context& context) { context.download(on_device_, bytes_); }
+    AnySpan span() { return {type_, data(), size_}; }
+
+    AnyBuffer to_device(const Context& context) { return on_device_.emplace(context, whole()).view(offset_, size_); }
+    void from_device() { on_device_->download(whole()); }
 
     /// Returns a sample and puts a canary in its place.
-    cf64 take(SampleType type, std::size_t index) {
-        const cf64 value = decode(type, sample(index)).front();
+    cf64 take(std::size_t index) {
+        const cf64 value = decode(type_, sample(index)).front();
         std::ranges::fill(sample(index), canary);
         return value;
     }
     [[nodiscard]] bool only_canaries() const { return std::ranges::count(bytes_, canary) == std::ssize(bytes_); }
 
 private:
+    AnySpan whole() { return {type_, bytes_.data(), bytes_.size() / sample_bytes_}; }
+
     std::size_t size_;
+    SampleType type_;
     std::size_t sample_bytes_;
     std::size_t offset_;
     Bytes bytes_;
-    Buffer<std::byte> on_device_;
+    std::optional<AnyBuffer> on_device_;
 };
 
 }  // namespace clsignal::test

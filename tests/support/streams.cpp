@@ -6,20 +6,13 @@
 
 namespace clsignal::test {
 
-StreamRun::StreamRun(const Context& context, stream::Driver& driver, SampleType input, SampleType output,
-                     std::size_t frames)
-    : context_(context),
-      driver_(driver),
-      shape_(driver.op().shape()),
-      input_(input),
-      output_(output),
-      random_(seeded(frames)) {
-    while (inputs.size() < shape_.input_streams) {
-        inputs.push_back(white_noise(input, frames, random_));
+StreamRun::StreamRun(const Context& context, AnyStream& stream, std::size_t frames)
+    : context_(context), stream_(stream), shape_(stream.shape()), random_(seeded(frames)) {
+    while (inputs.size() < shape_.input_channels) {
+        inputs.push_back(white_noise(shape_.input_type, frames, random_));
     }
-    outputs.resize(shape_.output_streams);
-    const std::string description = driver.op().describe();
-    CHECK_FALSE_MESSAGE(contains(description, "fallback"), description);
+    outputs.resize(shape_.output_frame_size());
+    check_no_fallback(stream.choices());
 }
 
 void StreamRun::feed(std::size_t start, std::size_t frames, const std::function<std::size_t(std::size_t)>& due) {
@@ -36,9 +29,9 @@ void StreamRun::feed(std::size_t start, std::size_t frames, const std::function<
 }
 
 void StreamRun::flush() {
-    collect(driver_.tail_size(), [&](Guarded& output, std::size_t room, bool on_device) {
-        return on_device ? driver_.enqueue_flush(output.to_device(context_), {}).count
-                         : driver_.flush(output.data(), room);
+    CHECK(stream_.tail_size() <= stream_.max_tail_size());
+    collect(stream_.tail_size(), [&](Guarded& output, bool on_device) {
+        return on_device ? stream_.enqueue_flush(output.to_device(context_)).count : stream_.flush(output.span());
     });
 }
 
@@ -47,36 +40,54 @@ std::size_t StreamRun::index_of(std::size_t stream, std::size_t frame, std::size
 }
 
 void StreamRun::feed_chunk(std::size_t start, std::size_t frames) {
-    const std::size_t bytes = format_of(input_).bytes();
+    const std::size_t bytes = format_of(shape_.input_type).bytes();
     const std::size_t size = frames * inputs.size();
-    Guarded input(size, bytes, random_);
+    Guarded input(size, shape_.input_type, random_);
     for (std::size_t channel = 0; channel < inputs.size(); ++channel) {
         for (std::size_t frame = 0; frame < frames; ++frame) {
             std::copy_n(&inputs[channel].stored[(start + frame) * bytes], bytes,
                         input.sample(index_of(channel, frame, inputs.size(), size)).begin());
         }
     }
-    collect(driver_.output_size(size), [&](Guarded& output, std::size_t room, bool on_device) {
-        return on_device ? driver_.enqueue(input.to_device(context_), output.to_device(context_), {}).count
-                         : driver_.process(input.data(), size, output.data(), room);
+    CHECK(stream_.output_size(size) <= stream_.max_output_size(size));
+    collect(stream_.output_size(size), [&](Guarded& output, bool on_device) {
+        return on_device ? stream_.enqueue(input.to_device(context_), output.to_device(context_)).count
+                         : stream_.process(input.span(), output.span());
     });
 }
 
-void StreamRun::collect(std::size_t count, const std::function<std::size_t(Guarded&, std::size_t, bool)>& call) {
+void StreamRun::collect(std::size_t count, const std::function<std::size_t(Guarded&, bool)>& call) {
     const std::size_t streams = outputs.size();
     const std::size_t room = count + between(random_, 0, 2 * streams);
-    Guarded output(room, format_of(output_).bytes(), random_);
+    Guarded output(room, shape_.output_type, random_);
     const bool on_device = between(random_, 0, 1) == 0;
-    REQUIRE(call(output, room, on_device) == count);
+    REQUIRE(call(output, on_device) == count);
     if (on_device) {
-        output.from_device(context_);
+        output.from_device();
     }
     for (std::size_t stream = 0; stream < streams; ++stream) {
         for (std::size_t frame = 0; frame < count / streams; ++frame) {
-            outputs[stream].push_back(output.take(output_, index_of(stream, frame, streams, room)));
+            outputs[stream].push_back(output.take(index_of(stream, frame, streams, room)));
         }
     }
     REQUIRE(output.only_canaries());
+}
+
+Signal process_stored(AnyStream& stream, std::span<const std::byte> stored) {
+    const StreamShape shape = stream.shape();
+    const AnyConstSpan input(shape.input_type, stored.data(), stored.size() / sample_bytes(shape.input_type));
+    const std::size_t count = stream.output_size(input.size);
+    Bytes output(count * sample_bytes(shape.output_type));
+    REQUIRE(stream.process(input, {shape.output_type, output.data(), count}) == count);
+    return decode(shape.output_type, output);
+}
+
+Signal tail_of(AnyStream& stream) {
+    const SampleType type = stream.shape().output_type;
+    const std::size_t count = stream.tail_size();
+    Bytes output(count * sample_bytes(type));
+    REQUIRE(stream.flush({type, output.data(), count}) == count);
+    return decode(type, output);
 }
 
 Signal upfirdn(const Signal& input, const Signal& taps, std::size_t up, std::size_t down, std::size_t advance) {

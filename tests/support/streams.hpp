@@ -2,17 +2,15 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <vector>
 
-#include "stream/driver.hpp"
 #include "support/guarded.hpp"
 
 namespace clsignal::test {
 
 class StreamRun {
 public:
-    StreamRun(const Context& context, stream::Driver& driver, SampleType input, SampleType output, std::size_t frames);
+    StreamRun(const Context& context, AnyStream& stream, std::size_t frames);
 
     /// One chunk is long enough for whole segments and tiles; the others are empty, tiny or anything. After each,
     /// every stream must hold `due(frames so far)` outputs.
@@ -27,15 +25,18 @@ private:
     void feed_chunk(std::size_t start, std::size_t frames);
     [[nodiscard]] std::size_t index_of(std::size_t stream, std::size_t frame, std::size_t streams,
                                        std::size_t size) const;
-    void collect(std::size_t count, const std::function<std::size_t(Guarded&, std::size_t, bool)>& call);
+    void collect(std::size_t count, const std::function<std::size_t(Guarded&, bool)>& call);
 
     Context context_;
-    stream::Driver& driver_;
-    stream::Shape shape_;
-    SampleType input_;
-    SampleType output_;
+    AnyStream& stream_;
+    StreamShape shape_;
     Random random_;
 };
+
+/// Gives a stream the stored samples in one call, and returns the output.
+Signal process_stored(AnyStream& stream, std::span<const std::byte> stored);
+/// Returns a stream's tail.
+Signal tail_of(AnyStream& stream);
 
 /// All of `input` in one call, and the tail.
 template <class In, class Out>

@@ -96,6 +96,12 @@ double relative_error(const Signal& actual, const Signal& expected) {
 
 bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
+void check_no_fallback(const std::vector<KernelChoice>& choices) {
+    for (const KernelChoice& choice : choices) {
+        CHECK_FALSE_MESSAGE(choice.fallback, choice.description);
+    }
+}
+
 void check_error(ErrorCode code, const std::vector<std::string>& parts, const std::function<void()>& call) {
     try {
         call();

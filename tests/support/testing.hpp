@@ -65,6 +65,9 @@ double relative_error(const Signal& actual, const Signal& expected);
 
 bool contains(const std::string& text, const std::string& part);
 
+/// Fails if any of an operator's kernels is a fallback.
+void check_no_fallback(const std::vector<KernelChoice>& choices);
+
 /// Checks that `call` throws an Error with this code and with each of `parts` in its text.
 void check_error(ErrorCode code, const std::vector<std::string>& parts, const std::function<void()>& call);
 

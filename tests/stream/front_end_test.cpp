@@ -1,12 +1,12 @@
 // What all streams share: host memory, lifetimes and failure.
-#include "stream/driver.hpp"
+#include "stream/front_end.hpp"
 
 #include <array>
 #include <utility>
 
+#include "api/handles.hpp"
 #include "common/fail.hpp"
 #include "fir/harness.hpp"
-#include "runtime/access.hpp"
 
 namespace clsignal::test {
 namespace {
@@ -80,17 +80,11 @@ TEST_CASE("stream: an operator that was moved from says so" * tag::asan) {
 // Fails at its first call.
 class Failing final : public stream::Operator {
 public:
-    [[nodiscard]] stream::Shape shape() const override { return {.input_bytes = 4, .output_bytes = 4}; }
+    [[nodiscard]] StreamShape shape() const override { return {SampleType::f32, SampleType::f32}; }
+    [[nodiscard]] std::vector<KernelChoice> choices() const override { return {}; }
     [[nodiscard]] std::size_t output_frames(std::size_t /*frames*/) const override { return 0; }
-    [[nodiscard]] std::size_t tail_after(std::size_t /*frames*/) const override { return 0; }
-    [[nodiscard]] std::size_t most_outputs(std::size_t /*frames*/) const override { return 0; }
-    [[nodiscard]] std::size_t longest_tail() const override { return 0; }
-    runtime::CompletionPtr submit_tail(const stream::Port& /*output*/, runtime::WaitList /*after*/) override {
-        return nullptr;
-    }
-    [[nodiscard]] std::string describe() const override { return {}; }
-    void reset() override {}
-    runtime::CompletionPtr submit(const stream::Port& /*input*/, std::size_t /*frames*/, const stream::Port& /*output*/,
+    void start_at(std::uint64_t /*position*/) override {}
+    runtime::CompletionPtr submit(const call::View& /*input*/, std::size_t /*frames*/, const call::View& /*output*/,
                                   runtime::WaitList /*after*/) override {
         if (!std::exchange(has_failed_, true)) {
             fail(ErrorCode::device_failure, "lost");
@@ -103,12 +97,12 @@ private:
 };
 
 TEST_CASE("stream: after a failure on the device, input is refused until reset" * tag::asan) {
-    stream::Driver driver(detail::Access::engine(open_device()), std::make_unique<Failing>());
-    const float sample = 1;
-    const auto call = [&] { return driver.process(&sample, 1, nullptr, 0); };
+    const Context context = open_device();
+    AnyStream stream = api::as_stream(api::engine_of(context), std::make_unique<Failing>());
+    const auto call = [&] { return stream.process(std::array{1.0F}, std::span<float>()); };
     check_error(ErrorCode::device_failure, {"lost"}, call);
     check_error(ErrorCode::device_failure, {"reset()"}, call);
-    driver.reset();
+    stream.reset();
     CHECK(call() == 0);
 }
 
