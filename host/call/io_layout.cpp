@@ -10,7 +10,7 @@
 namespace clsignal::call {
 namespace {
 
-// Beyond any memory, and small enough that sums of a few cannot overflow.
+// Larger than any real buffer, and small enough that the sum of a few extents cannot overflow.
 constexpr std::size_t max_extent = std::size_t{1} << 56;
 
 std::size_t reach(std::size_t count, std::size_t stride) {
@@ -100,7 +100,7 @@ bool IoLayout::is_gapless(std::size_t batch) const {
     return samples == extent(batch);
 }
 
-// The last array may layout at its last element, or run on to a whole distance.
+// The buffer may end at the last array's last element, or be padded to a whole distance.
 std::size_t IoLayout::batch_in(std::size_t size) const {
     const std::size_t one = extent();
     if (size >= one && (size - one) % distance == 0) {
@@ -114,7 +114,7 @@ std::size_t IoLayout::batch_in(std::size_t size) const {
         size, one, distance);
 }
 
-// Each stride must step over all that the smaller ones reach.
+// Each stride must exceed the span that all the smaller strides cover.
 void IoLayout::require_distinct(std::size_t batch, std::string_view name) const {
     std::vector<Axis> all = axes;
     all.push_back({.kept = may_overlap ? 1 : batch, .stride = distance});

@@ -10,10 +10,11 @@
 
 namespace clsignal::call {
 
-/// Kernels number a transform's elements in 32 bits, and Bluestein's padding may double them.
+/// Kernels index a transform's elements in 32 bits, and Bluestein's padding may double the count.
 inline constexpr std::size_t max_points = 1 << 30;
 
-/// Index i moves to (i + rotation) % size, and `kept` of those places, from `start` on, exist in memory.
+/// One axis of an array. Index i maps to position (i + rotation) % size, which implements an fftshift.
+/// Only the `kept` positions from `start` on are stored, `stride` samples apart. The rest is padding or is cropped.
 struct Axis {
     std::size_t size = 1;
     std::size_t rotation = 0;
@@ -26,21 +27,21 @@ struct Axis {
 
 struct IoLayout {
     std::vector<Axis> axes{};
-    std::size_t distance = 0;
-    bool may_overlap = false;  ///< Frames with a hop.
+    std::size_t distance = 0;  ///< The samples from the start of one array to the start of the next.
+    bool may_overlap = false;  ///< Set for input frames with a hop, which may share samples.
 
-    /// An array of `shape`, of which the corner `kept` is stored, packed.
+    /// A contiguous row-major layout that stores the first kept[i] elements along each axis i of `shape`.
     static IoLayout packed(const Shape& shape, const Shape& kept);
-    /// The same with the caller's strides and distance, which are checked. `name` is their option's.
+    /// Like packed(), with the caller's strides and distance, which are checked. `name` names the option in errors.
     static IoLayout spaced(const Shape& shape, const Shape& kept, const Spacing& spacing, std::string_view name);
 
-    /// Whether every element lies at its own number.
+    /// Whether each array is stored whole, unrotated and contiguous, in row-major order.
     [[nodiscard]] bool is_packed() const;
-    /// Samples from the first element of `batch` arrays to the last.
+    /// The number of samples from the first element of `batch` arrays to the last, inclusive.
     [[nodiscard]] std::size_t extent(std::size_t batch = 1) const;
     /// Whether all the samples within extent() belong to some array.
     [[nodiscard]] bool is_gapless(std::size_t batch) const;
-    /// How many arrays lie in `size` samples. Refuses a size that is not a whole number of them.
+    /// Returns the number of arrays in `size` samples. Refuses a size that is not a whole number of arrays.
     [[nodiscard]] std::size_t batch_in(std::size_t size) const;
     /// Refuses strides under which two elements of the batch would share a sample.
     void require_distinct(std::size_t batch, std::string_view name) const;
@@ -51,7 +52,7 @@ struct IoLayout {
     bool operator==(const IoLayout&) const = default;
 };
 
-/// Saturates.
+/// Returns the product of the lengths, or SIZE_MAX on overflow.
 std::size_t points_of(const Shape& shape);
 
 /// Such as "480 x 640".

@@ -16,7 +16,7 @@ template <class... Args>
     throw Error(code, fmt::format(text, std::forward<Args>(args)...));
 }
 
-/// For a caller's mistake.
+/// Throws ErrorCode::invalid_argument. "Refuses" in a comment means this error.
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> text, Args&&... args) {
     fail(ErrorCode::invalid_argument, text, std::forward<Args>(args)...);

@@ -1,4 +1,4 @@
-// What each sample type is made of.
+// The storage format of each sample type. A "part" is a real or an imaginary component.
 #pragma once
 
 #include <array>
@@ -12,15 +12,15 @@ namespace clsignal {
 
 struct SampleFormat {
     std::string_view name;
-    std::string_view part_type;  ///< In OpenCL C.
+    std::string_view part_type;  ///< The name of a part's type in OpenCL C.
     std::size_t part_bytes;
-    std::size_t parts;
+    std::size_t parts;  ///< 1 for real samples, 2 for complex samples.
     bool is_integer;
     bool is_unsigned;
 
     [[nodiscard]] constexpr std::size_t bytes() const { return part_bytes * parts; }
     [[nodiscard]] constexpr bool is_double() const { return part_bytes == sizeof(double); }
-    /// The size of one part once it is converted.
+    /// The size of one part after conversion to floating point.
     [[nodiscard]] constexpr std::size_t scalar_bytes() const { return is_double() ? sizeof(double) : sizeof(float); }
 };
 
@@ -41,7 +41,7 @@ inline const SampleFormat& format_of(SampleType type) {
     return sample_formats.at(static_cast<std::size_t>(type));
 }
 
-/// The real or the complex type in which samples of type `input` are computed.
+/// The floating-point type in which samples of type `input` are computed: real for 1 part, complex for 2 parts.
 inline SampleType computed_type(SampleType input, std::size_t parts) {
     if (format_of(input).is_double()) {
         return parts == 1 ? SampleType::f64 : SampleType::cf64;

@@ -30,7 +30,7 @@ bool write_all(int descriptor, std::string_view bytes) {
     return true;
 }
 
-// What killed writers left. No live one takes an hour.
+// Removes the temporary files of writers that were killed. No running writer takes an hour.
 void remove_abandoned(const fs::path& folder) {
     const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
     std::error_code ignored;
@@ -56,7 +56,7 @@ std::optional<std::string> read_file(const fs::path& path, std::size_t limit) {
     if (fs::file_size(path, not_regular) > limit || not_regular) {
         return std::nullopt;
     }
-    // The size is taken again from the open file, since the name may have passed to another.
+    // The size is read again from the open file, since another process may have replaced the file.
     std::ifstream file(path, std::ios::binary | std::ios::ate);
     std::string contents(std::min(static_cast<std::size_t>(std::max<std::streamoff>(file.tellg(), 0)), limit), '\0');
     if (!file.seekg(0).read(contents.data(), std::ssize(contents))) {

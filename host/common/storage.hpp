@@ -1,4 +1,4 @@
-// The small files that the library keeps between runs, which several processes may use at once.
+// File access for tuning records and cached programs. Several processes may use the same files at once.
 #pragma once
 
 #include <chrono>
@@ -12,22 +12,24 @@
 
 namespace clsignal {
 
-/// Sixteen hexadecimal digits of FNV-1a, the same on every machine. It guards against accidents only.
+/// Returns the FNV-1a hash as 16 hexadecimal digits, which are the same on every machine.
+/// The hash detects accidental damage. It is not cryptographic.
 std::string stable_hash(std::string_view bytes);
 
-/// Nothing unless `path` is a readable regular file of at most `limit` bytes.
+/// Returns the contents, or nothing unless `path` is a readable regular file of at most `limit` bytes.
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
 
-/// Makes the folder if need be. Readers see the old contents or the new, whenever the writer is killed.
+/// Replaces the file atomically, and creates its folder if necessary.
+/// Readers see either the old or the new contents, even if the writer is killed.
 std::error_code replace_file(const std::filesystem::path& path, std::string_view contents);
 
-/// In order of name. Empty if the folder cannot be read.
+/// Returns the folder's entries sorted by name, or an empty list if the folder cannot be read.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
-/// An exclusive lock among threads and processes, which ends with its holder.
+/// An exclusive lock among threads and processes. The lock is released if its owner dies.
 class FileLock {
 public:
-    /// Waits for the lock for as long as `patience`.
+    /// Waits at most `patience` for the lock.
     FileLock(const std::filesystem::path& path, std::chrono::duration<double> patience);
     FileLock(const FileLock&) = delete;
     FileLock(FileLock&&) = delete;
@@ -35,7 +37,7 @@ public:
     FileLock& operator=(FileLock&&) = delete;
     ~FileLock();
 
-    /// False if it is held, and also where the folder cannot hold a lock.
+    /// Whether another owner kept the lock for the whole wait. False if the lock file could not be created or locked.
     [[nodiscard]] bool timed_out() const { return timed_out_; }
 
 private:

@@ -13,7 +13,8 @@ namespace clsignal {
 
 using Values = std::vector<std::complex<double>>;
 
-/// Refuses integers, and values that are not finite in the precision in which samples of `type` are computed.
+/// Returns the values in double precision.
+/// Refuses integer types, and values that are not finite in the precision in which samples of `type` are computed.
 Values read_finite(AnyConstSpan values, std::string_view name, SampleType type);
 
 /// Refuses an argument of another sample type than `expected`.
@@ -22,7 +23,7 @@ void require_type(std::string_view name, SampleType type, SampleType expected);
 /// Refuses an `output` that is neither the real nor the complex type in which `input` is computed.
 void require_same_precision(SampleType input, SampleType output);
 
-/// The zero point of unsigned samples, by default the middle of their range.
+/// Returns the zero point of unsigned samples. The default is the middle of their range.
 double checked_zero_point(const std::optional<double>& zero_point, SampleType input);
 
 }  // namespace clsignal

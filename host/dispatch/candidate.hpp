@@ -1,4 +1,4 @@
-// Strategies, their candidates, and the order in which those are tried. Nothing here knows an operator.
+// Strategies, their candidates, and the order in which candidates are tried. This file is independent of the operators.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ using Parameters = std::map<std::string, std::size_t>;
 /// One strategy with one set of parameters.
 struct Candidate {
     Parameters parameters{};
-    double cost = 0;  ///< The estimated time of the usual call, comparable within one family.
+    double cost = 0;  ///< The estimated time of a typical call. Only comparable within one kernel family.
     // A strategy gives the fields above. candidates_for() copies the fields below from the strategy.
     std::size_t strategy = 0;  ///< The strategy's index in the operator's table.
     std::string_view name{};
@@ -26,31 +26,34 @@ struct Candidate {
     KernelFamily family = KernelFamily::automatic;
 };
 
-/// For candidates that no estimate tells apart, and that are listed with the likeliest first.
+/// A cost that only preserves the order of a list, for candidates that have no cost model. The best guess comes first.
 inline double cost_by_order(std::size_t place) { return 1 + static_cast<double>(place) * 1e-4; }
 
-/// Both functions are pure, so plans for any device can be made and tested from its facts.
+/// One implementation of an operator.
+/// `candidates` lists its parameter sets, and `recipe` describes the kernels for one parameter set.
+/// Both functions are pure, so a plan for any device can be made and tested from its DeviceFacts alone.
 template <class Problem, class Recipe>
 struct Strategy {
-    std::string_view name;  ///< Stable, as are the names of its parameters: records refer to them.
+    std::string_view name;  ///< Tuning records hold this name and the parameters' names, so none of them may change.
     std::string_view method;
     KernelFamily family;
     std::vector<Candidate> (*candidates)(const Problem&, const runtime::DeviceFacts&);
     Recipe (*recipe)(const Problem&, const Parameters&, const runtime::DeviceFacts&);
 };
 
-/// What the caller forces. Each field that is set narrows the candidates.
+/// The choices that the caller forces. Each field that is set narrows the list of candidates.
 struct Constraints {
     std::string method{};
     KernelFamily family = KernelFamily::automatic;
-    std::string strategy{};  ///< For trials and tests. With it, nothing is tuned and no record is read.
+    std::string strategy{};  ///< For trials and tests. If set, no search runs and no tuning record is read.
     Parameters parameters{};
-    /// False for a part of another operator, and for a change in mid-stream. Those only follow records.
+    /// Whether a tuning search may start. Stored records apply either way.
+    /// False for a part of another operator, and for planning again in mid-stream.
     bool may_search = true;
 };
 
-/// The candidates that the constraints allow: the family that suits the device first and clFFT last, and the cheapest
-/// first in each.
+/// Returns the candidates that the constraints allow, in the order in which to try them.
+/// The family that suits the device comes first, and clFFT last. Within a family, the lowest cost comes first.
 std::vector<Candidate> rank(std::vector<Candidate> candidates, const runtime::DeviceFacts& facts,
                             const Constraints& constraints);
 
@@ -68,13 +71,13 @@ std::vector<Candidate> candidates_for(const Table& strategies, const Problem& pr
     return rank(std::move(candidates), facts, constraints);
 }
 
-/// `constraints` with the context's forced family, unless they name one themselves.
+/// Returns `constraints` with the context's forced kernel family, unless they already name a family.
 Constraints with_settings(Constraints constraints, const runtime::Settings& settings);
 
 /// Such as "direct/lanes (depth=4, sums=10)".
 std::string to_text(std::string_view strategy, const Parameters& parameters);
 inline std::string to_text(const Candidate& candidate) { return to_text(candidate.name, candidate.parameters); }
-/// Such as " (forced: direct)"; empty if nothing is.
+/// Such as " (forced: direct)". Empty if nothing is forced.
 std::string to_text(const Constraints& constraints);
 
 }  // namespace clsignal::dispatch

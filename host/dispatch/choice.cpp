@@ -9,8 +9,8 @@
 namespace clsignal::dispatch {
 namespace {
 
-// A strategy is given up once its failures add up to one. A compiler that refuses a candidate mostly refuses them
-// all, and so does a lack of memory, each at seconds apiece.
+// A strategy is abandoned once the weights of its failures add up to one.
+// A build failure or a lack of memory usually affects all the strategy's candidates, and each attempt takes seconds.
 double weight_of(ErrorCode failure) {
     if (failure == ErrorCode::build_failed) {
         return 0.5;
@@ -49,7 +49,7 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
     const Device& device = engine.facts().device;
     std::optional<Error> first_failure;
     std::map<std::size_t, double> failures;
-    // What one of a strategy's kernels was allowed, the others are taken to be, which saves building each.
+    // The work-group limit of one kernel is assumed for the strategy's other kernels too, which saves building each.
     std::map<std::size_t, std::size_t> group_limits;
     const auto exceeds_limit = [&](const Candidate& candidate) {
         return group_limits.contains(candidate.strategy) &&

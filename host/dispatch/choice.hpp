@@ -1,4 +1,4 @@
-// The dispatcher: which of a task's candidates runs.
+// The dispatcher, which decides which of a task's candidates runs.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@
 
 namespace clsignal::dispatch {
 
-/// Calls `prepare` on the tuned candidate, if there is one, and then on the others in order, until one does not throw.
+/// Calls `prepare` on the tuned candidate, if there is one, and then on the others by rank, until a call succeeds.
 /// The context's settings complete `constraints`.
 KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints& constraints,
                     const std::function<void(const Candidate&)>& prepare);
@@ -25,7 +25,7 @@ KernelChoice choose_recipe(runtime::Engine& engine, const Table& strategies, con
     });
 }
 
-/// The descriptions of several choices as one text.
+/// Joins the descriptions of several choices.
 std::string describe(std::span<const KernelChoice> choices, std::string_view separator);
 
 /// Refuses double precision on a device without it. choose() calls this first.

@@ -10,7 +10,9 @@
 
 namespace clsignal::dispatch {
 
-/// How a call's jobs map to work-groups, by way of pieces. Kernels with a `max_groups` loop over their share.
+/// The launch geometry of a kernel. A call consists of jobs, such as transforms or tiles of output.
+/// Each job divides into `pieces_per_job` pieces, and one work-group takes `pieces_per_group` pieces.
+/// If `max_groups` limits the launch, each work-group loops over its share of the pieces.
 struct Geometry {
     std::size_t group_size = 1;
     std::size_t pieces_per_job = 1;
@@ -20,22 +22,24 @@ struct Geometry {
     [[nodiscard]] std::size_t groups(std::size_t jobs) const;
 };
 
-/// One work-item per group and a few groups per core, so that a core that is held up does not hold up the call.
-/// There are fewer where their scratch would crowd the cache.
+/// The geometry of a `lanes` kernel: one work-item per group and a few groups per core.
+/// With several groups per core, one delayed core does not delay the whole call.
+/// There are fewer groups if their scratch memory would overflow the cache.
 Geometry lanes_geometry(const runtime::DeviceFacts& facts, std::size_t scratch_bytes_per_group);
 
-/// The vector widths to try for scalars of this size, the device's own first.
+/// The vector widths to try for scalars of this size, starting with the device's native width.
 std::vector<std::size_t> lane_counts(const runtime::DeviceFacts& facts, std::size_t scalar_bytes);
 
-/// The first of those for `lanes`, and 1 for `group`.
+/// The default vector width: the first of lane_counts() for the `lanes` family, and 1 for the others.
 std::size_t lanes_of(KernelFamily family, const runtime::DeviceFacts& facts, std::size_t scalar_bytes);
 
-/// For FOR_EACH_JOB in cl/common/shares.cl. A GPU's work-item takes one piece; a core is woken for `pieces_per_core`.
+/// The geometry for FOR_EACH_JOB in cl/common/shares.cl. On a GPU, each work-item takes one piece.
+/// On a CPU, `pieces_per_core` is the least work for which another core is used.
 Geometry job_geometry(const runtime::DeviceFacts& facts, std::size_t lanes, std::size_t pieces_per_job,
                       std::size_t pieces_per_core);
 
-/// How much one kernel should hand to the next: on a CPU little enough to stay in the cache, on a GPU enough to
-/// fill it.
+/// The size of an intermediate buffer between two kernels.
+/// A chunk is small enough to stay in a CPU's cache, or large enough to keep a GPU busy.
 std::size_t chunk_bytes(const runtime::DeviceFacts& facts);
 
 /// The local memory that kernels may plan with. Drivers keep a little for themselves.

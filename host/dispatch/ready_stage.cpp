@@ -8,7 +8,7 @@
 namespace clsignal::dispatch {
 namespace {
 
-// Where loops are cut short, a group takes no more pieces than it must.
+// If the driver limits loop iterations, `max_groups` is lifted, so that no work-group loops over extra pieces.
 Geometry geometry_on(const runtime::DeviceFacts& facts, const Stage& stage) {
     Geometry geometry = stage.geometry;
     if (facts.max_loop_steps > 0) {

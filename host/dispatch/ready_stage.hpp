@@ -33,8 +33,8 @@ using Arguments = std::vector<Argument>;
 class ReadyStage {
 public:
     /// Builds the kernel, uploads its tables and warms it up. Throws if the stage does not fit the device.
-    /// `fixed` holds for every launch. Its memory must outlive the launches.
-    /// Stages that run in turn can share one `scratch`.
+    /// The `fixed` arguments apply to every launch. Their memory must outlive the launches.
+    /// Stages that run one after another can share one `scratch`.
     ///
     /// Some runtimes finish compiling, or find that a kernel does not fit, only at its first launch.
     /// The warm-up is that launch, with zero for every argument that is not fixed. The kernel must then write nothing.

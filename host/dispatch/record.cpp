@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Copying a value recurses, so depth is refused before there is a value.
+// Copying a JSON value recurses and could overflow the stack, so deep nesting is refused during parsing.
 Json parse_shallow(std::string_view text) {
     return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
         if (depth > 8) {

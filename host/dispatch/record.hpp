@@ -1,4 +1,4 @@
-// Tuning records and the notes of unfinished searches, and their JSON. docs/tuning.md describes the format.
+// Tuning records, the checkpoints of unfinished searches, and their JSON. docs/tuning.md describes the format.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,7 @@ namespace clsignal::dispatch {
 
 inline constexpr std::size_t record_format = 1;
 
+/// The device that a record belongs to.
 struct Identity {
     std::string platform{};
     std::string name{};
@@ -23,7 +24,7 @@ struct Identity {
     bool operator==(const Identity&) const = default;
 };
 
-/// Printable ASCII only, so that it comes back from JSON as it went in.
+/// Replaces everything but printable ASCII with '?', so that the text survives being written to JSON and read back.
 std::string printable(std::string_view text);
 
 struct Choice {
@@ -31,7 +32,8 @@ struct Choice {
     Parameters parameters{};
 
     static Choice of(const Candidate& candidate) { return {std::string(candidate.name), candidate.parameters}; }
-    /// The first candidate with these parameters. It may have others that a later release has added.
+    /// Returns the first candidate with this strategy and these parameters, or null.
+    /// The candidate may have further parameters, which a later release has added.
     [[nodiscard]] const Candidate* among(std::span<const Candidate> candidates) const;
     bool operator==(const Choice&) const = default;
 };
@@ -42,9 +44,9 @@ struct Record {
     Key key{};
     std::string description{};
     Choice choice{};
-    Choice estimate{};   ///< What would run without the record.
-    double seconds = 0;  ///< Of the choice's usual call.
-    double gain = 1;
+    Choice estimate{};   ///< The candidate that the cost model ranks first.
+    double seconds = 0;  ///< The time of a typical call with `choice`.
+    double gain = 1;     ///< The speed-up of `choice` over the search's baseline.
 };
 
 std::string to_json(const Record& record);
@@ -54,7 +56,8 @@ Record parse_record(std::string_view text);
 struct Attempt {
     Choice choice{};
     std::size_t starts = 0;
-    /// Its time over the baseline's, or 0 if it failed or was wrong. Unset if the process died during the attempt.
+    /// The candidate's time divided by the baseline's, or 0 if the candidate failed or gave a wrong result.
+    /// Unset if the process died during the attempt.
     std::optional<double> time{};
 };
 
@@ -65,7 +68,7 @@ struct Checkpoint {
 };
 
 std::string to_json(const Checkpoint& checkpoint);
-/// Empty if the text is damaged.
+/// Returns an empty checkpoint if the text is damaged.
 Checkpoint parse_checkpoint(std::string_view text);
 
 }  // namespace clsignal::dispatch

@@ -1,6 +1,8 @@
-// The baseline is the first candidate that is right. Others are screened against it one at a time: first each
-// strategy's best guess, then those that differ least from the fastest so far. The fastest few meet the baseline in a
-// final. Every time is a ratio to the baseline's in the same round, which cancels the machine's own drift.
+// The tuning search. The baseline is the first candidate that gives the right output.
+// The other candidates are screened against the baseline one at a time.
+// Each strategy's best guess comes first, and then the candidates that differ least from the fastest so far.
+// The fastest few, the finalists, are then timed against the baseline over more rounds.
+// Each time is divided by the baseline's time in the same round, which cancels drift in the machine's speed.
 #include "dispatch/search.hpp"
 
 #include <algorithm>
@@ -15,14 +17,14 @@
 namespace clsignal::dispatch {
 namespace {
 
-constexpr double screening_share = 0.85;  // of the budget
+constexpr double screening_share = 0.85;  // of the time budget
 constexpr std::size_t screening_rounds = 5;
 constexpr std::size_t finalists = 3;
 constexpr std::size_t fewest_final_rounds = 9;
 constexpr std::size_t most_final_rounds = 101;
-// A candidate that is estimated to be this much slower than its family's best is not worth a build.
-constexpr double hopeless = 3;
-// The gain that must remain after three standard errors are taken off.
+// Candidates are skipped if they are this many times slower than the best, by estimate or by their strategy's timing.
+constexpr double cutoff_ratio = 3;
+// A finalist wins only if its speed-up, less three standard errors, exceeds this.
 constexpr double least_gain = 1.02;
 
 double median(std::vector<double> values) {
@@ -30,7 +32,7 @@ double median(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
-// For normal noise, but from the median absolute deviation, so that a round that was held up does not count.
+// Assumes Gaussian noise. The median absolute deviation gives the spread, so that a delayed round has no effect.
 double standard_error_of_median(std::vector<double> values) {
     const double middle = median(values);
     for (double& value : values) {
@@ -39,7 +41,8 @@ double standard_error_of_median(std::vector<double> values) {
     return 1.86 * median(values) / std::sqrt(static_cast<double>(values.size()));
 }
 
-// The first call leaves the caches as this timed_candidate has them, and short calls are averaged.
+// Returns the time of one call. The first call warms the caches, and only counts if it is long.
+// Short calls are averaged.
 double sample(const TimedCandidate& timed_candidate) {
     constexpr double shortest_seconds = 2e-3;
     constexpr double longest_warmed = 0.1;
@@ -61,10 +64,10 @@ std::size_t differences(const Candidate& a, const Candidate& b) {
     return count;
 }
 
-class Search {
+class TuningSearch {
 public:
-    Search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Candidate> candidates,
-           const Store& store)
+    TuningSearch(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Candidate> candidates,
+                 const Store& store)
         : engine_(engine),
           task_(task),
           key_(key),
@@ -79,15 +82,15 @@ public:
         spent_before_ = checkpoint_.seconds_spent;
     }
 
-    Stored run() {
+    Stored find_fastest() {
         Stored result{.fault = "no candidate ran and gave the right answer"};
         if (find_baseline()) {
-            list_hopeful();
+            list_promising();
             for (const Candidate* candidate = next(); candidate != nullptr && fraction() < screening_share;
                  candidate = next()) {
                 screen(*candidate);
             }
-            result = store_.save(hold_final());
+            result = store_.save(time_finalists());
         }
         store_.remove_checkpoint(key_);
         report({}, summary_of(result, engine_.facts().device));
@@ -115,14 +118,15 @@ private:
         store_.save_checkpoint(key_, checkpoint_);
     }
 
-    // Builds and verifies the candidate and has `measure` time it, with a note on disk in case that kills the process.
+    // Builds and verifies the candidate, and has `measure` time it.
+    // The checkpoint is saved first, in case the candidate crashes the process.
     std::optional<TimedCandidate> attempt(const Candidate& candidate,
                                           const std::function<double(const TimedCandidate&)>& measure) {
         report(to_text(candidate));
-        Attempt* note = attempt_at(candidate);
-        note = note == nullptr ? &checkpoint_.attempts.emplace_back(Attempt{Choice::of(candidate)}) : note;
-        note->starts = note->time ? 1 : note->starts + 1;
-        note->time.reset();
+        Attempt* entry = attempt_at(candidate);
+        entry = entry == nullptr ? &checkpoint_.attempts.emplace_back(Attempt{Choice::of(candidate)}) : entry;
+        entry->starts = entry->time ? 1 : entry->starts + 1;
+        entry->time.reset();
         save_checkpoint();
         std::optional<TimedCandidate> timed_candidate;
         try {
@@ -131,23 +135,24 @@ private:
             if (!timed_candidate->is_right()) {
                 fail(ErrorCode::device_failure, "its relative error is {:.2g}", timed_candidate->error);
             }
-            note->time = measure(*timed_candidate);
-            engine_.log(fmt::format("tuning: {} takes {:.2f} of the baseline's time", to_text(candidate), *note->time));
+            entry->time = measure(*timed_candidate);
+            engine_.log(
+                fmt::format("tuning: {} takes {:.2f} of the baseline's time", to_text(candidate), *entry->time));
         } catch (const Error& error) {
             engine_.log(fmt::format("tuning: dropping {}: {}", to_text(candidate), error.what()));
-            note->time = 0;
+            entry->time = 0;
             timed_candidate.reset();
         }
         save_checkpoint();
         return timed_candidate;
     }
 
-    // A process may die of other causes, so the baseline is given up only after it has done so twice.
+    // A process may die of other causes, so a baseline is skipped only after two attempts on it have crashed.
     bool find_baseline() {
         std::map<std::size_t, std::size_t> failures;
         for (const Candidate& candidate : candidates_) {
-            const Attempt* note = attempt_at(candidate);
-            if (failures[candidate.strategy]++ >= 4 || (note != nullptr && !note->time && note->starts >= 2)) {
+            const Attempt* entry = attempt_at(candidate);
+            if (failures[candidate.strategy]++ >= 4 || (entry != nullptr && !entry->time && entry->starts >= 2)) {
                 continue;
             }
             if (std::optional<TimedCandidate> timed_candidate =
@@ -161,23 +166,24 @@ private:
     }
 
     // On a CPU clFFT is several times slower, and its builds print warnings.
-    [[nodiscard]] bool is_lost_cause(const Candidate& candidate) const {
+    [[nodiscard]] bool is_never_fastest(const Candidate& candidate) const {
         return candidate.family == KernelFamily::clfft && engine_.facts().suits_lanes();
     }
 
-    void list_hopeful() {
+    void list_promising() {
         std::map<KernelFamily, double> cheapest;
         for (const Candidate& candidate : candidates_) {
             const double best = cheapest.emplace(candidate.family, candidate.cost).first->second;
             if (attempt_at(candidate) != nullptr) {
                 is_new(candidate);
-            } else if (candidate.cost <= hopeless * best && !is_lost_cause(candidate)) {
+            } else if (candidate.cost <= cutoff_ratio * best && !is_never_fastest(candidate)) {
                 waiting_.push_back(&candidate);
             }
         }
     }
 
-    // Parameters that do not bear on this problem give the same kernels again.
+    // Whether the candidate's kernels differ from all those seen so far.
+    // Some parameters have no effect on some problems.
     bool is_new(const Candidate& candidate) {
         std::string kernels;
         try {
@@ -190,13 +196,13 @@ private:
         return seen_.insert(stable_hash(kernels)).second;
     }
 
-    // Those that were right, the fastest first.
-    [[nodiscard]] std::vector<std::pair<double, const Candidate*>> standings() const {
+    // The candidates that gave the right output, with their relative times, fastest first.
+    [[nodiscard]] std::vector<std::pair<double, const Candidate*>> ranking() const {
         std::vector<std::pair<double, const Candidate*>> timed;
-        for (const Attempt& note : checkpoint_.attempts) {
-            const Candidate* candidate = note.choice.among(candidates_);
-            if (candidate != nullptr && note.time.value_or(0) > 0) {
-                timed.emplace_back(note.time.value_or(0), candidate);
+        for (const Attempt& entry : checkpoint_.attempts) {
+            const Candidate* candidate = entry.choice.among(candidates_);
+            if (candidate != nullptr && entry.time.value_or(0) > 0) {
+                timed.emplace_back(entry.time.value_or(0), candidate);
             }
         }
         std::ranges::sort(timed);
@@ -204,18 +210,18 @@ private:
     }
 
     const Candidate* next() {
-        const std::vector<std::pair<double, const Candidate*>> timed = standings();
+        const std::vector<std::pair<double, const Candidate*>> timed = ranking();
         std::map<std::string_view, double> best_time;
         for (const auto& [time, candidate] : timed) {
             best_time.emplace(candidate->name, time);
         }
         std::map<std::string_view, std::size_t> attempts;
-        for (const Attempt& note : checkpoint_.attempts) {
-            ++attempts[note.choice.strategy];
+        for (const Attempt& entry : checkpoint_.attempts) {
+            ++attempts[entry.choice.strategy];
         }
-        // A strategy that is far behind, or keeps failing, is left at that.
+        // Drops the remaining candidates of a strategy that is far slower than the best, or that keeps failing.
         std::erase_if(waiting_, [&](const Candidate* candidate) {
-            return best_time.contains(candidate->name) ? best_time[candidate->name] > hopeless * timed.front().first
+            return best_time.contains(candidate->name) ? best_time[candidate->name] > cutoff_ratio * timed.front().first
                                                        : attempts[candidate->name] >= 2;
         });
         const auto priority = [&](const Candidate* candidate) {
@@ -242,10 +248,10 @@ private:
         });
     }
 
-    Record hold_final() {
+    Record time_finalists() {
         std::vector<const Candidate*> candidates{baseline_candidate_};
         std::vector<TimedCandidate> timed_candidates{baseline_};
-        for (const auto& [time, candidate] : standings()) {
+        for (const auto& [time, candidate] : ranking()) {
             if (candidate != baseline_candidate_ && time < 1 && timed_candidates.size() <= finalists) {
                 if (auto timed_candidate =
                         attempt(*candidate, [known = time](const TimedCandidate&) { return known; })) {
@@ -254,7 +260,7 @@ private:
                 }
             }
         }
-        const std::vector<std::vector<double>> times = take_turns(timed_candidates);
+        const std::vector<std::vector<double>> times = time_interleaved(timed_candidates);
         Record record{.device = Identity::of(engine_.facts().device),
                       .driver = checkpoint_.driver,
                       .key = key_,
@@ -274,17 +280,17 @@ private:
         return record;
     }
 
-    // Each round starts with another timed_candidate.
-    [[nodiscard]] std::vector<std::vector<double>> take_turns(
+    // Times every candidate once in each round. Each round starts with a different candidate.
+    [[nodiscard]] std::vector<std::vector<double>> time_interleaved(
         const std::vector<TimedCandidate>& timed_candidates) const {
         std::vector<std::vector<double>> times(timed_candidates.size());
         const Stopwatch stopwatch;
         const double allowed = timed_candidates.size() > 1 ? (1 - screening_share) * options_.seconds : 0;
         for (std::size_t round = 0;
              round < fewest_final_rounds || (round < most_final_rounds && stopwatch.seconds() < allowed); ++round) {
-            for (std::size_t turn = round; turn < round + timed_candidates.size(); ++turn) {
-                times[turn % timed_candidates.size()].push_back(
-                    sample(timed_candidates[turn % timed_candidates.size()]));
+            for (std::size_t index = round; index < round + timed_candidates.size(); ++index) {
+                times[index % timed_candidates.size()].push_back(
+                    sample(timed_candidates[index % timed_candidates.size()]));
             }
         }
         return times;
@@ -310,7 +316,7 @@ private:
 
 Stored search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Candidate> candidates,
               const Store& store) {
-    return Search(engine, task, key, candidates, store).run();
+    return TuningSearch(engine, task, key, candidates, store).find_fastest();
 }
 
 }  // namespace clsignal::dispatch

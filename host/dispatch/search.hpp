@@ -7,8 +7,9 @@
 
 namespace clsignal::dispatch {
 
-/// Searches for as long as the engine's settings allow, going on from the store's checkpoint if an earlier search was
-/// cut short, and stores the result under `key`. There is no record if no candidate runs and is right.
+/// Searches within the time budget of the engine's settings, and stores the result under `key`.
+/// An interrupted search resumes from its checkpoint in the store.
+/// The result has no record if no candidate runs and gives the right output.
 Stored search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Candidate> candidates,
               const Store& store);
 

@@ -1,4 +1,4 @@
-// One kernel of a recipe, as data.
+// The description of one kernel: its program, launch geometry and constant data. A recipe has one or more stages.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +23,8 @@ struct Stage {
     std::size_t scratch_bytes_per_group = 0;
     /// The local memory that the kernel declares.
     std::size_t local_bytes = 0;
-    /// A bound on one work-item's loop steps for a group's pieces. 0 stands for one step for each byte of scratch.
+    /// A bound on one work-item's loop iterations, for DeviceFacts::max_loop_steps.
+    /// If 0, the bound is one iteration for each byte of scratch.
     std::size_t loop_steps = 0;
 
     /// Adds an empty table in the program's precision, for the kernel parameter `name`.

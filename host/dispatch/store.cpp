@@ -17,7 +17,7 @@ constexpr double out_of_reach = std::numeric_limits<double>::infinity();
 
 std::string short_hash(std::string_view text) { return stable_hash(text).substr(0, 8); }
 
-// Such as "nvidia-h100-1f2e3d4c". The hash tells apart what the readable part does not.
+// Such as "nvidia-h100-1f2e3d4c". The hash distinguishes devices whose readable names are equal.
 std::string folder_name_of(const Identity& device) {
     std::string name;
     for (const char letter : std::string_view(device.name).substr(0, 48)) {
@@ -33,7 +33,7 @@ std::string folder_name_of(const Identity& device) {
     return name + short_hash(fmt::format("{}\n{}\n{}", device.platform, device.name, device.compute_units));
 }
 
-// What the names of all the files that can serve a key begin with.
+// The common start of the file names of all records with this key's operator and traits.
 std::string prefix_of(const Key& key) {
     std::string traits;
     for (const auto& [name, value] : key.traits) {
@@ -42,7 +42,7 @@ std::string prefix_of(const Key& key) {
     return fmt::format("{}-{}", key.op, short_hash(traits));
 }
 
-// With the format in it, so that no release overwrites the records of a later one.
+// The name includes the format's version, so that no release overwrites the records of a later release.
 std::string name_of(const Key& key, std::string_view extension) {
     std::string name = prefix_of(key);
     for (const auto& [size, value] : key.sizes) {
@@ -51,7 +51,7 @@ std::string name_of(const Key& key, std::string_view extension) {
     return fmt::format("{}.v{}.{}", name, record_format, extension);
 }
 
-// The sum of each size's share of its reach.
+// The sum over the sizes of |log(wanted / stored)| / log(reach). A record applies up to a distance of 1.
 double distance(const Key& wanted, const Key& stored) {
     if (wanted.op != stored.op || wanted.traits != stored.traits || wanted.sizes.size() != stored.sizes.size()) {
         return out_of_reach;
@@ -137,7 +137,7 @@ Checkpoint Store::load_checkpoint(const Key& key) const {
 
 void Store::save_checkpoint(const Key& key, const Checkpoint& checkpoint) const {
     if (!folder_.empty()) {
-        // Without notes, a search only cannot be resumed.
+        // A failure is ignored: without a checkpoint, the search still works but cannot be resumed.
         std::ignore = replace_file(in_folder(name_of(key, "search")), to_json(checkpoint));
     }
 }

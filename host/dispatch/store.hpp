@@ -1,4 +1,4 @@
-// One device's tuning records: a file each in the user's folder, and the profiles built into the library.
+// One device's tuning records: one file for each record in the user's folder, and the profiles built into the library.
 #pragma once
 
 #include <filesystem>
@@ -19,7 +19,7 @@ std::span<const runtime::EmbeddedFile> embedded_profiles();
 struct Stored {
     std::string file{};
     std::optional<Record> record{};
-    std::string fault{};  ///< Why there is none.
+    std::string fault{};  ///< Why the record is missing, or could not be written.
 };
 
 class Store {
@@ -28,12 +28,12 @@ public:
     Store(const std::filesystem::path& root, const Device& device,
           std::span<const runtime::EmbeddedFile> profiles = embedded_profiles());
 
-    /// The user's files first.
+    /// Returns the user's files, and then the built-in profiles.
     [[nodiscard]] std::vector<Stored> all() const { return starting_with(""); }
-    /// The records within the key's reach, the nearest first.
+    /// Returns the records whose sizes are within Key::reach of the key's sizes, nearest first.
     [[nodiscard]] std::vector<Record> near(const Key& key) const;
 
-    /// Its fault says why, if the record could not be written.
+    /// If the record cannot be written, the result's `fault` gives the reason.
     [[nodiscard]] Stored save(const Record& record) const;
 
     [[nodiscard]] Checkpoint load_checkpoint(const Key& key) const;

@@ -18,14 +18,15 @@ public:
 
     void add(double value);
     void add(std::complex<double> value);
-    /// All the real parts and then all the imaginary ones: a `cplx` of vectors.
+    /// Appends all the real parts and then all the imaginary parts, which is the layout of a `cplx` of vectors.
     void add_split(std::span<const std::complex<double>> values);
 
-    /// `size` entries as a table of runs (cl/common/runs.cl).
+    /// Appends the real parts of `size` entries and then their imaginary parts, each followed by `lanes` zeros.
+    /// A kernel can then load a vector of consecutive entries from any index (cl/common/runs.cl).
     void add_runs(std::size_t size, std::size_t lanes, const std::function<std::complex<double>(std::size_t)>& entry);
     void add_indices(std::span<const std::size_t> indices);
 
-    /// How many complex numbers it holds.
+    /// The table's size, counted in complex numbers.
     [[nodiscard]] std::size_t complex_size() const { return bytes_.size() / (double_precision_ ? 16 : 8); }
     [[nodiscard]] runtime::MemoryPtr upload(runtime::Engine& engine, std::string_view purpose) const;
 

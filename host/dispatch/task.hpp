@@ -13,25 +13,26 @@
 
 namespace clsignal::dispatch {
 
-/// What a record is filed under. Stored files hold these names and values, so they must not change.
+/// The key of a tuning record. Stored files hold these names and values, so they must not change.
 struct Key {
     std::string op{};
-    std::map<std::string, std::string> traits{};  ///< A record serves only problems with the same.
+    std::map<std::string, std::string> traits{};  ///< A record applies only if all the traits are equal.
     std::map<std::string, std::size_t> sizes{};
-    /// By what factor each size may differ from a record's for that record to be near. It is not stored.
+    /// The factor by which each size may differ from a record's size for the record to apply. Not stored.
     std::map<std::string, double> reach{};
 };
 
 /// A candidate that has been built and run once.
 struct TimedCandidate {
-    double error = 0;  ///< Relative to an answer that no kernel had a part in.
+    double error = 0;  ///< The relative error against a reference that was computed on the host.
     double tolerance = 0;
-    std::function<double()> time{};  ///< Runs the usual call, and returns the seconds that it took.
+    std::function<double()> time{};  ///< Runs one typical call, and returns its duration in seconds.
 
     [[nodiscard]] bool is_right() const { return error <= tolerance; }
 };
 
-/// Holds the problem's data on a device. Throws if the candidate does not build or fit.
+/// Builds a candidate and checks its output. A trial keeps the problem's test data on the device.
+/// Throws if the candidate does not build, or does not fit the device.
 using Trial = std::function<TimedCandidate(const Candidate&)>;
 
 struct Task {
@@ -40,7 +41,7 @@ struct Task {
     std::function<std::vector<Candidate>(const runtime::DeviceFacts&, const Constraints&)> candidates{};
     std::function<std::vector<Stage>(const Candidate&, const runtime::DeviceFacts&)> stages{};
     std::function<Trial(runtime::Engine&)> trial{};
-    SampleType input = SampleType::f32;  ///< Tells the precision that the device needs.
+    SampleType input = SampleType::f32;  ///< Determines the precision that the device needs.
 };
 
 /// `Problem` has `input`, key() and describe(). Its namespace has stages_of(Recipe) and trial_for(engine, problem).
@@ -68,7 +69,7 @@ std::vector<Task> tasks_for(const Table& strategies, const std::vector<Problem>&
     return tasks;
 }
 
-/// The constraints that leave only this candidate.
+/// Returns the constraints that allow only this candidate.
 inline Constraints only(const Candidate& candidate) {
     return {.family = candidate.family, .strategy = std::string(candidate.name), .parameters = candidate.parameters};
 }

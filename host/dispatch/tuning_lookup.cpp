@@ -12,7 +12,7 @@
 namespace clsignal::dispatch {
 namespace {
 
-// A search among fewer candidates says nothing of the others, so it has a record of its own.
+// A constrained search says nothing about the excluded candidates, so its record gets a key of its own.
 Key narrowed(Key key, const Constraints& constraints) {
     if (!constraints.method.empty()) {
         key.traits["forced_method"] = constraints.method;
@@ -56,7 +56,7 @@ public:
         return std::nullopt;
     }
 
-    // A neighbour for which the estimate was right is evidence for the estimate, not for those very parameters.
+    // If a nearby record confirmed the cost model's choice, the cost model decides for this problem too.
     [[nodiscard]] std::optional<TunedChoice> from_nearest_record() const {
         for (const Record& record : records()) {
             const Candidate* candidate = record.choice.among(candidates_);
@@ -71,8 +71,8 @@ public:
         return std::nullopt;
     }
 
-    // Searches on one device take turns, since each would spoil the other's times. One that has waited may find its
-    // record made.
+    // A file lock serialises the searches on one device, since concurrent searches would distort each other's times.
+    // Another search may have written this record during the wait.
     [[nodiscard]] std::optional<TunedChoice> from_search() const {
         const TuningOptions& options = engine_.settings().tuning;
         const FileLock lock(store_.lock_path(), std::chrono::duration<double>(60 + 30 * options.seconds));
@@ -93,7 +93,8 @@ public:
     }
 
 private:
-    // The winner among all the candidates is also the winner among any that include it.
+    // Includes the records of unconstrained searches.
+    // The fastest of all candidates is also the fastest of any subset that contains it.
     [[nodiscard]] std::vector<Record> records() const {
         std::vector<Record> found = store_.near(key_);
         if (key_.traits != task_.key.traits) {

@@ -1,4 +1,4 @@
-// What tuning has to say of a task: a record of its own, the result of a search, or a neighbour's record.
+// Finds a task's tuned candidate: from the task's own record, from a new search, or from a similar problem's record.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,7 @@ struct TunedChoice {
     std::string record_problem;  ///< The description of the problem that the record was made for.
 };
 
-/// `candidates` are the task's under `constraints`. A record that names none of them is passed over.
+/// `candidates` are the task's candidates under `constraints`. A record that names none of them is ignored.
 std::optional<TunedChoice> tuned_choice(runtime::Engine& engine, const Task& task, const Constraints& constraints,
                                         std::span<const Candidate> candidates);
 

@@ -10,7 +10,7 @@
 namespace clsignal::fft {
 namespace {
 
-// Every array of the batch is the same noise times its own number, so one transform on the host checks them all.
+// Every array of the batch is a multiple of the same noise, so one transform on the host checks them all.
 template <class Complex>
 double error_of(runtime::Engine& engine, const Shape& shape, std::size_t batch, const runtime::Memory& data,
                 const std::function<void()>& enqueue) {

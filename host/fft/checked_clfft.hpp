@@ -1,4 +1,4 @@
-// clFFT gives wrong results on some runtimes, so no plan of it is used before it has passed a known answer.
+// clFFT gives wrong results on some runtimes, so each clFFT plan must pass a known-answer test before use.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ namespace clsignal::fft {
 void require_known_answer(runtime::Engine& engine, const Problem& problem, std::size_t batch,
                           const runtime::Memory& data, const std::function<void()>& enqueue);
 
-/// A plan for `batch` of the problem's arrays, checked in `data`.
+/// Returns a tested plan for `batch` of the problem's arrays. The test overwrites `data`.
 std::unique_ptr<runtime::ClfftPlan> checked_clfft(runtime::Engine& engine, const Problem& problem, std::size_t batch,
                                                   const runtime::Memory& data);
 

@@ -1,5 +1,5 @@
-// Bluestein: since 2 j k = j^2 + k^2 - (k - j)^2, a transform is a chirp, a convolution with its conjugate, and the
-// chirp again.
+// Bluestein's algorithm. Since 2 j k = j^2 + k^2 - (k - j)^2, a DFT is a multiplication by a chirp, a convolution
+// with the conjugate chirp, and a second multiplication by the chirp.
 #include "fft/steps.hpp"
 #include "math/roots.hpp"
 #include "math/transform.hpp"

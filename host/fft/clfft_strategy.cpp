@@ -1,5 +1,6 @@
-// clFFT between two steps of length one. Those carry all that is fused at the ends, the direction and the scale, so
-// clFFT only does packed forward transforms, in scratch memory.
+// The strategy that runs clFFT between two copying kernels, which are steps of length one.
+// Those kernels apply the layouts, the fused operations, the direction and the scale.
+// So clFFT only computes packed forward transforms, in scratch memory.
 #include <algorithm>
 
 #include "fft/group_family.hpp"
@@ -27,7 +28,7 @@ std::vector<dispatch::Candidate> clfft_candidates(const Problem& problem, const 
 Recipe clfft_recipe(const Problem& problem, const dispatch::Parameters& /*parameters*/,
                     const runtime::DeviceFacts& facts) {
     const std::size_t points = points_of(problem.shape);
-    std::vector<Step> copies(2, {.run = points, .in_plane = points, .out_plane = points});
+    std::vector<TransformStep> copies(2, {.stride = points, .in_plane = points, .out_plane = points});
     copies.back().follows_clfft = true;
     const GroupFamily family(problem, GroupFamily::candidates(problem, facts).front().parameters, facts);
     return recipe_for(problem, copies, family, facts);

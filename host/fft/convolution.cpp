@@ -33,7 +33,7 @@ Shape checked_kernel_shape(AnyConstSpan kernel, const ConvolutionOptions& option
     return shape;
 }
 
-// The part of the full result to keep on one axis, and a circular size that wraps nothing onto that part.
+// Returns the part of the full convolution to keep on one axis, and an FFT size that leaves that part free of aliasing.
 Axis crop_for(std::size_t length, std::size_t kernel_length, ConvolutionMode mode) {
     const std::size_t full = length + kernel_length - 1;
     std::size_t kept = mode == ConvolutionMode::full ? full : length;

@@ -10,36 +10,37 @@ namespace {
 constexpr std::size_t bank_bytes = 128;
 constexpr Padding least_padding{32, 1};
 
-// The cycles that the first warp takes over one leg of its butterflies, whose elements `element_of` gives.
+// The cycles that the first warp needs to access one leg of its butterflies. `element_of` gives each item's element.
 template <class ElementOf>
-std::size_t cycles(const GroupShape& shape, std::size_t slot_words, const Padding& padding, bool across,
+std::size_t cycles(const GroupDimensions& dimensions, std::size_t slot_words, const Padding& padding, bool across,
                    const ElementOf& element_of) {
-    const std::size_t banks = bank_bytes / shape.scalar_bytes;
+    const std::size_t banks = bank_bytes / dimensions.scalar_bytes;
     std::array<std::size_t, bank_bytes> users{};
-    for (std::size_t id = 0; id < std::min(banks, shape.items * shape.slots); ++id) {
-        const std::size_t slot = across ? id % shape.slots : id / shape.items;
-        const std::size_t item = across ? id / shape.slots : id % shape.items;
+    for (std::size_t id = 0; id < std::min(banks, dimensions.items * dimensions.slots); ++id) {
+        const std::size_t slot = across ? id % dimensions.slots : id / dimensions.items;
+        const std::size_t item = across ? id / dimensions.slots : id % dimensions.items;
         ++users[(slot * slot_words + padding.place(element_of(item))) % banks];
     }
     return std::ranges::max(users);
 }
 
 // The mean over the first and the last leg of the scatter and of the gather.
-double cycles_per_access(const GroupShape& shape, std::size_t slot_words, const Padding& padding, const Exchange& x) {
+double cycles_per_access(const GroupDimensions& dimensions, std::size_t slot_words, const Padding& padding,
+                         const Exchange& x) {
     std::size_t sum = 0;
     for (const std::size_t last : {0U, 1U}) {
-        sum += cycles(shape, slot_words, padding, x.from_across, [&](std::size_t b) {
+        sum += cycles(dimensions, slot_words, padding, x.from_across, [&](std::size_t b) {
             return b / x.done * x.done * x.radix + last * (x.radix - 1) * x.done + b % x.done;
         });
-        sum += cycles(shape, slot_words, padding, x.to_across,
-                      [&](std::size_t b) { return b + last * (shape.size - shape.size / x.next_radix); });
+        sum += cycles(dimensions, slot_words, padding, x.to_across,
+                      [&](std::size_t b) { return b + last * (dimensions.size - dimensions.size / x.next_radix); });
     }
     return static_cast<double>(sum) / 4;
 }
 
-// Each exchange takes its best padding that fits the plane.
-ExchangeLayout layout_within(const GroupShape& shape, const std::vector<Exchange>& exchanges, std::size_t plane_words,
-                             std::size_t slot_words) {
+// Gives each exchange the padding with the fewest conflicts that fits `plane_words`.
+ExchangeLayout layout_within(const GroupDimensions& dimensions, const std::vector<Exchange>& exchanges,
+                             std::size_t plane_words, std::size_t slot_words) {
     ExchangeLayout layout{.plane_words = plane_words, .slot_words = slot_words, .cycles_per_access = 0};
     for (const Exchange& exchange : exchanges) {
         const std::size_t span = exchange.done * exchange.radix;
@@ -47,8 +48,8 @@ ExchangeLayout layout_within(const GroupShape& shape, const std::vector<Exchange
         Padding& best = layout.paddings.emplace_back();
         for (const Padding& padding : {Padding{}, Padding{span, exchange.done}, Padding{2 * span, exchange.done},
                                        Padding{4 * span, exchange.done}, least_padding}) {
-            const double taken = cycles_per_access(shape, slot_words, padding, exchange);
-            if (padding.place(shape.size - 1) < plane_words && taken < fewest.value_or(taken + 1)) {
+            const double taken = cycles_per_access(dimensions, slot_words, padding, exchange);
+            if (padding.place(dimensions.size - 1) < plane_words && taken < fewest.value_or(taken + 1)) {
                 fewest = taken;
                 best = padding;
             }
@@ -60,18 +61,22 @@ ExchangeLayout layout_within(const GroupShape& shape, const std::vector<Exchange
 
 }  // namespace
 
-std::size_t least_slot_words(const GroupShape& shape) { return (shape.planes * least_padding.place(shape.size)) | 1U; }
+std::size_t least_slot_words(const GroupDimensions& dimensions) {
+    return (dimensions.planes * least_padding.place(dimensions.size)) | 1U;
+}
 
-// An odd slot comes first, since it also suits the transforms that are staged whole.
-ExchangeLayout best_layout(const GroupShape& shape, const std::vector<Exchange>& exchanges, std::size_t room_bytes) {
-    ExchangeLayout best = layout_within(shape, exchanges, least_padding.place(shape.size), least_slot_words(shape));
-    const std::size_t strides = shape.slots > 1 ? bank_bytes / shape.scalar_bytes : 1;
+// An odd slot length wins ties, since it also avoids conflicts when whole rows are staged in local memory.
+ExchangeLayout best_layout(const GroupDimensions& dimensions, const std::vector<Exchange>& exchanges,
+                           std::size_t room_bytes) {
+    ExchangeLayout best =
+        layout_within(dimensions, exchanges, least_padding.place(dimensions.size), least_slot_words(dimensions));
+    const std::size_t strides = dimensions.slots > 1 ? bank_bytes / dimensions.scalar_bytes : 1;
     for (const std::size_t share : {32U, 16U, 8U}) {
-        const std::size_t plane_words = shape.size + shape.size / share;
+        const std::size_t plane_words = dimensions.size + dimensions.size / share;
         for (std::size_t spare = 0; spare < strides && best.cycles_per_access > 1; ++spare) {
-            const std::size_t slot_words = shape.planes * plane_words + spare;
-            if (slot_words * shape.slots * shape.scalar_bytes <= room_bytes) {
-                ExchangeLayout layout = layout_within(shape, exchanges, plane_words, slot_words);
+            const std::size_t slot_words = dimensions.planes * plane_words + spare;
+            if (slot_words * dimensions.slots * dimensions.scalar_bytes <= room_bytes) {
+                ExchangeLayout layout = layout_within(dimensions, exchanges, plane_words, slot_words);
                 best = layout.cycles_per_access < best.cycles_per_access ? std::move(layout) : best;
             }
         }

@@ -1,4 +1,4 @@
-// Where the points of cl/fft/group_passes.cl lie in local memory, chosen by counting bank conflicts.
+// The layout of local memory for cl/fft/group_passes.cl, chosen to minimise bank conflicts.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,7 @@
 
 namespace clsignal::fft {
 
-/// After every `period` elements come `words` spare ones.
+/// `words` unused words follow every `period` elements.
 struct Padding {
     std::size_t period = 1;
     std::size_t words = 0;
@@ -14,8 +14,9 @@ struct Padding {
     [[nodiscard]] std::size_t place(std::size_t element) const { return element + element / period * words; }
 };
 
-/// The hand-over from a pass of `radix`, after passes whose product is `done`, to one of `next_radix`. With `across`,
-/// neighbouring work-items take neighbouring transforms.
+/// The exchange of points through local memory between a pass of `radix` and a pass of `next_radix`.
+/// `done` is the product of the radices of the earlier passes.
+/// "Across" means that neighbouring work-items take neighbouring transforms, not neighbouring points.
 struct Exchange {
     std::size_t radix;
     std::size_t done;
@@ -24,25 +25,26 @@ struct Exchange {
     bool to_across;
 };
 
-struct GroupShape {
-    std::size_t size;
-    std::size_t items;
-    std::size_t slots;
-    std::size_t planes;  ///< 1 if the real and the imaginary parts take turns, else 2.
+struct GroupDimensions {
+    std::size_t size;    ///< Points per transform.
+    std::size_t items;   ///< Work-items per transform.
+    std::size_t slots;   ///< Transforms per work-group.
+    std::size_t planes;  ///< 1 if the real and the imaginary parts are exchanged one after the other, else 2.
     std::size_t scalar_bytes;
 };
 
 struct ExchangeLayout {
     std::vector<Padding> paddings{};  ///< One for each exchange.
-    std::size_t plane_words = 0;
-    std::size_t slot_words = 0;
-    double cycles_per_access = 1;  ///< 1 if no two work-items of a warp ever meet in a bank.
+    std::size_t plane_words = 0;      ///< The padded length of one transform's real or imaginary parts.
+    std::size_t slot_words = 0;       ///< The local memory of one transform.
+    double cycles_per_access = 1;     ///< 1 if there are no bank conflicts within a warp.
 };
 
-/// The words for each slot that always suffice.
-std::size_t least_slot_words(const GroupShape& shape);
+/// The words of local memory for each transform with the default padding.
+std::size_t least_slot_words(const GroupDimensions& dimensions);
 
-/// The layout with the fewest conflicts in 128 bytes of banks, among those within `room_bytes`.
-ExchangeLayout best_layout(const GroupShape& shape, const std::vector<Exchange>& exchanges, std::size_t room_bytes);
+/// Returns the layout with the fewest bank conflicts that fits `room_bytes`. The banks are taken to span 128 bytes.
+ExchangeLayout best_layout(const GroupDimensions& dimensions, const std::vector<Exchange>& exchanges,
+                           std::size_t room_bytes);
 
 }  // namespace clsignal::fft

@@ -48,8 +48,8 @@ std::optional<GroupPlan> GroupFamily::plan_for(std::size_t length, bool columns)
     return GroupPlan::fit(length, points_, problem_.scalar_bytes(), facts_, columns, wanted_items_);
 }
 
-std::vector<std::size_t> GroupFamily::split(std::size_t size, std::size_t run, std::size_t /*planes*/) const {
-    if (run == 1 && plan_for(size, false)) {
+std::vector<std::size_t> GroupFamily::split(std::size_t size, std::size_t stride, std::size_t /*planes*/) const {
+    if (stride == 1 && plan_for(size, false)) {
         return {size};
     }
     return split_evenly(size, [this](std::size_t length) { return plan_for(length, true).has_value(); });
@@ -60,27 +60,28 @@ double GroupFamily::convolution_cost(std::size_t size, std::size_t /*planes*/) c
     return plan ? plan->cost() : 0;
 }
 
-void GroupFamily::complete(const Step& step, dispatch::Stage& stage) const {
+void GroupFamily::complete(const TransformStep& step, dispatch::Stage& stage) const {
     const std::optional<GroupPlan> plan = plan_for(step.length, !step.takes_rows());
     if (!plan) {
         fail(ErrorCode::unsupported, "{} has too little local memory for {} points", facts_.device.name, step.length);
     }
-    // A single pass has no exchange at which work-items could change seats.
-    const ItemMapping mapping{!step.takes_rows(), plan->radices.size() == 1 ? !step.takes_rows() : step.run > 1};
+    // A single pass has no exchange through local memory, so its store must use the same mapping as its load.
+    const ItemMapping mapping{!step.takes_rows(), plan->radices.size() == 1 ? !step.takes_rows() : step.stride > 1};
     plan->add_to(stage, mapping);
     stage.program.flag("LOAD_ACROSS", mapping.load_across)
         .flag("STORE_ACROSS", mapping.store_across)
-        .flag("STAGED", step.takes_rows() && step.convolution == Step::Convolution::none && plan->has_narrow_rows());
+        .flag("STAGED",
+              step.takes_rows() && step.convolution == TransformStep::Convolution::none && plan->has_narrow_rows());
     add_roots(stage, step.length * step.rest);
     dispatch::Table& spectrum = stage.add_table("chirp_spectrum");
-    if (step.convolution == Step::Convolution::bluestein) {
+    if (step.convolution == TransformStep::Convolution::bluestein) {
         for (const std::complex<double> value : step.chirp.spectrum()) {
             spectrum.add(value);
         }
     }
     stage.program.file = "fft/group_lines.cl";
     stage.kernel = "transform_lines";
-    stage.geometry.pieces_per_job = step.planes * step.rest * step.run;
+    stage.geometry.pieces_per_job = step.planes * step.rest * step.stride;
 }
 
 Strategy group_strategy() {

@@ -1,4 +1,4 @@
-// Steps on a GPU: cl/fft/group_lines.cl.
+// The FFT's `group` family, for GPUs: the host's side of cl/fft/group_lines.cl.
 #pragma once
 
 #include <optional>
@@ -15,16 +15,17 @@ public:
     /// The parameters to try, the best guess first.
     static std::vector<dispatch::Candidate> candidates(const Problem& problem, const runtime::DeviceFacts& facts);
 
-    [[nodiscard]] std::vector<std::size_t> split(std::size_t size, std::size_t run, std::size_t planes) const override;
+    [[nodiscard]] std::vector<std::size_t> split(std::size_t size, std::size_t stride,
+                                                 std::size_t planes) const override;
     [[nodiscard]] double convolution_cost(std::size_t size, std::size_t planes) const override;
-    /// A transform that fits one kernel waits on memory, so nothing is gained by pairing its samples.
+    /// A transform that fits one kernel is limited by memory bandwidth, so a half-length real FFT gains nothing.
     [[nodiscard]] bool postprocesses_real(std::size_t /*pairs*/, std::size_t /*planes*/) const override {
         return false;
     }
-    /// Its gather and scatter would not coalesce.
+    /// The gather and the scatter of Rader's algorithm would not coalesce.
     [[nodiscard]] bool has_rader() const override { return false; }
     [[nodiscard]] std::size_t lanes() const override { return 1; }
-    void complete(const Step& step, dispatch::Stage& stage) const override;
+    void complete(const TransformStep& step, dispatch::Stage& stage) const override;
 
 private:
     [[nodiscard]] std::optional<GroupPlan> plan_for(std::size_t length, bool columns) const;

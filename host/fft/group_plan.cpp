@@ -12,11 +12,11 @@
 namespace clsignal::fft {
 namespace {
 
-// Memory moves in pieces of at least 32 bytes, and best of 128.
+// Global memory transactions are at least 32 bytes long, and most efficient at 128 bytes.
 constexpr std::size_t fewest_columns = 4;
 constexpr std::size_t wanted_columns = 16;
 
-// Fewer neighbouring work-items than this would leave half of each 128 bytes that they ask for unused.
+// With fewer work-items on a row, half of each 128-byte transaction would be wasted.
 constexpr std::size_t fewest_row_items = 8;
 
 void add_exchanges(std::vector<Exchange>& exchanges, const std::vector<std::size_t>& radices, bool first_across,
@@ -26,7 +26,7 @@ void add_exchanges(std::vector<Exchange>& exchanges, const std::vector<std::size
     }
 }
 
-// Appends the passes' twiddles to `table` and returns their list.
+// Appends the passes' twiddles to `table`, and returns the pass list for the kernel.
 std::string list_passes(const std::vector<std::size_t>& radices, std::size_t size, std::span<const Padding> paddings,
                         dispatch::Table& table) {
     const math::Roots roots(size);
@@ -82,8 +82,8 @@ std::size_t GroupPlan::points_per_item() const {
     return points;
 }
 
-// A pass through local memory counts as ten instructions a point. Items that hold many points leave a compute unit
-// too few of them to hide its waits.
+// An exchange through local memory counts as ten instructions a point.
+// Many points per work-item lower the occupancy, so that latency is no longer hidden.
 double GroupPlan::cost(bool kept) const {
     const double crowding = points_per_item() * (kept ? 4 : 2) * scalar_bytes > 128 ? 1.5 : 1;
     const auto exchanges = static_cast<double>((split_exchange ? 14 : 10) * (radices.size() - 1));
@@ -91,9 +91,9 @@ double GroupPlan::cost(bool kept) const {
            static_cast<double>(points_per_item() * items);
 }
 
-GroupShape GroupPlan::shape() const { return {size, items, slots, split_exchange ? 1U : 2U, scalar_bytes}; }
+GroupDimensions GroupPlan::dimensions() const { return {size, items, slots, split_exchange ? 1U : 2U, scalar_bytes}; }
 
-std::size_t GroupPlan::local_bytes() const { return slots * least_slot_words(shape()) * scalar_bytes; }
+std::size_t GroupPlan::local_bytes() const { return slots * least_slot_words(dimensions()) * scalar_bytes; }
 
 bool GroupPlan::has_narrow_rows() const { return items < fewest_row_items && size > 1 && slots > 1 && !split_exchange; }
 
@@ -101,7 +101,7 @@ ExchangeLayout GroupPlan::layout(ItemMapping mapping) const {
     std::vector<Exchange> exchanges;
     add_exchanges(exchanges, radices, mapping.load_across, mapping.store_across);
     add_exchanges(exchanges, {radices.rbegin(), radices.rend()}, mapping.store_across, mapping.store_across);
-    return best_layout(shape(), exchanges, room_bytes);
+    return best_layout(dimensions(), exchanges, room_bytes);
 }
 
 void GroupPlan::add_to(dispatch::Stage& stage, ItemMapping mapping) const {

@@ -10,7 +10,7 @@
 
 namespace clsignal::fft {
 
-/// Whether neighbouring work-items take neighbouring transforms, as suits columns, at each end.
+/// Whether neighbouring work-items take neighbouring transforms in the load and in the store. That suits columns.
 struct ItemMapping {
     bool load_across = false;
     bool store_across = false;
@@ -20,19 +20,19 @@ struct GroupPlan {
     std::size_t size = 0;
     std::size_t scalar_bytes = 0;
     std::vector<std::size_t> radices{};
-    std::size_t items = 1;  ///< Work-items per transform.
-    std::size_t slots = 1;  ///< Transforms per group.
-    bool split_exchange = false;
-    std::size_t room_bytes = 0;
+    std::size_t items = 1;        ///< Work-items per transform.
+    std::size_t slots = 1;        ///< Transforms per group.
+    bool split_exchange = false;  ///< Whether real and imaginary parts are exchanged separately, in half the memory.
+    std::size_t room_bytes = 0;   ///< The local memory that is available.
 
-    /// The plan in which an item holds about `points` points, if that fits the device. Where the lines are
-    /// `columns`, a group must hold several, so that it reads whole pieces of each row. Small transforms
-    /// share a group until it has `wanted_items` work-items.
+    /// Returns the plan in which each work-item holds about `points` points, or nothing if it does not fit the device.
+    /// With `columns`, a work-group takes several neighbouring columns, so that its accesses to each row coalesce.
+    /// Small transforms share a work-group until it has `wanted_items` work-items.
     static std::optional<GroupPlan> fit(std::size_t size, std::size_t points, std::size_t scalar_bytes,
                                         const runtime::DeviceFacts& facts, bool columns = false,
                                         std::size_t wanted_items = 128);
 
-    /// An estimate of the instructions for one transform. With `kept`, a spectrum stays in registers beside it.
+    /// Estimates the instructions for one transform. `kept` means that a second spectrum stays in registers too.
     [[nodiscard]] double cost(bool kept = false) const;
 
     /// Whether a row has too few work-items for their own loads and stores to coalesce.
@@ -43,8 +43,8 @@ struct GroupPlan {
     void add_to(dispatch::Stage& stage, ItemMapping mapping = {}) const;
 
 private:
-    [[nodiscard]] GroupShape shape() const;
-    /// The least that it needs.
+    [[nodiscard]] GroupDimensions dimensions() const;
+    /// The local memory that the plan needs with the default padding.
     [[nodiscard]] std::size_t local_bytes() const;
     [[nodiscard]] std::size_t points_per_item() const;
 };

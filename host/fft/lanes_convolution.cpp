@@ -49,7 +49,7 @@ void LanesConvolution::add_to(dispatch::Stage& stage) const {
     }
 }
 
-// The transpose has turned a tile's rows into lanes, and the pass after it steps the frequency by `rows` per row.
+// The transpose turns a tile's rows into lanes. After the next pass, a tile's neighbouring rows are `rows` bins apart.
 std::vector<std::uint32_t> LanesConvolution::bin_order() const {
     const std::size_t rows = passes_.rows();
     std::vector<std::uint32_t> order(rows * lanes_);

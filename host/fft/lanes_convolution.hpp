@@ -1,4 +1,4 @@
-// The host's side of cl/fft/lanes_convolution.cl.
+// The host's side of cl/fft/lanes_convolution.cl: an FFT convolution on one CPU core, with no reordering of bins.
 #pragma once
 
 #include <cstddef>
@@ -11,20 +11,20 @@ namespace clsignal::fft {
 
 class LanesConvolution {
 public:
-    /// The size is lanes squared times the product of `radices`, of which there is at least one.
+    /// The FFT size is lanes^2 times the product of `radices`, which must not be empty.
     LanesConvolution(std::vector<std::size_t> radices, std::size_t lanes, std::size_t scalar_bytes);
 
     static std::size_t smallest_size(std::size_t lanes) { return 2 * lanes * lanes; }
 
-    /// Adds the defines, and the two tables of a `Twiddles`.
+    /// Adds the defines, and the two tables that make up the kernel's `Twiddles`.
     void add_to(dispatch::Stage& stage) const;
 
-    /// The bin in each lane of each row, as the spectrum hook meets them.
+    /// Entry row * lanes + lane is the index of the bin that the kernel's spectrum hook sees there.
     [[nodiscard]] std::vector<std::uint32_t> bin_order() const;
 
     [[nodiscard]] std::size_t work_rows() const { return passes_.work_rows(); }
 
-    /// An estimate, for choosing among plans.
+    /// Estimates the cycles of one forward and one inverse transform, for choosing among plans.
     [[nodiscard]] double cycles(const runtime::DeviceFacts& facts) const;
 
 private:

@@ -12,17 +12,17 @@
 namespace clsignal::fft {
 namespace {
 
-// A shorter transform is over before a second core has woken up.
+// The shortest transform that is split among cores. A shorter one ends before a second core has woken up.
 constexpr std::size_t shortest_shared = 1 << 16;
-// Sharing a round trip takes four kernels in place of one.
+// The limit is higher for an FFT convolution, since splitting it takes four kernels in place of one.
 constexpr std::size_t shortest_shared_convolution = 1 << 18;
-// Cycles per row to bring it in and out, and for one transpose with its twiddle.
-constexpr double ends_cycles = 5;
+// Cycles per row for the load and the store, and for one transpose with its twiddle.
+constexpr double io_cycles = 5;
 constexpr double transpose_cycles = 5;
-// Longer lines would push a job of them out of the first-level cache.
+// With longer lines, one job would not fit the first-level cache.
 constexpr std::size_t longest_quick_line = 256;
 
-// Twiddles for a vector whose lane l has the power (first + l) k.
+// Appends a vector of twiddles in which lane l has the exponent (first + l) k.
 void add_lane_twiddles(dispatch::Table& table, const math::Roots& roots, std::size_t lanes, std::size_t first,
                        std::size_t k) {
     std::vector<std::complex<double>> vector(lanes);
@@ -57,8 +57,8 @@ LanesFamily::LanesFamily(const Problem& problem, const dispatch::Parameters& par
 std::vector<dispatch::Candidate> LanesFamily::candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const std::size_t lanes : dispatch::lane_counts(facts, problem.scalar_bytes())) {
-        const auto offer = [&](std::size_t whole_kib, std::size_t line, std::size_t width, std::size_t radix,
-                               std::size_t head) {
+        const auto add_candidate = [&](std::size_t whole_kib, std::size_t line, std::size_t width, std::size_t radix,
+                                       std::size_t head) {
             found.push_back({{{"lanes", lanes},
                               {"whole_kib", whole_kib},
                               {"line", line},
@@ -69,7 +69,7 @@ std::vector<dispatch::Candidate> LanesFamily::candidates(const Problem& problem,
         };
         for (const std::size_t head : {0U, 8U, 16U, 4U, 10U, 5U, 12U, 6U}) {
             for (const std::size_t radix : {0U, 8U, 4U, 16U}) {
-                offer(4096, 2048, 4, radix, head);
+                add_candidate(4096, 2048, 4, radix, head);
             }
         }
         for (const std::size_t radix : {0U, 8U, 4U}) {
@@ -77,7 +77,7 @@ std::vector<dispatch::Candidate> LanesFamily::candidates(const Problem& problem,
                 for (const std::size_t line : {2048U, 256U, 16U}) {
                     for (const std::size_t width : {4U, 8U, 16U, 2U, 1U}) {
                         if (whole_kib != 4096 || line != 2048 || width != 4) {
-                            offer(whole_kib, line, width, radix, 0);
+                            add_candidate(whole_kib, line, width, radix, 0);
                         }
                     }
                 }
@@ -100,7 +100,7 @@ std::optional<LanesFamily::Head> LanesFamily::best_head(std::size_t size, std::s
             const std::size_t columns = math::ceil_div(radix, lanes_);
             const auto head_rows = static_cast<double>(math::ceil_div(rows, lanes_) * radix);
             const double per_row =
-                ends_cycles + transpose_cycles + column_cycles(quickest_column(rows, radix_, facts_), facts_);
+                io_cycles + transpose_cycles + column_cycles(quickest_column(rows, radix_, facts_), facts_);
             const double cycles =
                 head_rows * pass_cycles(radix, facts_) + static_cast<double>(columns * rows) * per_row;
             if (radix == head_) {
@@ -114,11 +114,12 @@ std::optional<LanesFamily::Head> LanesFamily::best_head(std::size_t size, std::s
     return best;
 }
 
-std::vector<std::size_t> LanesFamily::split(std::size_t size, std::size_t run, std::size_t planes) const {
-    if (run == 1 && suits_one_core(size, planes, shortest_shared) && best_head(size, 2)) {
+std::vector<std::size_t> LanesFamily::split(std::size_t size, std::size_t stride, std::size_t planes) const {
+    if (stride == 1 && suits_one_core(size, planes, shortest_shared) && best_head(size, 2)) {
         return {size};
     }
-    const std::size_t longest = run == 1 && size > longest_quick_line ? std::min(line_points_, size - 1) : line_points_;
+    const std::size_t longest =
+        stride == 1 && size > longest_quick_line ? std::min(line_points_, size - 1) : line_points_;
     return split_evenly(size, [longest](std::size_t length) { return length <= longest; });
 }
 
@@ -136,8 +137,8 @@ bool LanesFamily::postprocesses_real(std::size_t pairs, std::size_t planes) cons
            best_head(pairs, lanes_);
 }
 
-void LanesFamily::complete(const Step& step, dispatch::Stage& stage) const {
-    if (step.convolution != Step::Convolution::none) {
+void LanesFamily::complete(const TransformStep& step, dispatch::Stage& stage) const {
+    if (step.convolution != TransformStep::Convolution::none) {
         complete_convolution(step, stage);
         return;
     }
@@ -147,7 +148,7 @@ void LanesFamily::complete(const Step& step, dispatch::Stage& stage) const {
     const auto lines_are_quicker = [&] {
         const bool lanes_busy = problem_.batch == 0 || problem_.batch * step.planes >= lanes_;
         const double per_row =
-            2 * (ends_cycles + transpose_cycles) + column_cycles(quickest_column(step.length, radix_, facts_), facts_);
+            2 * (io_cycles + transpose_cycles) + column_cycles(quickest_column(step.length, radix_, facts_), facts_);
         return lanes_busy && step.length <= longest_quick_line &&
                per_row * static_cast<double>(step.length) < head->cycles * static_cast<double>(lanes_);
     };
@@ -165,7 +166,7 @@ void LanesFamily::set_scratch(dispatch::Stage& stage, std::size_t rows) const {
     stage.geometry = dispatch::lanes_geometry(facts_, stage.scratch_bytes_per_group);
 }
 
-void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::Stage& stage) const {
+void LanesFamily::complete_whole(const TransformStep& step, std::size_t head, dispatch::Stage& stage) const {
     constexpr std::size_t points_together = 256;
     const std::size_t together = std::clamp<std::size_t>(
         points_together / step.length, 1, problem_.batch == 0 ? points_together : problem_.batch * step.planes);
@@ -206,18 +207,19 @@ void LanesFamily::complete_whole(const Step& step, std::size_t head, dispatch::S
     stage.loop_steps = planes_per_row * stage.scratch_bytes_per_group;
 }
 
-void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const {
+void LanesFamily::complete_lines(const TransformStep& step, dispatch::Stage& stage) const {
     const LanesPasses passes(quickest_column(step.length, radix_, facts_), lanes_, problem_.scalar_bytes());
     passes.add_column_to(stage);
     add_roots(stage, step.length * step.rest);
     dispatch::Table& lane_twiddles = stage.add_table("lane_twiddles");
     const math::Roots roots(step.length * step.rest);
-    for (std::size_t k = 0; step.run == 1 && step.rest > 1 && k < step.length; ++k) {
+    for (std::size_t k = 0; step.stride == 1 && step.rest > 1 && k < step.length; ++k) {
         add_lane_twiddles(lane_twiddles, roots, lanes_, 0, k);
     }
-    // Jobs are narrower where there would be too few for the cores, or their scratch would rival the data.
-    const std::size_t side_by_side = step.run > 1 ? step.run : step.rest;
-    const std::size_t vectors = std::max<std::size_t>(1, problem_.batch) * step.planes * step.rest * step.run / lanes_;
+    // Jobs are narrower if there would be too few for the cores, or if their scratch would be as large as the data.
+    const std::size_t side_by_side = step.stride > 1 ? step.stride : step.rest;
+    const std::size_t vectors =
+        std::max<std::size_t>(1, problem_.batch) * step.planes * step.rest * step.stride / lanes_;
     const std::size_t width = std::clamp<std::size_t>(vectors / (8 * facts_.device.compute_units), 1,
                                                       std::min(width_, math::ceil_div(side_by_side, lanes_)));
     stage.program.file = "fft/lanes_lines.cl";
@@ -225,23 +227,23 @@ void LanesFamily::complete_lines(const Step& step, dispatch::Stage& stage) const
     stage.program.define("WIDTH", width).define("PASSES", passes.radices().size());
     set_scratch(stage, (width + 1) * (passes.work_rows() | 1U));
     const std::size_t jobs_per_plane =
-        step.rest * step.run / side_by_side * math::ceil_div(side_by_side, width * lanes_);
+        step.rest * step.stride / side_by_side * math::ceil_div(side_by_side, width * lanes_);
     stage.geometry.pieces_per_job = step.planes * jobs_per_plane;
     stage.geometry.pieces_per_group = step.takes_rows() ? lanes_ : 4;
 }
 
-void LanesFamily::complete_convolution(const Step& step, dispatch::Stage& stage) const {
+void LanesFamily::complete_convolution(const TransformStep& step, dispatch::Stage& stage) const {
     const LanesConvolution plan(quickest_passes(step.length / lanes_ / lanes_, radix_, facts_), lanes_,
                                 problem_.scalar_bytes());
     plan.add_to(stage);
     const std::vector<std::uint32_t> order = plan.bin_order();
     std::vector<std::complex<double>> spectrum;
     std::vector<std::size_t> indices;
-    const bool rader = step.convolution == Step::Convolution::rader;
+    const bool rader = step.convolution == TransformStep::Convolution::rader;
     if (rader) {
         indices = primitive_powers(step.length + 1);
         spectrum = rader_spectrum(indices);
-    } else if (step.convolution == Step::Convolution::bluestein) {
+    } else if (step.convolution == TransformStep::Convolution::bluestein) {
         spectrum = step.chirp.spectrum();
     } else {
         for (std::size_t start = 0; start < order.size(); start += lanes_) {

@@ -14,13 +14,13 @@ namespace {
 
 // Addresses this far apart share a set of the first-level cache.
 constexpr std::size_t cache_way_bytes = 4096;
-// Half of the smallest first-level cache in use: the tables pass through the rest.
+// Half of the smallest first-level cache in common use. The twiddle tables need the other half.
 constexpr std::size_t block_bytes = 16 << 10;
 
 }  // namespace
 
-// The powers of two were measured with 16 vector registers, which radices above 6 overflow, and the others are
-// scaled from their counts of operations. So is the gain from the 32 registers of devices with 64-byte vectors.
+// The costs of the powers of two were measured with 16 vector registers, which radices above 6 overflow.
+// The other costs are scaled from operation counts, as is the gain from 32 registers on devices with 64-byte vectors.
 double pass_cycles(std::size_t radix, const runtime::DeviceFacts& facts) {
     constexpr std::array<double, largest_radix + 1> cycles{0,   0,   2.5,  3.1, 3.5, 4.4,  5.2, 6.6, 6.65,
                                                            7.8, 7.8, 10.5, 8.6, 12,  10.2, 11,  11};
@@ -40,7 +40,7 @@ double column_cycles(const std::vector<std::size_t>& radices, const runtime::Dev
     return cycles;
 }
 
-// The last pass also stores, so it takes no large radix unless it must.
+// The last pass also stores the output, so it avoids large radices.
 std::vector<std::size_t> quickest_column(std::size_t rows, std::size_t favourite, const runtime::DeviceFacts& facts) {
     if (favourite != 0 && favourite <= 8 && rows % favourite == 0) {
         std::vector<std::size_t> radices = quickest_passes(rows / favourite, favourite, facts);
@@ -62,7 +62,7 @@ std::vector<std::size_t> quickest_column(std::size_t rows, std::size_t favourite
 
 LanesPasses::LanesPasses(std::vector<std::size_t> radices, std::size_t lanes, std::size_t scalar_bytes)
     : radices_(std::move(radices)), row_bytes_(2 * lanes * scalar_bytes) {
-    // The padding must come at a stride, or divide one that is a power of two.
+    // The padding interval must equal a pass's stride, or divide a stride that is a power of two.
     const std::size_t way_rows = cache_way_bytes / row_bytes_;
     for (auto radix = radices_.rbegin(); radix != radices_.rend(); ++radix) {
         rows_ *= *radix;
@@ -73,7 +73,7 @@ LanesPasses::LanesPasses(std::vector<std::size_t> radices, std::size_t lanes, st
     pad_every_ = pad_every_ == 0 ? way_rows : pad_every_;
 }
 
-// Splitting passes leave the digits of the frequency reversed.
+// Decimation in frequency leaves the bins in digit-reversed order.
 std::size_t LanesPasses::frequency_of(std::size_t row) const {
     std::size_t frequency = 0;
     for (auto radix = radices_.rbegin(); radix != radices_.rend(); ++radix) {

@@ -11,8 +11,9 @@ namespace clsignal::fft {
 /// An estimate of one pass's cycles for each row.
 double pass_cycles(std::size_t radix, const runtime::DeviceFacts& facts);
 
-/// The quickest radices for a pass list, and for a whole column, whose last pass has no twiddles. A
-/// `favourite` radix is used wherever it divides; 0 is none.
+/// The radices with the lowest estimated time whose product is `rows`.
+/// quickest_column() also allows for a last pass without twiddles.
+/// The `favourite` radix is preferred wherever it divides the length. 0 means no preference.
 std::vector<std::size_t> quickest_passes(std::size_t rows, std::size_t favourite, const runtime::DeviceFacts& facts);
 std::vector<std::size_t> quickest_column(std::size_t rows, std::size_t favourite, const runtime::DeviceFacts& facts);
 double column_cycles(const std::vector<std::size_t>& radices, const runtime::DeviceFacts& facts);
@@ -26,12 +27,12 @@ public:
     [[nodiscard]] std::size_t rows() const { return rows_; }
     /// WORK_ROWS: the rows of scratch that one column takes.
     [[nodiscard]] std::size_t work_rows() const { return slot(rows_); }
-    /// The frequency that the splitting passes leave in a row.
+    /// The index of the bin that the decimation-in-frequency passes leave in `row`.
     [[nodiscard]] std::size_t frequency_of(std::size_t row) const;
 
     /// Adds the defines and the table of twiddles. The lists leave out the passes before `first_listed`.
     void add_to(dispatch::Stage& stage, std::size_t first_listed) const;
-    /// The same for lanes_columns.cl, with its table of places.
+    /// add_to() for lanes_columns.cl, which also needs the table `places`.
     void add_column_to(dispatch::Stage& stage) const;
 
 private:

@@ -1,4 +1,4 @@
-// From the public options to what a Transform is made of. Each function refuses bad options by name.
+// Converts the public options to a Transform's Setup. Each function refuses a bad option, and names it in the error.
 #pragma once
 
 #include "clsignal/fft.hpp"
@@ -11,7 +11,7 @@ void validate_bins(SampleType samples, SampleType bins, Detect detect);
 
 Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options);
 
-/// A filter over `shape` that changes nothing yet, with packed arrays at both ends.
+/// The setup of a spectral filter with packed input and output. The caller adds the response or the spectrum function.
 Setup filter_setup(SampleType input, const Shape& shape, std::size_t batch, const std::optional<double>& zero_point);
 
 }  // namespace clsignal::fft

@@ -24,17 +24,17 @@ void Plan::prepare(Recipe recipe) {
     clfft_.reset();
     fixed_chunk_ = 0;
     for (Launch& launch : recipe_.launches) {
-        stages_.emplace_back(engine_, std::exchange(launch.stage, {}), dispatch::Arguments(), workspace_.within);
+        stages_.emplace_back(engine_, std::exchange(launch.stage, {}), dispatch::Arguments(), workspace_.group_scratch);
     }
     const std::size_t chunk = chunk_for(problem_.batch);
-    const std::array<const runtime::Memory*, 2> passed = reserve(chunk);
+    const std::array<const runtime::Memory*, 2> intermediate = reserve(chunk);
     if (recipe_.launches.back().follows_clfft) {
-        clfft_ = checked_clfft(engine_, problem_, chunk, *passed[0]);
+        clfft_ = checked_clfft(engine_, problem_, chunk, *intermediate[0]);
         fixed_chunk_ = chunk;
     }
 }
 
-// Steps take a batch in chunks: on a CPU few enough to stay in the cache, on a GPU enough to fill it.
+// A batch passes through the steps in chunks. A chunk stays in a CPU's cache, or is large enough to keep a GPU busy.
 std::size_t Plan::chunk_for(std::size_t batch) const {
     constexpr std::size_t gpu_budget = 256 << 20;
     batch = std::max<std::size_t>(batch, 1);
@@ -55,31 +55,31 @@ std::array<const runtime::Memory*, 2> Plan::reserve(std::size_t chunk) {
         stage.reserve(chunk);
     }
     const std::size_t point_bytes = chunk * 2 * problem_.scalar_bytes();
-    return {workspace_.passed[0].reserve(engine_, recipe_.scratch_points[0] * point_bytes),
-            workspace_.passed[1].reserve(engine_, recipe_.scratch_points[1] * point_bytes)};
+    return {workspace_.intermediate[0].reserve(engine_, recipe_.scratch_points[0] * point_bytes),
+            workspace_.intermediate[1].reserve(engine_, recipe_.scratch_points[1] * point_bytes)};
 }
 
 runtime::CompletionPtr Plan::enqueue(const PlanCall& call, runtime::WaitList after) {
     const std::size_t chunk = chunk_for(call.batch);
-    const std::array<const runtime::Memory*, 2> passed = reserve(chunk);
-    const bool conjugated = call.inverse || std::ranges::any_of(recipe_.launches, &Launch::turns_back);
+    const std::array<const runtime::Memory*, 2> intermediate = reserve(chunk);
+    const bool conjugated = call.inverse || std::ranges::any_of(recipe_.launches, &Launch::starts_inverse);
     runtime::CompletionPtr done;
     for (std::size_t first = 0; first == 0 || first < call.batch; first += chunk) {
         const std::size_t count = std::min(chunk, call.batch - first);
-        const std::array<call::View, 4> places{{call.input.advanced(first * problem_.from.distance),
-                                                call.output.advanced(first * problem_.to.distance),
-                                                {passed[0]},
-                                                {passed[1]}}};
+        const std::array<call::View, 4> buffers{{call.input.advanced(first * problem_.from.distance),
+                                                 call.output.advanced(first * problem_.to.distance),
+                                                 {intermediate[0]},
+                                                 {intermediate[1]}}};
         for (std::size_t i = 0; i < stages_.size(); ++i) {
             const Launch& launch = recipe_.launches[i];
-            const call::View& from = places.at(static_cast<std::size_t>(launch.from));
-            const call::View& to = places.at(static_cast<std::size_t>(launch.to));
+            const call::View& from = buffers.at(static_cast<std::size_t>(launch.from));
+            const call::View& to = buffers.at(static_cast<std::size_t>(launch.to));
             const bool last = i + 1 == stages_.size();
             const double scale = last ? call.scale : 1;
             if (launch.follows_clfft && clfft_) {
                 clfft_->enqueue(*from.memory);
             }
-            const bool conjugates_input = (i == 0 && call.inverse) || launch.turns_back;
+            const bool conjugates_input = (i == 0 && call.inverse) || launch.starts_inverse;
             done = stages_[i].launch({{"input", from.memory},
                                       {"in_offset", from.offset},
                                       {"output", to.memory},

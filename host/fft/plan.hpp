@@ -1,4 +1,4 @@
-// One problem made ready on a device.
+// An FFT problem with its kernels built and ready to launch.
 #pragma once
 
 #include <array>
@@ -15,12 +15,17 @@ namespace clsignal::fft {
 
 /// The scratch that an operator's plans share.
 struct Workspace {
-    std::array<runtime::Scratch, 2> passed{};                                         ///< Between steps.
-    std::shared_ptr<runtime::Scratch> within = std::make_shared<runtime::Scratch>();  ///< Of a step's groups.
+    /// The intermediate arrays between steps.
+    std::array<runtime::Scratch, 2> intermediate{};
+    /// The scratch memory of one step's work-groups.
+    std::shared_ptr<runtime::Scratch> group_scratch = std::make_shared<runtime::Scratch>();
 
-    [[nodiscard]] std::size_t bytes() const { return passed[0].bytes() + passed[1].bytes() + within->bytes(); }
+    [[nodiscard]] std::size_t bytes() const {
+        return intermediate[0].bytes() + intermediate[1].bytes() + group_scratch->bytes();
+    }
 };
 
+/// The arguments of Plan::enqueue().
 struct PlanCall {
     call::View input{};
     call::View output{};
@@ -31,12 +36,12 @@ struct PlanCall {
     call::View user_data{};  ///< For the user's functions, or for the I/O hooks.
     const runtime::Memory* window = nullptr;
     const runtime::Memory* response = nullptr;
-    std::size_t first = 0;  ///< The number of the first transform, where the caller's batch comes in pieces.
+    std::size_t first = 0;  ///< The index of the first transform, if the caller's batch is split into pieces.
 };
 
 class Plan {
 public:
-    /// Chooses a strategy, builds it, and allocates for the usual batch.
+    /// Chooses a strategy, builds its kernels, and allocates scratch memory for the problem's batch.
     Plan(runtime::Engine& engine, Workspace& workspace, const Problem& problem,
          const dispatch::Constraints& constraints);
 
@@ -56,7 +61,7 @@ private:
     Workspace& workspace_;
     Problem problem_;
     KernelChoice choice_;
-    Recipe recipe_;  ///< Without its stages, which are in `stages_`.
+    Recipe recipe_;  ///< Its stages have been moved into `stages_`.
     std::vector<dispatch::ReadyStage> stages_;
     std::unique_ptr<runtime::ClfftPlan> clfft_;
     std::size_t fixed_chunk_ = 0;  ///< The batch that clFFT was planned for.

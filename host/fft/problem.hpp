@@ -1,4 +1,4 @@
-// What an FFT strategy is told, and what it answers.
+// The Problem that an FFT strategy is given, and the Recipe that the strategy returns.
 #pragma once
 
 #include <array>
@@ -23,7 +23,7 @@ using call::points_of;
 using call::require_valid;
 using call::to_text;
 
-/// Another operator's file of the I/O hooks that cl/fft/io.cl declares, and the defines that the file expects.
+/// A .cl file in which another operator defines the I/O hooks of cl/fft/io.cl, and the defines that the file expects.
 /// Every step's kernel gets the hooks, with the flags FIRST_STEP and LAST_STEP.
 struct IoHooks {
     std::string file{};
@@ -32,8 +32,8 @@ struct IoHooks {
     bool operator==(const IoHooks&) const = default;
 };
 
-/// Another operator's file of the row hooks that cl/fft/lanes_whole.cl declares.
-/// Other kernels lack these hooks, so the recipe says whether they are in use.
+/// A .cl file in which another operator defines the row hooks of cl/fft/lanes_whole.cl.
+/// The other FFT kernels lack these hooks, so Recipe::transforms_per_row says whether the hooks are in use.
 struct RowHooks {
     std::string file{};
     std::size_t transforms_per_row = 1;
@@ -41,25 +41,25 @@ struct RowHooks {
     bool operator==(const RowHooks&) const = default;
 };
 
-/// Kernels only transform forward. A complex inverse is the same problem between two conjugations.
+/// Kernels only compute forward transforms. A complex inverse conjugates the input and the output of a forward one.
 enum class TransformKind {
     complex,
     from_real,
     to_real,
-    complex_filter,  ///< Forward, a change to the spectrum, and back.
+    complex_filter,  ///< A forward transform, a change to the spectrum, and an inverse transform.
     real_filter,
 };
 
 struct Problem {
     TransformKind kind = TransformKind::complex;
-    Shape shape{};  ///< Of the samples.
+    Shape shape{};  ///< The shape of the samples, not of the bins.
     SampleType input = SampleType::cf32;
     SampleType output = SampleType::cf32;
     IoLayout from{};
     IoLayout to{};
     std::size_t batch = 0;
     bool windowed = false;
-    bool has_response = false;  ///< A filter multiplies by a table.
+    bool has_response = false;  ///< Whether a filter multiplies the spectrum by a stored frequency response.
     Detect detect = Detect::none;
     UserCode code{};
     std::optional<IoHooks> io_hooks{};
@@ -73,7 +73,7 @@ struct Problem {
     [[nodiscard]] bool is_filter() const {
         return kind == TransformKind::complex_filter || kind == TransformKind::real_filter;
     }
-    /// The transforms per call that are timed.
+    /// The number of transforms in a typical call, which tuning measures.
     [[nodiscard]] std::size_t usual_batch() const;
     [[nodiscard]] std::string describe() const;
     [[nodiscard]] dispatch::Key key() const;
@@ -81,23 +81,25 @@ struct Problem {
     bool operator==(const Problem&) const = default;
 };
 
+/// The shape of the spectrum. A real transform keeps n / 2 + 1 bins on its last axis.
 Shape bins_shape(Shape shape, bool real);
 
-/// What a kernel reads or writes.
-enum class Holder { input, output, scratch_a, scratch_b };
+/// The buffer that a kernel reads or writes.
+enum class BufferRole { input, output, scratch_a, scratch_b };
 
 struct Launch {
     dispatch::Stage stage{};
-    Holder from = Holder::input;
-    Holder to = Holder::output;
-    bool turns_back = false;     ///< It begins a filter's inverse, which is a forward transform of the conjugates.
-    bool follows_clfft = false;  ///< clFFT first transforms what it reads.
+    BufferRole from = BufferRole::input;
+    BufferRole to = BufferRole::output;
+    /// Whether the kernel begins a filter's inverse transform, and so conjugates its input.
+    bool starts_inverse = false;
+    bool follows_clfft = false;  ///< Whether clFFT transforms the kernel's input before the launch.
 };
 
 struct Recipe {
     std::vector<Launch> launches{};
-    std::array<std::size_t, 2> scratch_points{};  ///< In A and B, for each transform.
-    std::size_t lanes = 1;               ///< For the tables of runs that the caller's window and response become.
+    std::array<std::size_t, 2> scratch_points{};  ///< The points of scratch_a and scratch_b for each transform.
+    std::size_t lanes = 1;               ///< The vector width, by which the window and response tables are padded.
     std::size_t transforms_per_row = 1;  ///< Above 1 if the row hooks are in use.
 };
 

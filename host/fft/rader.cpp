@@ -5,7 +5,7 @@
 
 namespace clsignal::fft {
 
-// A number is a primitive root if its powers take every step to come back to one.
+// A number is a primitive root if its powers first return to 1 at the exponent prime - 1.
 std::vector<std::size_t> primitive_powers(std::size_t prime) {
     for (std::size_t root = 2;; ++root) {
         std::vector<std::size_t> powers{1, root};

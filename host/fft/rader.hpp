@@ -10,7 +10,7 @@ namespace clsignal::fft {
 /// g^0 to g^(prime - 1) modulo `prime`, for a primitive root g.
 std::vector<std::size_t> primitive_powers(std::size_t prime);
 
-/// The spectrum of the roots of unity g^-q, over its length.
+/// The DFT of the sequence exp(-2 pi i g^-q / prime), divided by its length, prime - 1.
 std::vector<std::complex<double>> rader_spectrum(const std::vector<std::size_t>& powers);
 
 }  // namespace clsignal::fft

@@ -19,19 +19,19 @@ inline constexpr std::size_t largest_prime_radix = 13;
 /// above largest_prime_radix.
 std::vector<std::size_t> cheapest_radices(std::size_t size, const std::function<double(std::size_t)>& cost);
 
-/// The fewest radices and the most even ones. Only primes may be above `largest`.
+/// Factors `size` into the fewest radices, as equal as possible. Only a prime radix may exceed `largest`.
 std::vector<std::size_t> radices_for(std::size_t size, std::size_t largest);
 
-/// The fewest lengths, as even as can be, whose product is `size` and each of which `fits`.
+/// Factors `size` into the fewest lengths that each satisfy `fits`, as equal as possible.
 std::vector<std::size_t> split_evenly(std::size_t size, const std::function<bool(std::size_t)>& fits);
 
-/// A size no less than `least` that transforms quickly, for padding.
+/// Returns a fast FFT size of at least `least`, for zero padding.
 std::size_t quick_size_from(std::size_t least);
 
 /// An entry of a pass list, which a kernel expands with a macro of its own: "PASS(8, 64, 0) ".
 std::string pass_entry(std::initializer_list<std::size_t> numbers);
 
-/// The value of RADICES (cl/fft/butterflies.cl).
+/// The value of RADICES in cl/fft/butterflies.cl: bit r is set if radix r is used.
 std::size_t radix_bits(std::span<const std::size_t> radices);
 
 /// Adds the define and the table of cl/fft/roots.cl, for the roots of this order.

@@ -1,4 +1,4 @@
-// From a problem to its steps.
+// Divides an FFT problem into steps: Stockham's, Bluestein's or Rader's algorithm, and the maps of real transforms.
 #include "fft/steps.hpp"
 
 #include <algorithm>
@@ -9,23 +9,27 @@
 namespace clsignal::fft {
 namespace {
 
-using Steps = std::vector<Step>;
+using Steps = std::vector<TransformStep>;
 
 void append(Steps& steps, const Steps& more) { steps.insert(steps.end(), more.begin(), more.end()); }
 
-Steps stockham_steps(const Family& family, std::size_t size, std::size_t run, std::size_t planes) {
+Steps stockham_steps(const Family& family, std::size_t size, std::size_t stride, std::size_t planes) {
     Steps steps;
-    const std::size_t plane = size * run;
-    for (const std::size_t length : family.split(size, run, planes)) {
+    const std::size_t plane = size * stride;
+    for (const std::size_t length : family.split(size, stride, planes)) {
         size /= length;
-        steps.push_back(
-            {.length = length, .rest = size, .run = run, .planes = planes, .in_plane = plane, .out_plane = plane});
-        run *= length;
+        steps.push_back({.length = length,
+                         .rest = size,
+                         .stride = stride,
+                         .planes = planes,
+                         .in_plane = plane,
+                         .out_plane = plane});
+        stride *= length;
     }
     return steps;
 }
 
-// The size for Bluestein's convolution in one kernel, or 0.
+// Returns the cheapest size at which Bluestein's convolution fits one kernel, or 0 if no size fits.
 std::size_t cheapest_convolution(const Family& family, std::size_t least, std::size_t planes) {
     constexpr std::size_t fits_any_family = 256;
     std::size_t best = 0;
@@ -45,40 +49,41 @@ std::size_t cheapest_convolution(const Family& family, std::size_t least, std::s
     return best;
 }
 
-Steps bluestein_steps(const Family& family, std::size_t size, std::size_t run, std::size_t planes) {
+Steps bluestein_steps(const Family& family, std::size_t size, std::size_t stride, std::size_t planes) {
     const std::size_t least = 2 * size - 2;
     Steps steps;
-    Chirp chirp{.size = size, .padded = run == 1 ? cheapest_convolution(family, least, planes) : 0, .run = run};
+    Chirp chirp{
+        .size = size, .padded = stride == 1 ? cheapest_convolution(family, least, planes) : 0, .stride = stride};
     if (chirp.padded > 0) {
-        steps = {{.length = chirp.padded, .planes = planes, .convolution = Step::Convolution::bluestein}};
+        steps = {{.length = chirp.padded, .planes = planes, .convolution = TransformStep::Convolution::bluestein}};
     } else {
         chirp.padded = quick_size_from(least);
-        const Steps one_way = stockham_steps(family, chirp.padded, run, planes);
+        const Steps one_way = stockham_steps(family, chirp.padded, stride, planes);
         steps = one_way;
-        steps.back().chirp_out = Step::ChirpOut::spectrum;
+        steps.back().chirp_out = TransformStep::ChirpOut::spectrum;
         append(steps, one_way);
     }
-    for (Step& step : steps) {
+    for (TransformStep& step : steps) {
         step.chirp = chirp;
     }
     steps.front().chirp_in = true;
-    steps.back().chirp_out = Step::ChirpOut::values;
-    steps.front().in_plane = steps.back().out_plane = size * run;
+    steps.back().chirp_out = TransformStep::ChirpOut::values;
+    steps.front().in_plane = steps.back().out_plane = size * stride;
     return steps;
 }
 
-Steps axis_steps(const Family& family, std::size_t size, std::size_t run, std::size_t planes) {
-    return math::is_smooth(size, largest_prime_radix) ? stockham_steps(family, size, run, planes)
-                                                      : bluestein_steps(family, size, run, planes);
+Steps axis_steps(const Family& family, std::size_t size, std::size_t stride, std::size_t planes) {
+    return math::is_smooth(size, largest_prime_radix) ? stockham_steps(family, size, stride, planes)
+                                                      : bluestein_steps(family, size, stride, planes);
 }
 
 // Complex transforms along the first `count` axes, from the last of them to the first.
 Steps complex_steps(const Family& family, const Shape& shape, std::size_t count) {
     Steps steps;
-    std::size_t run = 1;
-    for (std::size_t axis = shape.size(); axis-- > 0; run *= shape[axis]) {
+    std::size_t stride = 1;
+    for (std::size_t axis = shape.size(); axis-- > 0; stride *= shape[axis]) {
         if (axis < count && shape[axis] > 1) {
-            append(steps, axis_steps(family, shape[axis], run, points_of(shape) / (shape[axis] * run)));
+            append(steps, axis_steps(family, shape[axis], stride, points_of(shape) / (shape[axis] * stride)));
         }
     }
     return steps;
@@ -93,8 +98,9 @@ void set_real_maps(Steps& steps, std::size_t size, RealMap in, std::size_t in_pl
     steps.front().real_size = steps.back().real_size = size;
 }
 
-// Pairing the samples halves the arithmetic, but postprocessing them takes a step unless the family can fuse it. A
-// whole complex transform that fits one kernel is then the better way.
+// A half-length complex FFT of sample pairs halves the arithmetic.
+// Its post-processing takes an extra step unless the family can fuse it.
+// A full-length complex FFT that fits one kernel is faster than that extra step.
 Steps real_rows_forward(const Family& family, std::size_t size, std::size_t planes) {
     const std::size_t pairs = size / 2;
     const bool even = size % 2 == 0;
@@ -105,14 +111,14 @@ Steps real_rows_forward(const Family& family, std::size_t size, std::size_t plan
     }
     Steps steps = axis_steps(family, size, 1, planes);
     const bool cheap =
-        steps.size() == 1 && (steps.front().convolution == Step::Convolution::none || family.lanes() == 1);
+        steps.size() == 1 && (steps.front().convolution == TransformStep::Convolution::none || family.lanes() == 1);
     if (!even || cheap) {
         set_real_maps(steps, size, RealMap::none, size, RealMap::mirror, pairs + 1);
         return steps;
     }
     steps = axis_steps(family, pairs, 1, planes);
     set_real_maps(steps, size, RealMap::pairs, size, RealMap::none, pairs);
-    Steps postprocessing{{.run = pairs + 1, .planes = planes}};
+    Steps postprocessing{{.stride = pairs + 1, .planes = planes}};
     set_real_maps(postprocessing, size, RealMap::postprocess, pairs, RealMap::none, pairs + 1);
     append(steps, postprocessing);
     return steps;
@@ -139,7 +145,7 @@ Steps one_direction(const Problem& problem, const Family& family, bool to_sample
     return steps;
 }
 
-// Rader's algorithm wins where the length before a prime makes a round trip as it is.
+// Rader's algorithm is the fastest for a prime p if a convolution of p - 1 points fits one kernel without padding.
 bool suits_rader(const Problem& problem, const Family& family) {
     const std::size_t size = problem.shape.back();
     const bool plain = problem.kind == TransformKind::complex && problem.shape.size() == 1 &&
@@ -151,24 +157,26 @@ bool suits_rader(const Problem& problem, const Family& family) {
 
 }  // namespace
 
-std::vector<Step> steps_for(const Problem& problem, const Family& family) {
+std::vector<TransformStep> steps_for(const Problem& problem, const Family& family) {
     const std::size_t points = points_of(problem.shape);
     if (problem.kind == TransformKind::complex_filter && !problem.has_response && points == problem.shape.back() &&
         math::is_smooth(points, largest_prime_radix) && family.convolution_cost(points, 1) > 0) {
         return {{.length = points,
                  .in_plane = points,
                  .out_plane = points,
-                 .convolution = Step::Convolution::user_spectrum}};
+                 .convolution = TransformStep::Convolution::user_spectrum}};
     }
     if (suits_rader(problem, family)) {
-        return {
-            {.length = points - 1, .in_plane = points, .out_plane = points, .convolution = Step::Convolution::rader}};
+        return {{.length = points - 1,
+                 .in_plane = points,
+                 .out_plane = points,
+                 .convolution = TransformStep::Convolution::rader}};
     }
     Steps steps = one_direction(problem, family, problem.kind == TransformKind::to_real);
     if (problem.is_filter()) {
         Steps back = one_direction(problem, family, true);
         steps.back().ends_forward_half = true;
-        back.front().turns_back = true;
+        back.front().starts_inverse = true;
         append(steps, back);
     }
     return steps;

@@ -1,4 +1,4 @@
-// Every way to run a transform.
+// The table of FFT strategies.
 #pragma once
 
 #include <array>

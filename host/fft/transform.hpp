@@ -23,7 +23,7 @@ struct Setup {
     double forward_scale = 1;
     double inverse_scale = 1;
     double zero_point = 0;
-    std::vector<double> window{};  ///< Over the stored part of the input.
+    std::vector<double> window{};  ///< One weight for each stored input element, without the zero padding.
     UserData data{};
     dispatch::Constraints constraints{};
 };
@@ -34,7 +34,7 @@ public:
 
     [[nodiscard]] const Problem& problem() const { return forward_->problem(); }
     [[nodiscard]] std::size_t transforms_per_row() const { return forward_->transforms_per_row(); }
-    /// Sets a filter's factor for each bin, from the next call on.
+    /// Sets a filter's frequency response, one factor for each bin, from the next call on.
     void set_response(const Values& bins);
     /// Queues forward transforms for another operator.
     runtime::CompletionPtr submit_forward(const call::View& input, const call::View& output, std::size_t batch);

@@ -54,7 +54,7 @@ detail::RawBuffer UserCode::checked_data(runtime::Engine& engine, const UserData
     const detail::RawBuffer raw = buffer ? detail::Access::raw(*buffer) : detail::RawBuffer();
     require_own(engine, raw, "data");
     if (!raw.memory) {
-        // A function that reads a few values of the data that was forgotten gets zeros, not a crash.
+        // If the user forgot the data, a function that reads its first values gets zeros and does not crash.
         const std::vector<std::byte> zeros(empty() ? 0 : 4096);
         return {.memory = engine.allocate(zeros.size(), "data", zeros.data())};
     }

@@ -9,7 +9,7 @@
 
 namespace clsignal::fft {
 
-/// The texts of the user's functions; empty where there is none.
+/// The OpenCL C source of each function, or an empty string if the user gave none.
 struct UserCode {
     std::string load{};
     std::string spectrum{};
@@ -17,11 +17,11 @@ struct UserCode {
     std::string map{};
 
     [[nodiscard]] bool empty() const { return load.empty() && spectrum.empty() && store.empty() && map.empty(); }
-    /// All of them, each after its prototype and under its own line numbers.
+    /// Returns the source of all the functions. Each follows its prototype, and has its own line numbers.
     [[nodiscard]] std::string source(bool double_precision) const;
-    /// Compiles them alone, so that the log of a mistake speaks only of their own text.
+    /// Compiles the functions without a kernel, so that a build log refers only to the user's text.
     void require_compiles(runtime::Engine& engine, SampleType samples) const;
-    /// Their buffer. Refuses one of another context, or of another precision than `samples`.
+    /// Returns the functions' data buffer. Refuses a buffer of another context, or of another precision than `samples`.
     detail::RawBuffer checked_data(runtime::Engine& engine, const UserData& data, SampleType samples) const;
 
     bool operator==(const UserCode&) const = default;

@@ -1,4 +1,4 @@
-// A cross-fade from old taps: their plan goes on beside the new one, and cl/fir/fade.cl mixes the two outputs.
+// A cross-fade from old taps to new taps. Both filters run, and cl/fir/fade.cl mixes their outputs.
 #pragma once
 
 #include <memory>
@@ -14,12 +14,12 @@ public:
 
     static dispatch::Stage stage_for(const Problem& problem, const runtime::DeviceFacts& facts);
 
-    /// To follow the new plan's launch of the same call.
+    /// Runs the old filter and mixes it into the output. Must follow the new plan's launch of the same call.
     runtime::CompletionPtr launch(stream::KernelCall call);
     [[nodiscard]] bool is_over() const { return done_ >= frames_; }
 
     [[nodiscard]] std::size_t old_length() const { return old_taps_.longest; }
-    /// The taps that are in effect now, on the way to `target`.
+    /// Returns the effective taps at this point of the fade to `target`.
     [[nodiscard]] stream::Taps present(const stream::Taps& target) const;
 
 private:

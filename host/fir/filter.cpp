@@ -17,7 +17,7 @@ Filter::Filter(runtime::Engine& engine, const Problem& problem, const stream::Ta
       zero_point_(zero_point) {
     problem_.filters = taps.filters.size();
     change_taps(taps, 0);
-    // A search would hold a running stream up for seconds.
+    // A tuning search would stall a running stream for seconds.
     constraints_.may_search = false;
 }
 

@@ -1,4 +1,4 @@
-// The operator behind Fir and OverlapSave: a plan, and what it takes to change the taps in mid-stream.
+// The operator behind Fir and OverlapSave. It owns a plan, and handles changes of taps in mid-stream.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@ namespace clsignal::fir {
 
 class Filter final : public stream::WithHistory {
 public:
-    /// The taps complete `problem`.
+    /// `taps` sets the problem's `taps`, `complex_taps` and `filters`.
     Filter(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps, dispatch::Constraints constraints,
            double zero_point);
 
@@ -24,7 +24,8 @@ public:
     void set_taps(std::span<const AnyConstSpan> filters, const TapChange& change) override;
 
 private:
-    /// Without a fade, it plans again only if the taps' count or type changes. If it throws, nothing has changed.
+    /// Without a fade, a new plan is made only if the number or the type of the taps changes.
+    /// If this throws, the filter is unchanged.
     void change_taps(const stream::Taps& taps, std::size_t fade_frames);
     runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
     [[nodiscard]] Problem problem_with(const stream::Taps& taps) const;

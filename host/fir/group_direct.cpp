@@ -8,13 +8,13 @@
 namespace clsignal::fir {
 namespace {
 
-// More than this per group would leave a compute unit too few groups.
+// More local memory per work-group would lower the occupancy.
 constexpr std::size_t wanted_local_bytes = 24 << 10;
 constexpr std::size_t most_round_steps = 256;
 // A round is one running sum, whose rounding error grows with its length.
 constexpr std::size_t most_round_taps = 1024;
 
-// `total` in the fewest equal pieces of at most `most`.
+// Divides `total` into the fewest equal pieces of at most `most` each.
 struct Pieces {
     std::size_t count;
     std::size_t length;
@@ -36,12 +36,13 @@ struct Rounds {
                                          most_round_taps / steps.length)) {}
 };
 
-// Instructions for one tile. Rounds of few phases read their input in scattered pieces.
-double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items, std::size_t run) {
+// Estimates the instructions for one tile. A round with few phases reads scattered input, which costs more.
+double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items, std::size_t item_outputs) {
     const auto rows = static_cast<double>(rounds.steps.count * rounds.phases.count * rounds.phases.length);
-    const auto per_step = static_cast<double>(run * problem.in_parts() * problem.tap_parts() + 4 * problem.in_parts());
+    const auto per_step =
+        static_cast<double>(item_outputs * problem.in_parts() * problem.tap_parts() + 4 * problem.in_parts());
     const double scattering = rounds.phases.length < std::min<std::size_t>(4, problem.decimation) ? 2 : 1;
-    const double staging = 12 * scattering * static_cast<double>(items * run + rounds.steps.length);
+    const double staging = 12 * scattering * static_cast<double>(items * item_outputs + rounds.steps.length);
     const double idle_lanes = items < 64 ? 64.0 / static_cast<double>(items) : 1;
     return idle_lanes * rows * (staging + per_step * static_cast<double>(items * rounds.steps.length));
 }
@@ -50,12 +51,13 @@ std::vector<dispatch::Candidate> group_direct_candidates(const Problem& problem,
     std::vector<dispatch::Candidate> found;
     const std::size_t room = dispatch::usable_local_bytes(facts);
     for (const std::size_t items : {128U, 64U, 16U, 1U}) {
-        for (const std::size_t run : {7U, 3U, 1U}) {
-            const Rounds rounds(problem, items * run, room);
+        for (const std::size_t item_outputs : {7U, 3U, 1U}) {
+            const Rounds rounds(problem, items * item_outputs, room);
             if (problem.filters == 1 && items <= facts.max_group_size && rounds.row_bytes <= room) {
-                found.push_back({{{"items", items}, {"run", run}},
-                                 call_cost(problem, items * run * problem.decimation,
-                                           tile_cost(problem, rounds, items, run), facts.device.compute_units)});
+                found.push_back(
+                    {{{"items", items}, {"run", item_outputs}},
+                     call_cost(problem, items * item_outputs * problem.decimation,
+                               tile_cost(problem, rounds, items, item_outputs), facts.device.compute_units)});
             }
         }
     }

@@ -11,7 +11,7 @@ namespace clsignal::fir {
 namespace {
 
 constexpr std::size_t smallest_size = 1024;
-// A point's trip to global memory and back, in instructions.
+// The cost of writing one point to global memory and reading it back, in instructions.
 constexpr double memory_cost = 60;
 
 struct Matrix {
@@ -19,7 +19,7 @@ struct Matrix {
     fft::GroupPlan rows;
 };
 
-// Short columns let a group take many side by side, so they only grow when the rows would not fit.
+// A work-group can take many short columns side by side, so columns only grow if the rows would not fit.
 std::optional<Matrix> matrix_for(const Problem& problem, std::size_t size, std::size_t points,
                                  const runtime::DeviceFacts& facts) {
     for (std::size_t height = std::clamp<std::size_t>(size / 1024, 16, 256); height < size; height *= 2) {
@@ -60,7 +60,7 @@ Recipe group_long_segments_recipe(const Problem& problem, const dispatch::Parame
     Recipe result{.stages = std::vector<dispatch::Stage>(3),
                   .taps = {.fft_size = segments.size},
                   .frames_per_job = segments.frames_per_transform,
-                  .passed_bytes = segments.size * 2 * problem.scalar_bytes()};
+                  .intermediate_bytes = segments.size * 2 * problem.scalar_bytes()};
     for (std::size_t row = 0; row < matrix.columns.size; ++row) {
         for (std::size_t column = 0; column < matrix.rows.size; ++column) {
             result.taps.order.push_back(static_cast<std::uint32_t>(row + column * matrix.columns.size));

@@ -12,7 +12,8 @@ std::size_t tap_vectors(const Problem& problem, std::size_t lanes) {
     return math::ceil_div(problem.taps * problem.in_parts(), lanes);
 }
 
-// Outputs per job: about a first-level cache of new input, and no less input than the windows share.
+// Outputs per job. A job's new input is about one first-level cache, and at least the filter's length.
+// A short call gets smaller jobs, so that every core has one.
 std::size_t tile_outputs(const Problem& problem, std::size_t strip, const runtime::DeviceFacts& facts) {
     constexpr std::size_t cached_frames = 2048;
     const std::size_t share = problem.usual_frames() * problem.channels / facts.device.compute_units;
@@ -44,7 +45,7 @@ Recipe lanes_decimate_recipe(const Problem& problem, const dispatch::Parameters&
     const std::size_t staged_frames = (tile - 1) * std::min(problem.decimation, window) + window;
     const std::size_t scratch_vectors = math::round_up(math::ceil_div(staged_frames * problem.in_parts(), lanes), 8);
 
-    Recipe result{.taps = {.run = vectors * lanes}, .frames_per_job = tile * problem.decimation};
+    Recipe result{.taps = {.split_length = vectors * lanes}, .frames_per_job = tile * problem.decimation};
     dispatch::Stage& stage = result.stages.front();
     stage.kernel = "decimate";
     stage.program = stream_program("fir/lanes_decimate.cl", problem, facts, lanes);

@@ -42,7 +42,7 @@ Recipe decimating_recipe(const Problem& problem, const dispatch::Parameters& par
     const std::size_t phases = problem.decimation;
     const fft::LanesPasses passes(fft::quickest_column(rows, parameters.at("radix"), facts), lanes,
                                   problem.scalar_bytes());
-    // The phases' columns, their sum, and the line through which ragged stretches are staged.
+    // Scratch holds a column for each phase, their sum, and a staging buffer for input that cannot be read directly.
     const std::size_t scratch_vectors =
         math::round_up(2 * (phases + 1) * (passes.work_rows() | 1U) + 2 * rows * phases, 8);
 

@@ -8,7 +8,7 @@
 namespace clsignal::fir {
 namespace {
 
-// Frames per job: enough to outweigh setting it up, but a short call is still shared among the cores.
+// Frames per job. Long jobs amortise their setup, but a short call is still shared among the cores.
 std::size_t tile_frames(const Problem& problem, std::size_t strip, const runtime::DeviceFacts& facts) {
     constexpr std::size_t longest = 1024;
     const std::size_t share = problem.usual_frames() * problem.channels / facts.device.compute_units;
@@ -20,7 +20,7 @@ std::vector<dispatch::Candidate> lanes_direct_candidates(const Problem& problem,
         return {};
     }
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
-    // In cycles, at nearly two multiply-adds in each. The shapes differ too little to tell apart by estimate.
+    // In cycles, at nearly two multiply-adds per cycle. The candidates are too close for the model to separate.
     const double per_vector = 0.53 * static_cast<double>((problem.taps + 4) * problem.tap_parts());
     const std::size_t vectors = 10 / problem.tap_parts();
     const double cost = call_cost(problem, vectors * lanes / problem.in_parts(),
@@ -47,7 +47,7 @@ Recipe lanes_direct_recipe(const Problem& problem, const dispatch::Parameters& p
     const std::size_t scratch_scalars = strip * problem.out_parts() + (tile + problem.taps) * problem.in_parts();
     const std::size_t scratch_vectors = math::round_up(math::ceil_div(scratch_scalars, lanes), 8);
 
-    Recipe result{.taps = {.run = problem.taps}, .frames_per_job = tile};
+    Recipe result{.taps = {.split_length = problem.taps}, .frames_per_job = tile};
     dispatch::Stage& stage = result.stages.front();
     stage.kernel = "direct";
     stage.program = stream_program("fir/lanes_direct.cl", problem, facts, lanes);

@@ -7,7 +7,7 @@
 namespace clsignal::fir {
 namespace {
 
-// Cycles for one transform there and back.
+// Estimates the cycles for one segment: a forward transform, and an inverse for each filter.
 double transform_cost(const Problem& problem, const fft::LanesConvolution& plan, const runtime::DeviceFacts& facts) {
     const bool staged = problem.decimation > 1 || (problem.channels > 1 && problem.layout == Layout::interleaved);
     return plan.cycles(facts) * (staged ? 1.1 : 1) * static_cast<double>(problem.filters + 1) / 2;
@@ -37,11 +37,11 @@ Recipe lanes_overlap_save_recipe(const Problem& problem, const dispatch::Paramet
     const Segments segments(problem, parameters.at("fft_size"), lanes);
     const fft::LanesConvolution plan(fft::radices_for(segments.size / lanes / lanes, parameters.at("radix")), lanes,
                                      problem.scalar_bytes());
-    // The working rows, a bank's shared spectrum, and the line through which ragged segments are staged.
+    // Scratch holds the working rows, the input spectrum if several filters share it, and a staging buffer.
     const std::size_t scratch_rows = plan.work_rows() * (problem.filters > 1 ? 2 : 1) + segments.size / lanes;
     const std::size_t scratch_vectors = 2 * math::round_up(scratch_rows, 4);
 
-    Recipe result{.taps = {.fft_size = segments.size, .order = plan.bin_order(), .run = lanes},
+    Recipe result{.taps = {.fft_size = segments.size, .order = plan.bin_order(), .split_length = lanes},
                   .frames_per_job = segments.frames_per_transform};
     dispatch::Stage& stage = result.stages.front();
     stage.kernel = "overlap_save";

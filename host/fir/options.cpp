@@ -1,4 +1,4 @@
-// From the public options to a Filter.
+// Checks the public options and makes a Filter.
 #include <bit>
 
 #include "common/fail.hpp"

@@ -11,13 +11,13 @@ namespace {
 constexpr std::size_t smallest_block = 32;
 constexpr std::size_t most_partitions = 1 << 15;
 
-Partitioning partitioning(const Problem& problem, std::size_t block, KernelFamily family, std::size_t lanes,
-                          const runtime::DeviceFacts& facts) {
+Partitioning partitioning_for(const Problem& problem, std::size_t block, KernelFamily family, std::size_t lanes,
+                              const runtime::DeviceFacts& facts) {
     const std::size_t streams = problem.channels * problem.filters;
     const std::size_t count = math::ceil_div(problem.taps, block);
     const std::size_t pitch = math::round_up(problem.out_parts() == 1 ? block + 1 : 2 * block, lanes);
     const std::size_t usual_blocks = math::ceil_div(problem.usual_frames(), block);
-    // Slices give every core, or a GPU's many work-items, a share, and keep each running sum short.
+    // Slicing the sum over the partitions gives work to every core or work-item, and keeps each running sum short.
     const std::size_t jobs = usual_blocks * streams * (lanes == 1 ? pitch : math::ceil_div(pitch, 1024));
     const std::size_t wanted_jobs = facts.device.compute_units * (lanes == 1 ? 256 : 1);
     const std::size_t slices = std::max(math::ceil_div(count, 2048),
@@ -27,17 +27,18 @@ Partitioning partitioning(const Problem& problem, std::size_t block, KernelFamil
             slices, pitch, std::clamp<std::size_t>(budget / (pitch * streams * slices), 1, usual_blocks + 1)};
 }
 
-// In a core's cycles, or a GPU's instructions. A launch is some 15 microseconds on a CPU, and 5 on a GPU.
-double partitioned_cost(const Problem& problem, const Partitioning& shape, std::size_t lanes,
+// The cost is in a core's cycles, or in a GPU's instructions.
+// A launch costs about 15 microseconds on a CPU, and 5 on a GPU.
+double partitioned_cost(const Problem& problem, const Partitioning& partitioning, std::size_t lanes,
                         const runtime::DeviceFacts& facts) {
-    const std::size_t blocks = math::ceil_div(problem.usual_frames(), shape.block);
-    const auto points = static_cast<double>(shape.pitch * problem.channels) / static_cast<double>(lanes);
+    const std::size_t blocks = math::ceil_div(problem.usual_frames(), partitioning.block);
+    const auto points = static_cast<double>(partitioning.pitch * problem.channels) / static_cast<double>(lanes);
     const auto filters = static_cast<double>(problem.filters);
-    const double transform = 40 + 3 * std::log2(static_cast<double>(shape.block)) * (lanes == 1 ? 2 : 1);
+    const double transform = 40 + 3 * std::log2(static_cast<double>(partitioning.block)) * (lanes == 1 ? 2 : 1);
     const double per_point =
-        (lanes == 1 ? 30 : 6) * filters * static_cast<double>(shape.count) +
-        (transform + 8.0 * static_cast<double>(lanes)) * (1 + filters * static_cast<double>(shape.slices));
-    const double launches = 4.0 * static_cast<double>(math::ceil_div(blocks, shape.batch));
+        (lanes == 1 ? 30 : 6) * filters * static_cast<double>(partitioning.count) +
+        (transform + 8.0 * static_cast<double>(lanes)) * (1 + filters * static_cast<double>(partitioning.slices));
+    const double launches = 4.0 * static_cast<double>(math::ceil_div(blocks, partitioning.batch));
     return points * per_point * static_cast<double>(blocks) / static_cast<double>(facts.device.compute_units) +
            launches * (lanes == 1 ? 5e5 : 4e4);
 }
@@ -48,9 +49,10 @@ std::vector<dispatch::Candidate> partitioned_candidates(const Problem& problem, 
     std::vector<dispatch::Candidate> found;
     for (std::size_t block = smallest_block; block <= std::max(smallest_block, problem.taps) && block <= 1 << 20;
          block *= 2) {
-        const Partitioning shape = partitioning(problem, block, Family, lanes, facts);
-        if (shape.count <= most_partitions) {
-            found.push_back({{{"partition", block}, {"lanes", lanes}}, partitioned_cost(problem, shape, lanes, facts)});
+        const Partitioning partitioning = partitioning_for(problem, block, Family, lanes, facts);
+        if (partitioning.count <= most_partitions) {
+            found.push_back(
+                {{{"partition", block}, {"lanes", lanes}}, partitioned_cost(problem, partitioning, lanes, facts)});
         }
     }
     return found;
@@ -60,35 +62,38 @@ template <KernelFamily Family>
 Recipe partitioned_recipe(const Problem& problem, const dispatch::Parameters& parameters,
                           const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
-    const Partitioning shape = partitioning(problem, parameters.at("partition"), Family, lanes, facts);
-    Recipe result{
-        .stages = {},
-        .taps = {.fft_size = 2 * shape.block, .run = lanes, .pieces = {shape.count, shape.block, 1, shape.block}},
-        .frames_per_job = shape.block,
-        .partitioning = shape};
-    for (std::size_t piece = shape.count; piece-- > 0;) {
-        for (std::size_t bin = 0; bin < shape.pitch; ++bin) {
-            result.taps.order.push_back(static_cast<std::uint32_t>(piece * 2 * shape.block + bin));
+    const Partitioning partitioning = partitioning_for(problem, parameters.at("partition"), Family, lanes, facts);
+    Recipe result{.stages = {},
+                  .taps = {.fft_size = 2 * partitioning.block,
+                           .split_length = lanes,
+                           .pieces = {partitioning.count, partitioning.block, 1, partitioning.block}},
+                  .frames_per_job = partitioning.block,
+                  .partitioning = partitioning};
+    for (std::size_t piece = partitioning.count; piece-- > 0;) {
+        for (std::size_t bin = 0; bin < partitioning.pitch; ++bin) {
+            result.taps.order.push_back(static_cast<std::uint32_t>(piece * 2 * partitioning.block + bin));
         }
     }
     runtime::Program program =
         stream_program(lanes == 1 ? "fir/group_partitions.cl" : "fir/lanes_partitions.cl", problem, facts, lanes);
-    program.define("PARTITION", shape.block)
-        .define("PARTITIONS", shape.count)
-        .define("SLICES", shape.slices)
-        .define("PITCH", shape.pitch)
-        .define("RING", shape.ring());
+    program.define("PARTITION", partitioning.block)
+        .define("PARTITIONS", partitioning.count)
+        .define("SLICES", partitioning.slices)
+        .define("PITCH", partitioning.pitch)
+        .define("RING", partitioning.ring());
     const std::size_t streams = problem.channels * problem.filters;
     const auto add = [&](const char* kernel, std::size_t pieces, std::size_t pieces_per_core) {
-        result.stages.push_back({.program = program,
-                                 .kernel = kernel,
-                                 .geometry = dispatch::job_geometry(facts, lanes, pieces, pieces_per_core),
-                                 .loop_steps = (shape.count / shape.slices + shape.slices) * pieces_per_core});
+        result.stages.push_back(
+            {.program = program,
+             .kernel = kernel,
+             .geometry = dispatch::job_geometry(facts, lanes, pieces, pieces_per_core),
+             .loop_steps = (partitioning.count / partitioning.slices + partitioning.slices) * pieces_per_core});
     };
-    add("gather", 2 * shape.block * problem.channels, lanes == 1 ? 1 : 4096);
-    add("multiply", streams * shape.slices * shape.pitch, lanes == 1 ? 1 : std::min<std::size_t>(shape.pitch, 1024));
-    add("scatter", shape.block * streams, lanes == 1 ? 1 : 4096);
-    result.stages[0].loop_steps = result.stages[2].loop_steps = 4096 * (shape.slices + 2);
+    add("gather", 2 * partitioning.block * problem.channels, lanes == 1 ? 1 : 4096);
+    add("multiply", streams * partitioning.slices * partitioning.pitch,
+        lanes == 1 ? 1 : std::min<std::size_t>(partitioning.pitch, 1024));
+    add("scatter", partitioning.block * streams, lanes == 1 ? 1 : 4096);
+    result.stages[0].loop_steps = result.stages[2].loop_steps = 4096 * (partitioning.slices + 2);
     return result;
 }
 

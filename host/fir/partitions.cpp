@@ -8,43 +8,45 @@
 
 namespace clsignal::fir {
 
-Partitions::Partitions(runtime::Engine& engine, const Problem& problem, const Partitioning& shape,
+Partitions::Partitions(runtime::Engine& engine, const Problem& problem, const Partitioning& partitioning,
                        std::span<const dispatch::Stage> stages, double zero_point)
     : problem_(problem),
-      shape_(shape),
+      partitioning_(partitioning),
       gather_(engine, stages[0], {{"zero_point", zero_point}}),
       multiply_(engine, stages[1]),
       scatter_(engine, stages[2], {{"zero_point", zero_point}}) {
     const SampleType bins = computed_type(problem.input, 2);
-    const std::size_t spectrum_bytes = shape.pitch * format_of(bins).bytes();
-    const std::size_t rows = shape.batch * problem.channels * problem.filters * shape.slices;
-    windows_ = engine.allocate(rows * 2 * shape.block * format_of(problem.output).bytes(), "the partitions' blocks");
-    ring_ = engine.allocate(shape.ring() * problem.channels * spectrum_bytes, "the partitions' spectra");
+    const std::size_t spectrum_bytes = partitioning.pitch * format_of(bins).bytes();
+    const std::size_t rows = partitioning.batch * problem.channels * problem.filters * partitioning.slices;
+    windows_ =
+        engine.allocate(rows * 2 * partitioning.block * format_of(problem.output).bytes(), "the partitions' blocks");
+    ring_ = engine.allocate(partitioning.ring() * problem.channels * spectrum_bytes, "the partitions' spectra");
     sums_ = engine.allocate(rows * spectrum_bytes, "the partitions' sums");
-    // The bins that pad a spectrum are multiplied like the others, and must not be slow denormals.
-    engine.clear(*ring_, shape.ring() * problem.channels * spectrum_bytes);
-    const fft::Setup setup = fft::fft_setup(
-        problem.output, bins, {.shape = {2 * shape.block}, .batch = rows, .bins = {.distance = shape.pitch}});
-    const dispatch::Constraints inner{.family = shape.family, .may_search = false};
+    // The padding bins of a spectrum are multiplied like the others, so they must not hold slow denormals.
+    engine.clear(*ring_, partitioning.ring() * problem.channels * spectrum_bytes);
+    const fft::Setup setup =
+        fft::fft_setup(problem.output, bins,
+                       {.shape = {2 * partitioning.block}, .batch = rows, .bins = {.distance = partitioning.pitch}});
+    const dispatch::Constraints inner{.family = partitioning.family, .may_search = false};
     forward_ = std::make_unique<fft::Plan>(engine, workspace_, setup.forward, inner);
     inverse_ = std::make_unique<fft::Plan>(engine, workspace_, setup.inverse.value(), inner);
 }
 
-// The block in which the call begins is transformed again, now with more of its samples. A plan that takes a stream
-// over first fills its ring from the history.
+// A call that begins within a block transforms that block again, with the new samples added.
+// A plan that takes over in mid-stream first fills its ring from the history.
 runtime::CompletionPtr Partitions::launch(const stream::KernelCall& call, const runtime::Memory* responses,
                                           runtime::WaitList after) {
     const std::size_t streams = problem_.channels * problem_.filters;
-    const std::uint64_t current = call.position / shape_.block;
-    const std::uint64_t end = math::ceil_div(call.position + call.frames, shape_.block);
-    std::uint64_t block = oldest_ ? current : current - std::min<std::uint64_t>(current, shape_.count - 1);
+    const std::uint64_t current = call.position / partitioning_.block;
+    const std::uint64_t end = math::ceil_div(call.position + call.frames, partitioning_.block);
+    std::uint64_t block = oldest_ ? current : current - std::min<std::uint64_t>(current, partitioning_.count - 1);
     const std::uint64_t oldest = oldest_.value_or(block);
     runtime::CompletionPtr done;
     do {
-        const std::size_t place = block % shape_.ring();
+        const std::size_t place = block % partitioning_.ring();
         const std::size_t blocks =
-            std::min({shape_.batch, shape_.ring() - place, (block < current ? current : end) - block});
-        const auto start = static_cast<std::int64_t>(block * shape_.block - call.position);
+            std::min({partitioning_.batch, partitioning_.ring() - place, (block < current ? current : end) - block});
+        const auto start = static_cast<std::int64_t>(block * partitioning_.block - call.position);
         stream::KernelCall part = call;
         part.next_held = block + blocks == end ? call.next_held : 0;
         const dispatch::Arguments arguments =
@@ -52,7 +54,7 @@ runtime::CompletionPtr Partitions::launch(const stream::KernelCall& call, const 
 
         gather_.launch(arguments, blocks, std::exchange(after, {}));
         forward_->enqueue({.input = {windows_.get()},
-                           .output = {ring_.get(), place * problem_.channels * shape_.pitch},
+                           .output = {ring_.get(), place * problem_.channels * partitioning_.pitch},
                            .batch = blocks * problem_.channels},
                           {});
         if (block >= current) {
@@ -65,10 +67,10 @@ runtime::CompletionPtr Partitions::launch(const stream::KernelCall& call, const 
                              blocks);
             inverse_->enqueue({.input = {sums_.get()},
                                .output = {windows_.get()},
-                               .batch = blocks * streams * shape_.slices,
+                               .batch = blocks * streams * partitioning_.slices,
                                .inverse = true},
                               {});
-            done = scatter_.launch(arguments, std::max(blocks, part.next_held / shape_.block));
+            done = scatter_.launch(arguments, std::max(blocks, part.next_held / partitioning_.block));
         }
         block += blocks;
     } while (block < end || !done);

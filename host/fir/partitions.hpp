@@ -1,4 +1,4 @@
-// Runs cl/fir/partitions.cl and its transforms, and keeps its ring of spectra.
+// Uniformly partitioned convolution. Runs cl/fir/partitions.cl and its FFTs, and keeps the ring of input spectra.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,10 @@ namespace clsignal::fir {
 
 class Partitions {
 public:
-    Partitions(runtime::Engine& engine, const Problem& problem, const Partitioning& shape,
+    Partitions(runtime::Engine& engine, const Problem& problem, const Partitioning& partitioning,
                std::span<const dispatch::Stage> stages, double zero_point);
 
-    /// Those of the forward and the inverse transform.
+    /// The kernel choices of the forward and the inverse transform.
     [[nodiscard]] std::vector<KernelChoice> choices() const { return {forward_->choice(), inverse_->choice()}; }
 
     runtime::CompletionPtr launch(const stream::KernelCall& call, const runtime::Memory* responses,
@@ -26,7 +26,7 @@ public:
 
 private:
     Problem problem_;
-    Partitioning shape_;
+    Partitioning partitioning_;
     dispatch::ReadyStage gather_;
     dispatch::ReadyStage multiply_;
     dispatch::ReadyStage scatter_;
@@ -37,7 +37,7 @@ private:
     runtime::MemoryPtr windows_;
     runtime::MemoryPtr ring_;
     runtime::MemoryPtr sums_;
-    /// The number in the stream of the first block that went into the ring, once any has.
+    /// The stream index of the first block that entered the ring. Unset while the ring is empty.
     std::optional<std::uint64_t> oldest_;
 };
 

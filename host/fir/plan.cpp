@@ -29,18 +29,21 @@ Plan::Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& 
         partitions_ = std::make_unique<Partitions>(engine, problem, *recipe.partitioning, recipe.stages, zero_point);
         return;
     }
-    // Enough jobs between stages to fill a large device.
-    constexpr std::size_t passed_budget_bytes = 128 << 20;
+    // The intermediate buffers hold enough jobs to keep a large device busy.
+    constexpr std::size_t intermediate_budget_bytes = 128 << 20;
     const std::size_t usual_jobs = math::ceil_div(problem.usual_frames(), frames_per_job_) * problem.channels;
-    if (recipe.passed_bytes > 0) {
+    if (recipe.intermediate_bytes > 0) {
         const std::size_t budget =
-            std::min<std::size_t>(passed_budget_bytes, engine.facts().device.max_allocation_bytes);
-        batch_ = std::clamp<std::size_t>(budget / (recipe.passed_bytes * problem.filters), 1, usual_jobs);
-        passed_ = {engine.allocate(batch_ * recipe.passed_bytes, "the segments' spectra"),
-                   engine.allocate(batch_ * recipe.passed_bytes * problem.filters, "the filtered segments")};
+            std::min<std::size_t>(intermediate_budget_bytes, engine.facts().device.max_allocation_bytes);
+        batch_ = std::clamp<std::size_t>(budget / (recipe.intermediate_bytes * problem.filters), 1, usual_jobs);
+        intermediate_ = {
+            engine.allocate(batch_ * recipe.intermediate_bytes, "the segments' spectra"),
+            engine.allocate(batch_ * recipe.intermediate_bytes * problem.filters, "the filtered segments")};
     }
-    const dispatch::Arguments fixed{
-        {"zero_point", zero_point}, {layout_.parameter(), taps_}, {"spectra", passed_[0]}, {"filtered", passed_[1]}};
+    const dispatch::Arguments fixed{{"zero_point", zero_point},
+                                    {layout_.parameter(), taps_},
+                                    {"spectra", intermediate_[0]},
+                                    {"filtered", intermediate_[1]}};
     for (const dispatch::Stage& stage : recipe.stages) {
         stages_.emplace_back(engine, stage, fixed).reserve(usual_jobs);
     }

@@ -1,4 +1,4 @@
-// One recipe made ready on a device, with its taps.
+// A FIR recipe with its kernels built and its taps uploaded.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace clsignal::fir {
 
 class Plan {
 public:
-    /// Has the dispatcher choose the recipe.
+    /// Makes the plan for the recipe that the dispatcher chooses.
     static std::unique_ptr<Plan> choose(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
                                         const dispatch::Constraints& constraints, double zero_point);
 
@@ -20,7 +20,7 @@ public:
 
     [[nodiscard]] std::vector<KernelChoice> choices() const;
 
-    /// The new taps must have the same problem.
+    /// The new taps must match the problem's length, type and number of filters.
     void set_taps(const stream::Taps& taps);
     runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after);
     void reset();
@@ -32,8 +32,8 @@ private:
     std::size_t frames_per_job_;
     runtime::MemoryPtr taps_;
     std::vector<dispatch::ReadyStage> stages_;
-    std::size_t batch_ = 0;  ///< The jobs that `passed_` has room for, if the stages pass any on.
-    std::array<runtime::MemoryPtr, 2> passed_;
+    std::size_t batch_ = 0;  ///< The jobs that `intermediate_` has room for, or 0 if the recipe needs no such buffers.
+    std::array<runtime::MemoryPtr, 2> intermediate_;
     std::unique_ptr<Partitions> partitions_;
     KernelChoice choice_;
 };

@@ -1,4 +1,4 @@
-// What a FIR strategy is told, and what it answers.
+// The Problem that a FIR strategy is given, and the Recipe that the strategy returns.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +22,7 @@ struct Problem {
     SampleType input = SampleType::cf32;
     SampleType output = SampleType::cf32;
     std::size_t taps = 1;
-    bool complex_taps = false;  ///< Always true from real input to complex output.
+    bool complex_taps = false;  ///< Always true for real input with complex output.
     std::size_t filters = 1;
     std::size_t channels = 1;
     std::size_t decimation = 1;
@@ -35,21 +35,22 @@ struct Problem {
     [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
     [[nodiscard]] SampleType tap_type() const { return computed_type(input, tap_parts()); }
     [[nodiscard]] StreamShape shape() const;
-    /// The frames per call that costs are estimated for.
+    /// The number of frames in a typical call, for which costs are estimated.
     [[nodiscard]] std::size_t usual_frames() const;
     [[nodiscard]] std::string describe() const;
     [[nodiscard]] dispatch::Key key() const;
 };
 
-/// The shape of cl/fir/partitions.cl.
+/// The dimensions of a uniformly partitioned convolution (cl/fir/partitions.cl).
 struct Partitioning {
     KernelFamily family;
-    std::size_t block;
-    std::size_t count;
-    std::size_t slices;
-    std::size_t pitch;
-    std::size_t batch;  ///< The most blocks in one launch.
+    std::size_t block;   ///< Taps per partition, and frames per block. The FFT size is twice this.
+    std::size_t count;   ///< The number of partitions.
+    std::size_t slices;  ///< The partial sums into which the sum over the partitions is split.
+    std::size_t pitch;   ///< The bins from one spectrum to the next.
+    std::size_t batch;   ///< The most blocks in one launch.
 
+    /// The number of blocks in the ring of spectra.
     [[nodiscard]] std::size_t ring() const { return count - 1 + batch; }
 };
 
@@ -57,9 +58,9 @@ struct Recipe {
     std::vector<dispatch::Stage> stages{1};
     stream::TapLayout taps{};
     std::size_t frames_per_job = 1;  ///< In one channel, before decimation.
-    /// If not 0, the stages take jobs in batches, and pass them on through two buffers: one of this size for each
-    /// job, and one of this size for each job and filter.
-    std::size_t passed_bytes = 0;
+    /// If not 0, the stages take the jobs in batches, with two intermediate buffers between the stages.
+    /// The first buffer has this size for each job, and the second for each job and filter.
+    std::size_t intermediate_bytes = 0;
     std::optional<Partitioning> partitioning{};
 };
 
@@ -72,7 +73,7 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
 runtime::Program stream_program(std::string file, const Problem& problem, const runtime::DeviceFacts& facts,
                                 std::size_t lanes);
 
-/// The usual call's cost when `workers` take jobs of `frames_per_job` frames at `job_cost` each.
+/// The cost of a typical call, if `workers` share jobs of `frames_per_job` frames that each cost `job_cost`.
 double call_cost(const Problem& problem, std::size_t frames_per_job, double job_cost, std::size_t workers);
 
 }  // namespace clsignal::fir

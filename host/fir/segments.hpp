@@ -1,4 +1,4 @@
-// The host's side of cl/fir/segments.cl: how overlap-save cuts a stream.
+// The host's side of cl/fir/segments.cl: how overlap-save divides a stream into segments.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,7 @@ struct Segments {
           frames_per_transform((size - overlap) * (problem.out_parts() == 1 ? 2 : 1)) {}
 };
 
-/// Every transform size from `smallest` on that has room for output.
+/// Returns the segments for each FFT size that exceeds the overlap, doubling from `smallest`.
 inline std::vector<Segments> possible_segments(const Problem& problem, std::size_t smallest, std::size_t granule) {
     std::vector<Segments> found;
     for (std::size_t size = smallest; size <= max_fft_size; size *= 2) {

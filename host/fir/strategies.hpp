@@ -1,4 +1,4 @@
-// Every way to run a FIR filter.
+// The table of FIR strategies.
 #pragma once
 
 #include <array>

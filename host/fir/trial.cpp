@@ -11,16 +11,16 @@
 namespace clsignal::fir {
 
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
-    const auto bank =
+    const auto noise_taps =
         std::make_shared<stream::Taps>(stream::Taps{.longest = problem.taps, .is_complex = problem.complex_taps});
-    for (unsigned seed = 3; bank->filters.size() < problem.filters; ++seed) {
+    for (unsigned seed = 3; noise_taps->filters.size() < problem.filters; ++seed) {
         const SampleType type = problem.complex_taps ? SampleType::cf32 : SampleType::f32;
-        bank->filters.push_back(dispatch::Samples::noise(type, problem.taps, seed).values());
+        noise_taps->filters.push_back(dispatch::Samples::noise(type, problem.taps, seed).values());
     }
     const auto direct_sum = [=](const stream::Signal& input, std::size_t filter, std::size_t index) {
         std::complex<double> sum;
         auto position = static_cast<std::ptrdiff_t>(index * problem.decimation);
-        for (const std::complex<double>& tap : bank->filters[filter]) {
+        for (const std::complex<double>& tap : noise_taps->filters[filter]) {
             sum += math::product(tap, input(position--));
         }
         return sum;
@@ -37,8 +37,8 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
                  .products = problem.taps,
                  .memory = problem.taps,
                  .make =
-                     [&engine, problem, bank](const dispatch::Constraints& constraints) {
-                         return std::make_unique<Filter>(engine, problem, *bank, constraints, 127.5);
+                     [&engine, problem, noise_taps](const dispatch::Constraints& constraints) {
+                         return std::make_unique<Filter>(engine, problem, *noise_taps, constraints, 127.5);
                      }});
 }
 

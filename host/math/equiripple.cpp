@@ -1,6 +1,7 @@
-// Parks and McClellan's design by Remez exchange. A symmetric filter's gain is a polynomial in cos 2 pi f, times
-// cos pi f if its length is even. The best one's weighted error alternates between equal extremes at one more
-// frequency than it has terms, so each round levels the error at a set of frequencies and then moves to its peaks.
+// Parks-McClellan filter design by Remez exchange.
+// A symmetric filter's gain is a polynomial in cos(2 pi f), times cos(pi f) if the filter's length is even.
+// The optimal weighted error has equal extrema of alternating sign, one more than the polynomial has terms.
+// Each iteration equalises the error at a set of reference frequencies, and then moves the set to the error's peaks.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -17,13 +18,13 @@ constexpr std::size_t longest = 4095;
 struct Point {
     double frequency;
     double x;
-    double wanted;  // of the polynomial
+    double wanted;  // the desired value of the polynomial
     double weight;
     std::size_t band;
 };
 
 using Grid = std::vector<Point>;
-using Reference = std::vector<std::size_t>;  // places in the grid
+using Reference = std::vector<std::size_t>;  // the grid indices of the reference frequencies
 
 void require_valid(std::size_t taps, std::span<const FilterBand> bands) {
     require_within("taps", taps, 3, longest);
@@ -45,7 +46,7 @@ void require_valid(std::size_t taps, std::span<const FilterBand> bands) {
     }
 }
 
-// Ripples crowd towards a band's edges, and so do the points.
+// The grid is denser near a band's edges, where the ripples are narrower.
 Grid grid_for(std::size_t taps, std::span<const FilterBand> bands) {
     double width = 0;
     for (const FilterBand& band : bands) {
@@ -117,7 +118,8 @@ private:
     double level_ = 0;
 };
 
-// The highest point of each run of one sign. Spare ones go from an end, or in pairs, which keeps the alternation.
+// Returns at most `count` extrema of the error, one from each interval in which the error keeps its sign.
+// Surplus extrema are dropped from an end or in pairs, so that the signs still alternate.
 Reference peaks_of(const std::vector<double>& errors, std::size_t count) {
     Reference peaks;
     for (std::size_t k = 0; k < errors.size(); ++k) {
@@ -140,7 +142,8 @@ Reference peaks_of(const std::vector<double>& errors, std::size_t count) {
     return peaks;
 }
 
-// `count` places that are spread as `model` is. Where a gap lies between two of its places, they keep to one side.
+// Returns `count` grid indices that are distributed like the frequencies in `model`.
+// A frequency that falls between two bands moves up to the next band.
 Reference stretched(const Grid& grid, const std::vector<double>& model, std::size_t count) {
     Reference reference;
     for (std::size_t i = 0; i < count; ++i) {
@@ -156,11 +159,11 @@ Reference stretched(const Grid& grid, const std::vector<double>& model, std::siz
 
 struct Solution {
     std::vector<double> frequencies;
-    std::optional<Levelled> polynomial;  // Unset if the exchange did not settle.
+    std::optional<Levelled> polynomial;  // Unset if the exchange did not converge.
 };
 
-// From an even spread, a long filter's first level is lost in rounding, so it starts from the answer at half its
-// length.
+// With evenly spaced reference frequencies, a long filter's first ripple estimate is lost in rounding.
+// So a long filter starts from the solution for half its length.
 Solution solve(std::size_t taps, std::span<const FilterBand> bands) {
     const Grid grid = grid_for(taps, bands);
     const std::size_t count = (taps + 1) / 2 + 1;
@@ -198,7 +201,7 @@ std::vector<double> equiripple(std::size_t taps, std::span<const FilterBand> ban
     const std::optional<Levelled> polynomial = solve(taps, bands).polynomial;
     const auto length = static_cast<double>(taps);
     std::vector<double> result(taps);
-    // The inverse transform of the gain at as many frequencies as there are taps.
+    // The taps are the inverse DFT of the gain, sampled at as many frequencies as there are taps.
     for (std::size_t k = 0; polynomial && 2 * k < taps; ++k) {
         const double angle = 2 * pi * static_cast<double>(k) / length;
         const double gain = (*polynomial)(std::cos(angle)) * (taps % 2 == 0 ? std::cos(angle / 2) : 1);
@@ -207,7 +210,7 @@ std::vector<double> equiripple(std::size_t taps, std::span<const FilterBand> ban
                 (k == 0 ? 1 : 2) * gain * std::cos(angle * (static_cast<double>(n) - (length - 1) / 2)) / length;
         }
     }
-    // Between the bands the polynomial is known less exactly, so the taps themselves are measured.
+    // The polynomial is less accurate between the bands, so the response of the final taps is checked too.
     bool settled = polynomial.has_value();
     for (const FilterBand& band : bands) {
         const std::array edges{band.low, band.high};

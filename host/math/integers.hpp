@@ -13,13 +13,13 @@ constexpr std::size_t ceil_div(std::size_t a, std::size_t b) { return a / b + (a
 constexpr std::size_t round_up(std::size_t a, std::size_t b) { return ceil_div(a, b) * b; }
 constexpr std::size_t floor_log2(std::size_t a) { return static_cast<std::size_t>(std::bit_width(a)) - 1; }
 
-/// a * b, or the largest size where that overflows, which every limit then refuses.
+/// Returns a * b, or SIZE_MAX on overflow. SIZE_MAX fails every later check of a limit.
 constexpr std::size_t saturating_product(std::size_t a, std::size_t b) {
     constexpr std::size_t largest = std::numeric_limits<std::size_t>::max();
     return b != 0 && a > largest / b ? largest : a * b;
 }
 
-/// a + b, or the largest size where that overflows.
+/// Returns a + b, or SIZE_MAX on overflow.
 constexpr std::size_t saturating_sum(std::size_t a, std::size_t b) {
     return a + std::min(b, std::numeric_limits<std::size_t>::max() - a);
 }
@@ -39,7 +39,7 @@ std::size_t least_where(std::size_t lowest, std::size_t highest, const Predicate
     return lowest;
 }
 
-/// In rising order, with repeats.
+/// Returns the prime factors in ascending order, with repeats.
 inline std::vector<std::size_t> prime_factors(std::size_t n) {
     std::vector<std::size_t> factors;
     for (std::size_t p = 2; p * p <= n; ++p) {
@@ -63,7 +63,7 @@ constexpr bool is_smooth(std::size_t n, std::size_t largest) {
     return n == 1;
 }
 
-/// The numbers from `lowest` up to twice that whose factors are 2, 3, 5 and 7, in rising order.
+/// Returns the numbers from `lowest` to 2 * `lowest` that have no prime factor above 7, in ascending order.
 inline std::vector<std::size_t> smooth_numbers_from(std::size_t lowest) {
     std::vector<std::size_t> numbers{1};
     for (const std::size_t prime : {2U, 3U, 5U, 7U}) {

@@ -1,5 +1,6 @@
-// Windowed-sinc design. Kaiser's formulas give a first length and window shape; they can fall a few decibels
-// short, so each design is measured and made again, stricter, until it meets what was asked.
+// Windowed-sinc filter design with a Kaiser window.
+// Kaiser's formulas estimate the length and the window's beta, but can fall a few decibels short.
+// So each design is measured, and repeated with more attenuation until it meets the specification.
 #include <algorithm>
 #include <cmath>
 #include <complex>
@@ -16,7 +17,7 @@ constexpr double nyquist = 0.5;
 constexpr double longest_design = (1 << 22) - 1;
 using std::numbers::pi;
 
-// The band from `low` to `high` passes; a low-pass starts at 0, and a high-pass ends at the Nyquist frequency.
+// The passband is `low` to `high`. A low-pass starts at 0, and a high-pass ends at the Nyquist frequency.
 struct Specification {
     double low;
     double high;
@@ -30,7 +31,7 @@ struct Specification {
     [[nodiscard]] double ideal_gain(double frequency) const { return frequency >= low && frequency <= high ? 1 : 0; }
 };
 
-double window_shape(double attenuation_db) {
+double kaiser_beta(double attenuation_db) {
     if (attenuation_db > 50) {
         return 0.1102 * (attenuation_db - 8.7);
     }
@@ -45,7 +46,7 @@ std::vector<double> windowed_sinc(const Specification& spec, double attenuation_
                2 * half_length + 1, longest_design);
     }
     const auto centre = static_cast<std::size_t>(half_length);
-    const double beta = window_shape(attenuation_db);
+    const double beta = kaiser_beta(attenuation_db);
     const double peak = math::bessel_i0(beta);
     std::vector<double> taps(2 * centre + 1, 2 * (spec.high - spec.low));
     for (std::size_t k = 1; k <= centre; ++k) {
@@ -59,16 +60,17 @@ std::vector<double> windowed_sinc(const Specification& spec, double attenuation_
 
 double gain_at(const std::vector<double>& taps, double frequency) {
     const std::size_t centre = taps.size() / 2;
-    const std::complex<double> turn = std::polar(1.0, 2 * pi * frequency);
+    const std::complex<double> phasor = std::polar(1.0, 2 * pi * frequency);
     std::complex<double> sum;
     for (std::size_t k = centre; k > 0; --k) {
-        sum = (sum + taps[centre + k]) * turn;
+        sum = (sum + taps[centre + k]) * phasor;
     }
     return taps[centre] + 2 * sum.real();
 }
 
-// The largest distance from the ideal gain outside the transition bands. It lies at a band's edge or on one of
-// the ripples next to it. Those narrow towards the edge, and so do the steps between samples.
+// Returns the largest deviation from the ideal gain outside the transition bands.
+// The largest deviation lies at a band edge or on one of the nearest ripples.
+// The ripples narrow towards the edge, so the measured frequencies are denser there.
 double worst_error(const Specification& spec, const std::vector<double>& taps) {
     constexpr int samples = 200;
     constexpr double ripples = 6;

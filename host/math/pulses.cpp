@@ -1,4 +1,4 @@
-// Designs in closed form, and the response of any taps.
+// Closed-form filter designs, and the frequency response of any FIR filter.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -16,7 +16,7 @@ using std::numbers::pi;
 
 double sinc(double x) { return x == 0 ? 1 : std::sin(pi * x) / (pi * x); }
 
-// `t` counts symbols. As a sum of sincs it has no zero over zero to step round.
+// `t` is in symbol periods. Written as a sum of sincs, the pulse has no 0/0 singularities.
 double root_raised_cosine_at(double t, double rolloff) {
     return (1 - rolloff) * sinc((1 - rolloff) * t) + rolloff * (sinc(rolloff * t + 0.25) * std::cos(pi * (t + 0.25)) +
                                                                 sinc(rolloff * t - 0.25) * std::cos(pi * (t - 0.25)));

@@ -8,13 +8,13 @@
 namespace clsignal::math {
 namespace {
 
-// Whole quarter turns are taken out in integers, so that roots on the axes are exact.
+// The angle is reduced to the first quadrant in integers, so that the roots on the axes are exact.
 std::complex<long double> root(std::size_t k, std::size_t n) {
     const std::size_t quarters = 4 * k / n;
     const long double angle =
         std::numbers::pi_v<long double> / 2 * static_cast<long double>(4 * k % n) / static_cast<long double>(n);
     std::complex<long double> value(std::cos(angle), -std::sin(angle));
-    for (std::size_t turn = 0; turn < quarters; ++turn) {
+    for (std::size_t quarter = 0; quarter < quarters; ++quarter) {
         value = {value.imag(), -value.real()};
     }
     return value;

@@ -1,4 +1,4 @@
-// Roots of unity, for making kernels' tables.
+// Roots of unity, for the kernels' twiddle tables.
 #pragma once
 
 #include <complex>
@@ -21,7 +21,7 @@ private:
     std::vector<std::complex<long double>> fine_;
 };
 
-/// std::complex's own product checks for infinities, at several times the cost.
+/// A complex product without std::complex's check for infinities, which costs several times as much.
 template <class T>
 std::complex<T> product(const std::complex<T>& a, const std::complex<T>& b) {
     return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};

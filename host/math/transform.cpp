@@ -10,18 +10,19 @@ namespace {
 
 using Complex = std::complex<double>;
 
-// One step of Stockham's algorithm, from [radix][rest][run] to [rest][radix][run].
-void step(const Complex* from, Complex* to, std::size_t radix, std::size_t rest, std::size_t run, const Roots& roots,
-          const std::vector<Complex>& turns) {
+// One pass of Stockham's algorithm, from [radix][rest][stride] to [rest][radix][stride].
+void stockham_pass(const Complex* from, Complex* to, std::size_t radix, std::size_t rest, std::size_t stride,
+                   const Roots& roots, const std::vector<Complex>& radix_roots) {
     for (std::size_t r = 0; r < rest; ++r) {
         for (std::size_t k = 0; k < radix; ++k) {
             const Complex twiddle = k == 0 ? 1 : roots(k * r);
-            for (std::size_t i = 0; i < run; ++i) {
-                Complex sum = from[r * run + i];
-                for (std::size_t j = 1, turn = k; j < radix; ++j, turn += turn + k < radix ? k : k - radix) {
-                    sum += product(from[(j * rest + r) * run + i], turns[turn]);
+            for (std::size_t i = 0; i < stride; ++i) {
+                Complex sum = from[r * stride + i];
+                for (std::size_t j = 1, exponent = k; j < radix;
+                     ++j, exponent += exponent + k < radix ? k : k - radix) {
+                    sum += product(from[(j * rest + r) * stride + i], radix_roots[exponent]);
                 }
-                to[(r * radix + k) * run + i] = product(sum, twiddle);
+                to[(r * radix + k) * stride + i] = product(sum, twiddle);
             }
         }
     }
@@ -42,12 +43,12 @@ void transform(std::vector<Complex>& values, std::span<const std::size_t> shape)
         for (const std::size_t radix : prime_factors(length)) {
             const Roots roots(rest);
             rest /= radix;
-            std::vector<Complex> turns;
-            while (turns.size() < radix) {
-                turns.push_back(roots(turns.size() * rest));
+            std::vector<Complex> radix_roots;
+            while (radix_roots.size() < radix) {
+                radix_roots.push_back(roots(radix_roots.size() * rest));
             }
             for (std::size_t start = 0; start < values.size(); start += plane) {
-                step(&values[start], &next[start], radix, rest, plane / (radix * rest), roots, turns);
+                stockham_pass(&values[start], &next[start], radix, rest, plane / (radix * rest), roots, radix_roots);
             }
             std::swap(values, next);
         }

@@ -1,4 +1,4 @@
-// The host's own transform, for the spectra that go into kernels' tables.
+// An FFT on the host, which computes the spectra in the kernels' tables.
 #pragma once
 
 #include <complex>
@@ -8,10 +8,10 @@
 
 namespace clsignal::math {
 
-/// The unscaled forward transform, in place. It is quick only for sizes with small factors.
+/// The unscaled forward DFT, in place. It is fast only for sizes with small prime factors.
 void transform(std::vector<std::complex<double>>& values);
 
-/// The same along every axis of a row-major array.
+/// The unscaled forward DFT along every axis of a row-major array, in place.
 void transform(std::vector<std::complex<double>>& values, std::span<const std::size_t> shape);
 
 }  // namespace clsignal::math

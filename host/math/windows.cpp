@@ -1,3 +1,4 @@
+// Window functions.
 #include "math/windows.hpp"
 
 #include <algorithm>
@@ -21,7 +22,7 @@ double cosine_sum(std::initializer_list<double> terms, double x) {
     return sum;
 }
 
-// `x` runs from 0 in the middle to 1 at either end, which is `half` samples away.
+// `x` is 0 at the window's centre and 1 at either end. `half` is the distance between them, in samples.
 double weight(WindowKind kind, double x, double half, double parameter) {
     switch (kind) {
         case WindowKind::hann:

@@ -1,9 +1,9 @@
-// What windows and filter design share.
+// The Bessel function for Kaiser windows, which windows and filter design share.
 #pragma once
 
 namespace clsignal::math {
 
-/// Not every standard library has std::cyl_bessel_i.
+/// The modified Bessel function I0. Not every standard library has std::cyl_bessel_i.
 inline double bessel_i0(double x) {
     double sum = 1;
     double term = 1;

@@ -1,4 +1,4 @@
-// The strategies for cl/multirate/lanes_bank.cl and group_bank.cl.
+// The strategies for a channelizer's polyphase filter bank: cl/multirate/lanes_bank.cl and group_bank.cl.
 #include <algorithm>
 
 #include "math/integers.hpp"
@@ -8,31 +8,33 @@
 namespace clsignal::multirate {
 namespace {
 
-// The frames that make a whole row, if they are few enough to share anything.
+// The oversampling factor, channels / decimation, if that is an integer of at most 4, and otherwise 0.
+// Output frames that are this far apart can share their loads of input.
 std::size_t hops_of(const Problem& problem) {
     return problem.branches % problem.down == 0 && problem.branches / problem.down <= 4
                ? problem.branches / problem.down
                : 0;
 }
 
-void define_bank(Recipe& recipe, const Problem& problem, std::size_t depth, std::size_t shared, std::size_t run) {
+void define_bank(Recipe& recipe, const Problem& problem, std::size_t depth, std::size_t shared,
+                 std::size_t strip_frames) {
     recipe.stage.program.define("BANK", problem.branches)
         .define("DEPTH", depth)
         .define("FOLD_ROWS", math::round_up(stream::partial_sum_length(depth), shared))
         .define("HOPS", hops_of(problem))
-        .define("RUN", run);
+        .define("RUN", strip_frames);
 }
 
 std::vector<dispatch::Candidate> lanes_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
-    for (const std::size_t run : {8U, 10U, 4U}) {
+    for (const std::size_t strip_frames : {8U, 10U, 4U}) {
         for (const std::size_t shared : {4U, 3U, 2U, 1U}) {
             const auto rows = static_cast<double>(math::round_up(problem.taps_per_phase(), shared));
             if (problem.kind == Kind::channelizer && (shared == 1 || hops_of(problem) > 0)) {
                 found.push_back({{{"lanes", dispatch::lanes_of(KernelFamily::lanes, facts, problem.scalar_bytes())},
-                                  {"run", run},
+                                  {"run", strip_frames},
                                   {"shared", shared}},
-                                 rows * (1 + 0.6 / static_cast<double>(shared)) * (run == 8 ? 1 : 1.1)});
+                                 rows * (1 + 0.6 / static_cast<double>(shared)) * (strip_frames == 8 ? 1 : 1.1)});
             }
         }
     }
@@ -41,28 +43,28 @@ std::vector<dispatch::Candidate> lanes_candidates(const Problem& problem, const 
 
 Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
-    const std::size_t run = parameters.at("run");
+    const std::size_t strip_frames = parameters.at("run");
     const std::size_t depth = math::round_up(problem.taps_per_phase(), parameters.at("shared"));
     const std::size_t window = depth * problem.branches;
     const std::size_t columns = lanes / problem.in_parts();
-    // A tile that is staged converts its window again, so it is at least twice as long, unless a core would be idle.
+    // A staged tile converts the filter's whole window again, so a tile spans two windows unless a core would be idle.
     const std::size_t wanted = std::clamp<std::size_t>(2 * window, 2048, 1 << 20) / problem.down;
     const std::size_t share = problem.usual_outputs() / facts.device.compute_units;
-    const std::size_t tile =
-        run * std::bit_floor(std::max<std::size_t>(1, std::min({wanted, share, std::size_t{256}}) / run));
+    const std::size_t tile = strip_frames * std::bit_floor(std::max<std::size_t>(
+                                                1, std::min({wanted, share, std::size_t{256}}) / strip_frames));
     const std::size_t scratch_vectors =
         math::round_up(math::ceil_div((tile - 1) * problem.down + window, columns) + 1, 8);
 
     Recipe result{.stage = stream_stage("multirate/lanes_bank.cl", "bank", problem, facts, lanes),
                   .outputs_per_job = tile,
                   .family = KernelFamily::lanes};
-    define_bank(result, problem, depth, parameters.at("shared"), run);
+    define_bank(result, problem, depth, parameters.at("shared"), strip_frames);
     dispatch::Stage& stage = result.stage;
     stage.program.define("SHARED", parameters.at("shared"))
         .define("TILE", tile)
         .define("SCRATCH_VECTORS", scratch_vectors);
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = tile * (window / run + 4 * problem.branches);
+    stage.loop_steps = tile * (window / strip_frames + 4 * problem.branches);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     for (std::size_t first = 0; first < problem.branches; first += columns) {
         for (std::size_t entry = 0; entry < depth * lanes; ++entry) {
@@ -77,9 +79,9 @@ Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& paramete
 std::vector<dispatch::Candidate> group_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const std::size_t items : {128U, 256U, 64U, 1U}) {
-        for (const std::size_t run : {8U, 4U, 16U, 1U}) {
+        for (const std::size_t strip_frames : {8U, 4U, 16U, 1U}) {
             if (problem.kind == Kind::channelizer && items <= facts.max_group_size) {
-                found.push_back({{{"items", items}, {"run", run}}, dispatch::cost_by_order(found.size())});
+                found.push_back({{{"items", items}, {"run", strip_frames}}, dispatch::cost_by_order(found.size())});
             }
         }
     }

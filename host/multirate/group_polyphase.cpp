@@ -18,16 +18,17 @@ struct Tiling {
 
 std::optional<Tiling> tiling(const Problem& problem, const dispatch::Parameters& parameters,
                              const runtime::DeviceFacts& facts) {
-    // More would leave a compute unit too few groups.
+    // More local memory per work-group would lower the occupancy.
     constexpr std::size_t wanted_local_bytes = 24 << 10;
     constexpr std::size_t longest_sum = 512;
     const std::size_t split = parameters.at("split");
-    const std::size_t run = parameters.at("run");
+    const std::size_t item_outputs = parameters.at("run");
     const std::size_t most_columns = parameters.at("items") / split;
-    const std::size_t columns = run > 1 ? most_columns / problem.up * problem.up : most_columns;
+    const std::size_t columns = item_outputs > 1 ? most_columns / problem.up * problem.up : most_columns;
     const std::size_t sample_bytes = problem.out_parts() * problem.scalar_bytes();
     const std::size_t room = std::min(dispatch::usable_local_bytes(facts), wanted_local_bytes) / sample_bytes * 32 / 33;
-    const std::size_t spread = columns == 0 ? room : math::ceil_div((columns * run - 1) * problem.down, problem.up);
+    const std::size_t spread =
+        columns == 0 ? room : math::ceil_div((columns * item_outputs - 1) * problem.down, problem.up);
     if (spread + split > room) {
         return std::nullopt;
     }
@@ -38,12 +39,12 @@ std::optional<Tiling> tiling(const Problem& problem, const dispatch::Parameters&
     return Tiling{columns, round_taps, rounds, span, std::max(span + span / 32, columns * split) * sample_bytes};
 }
 
-// Instructions for one tile. A group of few items leaves most of a warp idle.
-double tile_cost(const Problem& problem, const Tiling& tiles, std::size_t run, std::size_t split) {
+// Estimates the instructions for one tile. A work-group of few items leaves most of a warp idle.
+double tile_cost(const Problem& problem, const Tiling& tiles, std::size_t item_outputs, std::size_t split) {
     const std::size_t items = math::round_up(tiles.columns * split, 32);
     const std::size_t staging = math::round_up(tiles.span, items) * (problem.kind == Kind::down_converter ? 45 : 15);
-    const std::size_t products = tiles.round_taps / split * items * (3 + run * (2 + 2 * problem.out_parts()));
-    const std::size_t joining = run * (items * 20 + (split - 1) * items * 2);
+    const std::size_t products = tiles.round_taps / split * items * (3 + item_outputs * (2 + 2 * problem.out_parts()));
+    const std::size_t joining = item_outputs * (items * 20 + (split - 1) * items * 2);
     return static_cast<double>(tiles.rounds * (staging + products) + joining) * (items < 64 ? 2 : 1);
 }
 
@@ -51,12 +52,12 @@ std::vector<dispatch::Candidate> group_polyphase_candidates(const Problem& probl
     std::vector<dispatch::Candidate> found;
     for (const std::size_t items : {256U, 128U, 64U, 1U}) {
         for (const std::size_t split : {1U, 4U, 16U, 64U}) {
-            for (const std::size_t run : {8U, 4U, 2U, 1U}) {
-                const dispatch::Parameters parameters{{"items", items}, {"split", split}, {"run", run}};
+            for (const std::size_t item_outputs : {8U, 4U, 2U, 1U}) {
+                const dispatch::Parameters parameters{{"items", items}, {"split", split}, {"run", item_outputs}};
                 const std::optional<Tiling> tiles = tiling(problem, parameters, facts);
                 if (problem.kind != Kind::channelizer && items <= facts.max_group_size && tiles) {
-                    found.push_back({parameters, call_cost(problem, tiles->columns * run,
-                                                           tile_cost(problem, *tiles, run, split), facts)});
+                    found.push_back({parameters, call_cost(problem, tiles->columns * item_outputs,
+                                                           tile_cost(problem, *tiles, item_outputs, split), facts)});
                 }
             }
         }

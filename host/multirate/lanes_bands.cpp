@@ -19,7 +19,7 @@ struct Bands {
     std::size_t band;
     std::size_t stretch;
 
-    // A period is whole blocks and whole repeats of the taps, and has about `frames` of input or output.
+    // A period is a multiple of both the block and `up`, and spans about `frames` frames of input or output.
     Bands(const Problem& problem, std::size_t outputs, std::size_t frames, std::size_t lanes)
         : block(outputs),
           blocks(std::lcm(problem.up, block) / block),
@@ -35,17 +35,17 @@ std::vector<dispatch::Candidate> lanes_bands_candidates(const Problem& problem, 
     const auto parts = static_cast<double>(problem.in_parts());
     for (const std::size_t sums : {12U, 10U, 8U}) {
         for (const std::size_t frames : {192U, 96U, 384U}) {
-            const Bands shape(problem, sums / problem.in_parts(), frames, lanes);
+            const Bands bands(problem, sums / problem.in_parts(), frames, lanes);
             // In cycles: the products, each with a load if the samples are real, and the transpositions.
-            const auto period = static_cast<double>(shape.period);
-            const double products = (parts == 1 ? 0.6 : 1.05) * period * static_cast<double>(shape.band + 3);
-            const double rows = parts * (period + static_cast<double>(shape.stretch));
+            const auto period = static_cast<double>(bands.period);
+            const double products = (parts == 1 ? 0.6 : 1.05) * period * static_cast<double>(bands.band + 3);
+            const double rows = parts * (period + static_cast<double>(bands.stretch));
             const double cache_misses = rows * static_cast<double>(lanes * problem.scalar_bytes()) > 32 << 10 ? 1.1 : 1;
-            if (problem.kind == Kind::resampler && shape.band <= longest_band &&
-                std::max(shape.stretch, shape.period) <= longest_stretch) {
+            if (problem.kind == Kind::resampler && bands.band <= longest_band &&
+                std::max(bands.stretch, bands.period) <= longest_stretch) {
                 found.push_back(
-                    {{{"lanes", lanes}, {"block", shape.block}, {"frames", frames}},
-                     call_cost(problem, lanes * shape.period, (products + 2.5 * rows) * cache_misses, facts)});
+                    {{{"lanes", lanes}, {"block", bands.block}, {"frames", frames}},
+                     call_cost(problem, lanes * bands.period, (products + 2.5 * rows) * cache_misses, facts)});
             }
         }
     }
@@ -55,33 +55,33 @@ std::vector<dispatch::Candidate> lanes_bands_candidates(const Problem& problem, 
 Recipe lanes_bands_recipe(const Problem& problem, const dispatch::Parameters& parameters,
                           const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
-    const Bands shape(problem, parameters.at("block"), parameters.at("frames"), lanes);
+    const Bands bands(problem, parameters.at("block"), parameters.at("frames"), lanes);
     const std::size_t offset = problem.advance() % problem.up;
     const std::size_t reach = problem.taps_per_phase() - 1;
-    // The rows, the results, and a line for either.
-    const std::size_t line = std::max({shape.stretch, shape.period, shape.period / problem.up * problem.down});
-    const std::size_t scratch_vectors = math::round_up((shape.stretch + shape.period + line) * problem.in_parts(), 8);
+    // Scratch holds the transposed input, the results, and a staging buffer for either.
+    const std::size_t line = std::max({bands.stretch, bands.period, bands.period / problem.up * problem.down});
+    const std::size_t scratch_vectors = math::round_up((bands.stretch + bands.period + line) * problem.in_parts(), 8);
 
     Recipe result{.stage = stream_stage("multirate/lanes_bands.cl", "bands", problem, facts, lanes),
-                  .outputs_per_job = lanes * shape.period,
-                  .period = shape.period};
+                  .outputs_per_job = lanes * bands.period,
+                  .period = bands.period};
     dispatch::Stage& stage = result.stage;
-    stage.program.define("PERIOD", shape.period)
-        .define("BLOCK", shape.block)
-        .define("BAND", shape.band)
-        .define("BLOCKS", shape.blocks)
+    stage.program.define("PERIOD", bands.period)
+        .define("BLOCK", bands.block)
+        .define("BAND", bands.band)
+        .define("BLOCKS", bands.blocks)
         .define("OFFSET", offset)
         .define("REACH", reach)
-        .define("STRETCH", shape.stretch)
+        .define("STRETCH", bands.stretch)
         .define("SCRATCH_VECTORS", scratch_vectors);
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = 2 * (shape.period / shape.block * shape.band + 3 * lanes * line);
+    stage.loop_steps = 2 * (bands.period / bands.block * bands.band + 3 * lanes * line);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     stage.geometry.pieces_per_job = problem.channels;
-    for (std::size_t block = 0; block < shape.blocks; ++block) {
-        const std::size_t phase = (offset + block * shape.block * problem.down) % problem.up;
-        for (std::size_t frame = 0; frame < shape.band; ++frame) {
-            for (std::size_t output = 0; output < shape.block; ++output) {
+    for (std::size_t block = 0; block < bands.blocks; ++block) {
+        const std::size_t phase = (offset + block * bands.block * problem.down) % problem.up;
+        for (std::size_t frame = 0; frame < bands.band; ++frame) {
+            for (std::size_t output = 0; output < bands.block; ++output) {
                 result.taps.add(phase + output * problem.down + (reach - frame) * problem.up);
             }
         }

@@ -20,7 +20,8 @@ std::size_t tap_vectors(const Problem& problem, std::size_t lanes, std::size_t d
     return math::round_up(math::ceil_div(problem.taps_per_phase(), lanes), round_vectors(problem, lanes, depth));
 }
 
-// About `frames` of new input, and no less than the windows share, unless that would leave a core idle.
+// Outputs per job. A job takes about `frames` of new input, and at least four lengths of a polyphase branch.
+// Jobs are smaller if a core would be idle.
 std::size_t tile_outputs(const Problem& problem, std::size_t lanes, std::size_t frames,
                          const runtime::DeviceFacts& facts) {
     const std::size_t share =
@@ -39,7 +40,7 @@ std::vector<dispatch::Candidate> lanes_dots_candidates(const Problem& problem, c
             continue;
         }
         for (const std::size_t frames : {1024U, 2048U, 512U, 4096U}) {
-            // In cycles. Loads limit it unless they are shared, and more so if they straddle cache lines.
+            // In cycles. Loads are the bottleneck unless they are shared, and cost more if they straddle cache lines.
             const double per_vector = aligned ? 0.5 + 0.15 / static_cast<double>(depth) : problem.up == 1 ? 0.8 : 1.2;
             const double per_output = (per_vector * static_cast<double>(tap_vectors(problem, lanes, depth)) + 1.5) *
                                       static_cast<double>(problem.out_parts());

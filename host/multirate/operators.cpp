@@ -12,7 +12,7 @@ namespace clsignal::multirate {
 
 namespace {
 
-// A down-converter keeps mixed samples, and so has a row for each frequency.
+// A down-converter's history holds samples after mixing, so it has a row for each frequency.
 stream::History history_for(runtime::Engine& engine, const Problem& problem) {
     const bool mixed = problem.kind == Kind::down_converter;
     const stream::History empty(computed_type(problem.input, mixed ? 2 : problem.in_parts()),
@@ -132,7 +132,7 @@ StreamShape FilterBank::shape() const {
 
 std::vector<KernelChoice> FilterBank::choices() const { return {Planned::choices().front(), transform_->choice()}; }
 
-// Interleaved complex output is summed and transformed where it lies.
+// For interleaved complex output, the sums are written to the output buffer and transformed in place.
 runtime::CompletionPtr FilterBank::launch(const stream::KernelCall& call, runtime::WaitList after) {
     runtime::CompletionPtr done;
     for (std::size_t first = 0; first == 0 || first < call.outputs; first += chunk_) {

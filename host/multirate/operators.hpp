@@ -14,7 +14,7 @@
 
 namespace clsignal::multirate {
 
-/// A chosen kernel and its taps.
+/// The base of the multirate operators. It owns the chosen kernel and the taps on the device.
 class Planned : public stream::WithHistory {
 public:
     [[nodiscard]] StreamShape shape() const override { return problem_.shape(); }
@@ -25,7 +25,8 @@ public:
 protected:
     Planned(runtime::Engine& engine, const Problem& problem);
 
-    /// For the end of a constructor. `complete` makes whatever else launch() needs for the recipe.
+    /// Chooses and builds the kernel. A derived class calls this at the end of its constructor.
+    /// `complete` is called for each recipe that is tried, and makes whatever else launch() needs.
     void plan(const stream::Taps& taps, const dispatch::Constraints& constraints, const dispatch::Arguments& fixed,
               const std::function<void()>& complete = {});
 
@@ -58,7 +59,7 @@ private:
     stream::Oscillators oscillators_;
 };
 
-/// A channelizer: the polyphase branches' sums, and then an FFT across the branches.
+/// A channelizer: a polyphase filter bank, and then an FFT across the branches.
 class FilterBank final : public Planned {
 public:
     /// A detector needs the interleaved layout.
@@ -75,7 +76,7 @@ private:
     runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
 
     SampleType output_;
-    std::size_t chunk_ = 1;  ///< The frames that take each step together.
+    std::size_t chunk_ = 1;  ///< The output frames that each launch processes.
     fft::Workspace workspace_;
     std::unique_ptr<fft::Plan> transform_;
     runtime::MemoryPtr frames_;

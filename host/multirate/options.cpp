@@ -1,4 +1,4 @@
-// From the public options to the multirate operators.
+// Checks the public options and makes the multirate operators.
 #include <algorithm>
 #include <numeric>
 
@@ -66,7 +66,7 @@ StreamPtr make_down_converter(runtime::Engine& engine, SampleType input, const s
 
 StreamPtr make_channelizer(runtime::Engine& engine, SampleType input, const stream::Taps& taps,
                            const ChannelizerOptions& options, Detect detect) {
-    require_within("channels", options.channels, 1, max_bank);
+    require_within("channels", options.channels, 1, max_channelizer_channels);
     require_within("decimation", options.decimation, 0, stream::max_decimation);
     Problem problem = problem_for(Kind::channelizer, input, taps, options);
     problem.down = options.decimation > 0 ? options.decimation : options.channels;

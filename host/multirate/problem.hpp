@@ -1,4 +1,4 @@
-// What a multirate strategy is told, and what it answers.
+// The Problem that a multirate strategy is given, and the Recipe that the strategy returns.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ namespace clsignal::multirate {
 
 inline constexpr std::size_t max_ratio_term = 1 << 16;
 inline constexpr std::size_t max_frequencies = 1 << 12;
-inline constexpr std::size_t max_bank = 1 << 20;
+inline constexpr std::size_t max_channelizer_channels = 1 << 20;
 
 enum class Kind { resampler, down_converter, channelizer };
 
@@ -32,7 +32,7 @@ struct Problem {
     bool remove_delay = false;
 
     [[nodiscard]] stream::Clock clock() const { return {up, down, taps, remove_delay}; }
-    /// Where output 0 lies on the upsampled grid.
+    /// The position of output 0 at the upsampled rate. It compensates the group delay if `remove_delay` is set.
     [[nodiscard]] std::size_t advance() const { return stream::Clock::advance_for(taps, remove_delay); }
     [[nodiscard]] StreamShape shape() const;
     [[nodiscard]] SampleType output() const { return computed_type(input, kind == Kind::resampler ? in_parts() : 2); }
@@ -50,7 +50,8 @@ struct Recipe {
     dispatch::Stage stage{};
     stream::TapLayout taps{};
     std::size_t outputs_per_job = 1;
-    std::size_t period = 1;  ///< The kernel is told how far into one of these outputs each call begins.
+    /// The kernel's period, in outputs. Each launch gets the index of its first output modulo this period.
+    std::size_t period = 1;
     KernelFamily family = KernelFamily::automatic;
 };
 
@@ -63,10 +64,10 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
 dispatch::Stage stream_stage(std::string file, std::string kernel, const Problem& problem,
                              const runtime::DeviceFacts& facts, std::size_t lanes);
 
-/// The usual call's cost when the device's compute units take jobs of `outputs` outputs at `job_cost` each.
+/// The cost of a typical call, if the compute units share jobs of `outputs` outputs that each cost `job_cost`.
 double call_cost(const Problem& problem, std::size_t outputs, double job_cost, const runtime::DeviceFacts& facts);
 
-// Each strategy has a source file and a kernel file of its name.
+// Each strategy has a kernel file of its name in cl/multirate.
 Strategy lanes_dots();
 Strategy lanes_bands();
 Strategy group_polyphase();

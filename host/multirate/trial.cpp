@@ -15,10 +15,10 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
     const auto noise = dispatch::Samples::noise(SampleType::f32, problem.taps, 3);
     const auto taps = std::make_shared<stream::Taps>(stream::Taps{{noise.values()}, problem.taps});
     // Branch k's frequency is cycles(k) / period, which a double holds exactly.
-    const bool bank = problem.kind == Kind::channelizer;
-    const std::size_t period = bank ? problem.branches : 4096;
+    const bool is_channelizer = problem.kind == Kind::channelizer;
+    const std::size_t period = is_channelizer ? problem.branches : 4096;
     const auto cycles = [=](std::size_t k) {
-        return bank ? k : problem.kind == Kind::resampler ? 0 : (611 * k + 501) % period;
+        return is_channelizer ? k : problem.kind == Kind::resampler ? 0 : (611 * k + 501) % period;
     };
     std::vector<double> frequencies;
     while (problem.kind == Kind::down_converter && frequencies.size() < problem.branches) {
@@ -36,7 +36,7 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
         return sum;
     };
     const auto make = [=, &engine](const dispatch::Constraints& constraints) -> std::unique_ptr<stream::Operator> {
-        if (bank) {
+        if (is_channelizer) {
             return std::make_unique<FilterBank>(engine, problem, *taps, Detect::none, constraints, 127.5);
         }
         return std::make_unique<Polyphase>(engine, problem, *taps, stream::phase_steps_for(frequencies), constraints,

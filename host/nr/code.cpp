@@ -10,7 +10,7 @@
 
 namespace clsignal::nr {
 
-// Table 5.3.2-1: an odd number up to 15 times a power of two.
+// Table 5.3.2-1 of TS 38.212: each lifting size is an odd number up to 15 times a power of two.
 std::vector<std::size_t> lifting_sizes() {
     std::vector<std::size_t> sizes;
     for (std::size_t size = 2; size <= 384; ++size) {
@@ -41,19 +41,20 @@ Rows parity_checks(const LdpcCode& code) {
     return rows;
 }
 
-// In the sum of the four core rows all parity cancels, but for one turned copy of the first parity column. Rows 0 to
-// 2 then each give the next column, and every later row gives its own.
+// In the sum of the four core rows, all parity cancels except one cyclically shifted copy of the first parity column.
+// Rows 0 to 2 then give parity columns 1 to 3, and each later row gives the parity column of its own number.
 Rows parity_sums(const LdpcCode& code) {
     constexpr std::size_t core_rows = 4;
     const Rows checks = parity_checks(code);
     const std::size_t size = code.lifting_size;
     const std::size_t systematic = code.message_bits() / size;
-    const std::size_t turn = std::ranges::find(checks[code.base_graph == 1 ? 1 : 2], systematic, &Edge::column)->shift;
+    const std::size_t first_parity_shift =
+        std::ranges::find(checks[code.base_graph == 1 ? 1 : 2], systematic, &Edge::column)->shift;
     Rows sums(checks.size());
     for (std::size_t row = 0; row < core_rows; ++row) {
         for (const Edge& edge : checks[row]) {
             if (edge.column < systematic) {
-                sums[0].push_back({edge.column, (edge.shift + size - turn) % size});
+                sums[0].push_back({edge.column, (edge.shift + size - first_parity_shift) % size});
             }
         }
     }

@@ -1,4 +1,4 @@
-// An LDPC code's graph, lifted.
+// The base graphs of the 5G NR LDPC codes, and their lifting to parity-check matrices.
 #pragma once
 
 #include <array>
@@ -12,14 +12,14 @@ namespace clsignal::nr::core {
 
 struct GraphEntry {
     std::uint8_t row, column;
-    std::array<std::uint16_t, 8> shifts;  ///< For each set of lifting sizes.
+    std::array<std::uint16_t, 8> shifts;  ///< The cyclic shift for each of the eight sets of lifting sizes.
 };
 
-/// By row and then by column.
+/// The entries are sorted by row and then by column.
 extern const std::array<GraphEntry, 316> base_graph_1;
 extern const std::array<GraphEntry, 197> base_graph_2;
 
-/// Check i of its row includes bit (i + shift) % Z of its column.
+/// A shifted identity block: check i of the row includes bit (i + shift) % Z of the column. Z is the lifting size.
 struct Edge {
     std::size_t column, shift;
 };
@@ -30,7 +30,8 @@ void require_valid(const LdpcCode& code);
 
 Rows parity_checks(const LdpcCode& code);
 
-/// Row r sums to parity column r, from the message and the parity columns before it.
+/// The encoder's equations. The sum of row r gives parity column r.
+/// Row r only uses message columns and earlier parity columns.
 Rows parity_sums(const LdpcCode& code);
 
 }  // namespace clsignal::nr::core

@@ -14,7 +14,7 @@
 namespace clsignal::nr::core {
 namespace {
 
-// Symbol in cl/nr/pdsch.cl.
+// Matches `Symbol` in cl/nr/pdsch.cl.
 struct GridSymbol {
     std::uint32_t first_element = 0;
     std::uint32_t elements = 0;
@@ -23,7 +23,7 @@ struct GridSymbol {
     std::array<float, 4> weights{};
 };
 
-// The estimator is made for an SNR somewhat above the least at which the scheme works.
+// The channel estimator is designed for an SNR somewhat above the lowest at which the MCS decodes.
 double expected_noise(const Mcs& scheme) {
     const double snr_db = 10 + 3 * static_cast<double>(scheme.bits_per_symbol) * scheme.code_rate;
     return std::pow(10, -snr_db / 10);
@@ -109,7 +109,7 @@ void Grid::upload_symbols(runtime::Engine& engine, double noise) {
     symbols_ = engine.allocate(sizeof symbols, "a slot's layout", symbols.data());
 }
 
-// For every slot of a frame.
+// Uploads the DM-RS of every slot of a radio frame.
 void Grid::upload_pilots(runtime::Engine& engine) {
     const std::size_t skipped =
         12 * static_cast<std::size_t>(static_cast<std::ptrdiff_t>(config_.first_block) - config_.dmrs_reference_block);
@@ -124,7 +124,8 @@ void Grid::upload_pilots(runtime::Engine& engine) {
     pilots_ = engine.allocate(signs.size(), "the DM-RS", signs.data());
 }
 
-// The receiver's lies as its soft bits do, and is -1 where the sign changes.
+// The transmitter's sequence is packed bits.
+// The receiver's sequence has the layout of the soft bits, and holds -1 where a sign flips and 0 elsewhere.
 void Grid::upload_scrambling(runtime::Engine& engine, bool sending) {
     const std::uint32_t c_init = pdsch_c_init(config_.rnti, config_.scrambling_id);
     if (sending) {

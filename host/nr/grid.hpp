@@ -1,4 +1,4 @@
-// The operator for cl/nr/pdsch.cl: between a slot's grid and a codeword's bits.
+// The operator for cl/nr/pdsch.cl. It maps a codeword to a slot's resource grid, or equalises and demaps a grid.
 #pragma once
 
 #include "clsignal/nr/pdsch.hpp"
@@ -7,12 +7,12 @@
 
 namespace clsignal::nr::core {
 
-/// Refuses what does not fit the carrier or the standard, and fills in the defaults.
+/// Returns `config` with the defaults filled in. Refuses an allocation that violates the carrier or the standard.
 PdschConfig completed(PdschConfig config, const Carrier& carrier);
 
 class Grid {
 public:
-    /// The carrier and the configuration are completed.
+    /// `config` must be the result of completed().
     Grid(runtime::Engine& engine, const Carrier& carrier, const PdschConfig& config, bool sending,
          const dispatch::Constraints& constraints = {});
 
@@ -20,7 +20,8 @@ public:
     [[nodiscard]] const KernelChoice& choice() const { return kernels_->choice(); }
 
     runtime::CompletionPtr fill(const runtime::Memory* coded, const runtime::Memory* grid, std::size_t slot);
-    /// Queues the descrambled soft bits, and the SNR of a PdschResult.
+    /// Queues channel estimation, equalisation, demapping and descrambling.
+    /// Returns the location of the soft bits, and writes the SNR into the PdschResult at `result`.
     SoftBits read(const runtime::Memory* grid, const call::View& result, std::size_t slot);
 
 private:

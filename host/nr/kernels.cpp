@@ -12,7 +12,9 @@ constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks"};
 struct SetMember {
     KernelSet set;
     const char* kernel;
-    std::size_t jobs_per_core;  // that are worth waking one for; 0 where a job takes a work-group (cl/nr/work_group.cl)
+    // The fewest jobs for which another CPU core is used.
+    // 0 if each job takes a whole work-group (cl/nr/work_group.cl).
+    std::size_t jobs_per_core;
 };
 
 constexpr std::array<SetMember, 14> set_members{{{KernelSet::transport, "sum_pieces", 0},

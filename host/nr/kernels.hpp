@@ -1,4 +1,5 @@
-// The small kernels around the LDPC code and the FFT. Those of one file are chosen together, by their family alone.
+// The small NR kernels around the LDPC code and the FFT.
+// The kernels of one file form a set. The dispatcher chooses one kernel family for the whole set.
 #pragma once
 
 #include <map>
@@ -34,7 +35,7 @@ dispatch::Task set_task(KernelSet set);
 /// The kernels of one set that an operator uses.
 class Kernels {
 public:
-    /// Builds and warms up the kernels in `names`. `fixed` holds for all their launches.
+    /// Builds and warms up the kernels in `names`. The `fixed` arguments apply to all their launches.
     Kernels(runtime::Engine& engine, KernelSet set, const std::vector<std::string>& names,
             dispatch::Constraints constraints, const dispatch::Arguments& fixed = {});
 

@@ -16,8 +16,8 @@ struct LdpcProblem {
     static constexpr SampleType input = SampleType::f32;  ///< Soft bits need no double precision.
 
     LdpcCode code{};
-    std::optional<DecoderOptions> decoding{};  ///< Without, it encodes.
-    std::size_t blocks = 0;                    ///< In the usual call. 0 means many.
+    std::optional<DecoderOptions> decoding{};  ///< Set for a decoder, and unset for an encoder.
+    std::size_t blocks = 0;                    ///< The code blocks in a typical call. 0 means a large batch.
 
     [[nodiscard]] std::size_t message_bytes() const { return (code.message_bits() + 7) / 8; }
     [[nodiscard]] std::size_t codeword_bytes() const { return (code.codeword_bits() + 7) / 8; }
@@ -42,7 +42,7 @@ public:
     [[nodiscard]] const KernelChoice& choice() const { return choice_; }
 
     runtime::CompletionPtr encode(const call::View& messages, const call::View& codewords, std::size_t blocks);
-    /// A message's bits from `filler` on are known to be zeros.
+    /// A message's bits from index `filler` on are filler bits, which are known to be zero.
     runtime::CompletionPtr decode(const call::View& soft_bits, const call::View& messages, const call::View& results,
                                   std::size_t blocks, std::size_t filler);
 

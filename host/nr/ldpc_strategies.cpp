@@ -1,4 +1,4 @@
-// How a code is laid out for the kernels: the host's side of cl/nr/graph.cl.
+// The LDPC strategies, which lay a code out for the kernels: the host's side of cl/nr/graph.cl.
 #include <numeric>
 
 #include "math/integers.hpp"
@@ -7,7 +7,7 @@
 namespace clsignal::nr::core {
 namespace {
 
-// Of a group's columns. There are only two sizes, so that few programs serve all the codes.
+// The local memory for a work-group's columns. There are only two sizes, so that few programs serve all the codes.
 std::size_t columns_bytes(const LdpcCode& code, std::size_t length) {
     constexpr std::size_t small = 12 << 10;
     constexpr std::size_t largest = std::size_t{68} * 384;
@@ -17,7 +17,7 @@ std::size_t columns_bytes(const LdpcCode& code, std::size_t length) {
 std::vector<dispatch::Candidate> lanes_ldpc_candidates(const LdpcProblem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (std::size_t width = facts.vector_bytes; width >= 16; width /= 2) {
-        // Blocks that fill the lanes together are computed even if they are not there.
+        // Several blocks share the SIMD lanes. A partly filled batch of them costs as much as a full one.
         const std::size_t together = width / std::gcd(width, problem.code.lifting_size);
         const std::size_t rounds = math::ceil_div(problem.usual_blocks(), together * facts.device.compute_units);
         found.push_back({{{"width", width}},

@@ -12,8 +12,8 @@ class Scrambling {
 public:
     Scrambling(runtime::Engine& engine, std::uint32_t c_init, const dispatch::Constraints& constraints = {});
 
-    /// Takes `count` bytes: one for each soft bit, or one for eight hard bits.
-    /// They start at byte `first_byte` of the packed sequence, which is above 0 for the later pieces of a long call.
+    /// Scrambles or descrambles `count` bytes. A byte holds one soft bit, or eight hard bits.
+    /// `first_byte` is the offset in the packed Gold sequence. It is above 0 for the later pieces of a long call.
     runtime::CompletionPtr apply(bool soft, const call::View& input, const call::View& output, std::size_t count,
                                  std::size_t first_byte = 0);
 
@@ -23,9 +23,9 @@ private:
     runtime::Engine& engine_;
     std::uint32_t c_init_;
     GoldGenerator generator_;
-    std::size_t generated_bytes_ = 0;  ///< How far `generator_` has come.
+    std::size_t generated_bytes_ = 0;  ///< The position of `generator_` in the sequence.
     Kernels kernels_;
-    /// The start of the sequence, which every call needs.
+    /// The start of the sequence is cached, since every call needs it.
     runtime::MemoryPtr start_;
     std::size_t start_bytes_ = 0;
 };

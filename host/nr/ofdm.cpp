@@ -18,14 +18,14 @@ struct Prefix {
     std::size_t period;
 };
 
-// The first symbol of each half of a subframe has the long one.
+// The first symbol of each half subframe has the longer cyclic prefix.
 Prefix prefix_of(const Carrier& carrier) {
     const std::size_t unit = carrier.fft_size / 128;
     return {9 * unit, carrier.spacing_khz / 15 * unit, subframe_symbols(carrier) / 2};
 }
 
-// The carrier's phase at the end of each symbol's prefix, counted from the subframe's start. It makes millions of
-// cycles, so whole ones are taken out while the numbers are still exact.
+// The carrier's phase at the end of each symbol's cyclic prefix, relative to the start of the subframe.
+// The carrier makes millions of cycles in a subframe, so whole cycles are removed before any rounding.
 runtime::MemoryPtr upload_phases(runtime::Engine& engine, const Carrier& carrier, double sign) {
     const double rate = carrier.sample_rate_hz();
     dispatch::Table table(false);
@@ -112,8 +112,8 @@ call::RegionOf Ofdm::samples_region(std::size_t first_symbol) const {
     };
 }
 
-// Kernels count the long prefixes from the subframe's start, so those before the first symbol are taken off. That
-// may wrap below zero, and their own sum brings it back.
+// Kernels count the long prefixes from the start of the subframe, so those before the first symbol are subtracted here.
+// The unsigned offset may wrap below zero. The kernel's addition wraps it back.
 runtime::CompletionPtr Ofdm::submit(call::View input, call::View output, std::size_t symbols,
                                     std::size_t first_symbol) {
     const std::size_t first = first_symbol % subframe_symbols(carrier_);

@@ -21,16 +21,16 @@ fft::Problem ofdm_problem(const Carrier& carrier, bool modulating, std::size_t u
 
 class Ofdm {
 public:
-    /// `usual_symbols` is 0 for many.
+    /// `usual_symbols` is the number of symbols in a typical call. 0 means a large batch.
     Ofdm(runtime::Engine& engine, const Carrier& carrier, bool modulating, std::size_t usual_symbols);
 
     [[nodiscard]] const Carrier& carrier() const { return carrier_; }
     [[nodiscard]] bool modulates() const { return modulating_; }
     [[nodiscard]] const KernelChoice& choice() const { return plan_.choice(); }
 
-    /// The whole symbols in a call's input. Refuses a part of a symbol.
+    /// Returns the number of OFDM symbols in a call's input. Refuses a partial symbol.
     [[nodiscard]] std::size_t symbols_in(const call::Operand& input, std::size_t first_symbol) const;
-    /// The part of the grid, or of the samples, that a range of a call's symbols takes.
+    /// Maps a range of a call's symbols to its region of the grid, or of the samples.
     [[nodiscard]] call::RegionOf grid_region() const { return call::per_unit(carrier_.subcarriers()); }
     [[nodiscard]] call::RegionOf samples_region(std::size_t first_symbol) const;
 

@@ -11,7 +11,7 @@ namespace clsignal::nr::core {
 
 class Pdsch {
 public:
-    /// With `decoding` it receives, and without it transmits.
+    /// Makes a receiver if `decoding` is set, and a transmitter otherwise.
     Pdsch(runtime::Engine& engine, const Carrier& carrier, const PdschConfig& config,
           const std::optional<DecoderOptions>& decoding);
 

@@ -1,4 +1,4 @@
-// The operator for cl/nr/peaks.cl.
+// The operator for cl/nr/peaks.cl, which finds the best match of each PSS in each stretch of 64 start positions.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 namespace clsignal::nr::core {
 
 struct Peak {
-    float share;
+    float share;  ///< The fraction of the signal's energy that the matched filter captures.
     std::uint32_t start, filter;
 };
 
@@ -18,7 +18,7 @@ public:
     static constexpr std::size_t sequences = 3;
     static constexpr std::size_t stretch = 64;
 
-    /// Each sequence has `offsets` filters.
+    /// `starts` is the number of start positions. Each PSS has `offsets` matched filters, one per frequency offset.
     PeakFinder(runtime::Engine& engine, std::size_t starts, std::size_t offsets,
                const dispatch::Constraints& constraints = {})
         : engine_(engine),
@@ -30,7 +30,7 @@ public:
 
     [[nodiscard]] const KernelChoice& choice() const { return kernels_.choice(); }
 
-    /// The signal, and each row of matches, has `length` samples: a symbol more than the starts, at least.
+    /// The signal and each row of `matches` have `length` samples, which is at least one symbol more than `starts`.
     const std::vector<Peak>& find(const runtime::Memory* signal, const runtime::Memory* matches, std::size_t length) {
         const runtime::CompletionPtr found =
             kernels_.launch("find_peaks", peaks_.size(),

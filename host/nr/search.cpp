@@ -1,4 +1,5 @@
-// Cell search: down to 256 samples a symbol, a bank of matched filters for the PSS, and a close look at its peaks.
+// Cell search. The input is resampled to 256 samples a symbol, and passes through matched filters for the PSS.
+// Each correlation peak is then tested for an SSS.
 #include "clsignal/nr/search.hpp"
 
 #include <cmath>
@@ -17,17 +18,18 @@ namespace clsignal::nr {
 namespace core {
 namespace {
 
-// In subcarriers. Between two, a match loses at most 0.9 dB.
+// The frequency offsets of the matched filters, in subcarriers. A signal between two offsets loses at most 0.9 dB.
 constexpr std::array tried_offsets{-1.0, -0.5, 0.0, 0.5, 1.0};
 
-// A PSS at 0 dB explains a quarter of the energy or more. Noise reaches this once in three million tries.
+// The detection threshold, as a fraction of the signal's energy. A PSS at 0 dB SNR gives 0.25 or more.
+// Noise crosses the threshold once in three million tests.
 constexpr float least_share = 0.08F;
 
-// The bank takes the symbols that start in one segment at a time.
+// The matched filters test this many start positions at a time.
 constexpr std::size_t segment_starts = 16384;
 constexpr std::size_t segment_length = segment_starts + sync_symbol;
 
-std::vector<std::vector<cf32>> pss_bank() {
+std::vector<std::vector<cf32>> pss_filters() {
     std::vector<std::vector<cf32>> filters;
     for (std::size_t sequence = 0; sequence < PeakFinder::sequences; ++sequence) {
         for (const double offset : tried_offsets) {
@@ -39,7 +41,8 @@ std::vector<std::vector<cf32>> pss_bank() {
 
 }  // namespace
 
-// How the rate comes down. The last step need not be exact: times are worked out from the real one.
+// A decimating low-pass and a rational resampler, which together give 256 samples a symbol.
+// The resampler's ratio is approximate. Times are computed from the actual ratio.
 struct DecimationChain {
     std::vector<float> taps{1};
     std::size_t decimation = 1;
@@ -60,7 +63,7 @@ struct DecimationChain {
             refuse("offset_hz is {}, but at this rate a block more than {} Hz from zero does not fit",
                    options.offset_hz, farthest);
         }
-        // The filter passes 68 subcarriers either way, and none beyond 118.
+        // The passband extends 68 subcarriers either side of the centre, and the stopband begins at 118.
         if (subcarriers > 240) {
             taps = kaiser_lowpass(93 / subcarriers, {.transition = 50 / subcarriers, .attenuation_db = 70});
         }
@@ -91,10 +94,10 @@ public:
           decimation_(options),
           converter_(context, decimation_.taps,
                      {.frequency = options.offset_hz / options.sample_rate_hz, .decimation = decimation_.decimation}),
-          bank_(context, pss_bank(), {.layout = Layout::planar, .block_size = segment_length}),
+          matched_filters_(context, pss_filters(), {.layout = Layout::planar, .block_size = segment_length}),
           finder_(*detail::Access::engine(context), segment_starts, tried_offsets.size()),
           segment_(context.allocate<cf32>(segment_length)),
-          matches_(context.allocate<cf32>(bank_.output_size(segment_length))) {
+          matches_(context.allocate<cf32>(matched_filters_.output_size(segment_length))) {
         if (decimation_.up != decimation_.down) {
             resampler_.emplace(context,
                                ResamplerOptions{.up = decimation_.up, .down = decimation_.down, .remove_delay = true});
@@ -135,7 +138,7 @@ public:
         if (resampler_) {
             std::ranges::copy(resampler_->choices(), std::back_inserter(all));
         }
-        std::ranges::copy(bank_.choices(), std::back_inserter(all));
+        std::ranges::copy(matched_filters_.choices(), std::back_inserter(all));
         all.push_back(finder_.choice());
         return all;
     }
@@ -158,11 +161,11 @@ private:
     void search_segments() {
         while (signal_.size() >= segment_starts + sync_span) {
             context_.upload(std::span(signal_).subspan(sync_prefix, segment_length), segment_);
-            bank_.enqueue(segment_, matches_);
+            matched_filters_.enqueue(segment_, matches_);
             for (const Peak& peak :
                  finder_.find(untyped(segment_).memory.get(), untyped(matches_).memory.get(), segment_length)) {
                 if (peak.share > least_share) {
-                    look_at(peak);
+                    examine(peak);
                 }
             }
             signal_.erase(signal_.begin(), signal_.begin() + segment_starts);
@@ -170,13 +173,13 @@ private:
         }
     }
 
-    void look_at(const Peak& peak) {
-        for (const Detection& seen :
+    void examine(const Peak& peak) {
+        for (const Detection& detection :
              identify(std::span(signal_).subspan(peak.start, sync_span), peak.filter / tried_offsets.size(),
                       tried_offsets.at(peak.filter % tried_offsets.size()))) {
-            const double start = static_cast<double>(position_ + peak.start) - sync_prefix + seen.delay;
-            const Cell cell{seen.cell_id, std::llround(decimation_.input_position(start)), seen.offset * spacing_hz_,
-                            10 * std::log10(seen.snr)};
+            const double start = static_cast<double>(position_ + peak.start) - sync_prefix + detection.delay;
+            const Cell cell{detection.cell_id, std::llround(decimation_.input_position(start)),
+                            detection.offset * spacing_hz_, 10 * std::log10(detection.snr)};
             if (Cell& best = cells_.try_emplace(cell.id, cell).first->second; cell.snr_db > best.snr_db) {
                 best = cell;
             }
@@ -188,12 +191,12 @@ private:
     DecimationChain decimation_;
     DownConverter<cf32> converter_;
     std::optional<Resampler<cf32>> resampler_;
-    OverlapSave<cf32> bank_;
+    OverlapSave<cf32> matched_filters_;
     PeakFinder finder_;
     Buffer<cf32> segment_;
     Buffer<cf32> matches_;
     std::vector<cf32> narrow_;
-    /// At the search's own rate, from a prefix before `position_` on.
+    /// The resampled signal, from one cyclic prefix before `position_` on.
     std::vector<cf32> signal_ = std::vector<cf32>(sync_prefix);
     std::uint64_t position_ = 0;
     std::map<std::size_t, Cell> cells_;

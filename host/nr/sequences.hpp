@@ -31,7 +31,7 @@ private:
     std::uint32_t x2_;
 };
 
-/// c(first) and the `count - 1` that follow.
+/// The signs of c(first) to c(first + count - 1).
 std::vector<std::int8_t> gold_signs(std::uint32_t c_init, std::size_t first, std::size_t count);
 
 /// TS 38.211, 7.4.1.1.1. `symbol` counts from the start of the frame.

@@ -1,4 +1,5 @@
-// TS 38.214, 5.1.3, and TS 38.212, 5.2.2, 5.4.2 and 7.2.
+// MCS tables, transport block sizes, segmentation and rate matching: TS 38.214, 5.1.3, and TS 38.212, 5.2.2, 5.4.2
+// and 7.2.
 #include "nr/sizes.hpp"
 
 #include <algorithm>
@@ -12,13 +13,13 @@
 namespace clsignal::nr {
 namespace {
 
-// In 1024ths. Each modulation begins where the rate falls.
+// Code rates times 1024, by MCS index. The modulation order steps up wherever the rate falls.
 constexpr std::array<double, 29> qam64_rates{120, 157, 193, 251, 308, 379, 449, 526, 602, 679, 340, 378, 434, 490, 553,
                                              616, 658, 438, 466, 517, 567, 616, 666, 719, 772, 822, 873, 910, 948};
 constexpr std::array<double, 28> qam256_rates{120, 193, 308, 449, 602, 378, 434,   490, 553, 616, 658, 466, 517,   567,
                                               616, 666, 719, 772, 822, 873, 682.5, 711, 754, 797, 841, 885, 916.5, 948};
 
-// Table 5.1.3.2-1, after the sizes that rise evenly.
+// Table 5.1.3.2-1 above 576 bits. The smaller sizes rise in even steps, and are computed.
 constexpr std::array<std::size_t, 51> listed_sizes{
     608,  640,  672,  704,  736,  768,  808,  848,  888,  928,  984,  1032, 1064, 1128, 1160, 1192, 1224,
     1256, 1288, 1320, 1352, 1416, 1480, 1544, 1608, 1672, 1736, 1800, 1864, 1928, 2024, 2088, 2152, 2216,
@@ -37,7 +38,7 @@ void require_rate(double code_rate) {
     }
 }
 
-// The systematic columns that a code block is to fit.
+// K_b: the number of systematic columns that determines the lifting size.
 std::size_t columns_to_fill(std::size_t base_graph, std::size_t bits) {
     if (base_graph == 1) {
         return 22;

@@ -17,26 +17,27 @@ using Tones = std::array<cf64, sync_length>;
 constexpr std::size_t cell_ids = 1008;
 constexpr double middle_tone = 64;
 
-// On noise, the measure of an SSS is exponential with a mean of one. It is 127 at best, and about 60 at 0 dB.
+// The threshold on the SSS's normalised correlation. For noise, that value is exponential with a mean of 1.
+// The value is at most 127, and about 60 at 0 dB SNR.
 constexpr double least_sss_measure = 25;
 
-cf64 turned(double subcarriers, double samples) {
+cf64 phasor(double subcarriers, double samples) {
     return std::polar(1.0, 2 * std::numbers::pi * subcarriers * samples / sync_symbol);
 }
 
-// Symbol 0 has the PSS, and symbol 2 the SSS. Each is taken from the middle of its prefix.
+// Symbol 0 has the PSS, and symbol 2 the SSS. Each FFT window starts in the middle of the cyclic prefix.
 Tones tones_of(std::span<const cf32> samples, std::size_t symbol, double offset, double delay) {
     constexpr std::size_t early = sync_prefix / 2;
     const std::size_t first = symbol * (sync_prefix + sync_symbol) + sync_prefix - early;
     std::vector<cf64> bins(sync_symbol);
     for (std::size_t n = 0; n < sync_symbol; ++n) {
-        bins[n] = cf64(samples[first + n]) * turned(-offset, static_cast<double>(n));
+        bins[n] = cf64(samples[first + n]) * phasor(-offset, static_cast<double>(n));
     }
     math::transform(bins);
     Tones tones;
     for (std::size_t k = 0; k < sync_length; ++k) {
         tones.at(k) =
-            bins[(k + sync_symbol - 64) % sync_symbol] * turned(static_cast<double>(k) - middle_tone, early + delay);
+            bins[(k + sync_symbol - 64) % sync_symbol] * phasor(static_cast<double>(k) - middle_tone, early + delay);
     }
     return tones;
 }
@@ -64,9 +65,9 @@ cf64 correlation(const Tones& a, const Tones& b) {
 
 double power_in(const Tones& tones) { return correlation(tones, tones).real(); }
 
-// The top of a peak near `x`, by parabolas through ever closer points.
+// Finds the maximum near `x` by parabolic interpolation, with a smaller step in the second round.
 template <class Height>
-double climbed(double x, double step, const Height& height) {
+double refine_peak(double x, double step, const Height& height) {
     for (int round = 0; round < 2; ++round, step /= 3) {
         const double below = height(x - step);
         const double above = height(x + step);
@@ -76,8 +77,9 @@ double climbed(double x, double step, const Height& height) {
     return x;
 }
 
-// The phase between the two symbols depends on the transmitter's frequency, which is not known. So the offset comes
-// from how much each symbol's subcarriers keep to themselves, and the SNR from how alike their channels are.
+// The phase between the two symbols depends on the transmitter's carrier frequency, which is unknown.
+// So the frequency offset is found by minimising the inter-carrier interference within each symbol.
+// The SNR comes from the correlation between the two symbols' channel estimates.
 Detection measured(std::span<const cf32> samples, std::size_t cell_id, double offset) {
     const SyncSequence first = pss(cell_id);
     const SyncSequence second = sss(cell_id);
@@ -85,11 +87,11 @@ Detection measured(std::span<const cf32> samples, std::size_t cell_id, double of
         return std::array{channel_of(tones_of(samples, 0, at_offset, at_delay), first),
                           channel_of(tones_of(samples, 2, at_offset, at_delay), second)};
     };
-    offset = climbed(offset, 0.25, [&](double x) {
+    offset = refine_peak(offset, 0.25, [&](double x) {
         const auto [a, b] = channels(x, 0);
         return power_in(smoothed(a)) + power_in(smoothed(b));
     });
-    const double delay = climbed(0, 0.5, [&](double x) {
+    const double delay = refine_peak(0, 0.5, [&](double x) {
         const auto [a, b] = channels(offset, x);
         return std::norm(std::accumulate(a.begin(), a.end(), cf64())) +
                std::norm(std::accumulate(b.begin(), b.end(), cf64()));
@@ -111,7 +113,7 @@ std::vector<cf32> pss_filter(std::size_t sequence, double offset) {
     math::transform(bins);
     std::vector<cf32> taps(sync_symbol);
     for (std::size_t n = 0; n < sync_symbol; ++n) {
-        taps[sync_symbol - 1 - n] = cf32(bins[n] * turned(-offset, static_cast<double>(n)));
+        taps[sync_symbol - 1 - n] = cf32(bins[n] * phasor(-offset, static_cast<double>(n)));
     }
     return taps;
 }

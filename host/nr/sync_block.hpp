@@ -1,4 +1,5 @@
-// The PSS and SSS of one block, at 256 samples to a symbol: the close look that follows a match of the PSS.
+// The PSS and the SSS of one synchronisation block, at 256 samples a symbol.
+// After a PSS has matched, identify() finds the cell and refines the timing and the frequency offset.
 #pragma once
 
 #include <cstddef>
@@ -11,10 +12,10 @@ namespace clsignal::nr::core {
 
 inline constexpr std::size_t sync_symbol = 256;
 inline constexpr std::size_t sync_prefix = 18;
-/// From the start of the PSS's prefix to the end of the SSS.
+/// The samples from the start of the PSS's cyclic prefix to the end of the SSS.
 inline constexpr std::size_t sync_span = 3 * (sync_prefix + sync_symbol);
 
-/// The matched filter, of energy one, for a PSS that is `offset` subcarriers too high.
+/// The unit-energy matched filter for a PSS with a frequency offset of `offset` subcarriers.
 std::vector<cf32> pss_filter(std::size_t sequence, double offset);
 
 struct Detection {
@@ -24,7 +25,8 @@ struct Detection {
     double snr;
 };
 
-/// The cells whose SSS follows this PSS in `sync_span` samples. `offset` must be right to half a subcarrier.
+/// Returns the cells whose SSS follows this PSS in the `sync_span` samples.
+/// `offset` must be accurate to half a subcarrier.
 std::vector<Detection> identify(std::span<const cf32> samples, std::size_t sequence, double offset);
 
 }  // namespace clsignal::nr::core

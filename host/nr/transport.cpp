@@ -6,12 +6,12 @@
 namespace clsignal::nr::core {
 namespace {
 
-// The generators of TS 38.212, 5.1, without their highest term and filling a word from the top.
+// The CRC polynomials of TS 38.212, 5.1, without their highest term and left-aligned in 32 bits.
 constexpr std::uint32_t crc_24a = 0x864CFB00;
 constexpr std::uint32_t crc_24b = 0x80006300;
 constexpr std::uint32_t crc_16 = 0x10210000;
 
-// Crc in cl/nr/crc.cl.
+// Matches `Crc` in cl/nr/crc.cl.
 struct CrcTable {
     std::array<std::array<std::uint32_t, 256>, 4> of_byte{};
     std::array<std::uint32_t, 32> powers{};

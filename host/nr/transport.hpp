@@ -1,4 +1,4 @@
-// The operator for cl/nr/transport.cl, around the LDPC code.
+// The operator for cl/nr/transport.cl: CRCs, segmentation and rate matching around the LDPC code.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@
 
 namespace clsignal::nr::core {
 
-/// The sum of a transport block's transmissions: a whole codeword of soft bits for each code block.
+/// The soft-combined transmissions of one transport block: a whole codeword of soft bits for each code block.
 struct HarqBuffer {
     HarqBuffer(runtime::Engine& device, const Segmentation& blocks);
 
@@ -27,6 +27,7 @@ struct SoftBits {
     std::size_t bit_spacing = 1;
 };
 
+/// Converts the view's offset from Result elements to 32-bit words.
 template <class Result>
 call::View in_words(const call::View& place) {
     return {place.memory, place.offset * sizeof(Result) / sizeof(std::uint32_t)};
@@ -34,7 +35,8 @@ call::View in_words(const call::View& place) {
 
 class Transport {
 public:
-    /// With `decoding` it decodes, and else it encodes. The constraints are on its own kernels.
+    /// Makes a decoder if `decoding` is set, and an encoder otherwise.
+    /// The LDPC kernel follows only the family of `constraints`.
     Transport(runtime::Engine& engine, const TransportFormat& format, const std::optional<DecoderOptions>& decoding,
               const dispatch::Constraints& constraints = {});
 
@@ -44,11 +46,11 @@ public:
 
     /// Refuses a transmission that does not suit the format or the device.
     [[nodiscard]] RateMatching validate(const Transmission& transmission) const;
-    /// Refuses a buffer of another context or format. Without a buffer, returns the decoder's own, emptied.
+    /// Refuses a buffer of another context or format. For a null `buffer`, empties and returns the decoder's own.
     HarqBuffer& validate(HarqBuffer* buffer);
 
     runtime::CompletionPtr encode(const call::View& payload, const call::View& coded, const RateMatching& rate);
-    /// The result's offset counts words.
+    /// The offset of `result` is in 32-bit words: see in_words().
     runtime::CompletionPtr decode(const SoftBits& input, const call::View& payload, const call::View& result,
                                   const RateMatching& rate, HarqBuffer& harq);
 

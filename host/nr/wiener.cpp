@@ -21,10 +21,10 @@ struct Spread {
     }
 };
 
-// In symbols: all of the prefix, and a quarter of it before, for a receiver that is late.
+// The range of delays, in FFT lengths: the cyclic prefix, and a quarter of a prefix before it for a late receiver.
 constexpr double prefix_share = 9.0 / 128;
 constexpr Spread delays{-prefix_share / 4, prefix_share};
-// In turns for each symbol: 2% of the subcarrier spacing either way.
+// The range of Doppler shifts, in cycles per symbol: 2% of the subcarrier spacing either way.
 constexpr Spread dopplers{-0.02 * (1 + prefix_share), 0.02 * (1 + prefix_share)};
 
 // Solves the normal equations, which are positive definite and need no pivots.
@@ -55,7 +55,8 @@ Weights weights_at(double target, const std::vector<double>& places, const Sprea
 
 }  // namespace
 
-// What the best estimate at almost no noise leaves of a pilot is noise alone, whatever the real level is.
+// The second half of the table estimates the noise.
+// A pilot minus its estimate at a negligible design noise leaves only noise, whatever the actual noise level.
 dispatch::Table smoother_table(std::size_t pilots, double noise) {
     constexpr double almost_none = 1e-6;
     std::vector<double> places(pilots);

@@ -1,5 +1,5 @@
-// The weights with which a channel is estimated from pilots. They are least-squares for a channel whose delays and
-// Doppler shifts are spread evenly over a fixed range, at a fixed level of noise.
+// Wiener (MMSE) weights for estimating a channel from pilots.
+// The design assumes delays and Doppler shifts that are uniform over fixed ranges, and a fixed noise level.
 #pragma once
 
 #include <cstddef>
@@ -10,13 +10,15 @@
 
 namespace clsignal::nr::core {
 
-/// WINDOW in cl/nr/pdsch.cl.
+/// The pilots from which one resource block's channel is estimated: WINDOW in cl/nr/pdsch.cl.
 inline constexpr std::size_t window_pilots = 16;
 
-/// Smoother in that file, for windows of `pilots`. `noise` is relative to the channel's power.
+/// The weights along frequency for a window of `pilots` pilots: `Smoother` in cl/nr/pdsch.cl.
+/// `noise` is the noise power relative to the channel's power.
 dispatch::Table smoother_table(std::size_t pilots, double noise);
 
-/// Of the smoothed channels of `pilot_symbols`, in that of `symbol`. They add up to one.
+/// The weights along time, which interpolate the channel of `symbol` from the smoothed channels of `pilot_symbols`.
+/// The weights add up to one.
 std::vector<double> time_weights(std::span<const std::size_t> pilot_symbols, std::size_t symbol, double noise);
 
 }  // namespace clsignal::nr::core

@@ -23,7 +23,7 @@ void require_free(bool taken) {
     }
 }
 
-// Makes each step's operator for what the step before gives. Steps after a spectrum treat each bin as a channel.
+// Makes each step's operator for the previous step's output. Steps after a spectrum treat each bin as a channel.
 class Builder {
 public:
     Builder(runtime::Engine& engine, SampleType input, const ChainOptions& chain, std::size_t block_size)

@@ -1,4 +1,4 @@
-// From a chain's steps to one operator.
+// Builds one operator from a chain's steps.
 #pragma once
 
 #include <memory>
@@ -8,7 +8,7 @@
 
 namespace clsignal::pipeline {
 
-/// Refuses steps that do not fit together. A StreamStep is taken only if the whole build succeeds.
+/// Refuses steps that do not fit together. A StreamStep is marked as taken only if the whole build succeeds.
 std::unique_ptr<stream::Operator> build(runtime::Engine& engine, SampleType input, const ChainOptions& chain,
                                         const std::vector<ChainStep>& steps, const PipelineOptions& options);
 

@@ -75,7 +75,7 @@ dispatch::Key Problem::key() const {
     return {.op = "elementwise", .traits = {{"input", std::string(format_of(input).name)}}};
 }
 
-// The user's function has no known answer, so every trial is of the other three parts.
+// The user's function has no reference result, so every trial checks a fixed shift and window.
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
     constexpr double frequency = 0.1171875;
     const Problem problem{

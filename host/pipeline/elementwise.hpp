@@ -12,7 +12,7 @@
 
 namespace clsignal::pipeline {
 
-/// In the kernel's order.
+/// The element-wise operations, in the order in which the kernel applies them.
 enum class Part { shift, window, map, detect };
 
 struct UserMap {

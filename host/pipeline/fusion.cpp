@@ -1,4 +1,5 @@
-// Which neighbouring steps become one. Conversion needs no rule, since every first kernel does it.
+// The rules for fusing neighbouring steps into one kernel.
+// Integer conversion needs no rule, since it is always fused into the first kernel.
 #include <algorithm>
 
 #include "pipeline/steps.hpp"
@@ -8,7 +9,7 @@ namespace {
 
 using Fusion = std::optional<ChainStep>;
 
-// A kernel does its parts in a fixed order, so the second's must all come after the first's.
+// The kernel applies its operations in a fixed order, so all of `second` must come after all of `first` in that order.
 Fusion fuse(const ElementSteps& first, const ElementSteps& second) {
     const auto own = first.parts();
     const auto next = second.parts();
@@ -23,7 +24,7 @@ Fusion fuse(const ElementSteps& first, const ElementSteps& second) {
 }
 
 Fusion fuse(const ElementSteps& first, const FilterStep& second) {
-    // Beyond this, a transform's arithmetic saves more than a pass over memory costs.
+    // With more taps per input sample, FFT convolution saves more time than a separate pass for the shift costs.
     constexpr std::size_t most_taps_per_input = 64;
     const FirOptions& options = second.options;
     const bool short_enough =
@@ -48,7 +49,8 @@ Fusion fuse(const ElementSteps& first, DownConvertStep second) {
     return second;
 }
 
-// Frames that start at multiples of the window's length all meet it alike. Scaling would count the new weights.
+// If the hop equals the window's length, every frame gets the same weights, so the two windows can be multiplied.
+// Scaling must be off, since it would be computed from the combined window.
 Fusion fuse(const ElementSteps& first, StftOptions second) {
     std::vector<double>& weights = second.window.weights;
     if (!first.is_only(Part::window) || second.scaling != Scaling::none || second.hop != first.window.size() ||
@@ -70,7 +72,7 @@ requires requires(Transform step) {
     return first;
 }
 
-// Joins neighbours for as long as `rule` finds a way.
+// Fuses each step into the one before it wherever `rule` allows.
 template <class Rule>
 std::vector<ChainStep> joined(const std::vector<ChainStep>& steps, const Rule& rule) {
     std::vector<ChainStep> result;
@@ -86,7 +88,7 @@ std::vector<ChainStep> joined(const std::vector<ChainStep>& steps, const Rule& r
 
 }  // namespace
 
-// A step joins a large neighbour if it can, and only otherwise its own kind.
+// The first pass fuses element-wise steps into filters and transforms. The second pass fuses those that remain.
 std::vector<ChainStep> fused(const std::vector<ChainStep>& steps) {
     const auto any = [](const auto& first, const auto& second) -> Fusion {
         if constexpr (requires { fuse(first, second); }) {

@@ -22,7 +22,7 @@ RingState::RingState(stream::FrontEnd& stream, detail::RawRing::Sink sink, const
     const std::size_t usual =
         shape_.block_size > 0 ? shape_.block_size : math::ceil_div(1 << 18, shape_.input_channels);
     input_room_ = (options.block_size > 0 ? options.block_size : usual) * shape_.input_channels;
-    // A stream that gives only a tail still needs a block for it.
+    // A stream whose only output is its tail still needs an output block.
     output_room_ = std::max(stream.max_output_size(input_room_), shape_.output_frame_size());
     const std::size_t input_bytes = input_room_ * format_of(shape_.input_type).bytes();
     const std::size_t output_bytes = math::saturating_product(output_room_, format_of(shape_.output_type).bytes());
@@ -55,7 +55,7 @@ void RingState::commit(std::size_t count) {
         refuse("no block has been acquired since the last commit");
     }
     require_within("count", count, 0, input_room_);
-    // Refuses a part of a frame here, where the ring can still go on.
+    // Refuses a partial frame before send(), where the error would put the ring in its failed state.
     static_cast<void>(stream_.output_size(count));
     acquired_ = false;
     if (count == 0) {
@@ -127,7 +127,7 @@ void RingState::change(const std::function<void()>& what) {
     changed_.notify_all();
 }
 
-// Some drivers for discrete devices spin a core while they wait.
+// Polls on discrete devices, since some of their drivers busy-wait on a whole core.
 void RingState::wait_for(const runtime::CompletionPtr& completion) const {
     while (download_queue_ && engine_->progress(completion) == runtime::Progress::pending) {
         std::this_thread::sleep_for(std::chrono::microseconds(50));

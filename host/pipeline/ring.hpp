@@ -49,13 +49,15 @@ private:
     Block& next_block() { return blocks_[sent_ % blocks_.size()]; }
     [[nodiscard]] AnyBuffer device_side(const runtime::StagingBuffer& block, SampleType type, std::size_t size) const;
     Delivery download(const Queued& queued);
-    /// Hands what `produce` returns to the ring's thread. If `produce` throws, the ring has failed.
+    /// Hands the result of `produce` to the ring's thread. If `produce` throws, the ring enters its failed state.
     void send(const std::function<Delivery()>& produce);
-    /// Whether no more than `most` blocks are in flight. Throws the ring's failure, if there is one.
+    /// Whether at most `most` blocks are in flight. With `wait`, blocks until that is true.
+    /// Rethrows the ring's failure, if there is one.
     bool in_flight_within(std::size_t most, bool wait);
+    /// Runs `what` under the mutex, and wakes the waiting threads.
     void change(const std::function<void()>& what);
     void wait_for(const runtime::CompletionPtr& completion) const;
-    /// The ring's thread.
+    /// The body of the ring's thread.
     void deliver();
 
     stream::FrontEnd& stream_;

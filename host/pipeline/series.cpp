@@ -21,7 +21,8 @@ Series::Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Me
     }
 }
 
-// Works back from the last member: each needs its own history, and the input that makes the next member's.
+// Works backwards from the last member.
+// Each member needs its own history, plus the input that produces the history of the later members.
 std::size_t Series::history() const {
     constexpr double most_frames = 0x1p63;
     std::size_t frames = 0;

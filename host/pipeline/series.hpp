@@ -37,7 +37,7 @@ public:
     void retune(std::span<const stream::PhaseStep> steps) override;
 
 private:
-    /// How far one call has come.
+    /// The state of one call as it passes through the members.
     struct Progress {
         call::View output;
         runtime::WaitList after;
@@ -45,7 +45,7 @@ private:
     };
 
     [[nodiscard]] std::size_t history() const;
-    /// Gives a member any number of frames, block by block.
+    /// Feeds any number of frames to a member, at most one block at a time.
     void feed(std::size_t member, const call::View& input, std::size_t frames, Progress& progress);
     /// Where a member writes its next output.
     [[nodiscard]] call::View output_of(std::size_t member, const Progress& progress) const;

@@ -26,7 +26,7 @@ struct ResampleStep {
 struct DownConvertStep {
     stream::Taps taps;
     DownConverterOptions options;
-    /// One for each frequency. They stand for the frequencies in the options.
+    /// One phase increment for each frequency. These replace the frequencies in `options`.
     std::vector<stream::PhaseStep> phase_steps;
     /// The shift of a step that has been fused in front. Retuning replaces this shift, if there is one.
     std::optional<stream::PhaseStep> shift{};
@@ -38,7 +38,7 @@ struct ChannelizeStep {
     Detect detect = Detect::none;
 };
 
-/// A stream that the user has made. It has state, so only one pipeline can take it.
+/// A stream that the user has made. A stream has state, so only one pipeline can own it.
 struct StreamStep {
     std::shared_ptr<stream::Operator> op;
     std::shared_ptr<std::atomic<bool>> taken = std::make_shared<std::atomic<bool>>(false);
@@ -47,13 +47,13 @@ struct StreamStep {
 using ChainStep = std::variant<ElementSteps, FilterStep, ResampleStep, DownConvertStep, ChannelizeStep, StftOptions,
                                WelchOptions, StreamStep>;
 
-/// Chains share their beginnings.
+/// A chain is a linked list from its last step backwards, so that chains can share their first steps.
 struct Link {
     std::shared_ptr<const Link> before;
     ChainStep step;
 };
 
-/// The same chain in as few kernels as neighbouring steps allow.
+/// Returns an equivalent chain in which neighbouring steps are fused wherever possible.
 std::vector<ChainStep> fused(const std::vector<ChainStep>& steps);
 
 }  // namespace clsignal::pipeline

@@ -1,4 +1,4 @@
-// The library's way into the public handles.
+// Gives the library's internals access to the private members of the public handles.
 #pragma once
 
 #include <memory>
@@ -34,9 +34,9 @@ struct Access {
     static Handle handle(std::unique_ptr<FrontEnd> front_end) {
         return Handle(std::move(front_end));
     }
-    /// What an AnyStream or an AnyTransform holds.
+    /// The front end that an AnyStream or an AnyTransform owns.
     static auto& front_end(const auto& handle) { return *handle.front_end_; }
-    /// What an NR handle holds.
+    /// The implementation object that an NR handle owns.
     static auto& core(const auto& handle) { return *handle.core_; }
 };
 

@@ -1,5 +1,5 @@
-// An entry is the hash of the rest of the file, the key, a zero byte and the binary. Drivers crash on damaged
-// binaries, so nothing reaches one unless the hash holds.
+// A cache file holds the hash of the rest of the file, the key, a zero byte and the binary.
+// Drivers crash on damaged binaries, so a binary is only loaded if the hash matches.
 #include "runtime/binary_cache.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Compiled programs on disk. Whatever goes wrong here only costs a build.
+// A disk cache of compiled programs. Errors are ignored, since a miss only costs a build.
 #pragma once
 
 #include <cstddef>
@@ -13,9 +13,9 @@ struct BinaryCache {
     std::filesystem::path folder{};
     std::size_t capacity_bytes = 256 << 20;
 
-    /// `key` is all that the binary depends on. It is stored whole, so a hash that collides is only a miss.
+    /// `key` holds everything that the binary depends on. The whole key is stored, so a hash collision is only a miss.
     [[nodiscard]] std::optional<std::string> load(std::string_view key) const;
-    /// Drops the entries that have gone unused the longest, to stay within the capacity.
+    /// Stores the binary, and evicts the least recently used entries to stay within the capacity.
     void store(std::string_view key, std::string_view binary) const;
 };
 

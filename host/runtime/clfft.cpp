@@ -17,10 +17,10 @@
 namespace clsignal::runtime {
 namespace {
 
-// clFFT shares kernels among plans and sets their arguments without a lock, so all calls take turns. Handles are
-// numbered afresh after a teardown, so each one's present owner is noted.
+// clFFT shares kernels among plans and sets their arguments without a lock, so one mutex serialises all calls.
+// clFFT reuses handle numbers after a teardown, so the current owner of each handle is recorded.
 struct Shared {
-    std::mutex turn;
+    std::mutex mutex;
     std::map<clfftPlanHandle, const ClfftPlan*> owners;
 };
 
@@ -56,7 +56,7 @@ ClfftPlan::ClfftPlan(Engine& engine, Specification specification)
 // NOLINTNEXTLINE(bugprone-exception-escape): shared() can throw only on its first use, which came before the plan
 ClfftPlan::~ClfftPlan() {
     if (!in_forked_child()) {
-        const std::scoped_lock lock(shared().turn);
+        const std::scoped_lock lock(shared().mutex);
         if (is_intact()) {
             clfftDestroyPlan(&handle_);
         }
@@ -96,14 +96,14 @@ void ClfftPlan::reserve_scratch() {
 
 void ClfftPlan::enqueue(const Memory& data) {
     require_own_process();
-    const std::scoped_lock lock(shared().turn);
+    const std::scoped_lock lock(shared().mutex);
     if (!is_intact()) {
         create();
     }
     reserve_scratch();
     cl_mem buffer = data.buffer();
     engine_.queue().submit("queue clFFT's transform", {}, [&](auto& queue, auto* after, auto* done) {
-        // At most the command before, on an out-of-order queue.
+        // The wait list is empty, or holds only the previous command if the queue is out of order.
         const cl_event* before = after->empty() ? nullptr : &after->front()();
         return clfftEnqueueTransform(handle_, CLFFT_FORWARD, 1, &queue(), static_cast<cl_uint>(after->size()), before,
                                      &(*done)(), &buffer, nullptr, scratch_ ? scratch_->buffer() : nullptr);

@@ -1,7 +1,8 @@
 // clFFT on an engine's queue.
 //
-// clFFT keeps one set of plans for the whole process, and clfftTeardown() destroys them all. An application may use
-// it too, so nothing here sets it up or tears it down before exit, and a plan that has been torn down is made again.
+// clFFT keeps one set of plans for the whole process, and clfftTeardown() destroys them all.
+// The application may use clFFT too, so the library never sets clFFT up, and tears it down only at exit.
+// A plan that the application's teardown has destroyed is created again.
 #pragma once
 
 #include <cstddef>

@@ -59,7 +59,8 @@ void require_usable(const cl::Device& device, const std::string& name) {
 DeviceFacts read_facts(const cl::Device& device, const std::string& platform) {
     const std::string name = trimmed(query<CL_DEVICE_NAME>(device));
     require_usable(device, name);
-    // Some runtimes prefer scalars because they vectorise across work-items, which `lanes` kernels do not use.
+    // Some runtimes report a preferred width of 1, because they vectorise across work-items.
+    // `lanes` kernels use explicit vectors, so the native width counts too.
     const std::size_t floats = std::max(query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device),
                                         query<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>(device));
     const std::vector<std::size_t> item_limits = query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device);
@@ -127,7 +128,7 @@ bool matches(const Device& device, const std::string& selector, bool is_index) {
 
 Inventory discover() {
     require_own_process();
-    // Loaders and runtimes set themselves up on first use, and not all of them lock while they do.
+    // ICD loaders and runtimes initialise on first use, and not all of them do so thread-safely.
     static std::mutex first_use;
     const std::scoped_lock lock(first_use);
     const LargeThreadStacks while_runtimes_start;

@@ -19,13 +19,13 @@ struct FoundDevice {
 
 struct Inventory {
     std::vector<FoundDevice> devices{};  ///< Best first.
-    std::vector<std::string> skipped{};  ///< Why each other platform or device is left out.
+    std::vector<std::string> skipped{};  ///< The reason why each unusable platform or device is left out.
     std::string obstacle{};  ///< Why an installed runtime could not start, with the remedy. Empty if unknown.
 };
 
 Inventory discover();
 
-/// A device that the application has chosen. A sub-device, which is not listed, has index 0.
+/// Describes a device that the application has chosen. A sub-device is not in the inventory, and gets index 0.
 FoundDevice find_device(const DeviceHandle& handle);
 
 /// The devices that `selector` matches, best first. Throws if there are none. `origin` names the selector in errors.

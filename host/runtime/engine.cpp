@@ -87,7 +87,7 @@ Engine::Engine(const FoundDevice& found, Settings settings)
     handles_->queue.emplace(std::move(queue), facts_.device.name, adopted);
 }
 
-// A runtime's threads can crash if the process ends under them, so work in flight is waited for.
+// Waits for queued work, since a runtime's threads can crash if the process exits while they are running.
 Engine::~Engine() {
     if (in_forked_child()) {
         [[maybe_unused]] const Handles* left_to_the_parent = handles_.release();
@@ -263,7 +263,7 @@ std::shared_ptr<Engine> open_first(const std::vector<FoundDevice>& devices, cons
     for (const FoundDevice& found : devices) {
         try {
             auto engine = std::make_shared<Engine>(found, settings);
-            // The probe costs a build, which is only worth it while there is another device to turn to.
+            // The probe costs a build, so the last device is not probed: there is no other to fall back to.
             if (&found != &devices.back()) {
                 require_working(*engine);
             }

@@ -1,4 +1,5 @@
-// An open device: what a Context is a handle to. Every call is safe from any thread.
+// An open OpenCL device with its context, queue and programs. A Context is a handle to an Engine.
+// Every method is thread-safe.
 #pragma once
 
 #include <cstddef>
@@ -23,8 +24,8 @@ struct Completion;
 struct Kernel;
 class Queue;
 
-using MemoryPtr = std::shared_ptr<Memory>;          ///< Null stands for no bytes.
-using CompletionPtr = std::shared_ptr<Completion>;  ///< Null stands for work that is done.
+using MemoryPtr = std::shared_ptr<Memory>;          ///< Null means an empty buffer.
+using CompletionPtr = std::shared_ptr<Completion>;  ///< Null means that the work is already complete.
 using KernelPtr = std::shared_ptr<Kernel>;
 using WaitList = std::span<const CompletionPtr>;
 
@@ -32,7 +33,7 @@ using Argument = std::variant<const Memory*, std::int64_t, std::uint32_t, float,
 
 enum class Progress { pending, done, failed };
 
-/// A built kernel may allow smaller groups than its device does.
+/// Thrown if a built kernel's work-group limit, which may be below the device's, is too small.
 class GroupTooLarge : public Error {
 public:
     GroupTooLarge(const std::string& message, std::size_t allowed)
@@ -58,16 +59,17 @@ public:
 
     /// Throws if one allocation cannot be this large. `purpose` names the memory in errors.
     void require_allocatable(std::size_t bytes, std::string_view purpose) const;
-    /// With `contents`, it starts as a copy of those.
+    /// Allocates device memory. If `contents` is not null, the memory is initialised from it.
     MemoryPtr allocate(std::size_t bytes, std::string_view purpose, const void* contents = nullptr);
-    /// Host memory that the device can reach quickly, once it is mapped.
+    /// Allocates pinned host memory, for fast transfers. The host must map the memory to use it.
     MemoryPtr allocate_pinned(std::size_t bytes, std::string_view purpose);
-    /// The caller's own memory. It must outlive the commands that use it.
+    /// Wraps the caller's memory in a buffer object. The memory must outlive the commands that use the buffer.
     MemoryPtr borrow_input(const void* host, std::size_t bytes);
     MemoryPtr borrow_output(void* host, std::size_t bytes);
 
-    /// Transfers are queued and do not block. Reading borrowed memory to its own address makes the device's
-    /// writes visible, and copies nothing where memory is shared.
+    /// Transfers are queued and do not block.
+    /// Reading a borrowed buffer into its own host address makes the device's writes visible to the host.
+    /// That read copies nothing if the device shares the host's memory.
     CompletionPtr write(const Memory& to, std::size_t offset, const void* from, std::size_t bytes);
     CompletionPtr read(const Memory& from, std::size_t offset, void* to, std::size_t bytes);
     CompletionPtr copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset,
@@ -78,18 +80,18 @@ public:
     /// Throws if the built kernel does not fit the device in groups of `group_size`.
     KernelPtr kernel(const Program& program, const std::string& name, std::size_t group_size);
     CompletionPtr launch(Kernel& kernel, std::span<const Argument> arguments, std::size_t groups, WaitList after = {});
-    /// Completes once `after` and everything queued so far has.
+    /// Queues a marker, which completes after the events in `after` and all the commands queued so far.
     CompletionPtr mark(WaitList after);
 
     void wait(const CompletionPtr& completion) const;
     [[nodiscard]] Progress progress(const CompletionPtr& completion) const;
     void finish();
-    /// finish() for use while an error is on its way to the caller.
+    /// Waits for the library's queued commands and ignores failures. For destructors and error paths.
     void drain() noexcept;
 
     [[nodiscard]] std::size_t programs_built() const;
     [[nodiscard]] std::size_t buffers_made() const;
-    /// For another library that is to queue its own work.
+    /// The command queue, for code that queues its own commands, such as clFFT.
     [[nodiscard]] Queue& queue() const;
 
 private:

@@ -1,4 +1,4 @@
-// All that a recipe may know of a device, as plain data.
+// The device properties that planning may depend on, as plain data.
 #pragma once
 
 #include <cstddef>
@@ -10,12 +10,14 @@ namespace clsignal::runtime {
 struct DeviceFacts {
     Device device{};
     std::size_t max_group_size = 1;
-    std::size_t vector_bytes = 16;       ///< The width of the device's SIMD registers: 16, 32 or 64.
-    std::size_t cache_bytes = 0;         ///< The last-level cache.
-    bool compiler_extensions = true;     ///< False keeps kernels to plain OpenCL C (cl/common/prelude.cl).
-    std::size_t max_loop_steps = 0;      ///< If not 0, a work-item's loops silently end after this many steps in all.
+    std::size_t vector_bytes = 16;    ///< The width of the device's SIMD registers: 16, 32 or 64.
+    std::size_t cache_bytes = 0;      ///< The last-level cache.
+    bool compiler_extensions = true;  ///< False restricts kernels to plain OpenCL C (cl/common/prelude.cl).
+    /// If not 0, the driver silently ends a work-item's loops after this many iterations in total.
+    std::size_t max_loop_steps = 0;
     std::size_t worker_stack_bytes = 0;  ///< If not 0, a work-group's private memory must fit a stack of this size.
 
+    /// Whether the device prefers the `lanes` kernels, which use explicit SIMD vectors, to the `group` kernels.
     [[nodiscard]] bool suits_lanes() const { return device.kind == DeviceKind::cpu && max_loop_steps == 0; }
 };
 

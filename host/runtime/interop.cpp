@@ -1,4 +1,4 @@
-// First, so that OpenCL's headers are read with the library's settings.
+// Included first, so that OpenCL's headers are read with the library's settings.
 #include "runtime/queue.hpp"
 
 #include "clsignal/interop.hpp"
@@ -47,7 +47,7 @@ Event interop::event(const Context& context, cl_event event) {
     const std::shared_ptr<runtime::Engine>& engine = detail::Access::engine(context);
     const auto own = retained<runtime::cl::Event>(event, "event");
     require_same_context(*engine, ask<CL_EVENT_CONTEXT>(own, "event"), "event");
-    // Until its own queue is flushed, an event never fires for another.
+    // Another queue can only wait for an event once the event's own queue has been flushed.
     const runtime::cl::CommandQueue origin = ask<CL_EVENT_COMMAND_QUEUE>(own, "event");
     if (origin() != nullptr) {
         runtime::check(origin.flush(), engine->facts().device.name, "start the event's queue");

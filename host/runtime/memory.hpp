@@ -1,4 +1,4 @@
-// What the checks of a call need to know of a buffer object.
+// The properties of a buffer object that the checks of a call's operands need.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 namespace clsignal::runtime {
 
 struct MemoryFacts {
-    /// Equal for two buffer objects if they can share bytes, as an application's sub-buffers can.
+    /// Identifies the underlying allocation. Sub-buffers of one buffer have the same value, and so may overlap.
     const void* allocation;
     /// Where the buffer object starts within the allocation.
     std::size_t origin_bytes;

@@ -4,7 +4,8 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
-// Linked statically, CLHPP's inline functions would merge with an application's differently configured ones.
+// CLHPP gets a private namespace.
+// Otherwise static linking would merge its inline functions with an application's differently configured ones.
 #define cl clsignal_private_cl
 #include <CL/opencl.hpp>
 #undef cl
@@ -18,7 +19,7 @@ namespace cl = clsignal_private_cl;
 
 struct Memory {
     cl::Buffer buffer;
-    cl_mem parent = nullptr;  ///< Of an application's sub-buffer, which keeps it alive.
+    cl_mem parent = nullptr;  ///< The parent of an application's sub-buffer. The sub-buffer keeps its parent alive.
     std::size_t origin_bytes = 0;
     bool read_only = false;
 };

@@ -3,7 +3,7 @@
 
 namespace clsignal::runtime {
 
-/// Notes that this process uses OpenCL. Throws in a child that was forked after that.
+/// Records that this process uses OpenCL. Throws in a child process that was forked after the first such call.
 void require_own_process();
 
 bool in_forked_child() noexcept;

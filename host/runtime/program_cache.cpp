@@ -29,7 +29,7 @@ cl::Program build(const cl::Context& context, const cl::Device& device, const De
     }
 }
 
-// Null if the driver does not take it.
+// Returns a null program if the driver rejects the binary.
 cl::Program from_binary(const cl::Context& context, const cl::Device& device, const std::string& binary) {
     cl_int status = CL_SUCCESS;
     cl::Program program(context, {device}, {{binary.begin(), binary.end()}}, nullptr, &status);

@@ -19,7 +19,7 @@ class Engine;
 
 class ProgramCache {
 public:
-    /// Threads that want the same program wait for one build; different programs build side by side.
+    /// Threads that request the same program wait for one build. Different programs build concurrently.
     cl::Program get(const Engine& engine, const cl::Context& context, const cl::Device& device, const Program& program);
     [[nodiscard]] std::size_t builds() const { return builds_; }
 

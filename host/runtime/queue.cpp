@@ -22,7 +22,7 @@ CompletionPtr Queue::submit(std::string_view action, WaitList after, const Comma
         }
     }
     auto done = std::make_shared<Completion>();
-    const std::scoped_lock lock(turn_);
+    const std::scoped_lock lock(mutex_);
     // Waiting for a command that has failed would fail every later one.
     if (!in_order_ && last_() != nullptr && last_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
         events.push_back(last_);
@@ -33,13 +33,13 @@ CompletionPtr Queue::submit(std::string_view action, WaitList after, const Comma
     return done;
 }
 
-// The application's own commands may wait for something that it will only do later. And not every runtime's finish
-// waits for what has already been flushed.
+// An adopted queue is not finished, since the application's commands may wait for an event that it sets later.
+// The last command is always waited for, since some runtimes' finish() ignores commands that were already flushed.
 void Queue::drain() noexcept {
     if (!adopted_) {
         queue_.finish();
     }
-    std::unique_lock lock(turn_);
+    std::unique_lock lock(mutex_);
     const cl::Event last = last_;
     lock.unlock();
     if (last() != nullptr) {

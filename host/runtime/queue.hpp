@@ -1,4 +1,4 @@
-// A command queue on which the library's own commands run in order, even if the queue itself keeps none.
+// A command queue that runs the library's commands in order, even if the OpenCL queue is out of order.
 #pragma once
 
 #include <functional>
@@ -13,19 +13,20 @@ namespace clsignal::runtime {
 
 class Queue {
 public:
-    /// Queues one command on `queue` behind `after`, sets `done`, and returns OpenCL's status.
+    /// Queues one command on `queue` with the wait list `after`, sets the event `done`, and returns OpenCL's status.
     using Command =
         std::function<cl_int(cl::CommandQueue& queue, const std::vector<cl::Event>* after, cl::Event* done)>;
 
-    /// With `adopted`, the application queues work of its own here too.
+    /// `adopted` means that the application owns the queue, and may put its own commands on it.
     Queue(cl::CommandQueue queue, std::string device_name, bool adopted);
 
     [[nodiscard]] const cl::CommandQueue& handle() const { return queue_; }
 
-    /// The queue is flushed, so that other queues can wait for the command. `action` completes "could not ...".
+    /// Queues the command and flushes the queue, so that other queues can wait for the command.
+    /// `action` completes the error text "could not ...".
     CompletionPtr submit(std::string_view action, WaitList after, const Command& command);
 
-    /// Waits for the library's commands, whatever becomes of them.
+    /// Waits until the library's commands have completed or failed.
     void drain() noexcept;
 
 private:
@@ -33,7 +34,7 @@ private:
     std::string device_name_;
     bool adopted_;
     bool in_order_ = true;
-    std::mutex turn_;
+    std::mutex mutex_;
     cl::Event last_;
 };
 

@@ -29,7 +29,7 @@ std::size_t items_on_stack(std::size_t stack_bytes, std::size_t fft_bytes_per_it
     return (std::max(stack_bytes, reserve) - reserve) / (1024 + 32 * fft_bytes_per_item);
 }
 
-// PoCL's own rule. The variables count even if they hold relative paths.
+// Follows PoCL's own rule, which also accepts relative paths in the variables.
 std::filesystem::path pocl_cache_folder() {
     if (std::string own = environment("POCL_CACHE_DIR"); !own.empty()) {
         return own;
@@ -71,7 +71,7 @@ bool clfft_can_plan(const DeviceFacts& facts, std::size_t length, std::size_t sc
     constexpr std::size_t fft_bytes_per_item = 128;
     const std::size_t group = std::min(facts.max_group_size, assumed_group);
     const std::size_t local_bytes = facts.device.local_memory_bytes;
-    // Radices 11 and 13 take groups of their squares.
+    // Radices 11 and 13 need work-groups of 11^2 and 13^2 items.
     const bool group_is_enough =
         group >= 64 && (length % 11 != 0 || group >= 121) && (length % 13 != 0 || group >= 169);
     // A long transform takes the largest group, which must divide its length.

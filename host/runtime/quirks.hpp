@@ -1,4 +1,4 @@
-// With quirks.cpp, the only place in the library that names vendors and drivers.
+// Workarounds for particular drivers. This file and quirks.cpp are the only ones that name vendors and drivers.
 #pragma once
 
 #include <algorithm>
@@ -16,14 +16,15 @@ inline constexpr std::string_view runtime_advice =
     "Install an OpenCL runtime: PoCL for any CPU (Debian and Ubuntu: apt install pocl-opencl-icd; Fedora: dnf "
     "install pocl), or the GPU's driver (nvidia-opencl-icd, intel-opencl-icd, mesa-opencl-icd or AMD's ROCm)";
 
-/// PoCL prints a count of a program's warnings to the application's standard error, hence -w. Flushing denormals
-/// keeps a decaying signal from slowing a CPU down.
+/// -w stops PoCL from printing a count of warnings to the application's standard error.
+/// Flushing denormals to zero keeps a decaying signal from slowing a CPU down.
 inline constexpr std::string_view build_options = "-cl-std=CL1.2 -w -cl-denorms-are-zero";
 
 /// Processes that fill an empty PoCL cache at the same moment can make each other's builds fail.
 inline constexpr int build_attempts = 2;
 
-/// Mesa's llvmpipe is a CPU that runs kernels as shaders. It reports larger groups than some kernels are allowed.
+/// Corrects the reported limits of Mesa's llvmpipe, a CPU device that runs kernels as shaders.
+/// llvmpipe reports larger work-groups than it allows some kernels, and silently ends long loops.
 inline DeviceFacts with_quirks(DeviceFacts facts) {
     if (facts.device.name.starts_with("llvmpipe")) {
         facts.max_group_size = std::min<std::size_t>(facts.max_group_size, 32);
@@ -32,13 +33,13 @@ inline DeviceFacts with_quirks(DeviceFacts facts) {
     return facts;
 }
 
-/// The runtimes on which loading a binary was measured to be quicker than a build. PoCL and the GPU vendors'
-/// drivers keep caches of their own.
+/// Whether loading a cached binary was measured to be faster than a build on this runtime.
+/// PoCL and the GPU vendors' drivers keep caches of their own.
 inline bool gains_from_binaries(const Device& device) {
     return device.platform == "rusticl" || (device.kind == DeviceKind::cpu && device.platform.starts_with("Intel"));
 }
 
-/// clFFT releases its kernels as the process ends, when Oclgrind has already destroyed its own state.
+/// False for Oclgrind: clFFT releases its kernels at exit, when Oclgrind has already destroyed its own state.
 inline bool survives_clfft(const Device& device) { return device.platform != "Oclgrind"; }
 
 /// Whether the device's limits let clFFT plan an axis of `length` points. Beyond them, an assertion in clFFT ends the

@@ -7,7 +7,7 @@
 
 namespace clsignal::runtime {
 
-/// Scratch only grows, and loses its contents when it does.
+/// The memory never shrinks. Growing discards the contents.
 class Scratch {
 public:
     const Memory* reserve(Engine& engine, std::size_t bytes) {

@@ -24,7 +24,7 @@ std::optional<bool> switch_named(const char* name) {
     return value.empty() ? std::nullopt : std::optional(value != "0");
 }
 
-// By the XDG rules, under which a relative path counts as unset.
+// Follows the XDG base directory rules, under which a relative path counts as unset.
 std::filesystem::path user_folder(const char* own_variable, const char* xdg_variable, const char* below_home,
                                   const char* name) {
     const std::filesystem::path own = environment(own_variable);

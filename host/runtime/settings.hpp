@@ -16,17 +16,17 @@ struct Settings {
     KernelFamily kernels = KernelFamily::automatic;
     std::function<void(std::string_view)> log{};  ///< Empty if nothing is logged.
     std::string dump_dir{};
-    TuningOptions tuning{};  ///< Its mode is never automatic.
-    /// Empty where the user has no home folder.
+    TuningOptions tuning{};  ///< The mode has been resolved, and is never Tuning::automatic.
+    /// Each folder is empty if neither its variables nor HOME give a path.
     std::filesystem::path tuning_dir{};
     std::filesystem::path cache_dir{};
-    std::optional<bool> binary_cache{};  ///< By default the runtime decides.
+    std::optional<bool> binary_cache{};  ///< If unset, gains_from_binaries() decides.
     std::size_t cached_programs = 64;    ///< The most built programs that a context keeps for reuse.
 };
 
 Settings read_settings(const ContextOptions& options);
 
-/// A variable's value; empty if it is not set.
+/// Returns an environment variable's value, or an empty string if the variable is not set.
 std::string environment(const char* name);
 
 std::string_view name_of(KernelFamily family);

@@ -56,7 +56,7 @@ std::string assemble(const Program& program) {
     for (const std::string& file : program.hook_files) {
         append_file(source, file, included);
     }
-    return program.user_source.empty() ? source : joined_apart(program.user_source, source);
+    return program.user_source.empty() ? source : join_without_clashes(program.user_source, source);
 }
 
 void dump(const std::string& folder, std::string_view file, const std::string& source) {

@@ -1,4 +1,4 @@
-// From an embedded .cl file and its defines to the one string that a driver compiles.
+// Assembles an embedded .cl file, its includes and its defines into the one string that a driver compiles.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@
 namespace clsignal::runtime {
 
 struct EmbeddedFile {
-    std::string_view path;  ///< Below cl/.
+    std::string_view path;  ///< Relative to cl/.
     std::string_view text;
 };
 
@@ -21,15 +21,17 @@ std::span<const EmbeddedFile> embedded_files();
 struct Program {
     std::string file{};
     std::map<std::string, std::string> defines{};
-    std::string user_source{};              ///< The user's own functions. They see nothing of the file or the defines.
-    std::vector<std::string> hook_files{};  ///< They follow the file, and define the hooks that it declares.
+    /// The user's functions. They cannot see the kernel file's names or the defines.
+    std::string user_source{};
+    /// Appended after `file`. They define the hook functions that `file` declares.
+    std::vector<std::string> hook_files{};
 
     Program& define(const std::string& name, std::string_view value);
     Program& define(const std::string& name, std::size_t value);
     Program& flag(const std::string& name, bool on);
 };
 
-/// The user's source, the defines, the file and the hook files.
+/// Concatenates the user's source, the defines, the file and the hook files.
 /// Each included file is inserted once, under #line markers.
 std::string assemble(const Program& program);
 

@@ -1,4 +1,4 @@
-// Blocks of host memory that go to and from a device again and again.
+// A reusable block of host memory for transfers to or from a device.
 #pragma once
 
 #include <cstddef>
@@ -10,10 +10,10 @@
 namespace clsignal::runtime {
 
 /// Where the device shares the host's memory, the device uses the block itself and transfers copy nothing.
-/// On other devices the block is pinned, and transfers run on `transfer_queue`, beside the kernels.
+/// On other devices the block is pinned, and transfers run on `transfer_queue`, concurrently with the kernels.
 class StagingBuffer {
 public:
-    /// A queue for transfers in one direction. Null where memory is shared.
+    /// Makes a queue for transfers in one direction. Returns null if the device shares the host's memory.
     static std::shared_ptr<Queue> make_transfer_queue(Engine& engine);
 
     StagingBuffer(Engine& engine, std::shared_ptr<Queue> transfer_queue, std::size_t bytes);

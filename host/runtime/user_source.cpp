@@ -50,7 +50,7 @@ std::set<std::string_view> names_in(std::string_view text, std::string_view (*na
 
 }  // namespace
 
-std::string joined_apart(std::string_view user_source, std::string_view kernel_source) {
+std::string join_without_clashes(std::string_view user_source, std::string_view kernel_source) {
     std::string source = fmt::format("{}\n#line 1 \"clsignal\"\n", user_source);
     for (const std::string_view name : names_in(user_source, macro_defined_by)) {
         source += fmt::format("#undef {}\n", name);

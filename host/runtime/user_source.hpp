@@ -1,4 +1,4 @@
-// Keeps a user's OpenCL C and a kernel's own apart within one program.
+// Prevents name clashes between a user's OpenCL C and a kernel's source in one program.
 #pragma once
 
 #include <string>
@@ -6,8 +6,9 @@
 
 namespace clsignal::runtime {
 
-/// The user's source and then the kernel's. The user's macros end with their text, and the kernel's functions and
-/// types get other names, so that either side may use any name.
-std::string joined_apart(std::string_view user_source, std::string_view kernel_source);
+/// Returns the user's source followed by the kernel's source.
+/// The user's macros are undefined in between, and the kernel's functions and types get a prefix.
+/// So the user's code may use any name.
+std::string join_without_clashes(std::string_view user_source, std::string_view kernel_source);
 
 }  // namespace clsignal::runtime

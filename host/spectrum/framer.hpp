@@ -1,4 +1,4 @@
-// Finds the whole frames in a stream's input, across the boundaries of calls.
+// Divides a stream into the frames of a short-time transform, including frames that span several calls.
 #pragma once
 
 #include <cstddef>
@@ -14,21 +14,22 @@ namespace clsignal::spectrum {
 /// The history holds the samples from the start of the next frame on, in the input's own type.
 class Framer {
 public:
-    /// Takes `count` frames that start `hop` apart.
+    /// Processes `count` frames that start `hop` samples apart.
     using Consumer = std::function<runtime::CompletionPtr(const call::View& first, std::size_t count)>;
 
     /// Each output of the operator is made from `frames_per_output` consecutive frames.
     Framer(runtime::Engine& engine, SampleType input, const Framing& framing, std::size_t frames_per_output = 1);
 
-    /// The frames that the next `samples` complete.
+    /// The number of frames that the next `samples` samples complete.
     [[nodiscard]] std::size_t frames_for(std::size_t samples) const;
     /// A bound on frames_for() at every position.
     [[nodiscard]] std::size_t most_frames(std::size_t samples) const;
     [[nodiscard]] stream::Timing timing() const;
-    /// The first output whose samples all lie at or after `position`.
+    /// The index of the first output whose samples all lie at or after `position`.
     [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const;
 
-    /// Frames that lie wholly in the input are read from there. Frames that began earlier are read from the history.
+    /// Passes each completed frame to `consume`.
+    /// A frame that began in an earlier call is read from the history. The others are read directly from the input.
     runtime::CompletionPtr feed(const call::View& input, std::size_t samples, runtime::WaitList after,
                                 const Consumer& consume);
     void start_at(std::uint64_t position);

@@ -12,10 +12,10 @@
 namespace clsignal::spectrum {
 namespace {
 
-std::vector<dispatch::Candidate> in_chunks(std::vector<dispatch::Parameters> shapes,
+std::vector<dispatch::Candidate> in_chunks(std::vector<dispatch::Parameters> parameter_sets,
                                            const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
-    for (dispatch::Parameters& parameters : shapes) {
+    for (dispatch::Parameters& parameters : parameter_sets) {
         for (const std::size_t quarters : {4U, 1U, 16U}) {
             parameters["chunk_kib"] = std::max<std::size_t>(1, dispatch::chunk_bytes(facts) * quarters / 4096);
             found.push_back({parameters, dispatch::cost_by_order(found.size())});
@@ -33,13 +33,13 @@ std::vector<dispatch::Candidate> lanes_candidates(const Problem& problem, const 
 }
 
 std::vector<dispatch::Candidate> group_candidates(const Problem& /*problem*/, const runtime::DeviceFacts& facts) {
-    std::vector<dispatch::Parameters> shapes;
+    std::vector<dispatch::Parameters> parameter_sets;
     for (const auto& [piece, slices] : {std::pair(16U, 16U), {8U, 32U}, {16U, 4U}, {1U, 1U}}) {
         if (piece * slices <= facts.max_group_size) {
-            shapes.push_back({{"lanes", 1}, {"piece", piece}, {"slices", slices}});
+            parameter_sets.push_back({{"lanes", 1}, {"piece", piece}, {"slices", slices}});
         }
     }
-    return in_chunks(shapes, facts);
+    return in_chunks(parameter_sets, facts);
 }
 
 Recipe averaging_recipe(const Problem& problem, const dispatch::Parameters& parameters,

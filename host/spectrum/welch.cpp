@@ -34,7 +34,7 @@ void Periodogram::prepare(runtime::Engine& engine, const Recipe& recipe) {
     const std::size_t row_bytes = recipe.pitch * format_of(problem_.input).scalar_bytes();
     fft::Setup setup = frames_setup(problem_.input, problem_.framing, Detect::power, recipe.chunk, recipe.pitch);
     setup.constraints = {.family = recipe.family, .may_search = false};
-    // A launch for each spectrum is only worth it if they are long.
+    // Summing powers in the FFT kernel needs a launch for each output spectrum, which only pays for long averages.
     const bool long_averages = math::saturating_product(averages_, problem_.framing.fft_size) >= 1 << 18;
     const std::size_t frames_per_row = std::min<std::size_t>(recipe.chunk / 16, 64);
     if (long_averages && engine.facts().suits_lanes() && frames_per_row > 1) {
@@ -65,7 +65,7 @@ StreamShape Periodogram::shape() const {
             .block_size = problem_.framing.block_size};
 }
 
-// A mean over all frames comes only as the tail. It has no rate and no place in time.
+// With `averages` 0, only a flush gives output, so there is no output rate and no delay.
 stream::Timing Periodogram::timing() const {
     stream::Timing timing = framer_.timing();
     timing.longest_tail = 1;

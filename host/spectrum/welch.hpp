@@ -1,4 +1,4 @@
-// The operator behind Welch: a transform to powers, and cl/spectrum/average.cl.
+// The operator behind Welch: an FFT with a power detector, followed by cl/spectrum/average.cl.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@ struct Problem {
     Framing framing{};
     std::size_t averages = 0;
     bool decibels = false;
-    bool one_sided = true;  ///< For real samples: each bin also counts its mirror image.
+    bool one_sided = true;  ///< For real samples: adds the power of each bin's negative frequency.
 
     [[nodiscard]] std::size_t bins() const { return framing.bins(input); }
     [[nodiscard]] std::string describe() const;
@@ -24,14 +24,14 @@ struct Recipe {
     KernelFamily family = KernelFamily::automatic;
     std::size_t pitch = 0;
     std::size_t slices = 1;
-    std::size_t chunk = 1;  ///< The frames that take each step together.
+    std::size_t chunk = 1;  ///< The rows of powers that each launch processes.
 };
 
 inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move(recipe.stage)}; }
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
 std::array<dispatch::Strategy<Problem, Recipe>, 2> strategies();
 
-/// Refuses bad options by name.
+/// Refuses a bad option, and names it in the error.
 Problem problem_for(SampleType input, const WelchOptions& options);
 
 class Periodogram final : public stream::Operator {

@@ -16,7 +16,7 @@ Clock::Clock(std::size_t up, std::size_t down, std::size_t taps, bool remove_del
       advance_(advance_for(taps, remove_delay)),
       next_(advance_ + up) {}
 
-// The outputs that lie less than `reach` grid steps after the last of `frames` more input frames.
+// Counts the pending outputs that lie less than `reach` upsampled samples after the last of `frames` more input frames.
 std::size_t Clock::outputs_within(std::size_t frames, std::size_t reach) const {
     const std::size_t end = math::saturating_sum(math::saturating_product(frames, up_), reach);
     if (end == std::numeric_limits<std::size_t>::max()) {
@@ -25,7 +25,7 @@ std::size_t Clock::outputs_within(std::size_t frames, std::size_t reach) const {
     return end > next_ ? math::ceil_div(end - next_, down_) : 0;
 }
 
-// Short taps end before the input's duration does. The outputs in between are zeros, as in resample_poly.
+// A short filter's output ends before the input's duration does. Zeros fill the rest, as in SciPy's resample_poly.
 std::size_t Clock::tail_reach() const { return remove_delay_ ? std::max(taps_, advance_ + up_) : taps_; }
 
 std::size_t Clock::output_frames(std::size_t frames) const {
@@ -50,8 +50,8 @@ Timing Clock::timing(double tap_delay) const {
             .longest_tail = math::ceil_div(tail_reach() - std::min(taps_, up_), down_)};
 }
 
-// Once the first output is due, every `down` input frames give `up` outputs. So whole periods are counted apart, and
-// position * up, which may overflow, is never formed.
+// After the first output, every `down` input frames give `up` outputs.
+// Counting those whole periods separately avoids the product position * up, which may overflow.
 std::uint64_t Clock::first_output_at(std::uint64_t position) const {
     const std::uint64_t first_due = advance_ / up_ + 2;
     const std::uint64_t periods = position > first_due ? (position - first_due) / down_ : 0;
@@ -69,7 +69,7 @@ void Clock::advance(std::size_t frames) {
     output_position_ += count;
 }
 
-// The products may wrap, but their difference is small and so comes out right.
+// The products may wrap around, but their difference is small, so the modular result is exact.
 void Clock::start_at(std::uint64_t position) {
     position_ = position;
     output_position_ = first_output_at(position);

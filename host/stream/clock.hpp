@@ -1,4 +1,4 @@
-// Counts the outputs of a stream that is upsampled, filtered and downsampled by whole numbers.
+// Counts the outputs of a stream that is upsampled, filtered and downsampled by integer factors.
 #pragma once
 
 #include <cstddef>
@@ -8,18 +8,19 @@
 
 namespace clsignal::stream {
 
-/// Output j lies at `advance` + j `down` on the grid of the upsampled input.
-/// An output is due as soon as no later input contributes to it.
+/// Output j is sample `advance` + j * `down` of the filtered signal at the upsampled rate.
+/// An output is produced as soon as all the input that contributes to it has arrived.
 class Clock {
 public:
-    /// With `remove_delay`, output 0 lies at the middle tap, and the tail covers the whole duration of the input.
+    /// `remove_delay` compensates the group delay of (taps - 1) / 2, so that output and input are aligned.
+    /// The tail then extends the output to at least the duration of the input.
     Clock(std::size_t up, std::size_t down, std::size_t taps, bool remove_delay = false);
 
     static std::size_t advance_for(std::size_t taps, bool remove_delay) { return remove_delay ? (taps - 1) / 2 : 0; }
 
     void set_taps(std::size_t taps) { taps_ = taps; }
 
-    /// These four answer the questions of the same names in Operator.
+    /// These four implement the methods of the same names in Operator.
     [[nodiscard]] std::size_t output_frames(std::size_t frames) const;
     [[nodiscard]] std::size_t most_outputs(std::size_t frames) const;
     [[nodiscard]] std::size_t tail_after(std::size_t frames) const;
@@ -27,13 +28,13 @@ public:
     /// `tap_delay` is the group delay of the taps, at the upsampled rate.
     [[nodiscard]] Timing timing(double tap_delay) const;
 
-    /// The frames of silence that bring out the tail.
+    /// The number of zero input frames that flush the filter.
     [[nodiscard]] std::size_t tail_frames() const;
-    /// Where the next output lies on the upsampled grid, counted from the next input frame. It is above -`up`.
+    /// The position of the next output at the upsampled rate, relative to the next input frame. Greater than -`up`.
     [[nodiscard]] std::int64_t next() const { return static_cast<std::int64_t>(next_ - up_); }
-    /// The number of the next input frame.
+    /// The index of the next input frame in the stream.
     [[nodiscard]] std::uint64_t position() const { return position_; }
-    /// The number of the next output frame.
+    /// The index of the next output frame in the stream.
     [[nodiscard]] std::uint64_t output_position() const { return output_position_; }
 
     void advance(std::size_t frames);
@@ -48,7 +49,7 @@ private:
     std::size_t taps_;
     bool remove_delay_;
     std::size_t advance_;
-    std::size_t next_;  ///< Where the next output lies, counted from the last input frame.
+    std::size_t next_;  ///< The next output's upsampled position, relative to the last input frame.
     std::uint64_t position_ = 0;
     std::uint64_t output_position_ = 0;
 };

@@ -11,7 +11,7 @@
 namespace clsignal::stream {
 namespace {
 
-// `count` frames from frame `first` on. Planar channels have a row each, with an equal share of the operand.
+// The region of `count` frames from frame `first` on. Planar channels divide the operand into equal rows.
 call::Region frames_of(const call::Operand& operand, Layout layout, std::size_t frame_size, std::size_t first,
                        std::size_t count) {
     if (layout == Layout::planar) {
@@ -55,7 +55,7 @@ std::size_t FrontEnd::max_output_size(std::size_t input_size) const {
 }
 
 std::size_t FrontEnd::input_size_for(std::size_t output_size) const {
-    // Beyond any memory, and small enough that no operator's count overflows.
+    // Larger than any real buffer, and small enough that no operator's count overflows.
     constexpr std::size_t most_samples = std::size_t{1} << 46;
     const std::size_t wanted = math::ceil_div(output_size, shape_.output_frame_size());
     const auto suffices = [&](std::size_t frames) { return op_->output_frames(frames) >= wanted; };
@@ -83,7 +83,7 @@ void FrontEnd::require_no_failure() {
     }
 }
 
-Event FrontEnd::run(const call::Request& request, const std::vector<Event>& after) {
+Event FrontEnd::submit_request(const call::Request& request, const std::vector<Event>& after) {
     require_no_failure();
     Event done = caller_.run(request, after);
     failed_ = false;
@@ -109,7 +109,8 @@ Queued FrontEnd::process_operands(const call::Operand& input, const call::Operan
         output_position_ += op_->output_frames(piece.count);
         return op_->submit(piece.views[0], piece.count, piece.views[1], piece.after);
     };
-    return {run({{reads(input, input_region), writes(output, output_region)}, frames_in(input.size), submit}, after),
+    return {submit_request({{reads(input, input_region), writes(output, output_region)}, frames_in(input.size), submit},
+                           after),
             count};
 }
 
@@ -123,7 +124,7 @@ Queued FrontEnd::flush_operand(const call::Operand& output, const std::vector<Ev
         failed_ = true;
         return op_->submit_tail(piece.views[0], piece.after);
     };
-    Event done = run({{writes(output, region)}, count > 0 ? 1U : 0U, submit}, after);
+    Event done = submit_request({{writes(output, region)}, count > 0 ? 1U : 0U, submit}, after);
     op_->start_at(0);
     output_position_ = 0;
     return {std::move(done), count};

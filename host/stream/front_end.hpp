@@ -1,4 +1,5 @@
-// The checks and the failure rule that all streams share, in front of one operator.
+// The layer between AnyStream and an Operator, which checks each call and tracks the stream's failures.
+// After a failure, every call that processes samples throws until the stream is reset.
 #pragma once
 
 #include <cstddef>
@@ -41,7 +42,7 @@ public:
 private:
     Queued process_operands(const call::Operand& input, const call::Operand& output, const std::vector<Event>& after);
     Queued flush_operand(const call::Operand& output, const std::vector<Event>& after);
-    Event run(const call::Request& request, const std::vector<Event>& after);
+    Event submit_request(const call::Request& request, const std::vector<Event>& after);
     void require_no_failure();
     [[nodiscard]] std::size_t frames_in(std::size_t input_size) const;
     [[nodiscard]] std::size_t samples_in(std::size_t output_frames) const;
@@ -50,8 +51,8 @@ private:
     std::shared_ptr<Operator> op_;
     StreamShape shape_;
     std::uint64_t output_position_ = 0;
-    std::vector<runtime::CompletionPtr> in_flight_;  ///< The device calls that may still fail.
-    /// Set from a call's first submission until the call returns, and so left set by a call that throws midway.
+    std::vector<runtime::CompletionPtr> in_flight_;  ///< The queued calls that may still fail.
+    /// Set at a call's first submission and cleared when the call returns. A call that throws midway leaves it set.
     bool failed_ = false;
 };
 

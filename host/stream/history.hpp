@@ -10,13 +10,13 @@
 namespace clsignal::stream {
 
 /// A history has a row of held() samples for each channel, oldest first, with no gap between the rows.
-/// It has two buffers, so that a call can read the present history while it writes the next.
+/// The history is double-buffered, so that a kernel can read the present history while it writes the next.
 class History {
 public:
-    /// An empty history with no room.
+    /// An empty history with a capacity of zero.
     History(SampleType type, std::size_t rows) : type_(type), rows_(rows) {}
 
-    /// Returns the same history with room for at least `frames` frames.
+    /// Returns a history with the same contents and a capacity of at least `frames` frames.
     [[nodiscard]] History grown(runtime::Engine& engine, std::size_t frames) const;
 
     [[nodiscard]] const runtime::Memory* present() const { return buffers_[0].get(); }
@@ -26,12 +26,12 @@ public:
     // For an operator whose kernel writes the next history.
 
     [[nodiscard]] const runtime::Memory* next() const { return buffers_[1].get(); }
-    /// The frames that the kernel must write for a call of `frames` frames.
+    /// The length of the next history, in frames, after a call of `frames` frames.
     [[nodiscard]] std::size_t held_after(std::size_t frames) const;
     /// Makes the next history the present one.
     void advance(std::size_t frames);
 
-    // For an operator that has the history copied. The history must have one row, of the input's type.
+    // For an operator that fills the history by buffer copies. The history must have one row, of the input's type.
 
     runtime::CompletionPtr append(runtime::Engine& engine, const call::View& input, std::size_t frames);
     /// Drops the oldest `frames`, which must be fewer than held().

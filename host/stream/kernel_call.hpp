@@ -12,24 +12,24 @@
 
 namespace clsignal::stream {
 
-/// Each input channel has an equal share of the shape's output channels.
+/// A program with the defines that cl/stream/stream.cl expects. All input channels have equally many output channels.
 runtime::Program stream_program(std::string file, const StreamShape& shape, std::size_t decimation,
                                 const runtime::DeviceFacts& facts, std::size_t lanes);
 
 /// One call of a stream, as its kernels see it.
 struct KernelCall {
-    call::View input{};  ///< Without memory, the input is silence.
+    call::View input{};  ///< If the view has no memory, the input is all zeros.
     std::size_t frames = 0;
     call::View output{};
     std::size_t outputs = 0;
-    std::int64_t first = 0;      ///< Where the first output lies, counted from the first frame on the upsampled grid.
-    std::uint64_t position = 0;  ///< The first frame's number in the stream.
+    std::int64_t first = 0;      ///< The first output's upsampled position, relative to the first frame.
+    std::uint64_t position = 0;  ///< The index of the first frame in the stream.
     const runtime::Memory* history = nullptr;
     std::size_t held = 0;
     const runtime::Memory* next_history = nullptr;
     std::size_t next_held = 0;
 
-    /// STREAM_ARGS but for the zero point, which is a fixed argument, and then `more`.
+    /// Returns STREAM_ARGS followed by `more`. The zero point is left out, since it is a fixed argument.
     [[nodiscard]] dispatch::Arguments arguments(std::initializer_list<dispatch::Argument> more = {}) const;
 };
 

@@ -1,4 +1,5 @@
-// What a streaming operator provides. The FrontEnd checks calls and moves host memory for it.
+// The interface of a streaming operator. The FrontEnd checks the calls and transfers host memory.
+// A frame is one sample of every channel.
 #pragma once
 
 #include <cstddef>
@@ -15,18 +16,18 @@
 
 namespace clsignal::stream {
 
-/// How an operator's output lies in time. AnyStream describes the first three fields.
+/// The timing of an operator's output relative to its input. AnyStream describes the first three fields.
 struct Timing {
     double rate_ratio = 1;
     double delay = 0;
     std::size_t history = 0;
-    std::size_t longest_tail = 0;  ///< In output frames, at any position.
+    std::size_t longest_tail = 0;  ///< An upper bound on the tail, in output frames.
 };
 
 /// An oscillator's phase increment for each frame, in units of 2^-64 cycles. Sums wrap without error.
 using PhaseStep = std::uint64_t;
 
-/// The defaults are those of an operator that gives one output frame for each input frame, at once.
+/// The default methods describe an operator that gives one output frame for each input frame, with no delay.
 class Operator {
 public:
     Operator() = default;
@@ -41,24 +42,24 @@ public:
     [[nodiscard]] virtual std::vector<KernelChoice> choices() const = 0;
     [[nodiscard]] virtual std::string describe() const { return dispatch::describe(choices(), "; then "); }
 
-    /// The output frames for the next `frames` of input.
+    /// The number of output frames that the next `frames` input frames give.
     [[nodiscard]] virtual std::size_t output_frames(std::size_t frames) const { return frames; }
     /// A bound on output_frames() that holds at every position in the stream.
     [[nodiscard]] virtual std::size_t most_outputs(std::size_t frames) const { return frames; }
-    /// The output frames in the tail, if `frames` more of input came first.
+    /// The number of output frames that a flush would give after `frames` more input frames.
     [[nodiscard]] virtual std::size_t tail_after(std::size_t /*frames*/) const { return 0; }
-    /// The number of the first output frame after start_at(position). Refuses a position that is out of reach.
+    /// The index of the first output frame after start_at(position). Refuses a position at which that index overflows.
     [[nodiscard]] virtual std::uint64_t first_output_at(std::uint64_t position) const { return position; }
 
-    /// Queues at least one frame, and advances the stream.
+    /// Queues the processing of `frames` input frames, which must be at least 1, and advances the stream.
     virtual runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                           runtime::WaitList after) = 0;
-    /// Queues a tail that is not empty. Only start_at() may follow.
+    /// Queues the output of the tail, which must not be empty. Only start_at() may follow.
     virtual runtime::CompletionPtr submit_tail(const call::View& /*output*/, runtime::WaitList /*after*/) { return {}; }
-    /// Forgets all input, and takes the next frame as frame `position`. Does not throw.
+    /// Clears the history, and numbers the next input frame `position`. Does not throw.
     virtual void start_at(std::uint64_t position) = 0;
 
-    /// If these throw, nothing has changed.
+    /// If set_taps() or retune() throws, the operator is unchanged.
     virtual void set_taps(std::span<const AnyConstSpan> /*filters*/, const TapChange& /*change*/) {
         refuse("this operator has no taps that can be replaced");
     }

@@ -10,10 +10,10 @@
 
 namespace clsignal::stream {
 
-/// The length of each oscillator's phasor table. Many long tables would not stay in the cache.
+/// The length of each oscillator's phasor table. Many oscillators get shorter tables, which stay in the cache.
 constexpr std::size_t phasor_table_size(std::size_t oscillators) { return oscillators <= 16 ? 4608 : 256; }
 
-/// Refuses a frequency that is not from -1 to 1 cycles per sample.
+/// Converts cycles per sample to a phase increment. Refuses a frequency outside -1 to 1.
 PhaseStep phase_step_for(double frequency);
 std::vector<PhaseStep> phase_steps_for(std::span<const double> frequencies);
 
@@ -21,13 +21,13 @@ class Oscillators {
 public:
     Oscillators(runtime::Engine& engine, SampleType type, std::span<const PhaseStep> steps);
 
-    /// From frame `position` on. Each oscillator keeps the phase that it has reached. If it throws, nothing has
-    /// changed.
+    /// Changes the frequencies from frame `position` on, with continuous phase.
+    /// If this throws, the oscillators are unchanged.
     void retune(std::span<const PhaseStep> steps, std::uint64_t position);
-    /// Keeps the frequencies, and puts a phase of zero at frame 0. Allocates nothing.
+    /// Keeps the frequencies, and sets each phase to zero at frame 0. Allocates nothing.
     void reset();
 
-    /// OSCILLATOR_ARGS for a call that starts at frame `position`. They hold until the next retune() or reset().
+    /// OSCILLATOR_ARGS for a call that starts at frame `position`. Valid until the next retune() or reset().
     [[nodiscard]] dispatch::Arguments arguments(std::uint64_t position) const;
 
 private:
@@ -38,7 +38,7 @@ private:
 
     runtime::Engine& engine_;
     SampleType type_;
-    std::vector<Tuning> tunings_;  ///< At frame `retuned_at_`.
+    std::vector<Tuning> tunings_;  ///< The phases are those at frame `retuned_at_`.
     std::uint64_t retuned_at_ = 0;
     runtime::MemoryPtr device_tunings_;
     runtime::MemoryPtr zero_phase_tunings_;

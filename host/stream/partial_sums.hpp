@@ -1,4 +1,4 @@
-// Rounding error grows with the length of a running sum, so long sums are made of partial ones.
+// Rounding error grows with the length of a running sum, so kernels split a long sum into partial sums.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,8 @@
 
 namespace clsignal::stream {
 
-/// Terms per partial sum. The square root makes both levels equally long; short sums stay in one piece.
+/// The number of terms in each partial sum. The square root balances the two levels of summation.
+/// A short sum is not split.
 inline std::size_t partial_sum_length(std::size_t terms) {
     constexpr std::size_t shortest = 256;
     return std::max(shortest, static_cast<std::size_t>(std::sqrt(static_cast<double>(terms))));

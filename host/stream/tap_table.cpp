@@ -22,16 +22,16 @@ Values spectra_of(const Values& taps, const TapLayout& layout) {
 }
 
 void add_in_order(dispatch::Table& table, const Values& values, const TapLayout& layout, bool is_complex) {
-    Values run(layout.run);
-    for (std::size_t start = 0; start < layout.order.size(); start += layout.run) {
-        for (std::size_t i = 0; i < layout.run; ++i) {
+    Values block(layout.split_length);
+    for (std::size_t start = 0; start < layout.order.size(); start += layout.split_length) {
+        for (std::size_t i = 0; i < layout.split_length; ++i) {
             const std::uint32_t index = layout.order[start + i];
-            run[i] = index < values.size() ? values[index] : 0;
+            block[i] = index < values.size() ? values[index] : 0;
         }
         if (is_complex) {
-            table.add_split(run);
+            table.add_split(block);
         } else {
-            std::ranges::for_each(run, [&](std::complex<double> tap) { table.add(tap.real()); });
+            std::ranges::for_each(block, [&](std::complex<double> tap) { table.add(tap.real()); });
         }
     }
 }

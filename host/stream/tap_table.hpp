@@ -1,4 +1,4 @@
-// The one table through which taps reach a kernel.
+// Arranges a filter's taps, or their spectra, in the order in which a kernel reads them.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +15,8 @@ namespace clsignal::stream {
 
 /// How the taps are arranged for a kernel. The table has one filter after another.
 struct TapLayout {
-    /// Piece i is `length` taps from tap i * spacing on, `stride` apart. Each piece has a spectrum of its own.
+    /// The subfilters whose spectra the table holds, such as partitions or polyphase components.
+    /// Piece i has `length` taps, `stride` apart, from tap i * `spacing` on.
     struct Pieces {
         std::size_t count = 1;
         std::size_t spacing = 0;
@@ -25,12 +26,12 @@ struct TapLayout {
 
     static constexpr std::uint32_t zero = std::numeric_limits<std::uint32_t>::max();
 
-    /// If not 0, the values are the taps' spectrum at this size, divided by the size.
+    /// If 0, the values are the taps. Otherwise they are the pieces' DFTs of this size, divided by the size.
     std::size_t fft_size = 0;
-    /// The index of the value in each entry. An index past the last value gives a zero.
+    /// Entry i of the table is the value with index order[i]. An index past the last value gives a zero.
     std::vector<std::uint32_t> order{};
-    /// This many real parts are followed by their imaginary parts, if the values are complex.
-    std::size_t run = 1;
+    /// Complex values are stored in blocks: this many real parts, and then their imaginary parts.
+    std::size_t split_length = 1;
     Pieces pieces{};
 
     /// Appends an entry. An index that has wrapped below zero gives a zero too.

@@ -7,7 +7,7 @@
 
 namespace clsignal::stream {
 
-// Taps are taken in pairs about the middle, so that symmetric taps give exactly the middle.
+// Taps are summed in mirrored pairs, so that symmetric taps give exactly the centre.
 double Taps::group_delay() const {
     double largest = 0;
     for (const Values& taps : filters) {

@@ -14,7 +14,7 @@ namespace clsignal::stream {
 struct Taps {
     std::vector<Values> filters{};
     std::size_t longest = 0;
-    bool is_complex = false;  ///< By the taps' type, not by their values.
+    bool is_complex = false;  ///< Set by the taps' type, even if every imaginary part is zero.
 
     /// The centroid of the taps' energy, in taps. That is the group delay averaged over frequency, weighted by power.
     [[nodiscard]] double group_delay() const;

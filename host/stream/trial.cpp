@@ -37,14 +37,13 @@ dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
                 {fixture->output(), first_output * (planar ? 1 : plan.output_streams), planar ? outputs : 1}, {});
         };
         const auto in_two_calls = [&] {
-            const std::size_t cut = frames / 3;
-            if (cut > 0) {
-                submit(0, cut, 0);
+            const std::size_t split = frames / 3;
+            if (split > 0) {
+                submit(0, split, 0);
             }
-            return submit(cut, frames - cut, plan.outputs(cut));
+            return submit(split, frames - split, plan.outputs(split));
         };
-        // The stream goes on from call to call, as a user's does, unless it would then write more than there is room
-        // for.
+        // Timed calls continue the stream, as a user's calls do. The stream restarts if the output would not fit.
         const auto usual_call = [=, count = std::min(frames, plan.usual_frames)] {
             if (op->output_frames(count) > outputs) {
                 op->start_at(0);

@@ -1,4 +1,4 @@
-// What the operators that slide taps along their input share: a clock, a history, and the call of their kernels.
+// The base of the FIR and multirate operators. It keeps the clock and the history, and prepares each KernelCall.
 #pragma once
 
 #include <cstddef>
