@@ -101,7 +101,8 @@ void Analysis::collect(std::span<const std::byte> samples, bool last) {
     }
 }
 
-// Rows hold sums until the end. When there are too many, each two become one. A column keeps its strongest bin.
+// Rows hold sums until finish(). If there are too many rows, neighbouring pairs are merged.
+// A column that covers several bins keeps the strongest.
 void Analysis::add_row(std::span<const double> powers, double weight) {
     std::vector<std::vector<double>>& rows = result_.rows;
     const std::size_t columns = std::min(bins_, most_columns);

@@ -1,4 +1,4 @@
-// The spectrum of a recording and how it changes, in constant memory.
+// Computes a recording's mean spectrum and its spectrogram, in constant memory.
 #pragma once
 
 #include <cstdint>
@@ -11,33 +11,34 @@
 
 namespace tool {
 
-/// Powers are densities, for each Hz or, without a rate, for each cycle per sample. Full scale is 1.
+/// Powers are spectral densities: per Hz, or per cycle per sample if the rate is unknown. Full scale is 1.
 struct Spectrogram {
     Description signal{};
     std::size_t size = 0;
-    std::uint64_t frames = 0;                     ///< Of samples.
-    std::vector<std::vector<double>> channels{};  ///< Each one's mean power in each bin, the lowest frequency first.
-    std::vector<std::vector<double>>
-        rows{};  ///< The channels' mean over successive stretches, in at most 1024 columns.
+    std::uint64_t frames = 0;  ///< The signal's length, in frames of one sample per channel.
+    /// Each channel's mean power in each bin, the lowest frequency first.
+    std::vector<std::vector<double>> channels{};
+    /// The mean of all channels in successive time intervals. Each row has at most 1024 columns.
+    std::vector<std::vector<double>> rows{};
     std::uint64_t row_frames = 0;
 
-    /// With the centre frequency, if that is known.
+    /// Returns the bin's frequency, which includes the centre frequency if that is known.
     [[nodiscard]] double frequency(double bin) const;
     [[nodiscard]] std::vector<double> mean() const;
 };
 
 class Analysis {
 public:
-    /// Frames of `size` samples overlap by half. A size of 0 is chosen to suit the recording's length.
+    /// The FFT frames have `size` samples and overlap by half. If `size` is 0, the recording's length decides.
     Analysis(const clsignal::Context& context, const Description& signal, std::size_t size);
 
-    /// Whole frames of the signal's type.
+    /// Adds samples, which must be whole frames of the signal's type.
     void add(std::span<const std::byte> samples);
-    /// It has no rows if the signal was shorter than one frame.
+    /// The result has no rows if the signal was shorter than one FFT frame.
     Spectrogram finish();
 
 private:
-    /// Returns the spectra that are complete, or with `last` the one that is left.
+    /// Returns one channel's completed spectra. With `last`, returns the final partial average.
     using Channel =
         std::function<std::vector<double>(std::span<const std::byte> samples, std::size_t channel, bool last)>;
 
@@ -48,7 +49,7 @@ private:
     std::size_t bins_;
     std::size_t averages_;
     std::vector<Channel> channels_;
-    std::size_t merged_ = 1;  ///< Spectra in a row.
+    std::size_t merged_ = 1;  ///< The number of spectra that are merged into one row.
     std::vector<double> weights_;
     double total_weight_ = 0;
 };

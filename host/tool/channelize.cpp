@@ -38,7 +38,7 @@ void channelize_as(const ChannelizeRequest& request, Reader& reader, const std::
 void run_channelize(const ChannelizeRequest& request) {
     Reader reader = request.ends.open_input();
     require_one_channel(reader, "channelize");
-    // Neighbouring channels meet at half their amplitude.
+    // Neighbouring channels cross over at half amplitude (-6 dB).
     const std::vector<double> taps =
         request.taps ? read_real_taps(*request.taps, reader, request.ends)
                      : clsignal::kaiser_lowpass<double>(0.5 / static_cast<double>(request.channels));

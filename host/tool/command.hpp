@@ -17,7 +17,8 @@ inline void add_device_option(CLI::App& command, std::string& selector) {
     command.add_option("--device", selector, "gpu, cpu, an index from `clsignal devices`, or part of a name");
 }
 
-/// Has `define` set the command up, and runs its callbacks. Returns 0 for done, 1 for failed, 2 for wrong usage.
+/// Sets the command up with `define`, and runs its callbacks.
+/// Returns the exit status: 0 for success, 1 for a failure, and 2 for wrong usage.
 inline int run_command(const char* name, void (*define)(CLI::App&), int argc, char** argv) noexcept {
     const auto report = [name](const std::exception& error, int status) {
         static_cast<void>(std::fprintf(stderr, "%s: %s\n", name, error.what()));

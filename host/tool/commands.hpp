@@ -22,7 +22,7 @@ void add_nr_search_command(CLI::App& nr);
 void add_nr_link_command(CLI::App& nr);
 void add_selftest_command(CLI::App& app);
 
-/// Two lines, the second indented.
+/// Describes a device in two lines, of which the second is indented.
 std::string details_of(const clsignal::Device& device);
 
 }  // namespace tool

@@ -40,7 +40,7 @@ struct DemoRequest {
     std::string folder;
 };
 
-// The tone's gain in decibels, over whole cycles of both tones and clear of the filter's start.
+// The tone's gain in decibels, measured over whole cycles of both tones and after the filter's transient.
 double gain_db(const Tone& tone, std::span<const cf32> output) {
     constexpr std::size_t start = 4000;
     constexpr std::size_t count = 100'000;

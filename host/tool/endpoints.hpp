@@ -1,4 +1,4 @@
-// IN, OUT and their options, as every command that streams a recording takes them.
+// The arguments IN and OUT and their options, which every command that streams a recording shares.
 #pragma once
 
 #include <optional>

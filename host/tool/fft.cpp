@@ -23,7 +23,7 @@ struct FftRequest {
 template <class In, class Out, class Plan>
 void stream_through(const FftRequest& request, Reader& input, std::size_t record, const Plan& plan) {
     const std::size_t batch = std::max<std::size_t>(1, (1U << 18U) / request.size);
-    // Bins are no signal in time, so nothing that the input's metadata says of its samples holds for them.
+    // The output is not a time signal, so the input's metadata is not carried over.
     Writer writer(request.ends.output, request.ends.output_format,
                   {.encoding = Encoding::of(std::type_identity<Out>{}), .rate_hz = input.description().rate_hz}, {});
     auto transform = plan(clsignal::Context(request.ends.device),

@@ -21,7 +21,7 @@ namespace {
 
 using Status = struct stat;
 
-// What a signal's handler needs to know.
+// The temporary files that the signal handler removes.
 struct Unfinished {
     std::array<std::atomic<const char*>, 8> paths{};
     std::atomic<bool> committing = false;
@@ -40,7 +40,7 @@ bool replace_unfinished(const char* from, const char* to) {
     });
 }
 
-// A command that is committing is a moment from its end anyway.
+// A signal during a commit is ignored, since the command is about to finish.
 void remove_unfinished_and_end(int signal) {
     if (unfinished().committing) {
         return;
@@ -69,7 +69,7 @@ bool readable_before(int descriptor, std::chrono::steady_clock::time_point deadl
     return poll(&wanted, 1, static_cast<int>(std::max<long>(0, left.count()))) != 0;
 }
 
-// Where a write to `path` would land, even through a link to a file that does not exist yet.
+// The file that a write to `path` would reach, even through a link to a file that does not exist yet.
 std::filesystem::path behind_links(std::filesystem::path path) {
     while (std::filesystem::is_symlink(path)) {
         path = path.parent_path() / std::filesystem::read_symlink(path);
@@ -190,7 +190,7 @@ void OutputFile::write(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
         const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
         if (count < 0 && errno == EPIPE) {
-            // The reader has gone. A runtime's compiler may have caught the signal that ends a filter quietly.
+            // The pipe's reader has gone. The OpenCL compiler may have caught SIGPIPE, so the signal is raised again.
             remove_unfinished_and_end(SIGPIPE);
         }
         if (count < 0 && errno != EINTR) {

@@ -11,7 +11,7 @@
 
 namespace tool {
 
-/// How long a live source may hold up a block that has begun.
+/// The longest wait for a live source to fill a block that is partly filled.
 inline constexpr std::chrono::milliseconds longest_wait_for_more{50};
 
 class InputFile {
@@ -23,13 +23,13 @@ public:
     InputFile& operator=(InputFile&&) = delete;
     ~InputFile();
 
-    /// Fills `buffer`, but returns what it has if a live source is slow. Returns 0 only at the end.
+    /// Fills `buffer`, or only part of it if a live source is slow. Returns the byte count, which is 0 only at the end.
     std::size_t read(std::span<std::byte> buffer);
 
     /// The next `count` bytes, or as many as there are.
     std::string take(std::size_t count);
 
-    /// These three are for regular files. Others have no size.
+    /// These three methods need a regular file. size() returns nothing for other kinds of file.
     [[nodiscard]] std::optional<std::uint64_t> size() const;
     [[nodiscard]] std::string read_at(std::uint64_t offset, std::size_t count) const;
     void seek(std::uint64_t offset);
@@ -58,12 +58,12 @@ public:
     /// Goes back to the start. Refuses a pipe.
     void rewind();
     void commit() { commit_all({this}); }
-    /// No signal comes between them.
+    /// Commits several files. A termination signal cannot interrupt the renaming.
     static void commit_all(std::initializer_list<OutputFile*> files);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] int descriptor() const { return descriptor_; }
-    /// Empty if it is written directly.
+    /// Empty if the file is written directly.
     [[nodiscard]] const std::string& temporary_path() const { return temporary_; }
 
 private:
@@ -76,7 +76,7 @@ private:
 /// Refuses an output path that leads to the same regular file as the input's.
 void require_distinct(const std::string& input_path, const std::string& output_path);
 
-/// A whole file, which is refused if it is longer than `limit` bytes.
+/// Reads a whole file. Refuses a file that is longer than `limit` bytes.
 std::string read_whole(const std::string& path, std::size_t limit);
 std::string read_whole(const std::function<std::size_t(std::span<std::byte>)>& read, const std::string& name,
                        std::size_t limit);

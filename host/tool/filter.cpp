@@ -123,7 +123,7 @@ void filter_as(const Job& job) {
         writer.write(parts_of(samples));
         after ? after->add(std::as_bytes(samples)) : void();
     };
-    // Long enough, too, for the filter's overlap not to matter.
+    // The block is also long enough for the filter's overlap to cost little.
     const std::size_t block =
         std::max(block_for(job.reader), std::min<std::size_t>(16 * taps, (1U << 20U) / input.channels));
     if (job.responses.size() > 1) {

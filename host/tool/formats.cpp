@@ -15,7 +15,7 @@ struct Named {
 template <class T>
 constexpr Format of = std::type_identity<T>{};
 
-// The first name of each format is its own.
+// The first name of each format is the canonical one, and the others are aliases.
 constexpr std::array names{
     Named{"f32", of<float>},
     Named{"cf32", of<clsignal::cf32>},

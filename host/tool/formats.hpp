@@ -15,7 +15,7 @@ namespace tool {
 template <class... T>
 using OneOfTypes = std::variant<std::type_identity<T>...>;
 
-/// Visit it to get the type.
+/// A sample type that is chosen at run time. std::visit gives the C++ type.
 using Format = OneOfTypes<float, clsignal::cf32, double, clsignal::cf64, std::int16_t, clsignal::ci16, clsignal::ci8,
                           clsignal::cu8>;
 
@@ -31,7 +31,7 @@ using RealFor = decltype(std::real(clsignal::Computed<T>{}));
 template <class T>
 using ComplexFor = std::complex<RealFor<T>>;
 
-/// In any letter case, aliases included.
+/// Looks a format up by its name or an alias, in any letter case.
 std::optional<Format> format_named(std::string_view name);
 
 std::string_view name_of(const Format& format);

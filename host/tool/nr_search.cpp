@@ -21,7 +21,7 @@ struct SearchRequest {
     bool json = false;
 };
 
-// At any scale, since the search does not depend on it.
+// The samples need no scaling, since the search does not depend on the signal's level.
 template <class In>
 void search_block(clsignal::nr::CellSearch& search, std::span<const std::byte> block) {
     const std::span samples(reinterpret_cast<const In*>(block.data()), block.size() / sizeof(In));

@@ -9,7 +9,7 @@ namespace tool {
 
 namespace {
 
-// NaN if it is no frequency.
+// Returns NaN if the text is not a frequency.
 double hz_in(std::string_view text) {
     static const std::map<std::string_view, double> prefixes{{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}};
     if (text.ends_with("Hz") || text.ends_with("hz")) {
@@ -17,7 +17,7 @@ double hz_in(std::string_view text) {
     }
     const double number = take_number(text).value_or(std::nan(""));
     const double hz = prefixes.contains(text) ? number * prefixes.at(text) : std::nan("");
-    // 2.4M is not quite 2.4 times a million.
+    // In floating point, 2.4 * 1e6 need not be a whole number, so a nearly whole result is rounded.
     return std::abs(hz - std::round(hz)) < 1e-14 * std::abs(hz) ? std::round(hz) : hz;
 }
 

@@ -21,7 +21,7 @@ inline std::optional<double> take_number(std::string_view& text) {
 
 /// A positive frequency such as 48000, 48k, 2.4M, 1e6 or 300kHz. `option` names it in the error.
 double parse_hz(std::string_view text, std::string_view option);
-/// The same, but it may be zero or negative.
+/// Like parse_hz(), but the frequency may be zero or negative.
 double parse_offset_hz(std::string_view text, std::string_view option);
 
 }  // namespace tool

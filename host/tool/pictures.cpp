@@ -30,7 +30,7 @@ std::vector<Point> levels_of(const Spectrogram& spectrogram, double offset_hz = 
     return points;
 }
 
-// From the level that `lowest` of the values lie below to the highest, in whole fives, and at most `span`.
+// An axis from the quantile `lowest` of the levels to their maximum, in multiples of 5 and at most `span` long.
 Axis level_axis(std::vector<double> levels, double lowest, double span, std::string name, std::string unit) {
     std::erase_if(levels, [](double level) { return !std::isfinite(level); });
     levels.resize(std::max<std::size_t>(levels.size(), 1));

@@ -9,13 +9,13 @@
 
 namespace tool {
 
-/// A canvas of the size that both take.
+/// Opens a canvas of the size that draw_spectrum() and draw_filter() expect.
 std::unique_ptr<Canvas> open_picture(const std::string& path);
 
 /// The mean spectrum above a waterfall.
 void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& spectrogram);
 
-/// A filter's responses above the spectra before and after it. It was centred on `shift_hz` of its input.
+/// Draws a filter's responses above its input and output spectra. The filter is centred on `shift_hz` in the input.
 void draw_filter(Canvas& canvas, const std::string& title, const std::vector<Taps>& responses, double shift_hz,
                  const Spectrogram& before, const Spectrogram& after);
 

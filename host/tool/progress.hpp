@@ -1,4 +1,4 @@
-// A progress bar on standard error, which is silent unless that is a terminal.
+// A progress bar on standard error. The bar only appears on a terminal.
 #pragma once
 
 #include <chrono>
@@ -19,7 +19,7 @@ public:
 
     /// Redraws at most ten times a second. Without a fraction there is no bar and no time left, only the text.
     void show(std::optional<double> fraction, std::string_view text);
-    /// Makes way for other output.
+    /// Erases the bar, so that other output can follow.
     void clear();
 
     [[nodiscard]] double seconds() const;

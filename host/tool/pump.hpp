@@ -1,4 +1,4 @@
-// From a recording through a stream.
+// Feeds a recording through a stream, block by block.
 #pragma once
 
 #include <fmt/core.h>
@@ -14,13 +14,13 @@
 
 namespace tool {
 
-/// Frames in a block: few enough to stay in the cache, where each gives `growth` outputs.
+/// Returns a block size, in frames, that stays in the cache. Each input frame gives `growth` outputs.
 inline std::size_t block_for(const Reader& reader, double growth = 1) {
     const double samples = (1 << 18) / std::max(1.0, growth / 4);
     return std::max<std::size_t>(1, static_cast<std::size_t>(samples) / reader.description().channels);
 }
 
-/// What becomes of a recording of `input` whose samples are computed as Out.
+/// Describes the output of type Out that `mapping` makes from the recording `input`.
 template <class Out>
 Description mapped(Description input, const Mapping& mapping, std::size_t more_frames) {
     input.encoding = Encoding::of(std::type_identity<Out>{});
@@ -38,7 +38,7 @@ Description mapped(Description input, const Mapping& mapping, std::size_t more_f
     return input;
 }
 
-/// Reads block after block into `next_block()`, and gives `take` what was read.
+/// Reads the whole recording. `next_block` provides each buffer, and `take` receives the part that was filled.
 inline void read_all(Reader& reader, const std::function<std::span<std::byte>()>& next_block,
                      const std::function<void(std::span<const std::byte>)>& take) {
     ProgressBar bar;
@@ -56,14 +56,14 @@ inline void read_all(Reader& reader, const std::function<std::span<std::byte>()>
     }
 }
 
-/// The same with one block of its own.
+/// Reads the whole recording through one internal buffer of `frames` frames.
 inline void read_all(Reader& reader, std::size_t frames, const std::function<void(std::span<const std::byte>)>& take) {
     clsignal::AlignedVector<std::byte> block(frames * reader.description().frame_bytes());
     read_all(
         reader, [&] { return std::span(block); }, take);
 }
 
-/// Reads straight into the ring, and shows `watch` each block before it goes.
+/// Reads directly into the ring's blocks. `watch` sees each block before the block is committed.
 template <class In, class Out>
 void pump(Reader& reader, clsignal::Ring<In, Out>& ring,
           const std::function<void(std::span<const std::byte>)>& watch = {}) {

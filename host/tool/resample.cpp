@@ -39,7 +39,7 @@ Mapping ratio_of(double to_hz, double from_hz) {
     return {static_cast<std::size_t>(up[0]), static_cast<std::size_t>(down[0])};
 }
 
-// With a gain of `up`. Empty for SciPy's own design.
+// Returns taps with a gain of `up`, or no taps to select the default design, which is SciPy's.
 std::vector<double> taps_for(const ResampleRequest& request, const Reader& reader, const Mapping& ratio) {
     std::vector<double> taps;
     if (request.taps) {
@@ -72,7 +72,7 @@ void resample_as(const ResampleRequest& request, Reader& reader, const Mapping& 
     };
     clsignal::Ring ring(pipeline, write);
     pump(reader, ring);
-    // The output lasts as long as the input: the tail is cut, or if the taps are very few, lengthened.
+    // The output has the input's duration: the tail is truncated, or padded if the filter is very short.
     left = (reader.frames_read() * ratio.up + ratio.down - 1) / ratio.down * channels - (UINT64_MAX - left);
     ring.flush();
     write(std::vector<Out>(left));

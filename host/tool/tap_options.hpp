@@ -1,4 +1,4 @@
-// The options by which commands are given taps.
+// The command-line options that give a command its taps.
 #pragma once
 
 #include <optional>
@@ -13,17 +13,17 @@ namespace tool {
 bool has_imaginary_parts(const Taps& taps);
 std::vector<double> real_parts(const Taps& taps);
 
-/// For the commands that take one set of real taps. `up` is how many times the recording's rate they run at.
+/// Reads one set of real taps. The taps run at `up` times the recording's rate.
 std::vector<double> read_real_taps(const std::string& path, const Reader& reader, const Endpoints& ends,
                                    std::size_t up = 1);
 
-/// A file, or a design.
+/// A filter, given either as a file of taps or as a design specification.
 struct FilterOptions {
     std::optional<std::string> taps, lowpass, highpass, bandpass, transition;
     double attenuation_db = 80;
 
     void add_to(CLI::App& command);
-    /// One, or one for each channel of the output.
+    /// Returns one impulse response, or one for each output channel.
     [[nodiscard]] std::vector<Taps> responses(const Reader& reader, const Endpoints& ends) const;
 };
 

@@ -1,4 +1,4 @@
-// Small things that the readers of text share.
+// Helpers for parsing text and for printing messages.
 #pragma once
 
 #include <fmt/core.h>
@@ -28,7 +28,7 @@ inline std::string_view trimmed(std::string_view text, std::string_view outer = 
     return first == none ? "" : text.substr(first, text.find_last_not_of(outer) + 1 - first);
 }
 
-/// Text from a file, as it can safely be shown.
+/// Makes text from a file safe to print in a message.
 inline std::string shown(std::string_view text, std::size_t longest = 40) {
     std::string result;
     for (const char letter : text.substr(0, longest)) {
@@ -38,7 +38,7 @@ inline std::string shown(std::string_view text, std::size_t longest = 40) {
     return text.size() > longest ? result + "..." : result;
 }
 
-/// Something that the user should know, and that does not stop the command.
+/// Prints a notice to standard error. The command continues.
 template <class... Args>
 void notify(fmt::format_string<Args...> text, Args&&... args) {
     // On a terminal, a progress bar may be in the way.

@@ -1,4 +1,4 @@
-// What happens to a signal between a simulated transmitter and its receiver.
+// The channel model between a simulated transmitter and its receiver.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +14,12 @@ public:
     explicit RadioChannel(std::uint64_t seed) : random_(seed) {}
 
     void draw_bytes(std::span<std::uint8_t> bytes);
-    /// Of unit variance.
+    /// Returns Gaussian noise of unit variance.
     float gaussian() { return normal_(random_); }
     void add_noise(std::span<clsignal::cf32> samples, double variance);
-    /// Through new Rayleigh paths, one for each sample of delay, whose mean powers fall exponentially and sum to one.
-    /// `spread` is the delay, in samples, over which they fall by a factor of e.
+    /// Applies a new Rayleigh fading channel with one tap for each sample of delay.
+    /// The taps' mean powers fall exponentially, and sum to one.
+    /// `spread` is the delay, in samples, over which the power falls by a factor of e.
     void fade(std::span<clsignal::cf32> samples, double spread);
 
 private:

@@ -1,4 +1,4 @@
-// Simulated links, which send seeded blocks and count those that arrive wrong.
+// Simulated links, which send seeded random blocks and count the block errors.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@
 
 namespace tool {
 
-/// What has been sent at one SNR.
+/// The counts for one SNR.
 struct LinkTally {
     double snr_db = 0;
     std::size_t blocks = 0;
@@ -29,7 +29,7 @@ struct LinkTally {
 struct Link {
     std::string description{};
     std::string snr_name{};
-    std::optional<double> peak_mbit_s{};  ///< If it takes time on a carrier.
+    std::optional<double> peak_mbit_s{};  ///< Set if the link has a carrier, and so a data rate.
     /// Sends one block or more, but at most `blocks`, and adds them to the tally.
     std::function<void(RadioChannel&, LinkTally&, std::size_t blocks)> send{};
     std::vector<LinkTally> reference{};  ///< srsRAN's figures for the same link, if they are known.
@@ -44,13 +44,13 @@ struct PdschLinkOptions {
     clsignal::nr::Carrier carrier{.resource_blocks = 51};
     clsignal::nr::Mcs mcs{};
     bool multipath = false;
-    std::size_t transmissions = 1;  ///< The most for each block.
+    std::size_t transmissions = 1;  ///< The most HARQ transmissions of each block.
 };
 
-/// From payload to samples and back, with the channel unknown to the receiver.
+/// The whole PDSCH transmitter and receiver. The receiver estimates the channel from the DM-RS.
 Link pdsch_link(const clsignal::Context& context, const PdschLinkOptions& options, std::size_t iterations);
 
-/// Whole codewords as BPSK in white noise.
+/// The LDPC code alone: whole codewords as BPSK in white noise.
 Link code_link(const clsignal::Context& context, const clsignal::nr::LdpcCode& code, std::size_t iterations);
 
 }  // namespace tool

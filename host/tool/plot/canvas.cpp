@@ -30,7 +30,7 @@ cairo_status_t append(void* bytes, const unsigned char* data, unsigned length) {
 
 void use(cairo_t* pen, Colour colour) { cairo_set_source_rgb(pen, colour.red, colour.green, colour.blue); }
 
-// Cairo gives up a whole picture over text that is not UTF-8, which a file's name need not be.
+// Text that is not valid UTF-8 makes Cairo fail the whole picture, and a file's name may be such text.
 std::string drawable(std::string_view words) {
     std::string text(words);
     const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> scrap(

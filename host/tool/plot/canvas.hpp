@@ -34,7 +34,7 @@ inline constexpr Colour grey{0.58, 0.58, 0.62};
 inline constexpr Colour blue{0, 0.42, 0.7};
 inline constexpr Colour orange{0.85, 0.4, 0};
 
-/// From dark blue at 0 to yellow at 1, in steps that look equal.
+/// A perceptually uniform colour map, from dark blue at 0 to yellow at 1.
 Colour colour_map(double fraction);
 
 struct Lettering {
@@ -43,7 +43,7 @@ struct Lettering {
     bool upright = false;
 };
 
-/// The file is opened at once, so that a bad path is known before any work. It appears at commit().
+/// The file is opened at once, so that a bad path fails before any work. The file gets its name at commit().
 class Canvas {
 public:
     /// Refuses a path that ends in neither .png nor .svg.
@@ -54,7 +54,7 @@ public:
     void dot(Point centre, double radius, Colour colour);
     /// `values` are fractions for the colour map, row after row.
     void image(const Box& box, std::span<const double> values, std::size_t columns);
-    /// Centred on the point across its height. Returns its length.
+    /// Draws text whose height is centred on the point. Returns the text's length.
     double text(Point at, std::string_view words, const Lettering& lettering = {});
 
     void commit();

@@ -19,7 +19,7 @@ double fraction_of(const Axis& axis, double value) {
                             : (value - axis.from) / (axis.to - axis.from);
 }
 
-// At 1, 2 or 5 times a power of ten, and no more than `most`.
+// Returns at most `most` ticks, spaced by 1, 2 or 5 times a power of ten.
 Ticks ticks_for(const Axis& axis, double most) {
     const double low = std::min(axis.from, axis.to);
     const double high = std::max(axis.from, axis.to);

@@ -12,7 +12,7 @@ namespace tool {
 struct Axis {
     double from = 0;  ///< At the left, or at the bottom.
     double to = 1;
-    std::string name{};  ///< Without one, it has no ticks.
+    std::string name{};  ///< An axis without a name has no ticks.
     std::string unit{};  ///< Hz and s take a prefix that suits the range.
     bool logarithmic = false;
 };
@@ -24,11 +24,11 @@ public:
 
     [[nodiscard]] Point place(Point value) const;
 
-    /// Where there are more points than pixels, it keeps the highest and the lowest in each.
+    /// Draws a curve. If several points share a pixel column, the highest and the lowest are kept.
     void curve(const std::vector<Point>& values, Colour colour);
     /// Draws the frame, the ticks and the names, over what has been drawn.
     void label(bool ticks_on_right = false);
-    /// In a row above the box, ending at its right.
+    /// Draws the legend in one right-aligned row above the box.
     void legend(const std::vector<std::pair<std::string, Colour>>& entries);
 
 private:

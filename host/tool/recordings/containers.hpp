@@ -1,4 +1,4 @@
-// Each kind of recording. Each has a source file of its name.
+// The file formats of recordings. Each format has a source file of its name.
 #pragma once
 
 #include <memory>
@@ -19,7 +19,7 @@ std::unique_ptr<Sink> write_npy(const std::string& path, const Description& desc
 std::unique_ptr<Source> read_sound(const std::string& path);
 std::unique_ptr<Sink> write_sound(const std::string& path, Container container, const Description& description);
 
-/// The metadata's path and the data's, from either.
+/// Returns the paths of the metadata and of the data, given either one.
 std::vector<std::string> sigmf_pair(const std::string& path);
 std::unique_ptr<Source> read_sigmf(const std::string& path);
 std::unique_ptr<Source> read_sigmf_archive(const std::string& path);

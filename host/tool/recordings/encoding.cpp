@@ -35,7 +35,7 @@ void decode_parts(const Encoding& encoding, std::span<const std::byte> stored, s
     }
 }
 
-// The reverse of the library's conversion. NaN has no code, so it becomes silence and counts as clipped.
+// The inverse of the library's conversion. NaN has no integer code, so it becomes zero and counts as clipped.
 template <std::size_t Bytes, class Real>
 std::size_t encode_parts(const Encoding& encoding, std::span<const Real> parts, std::byte* to) {
     const double scale = full_scale(encoding);

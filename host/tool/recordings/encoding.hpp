@@ -13,7 +13,7 @@
 
 namespace tool {
 
-/// The parts of computed samples.
+/// Floating-point samples as a flat list of their real and imaginary parts.
 using Parts = std::variant<std::span<const float>, std::span<const double>>;
 
 template <class T>
@@ -26,7 +26,8 @@ struct Encoding {
     std::size_t bits = 32;
     bool complex = false;
     bool big_endian = false;
-    bool paired = false;  ///< Unsigned I and Q that are two real channels, and so keep the zero point of those.
+    /// Whether unsigned I and Q come from two real channels, and so keep a real channel's zero point.
+    bool paired = false;
 
     /// Such as cf32, s16, u8 or SigMF's ri16_be, in any letter case.
     static std::optional<Encoding> named(std::string_view name);
@@ -38,19 +39,19 @@ struct Encoding {
     [[nodiscard]] std::string sigmf_name() const;
     [[nodiscard]] std::size_t bytes() const { return bits / 8 * (complex ? 2 : 1); }
 
-    /// The type in which the library is given these samples, and whether they are stored as just that.
+    /// format() is the sample type that the library is given. is_native() says whether the file stores exactly that.
     [[nodiscard]] Format format() const;
     [[nodiscard]] bool is_native() const { return *this == of(format()); }
 
-    /// The number that one part stands for before any scaling.
+    /// The stored value of one real or imaginary part, before any scaling.
     [[nodiscard]] double code_at(const std::byte* part) const;
     [[nodiscard]] std::complex<double> codes_at(const std::byte* sample) const {
         return {code_at(sample), complex ? code_at(sample + bits / 8) : 0};
     }
-    /// From samples that are not native to samples of format().
+    /// Converts samples that are not native to samples of format().
     void decode(std::span<const std::byte> stored, std::byte* to) const;
-    /// The parts as they are stored, in `buffer` unless they already are. Integers are rounded and saturate, and the
-    /// samples that did are added to `clipped`.
+    /// Returns the parts in this encoding. `buffer` holds the result if a conversion is needed.
+    /// Integers are rounded and saturate. The number of saturated samples is added to `clipped`.
     std::span<const std::byte> encode(const Parts& parts, std::vector<std::byte>& buffer, std::size_t& clipped) const;
 
     bool operator==(const Encoding&) const = default;

@@ -1,4 +1,4 @@
-// Samples and nothing else.
+// Raw recordings, which have no header.
 #include "tool/files.hpp"
 #include "tool/recordings/containers.hpp"
 

@@ -40,12 +40,12 @@ public:
 
     /// Returns 0 only at the end.
     virtual std::size_t read(std::span<std::byte> buffer) = 0;
-    /// Says what went wrong on the way, if anything did.
+    /// Reports any problems that occurred during reading, such as lost datagrams.
     virtual void report() const {}
 
     Description description{};
     std::string name{};
-    std::vector<std::string> files{};  ///< All that it reads, so that none is written over.
+    std::vector<std::string> files{};  ///< Every file that the source reads, so that no output overwrites one.
 };
 
 /// Takes a recording's frames. Nothing replaces an existing file before commit().
@@ -58,38 +58,38 @@ public:
     Sink& operator=(Sink&&) = delete;
     virtual ~Sink() = default;
 
-    /// Whole frames, as the encoding that the sink was opened with stores them.
+    /// Writes whole frames, in the encoding that the sink was opened with.
     virtual void write(std::span<const std::byte> bytes) = 0;
     virtual void commit() = 0;
 };
 
-/// How an output lies against the input that it was made from.
+/// The rate change and the frequency shift between an input and its output.
 struct Mapping {
     std::size_t up = 1;
     std::size_t down = 1;
-    double shift_hz = 0;  ///< What has been brought to zero.
+    double shift_hz = 0;  ///< The input frequency that is moved to 0 Hz.
 };
 
 enum class Container { raw, npy, sigmf, sigmf_archive, wav, rf64, flac, udp };
 
-/// By the path's ending, in any letter case.
+/// Returns the container that the path's extension names, in any letter case.
 Container container_of(const std::string& path);
 
 struct InputOptions {
-    std::string format{};  ///< An encoding or a container, if the name does not say.
+    std::string format{};  ///< An encoding or a container, if the file's name gives neither.
     std::optional<double> rate_hz{};
     bool iq = false;
     bool sequenced = false;
-    std::optional<std::uint64_t> frames{};  ///< To stop after.
-    std::optional<std::size_t> channel{};   ///< To take alone.
+    std::optional<std::uint64_t> frames{};  ///< The most frames to read.
+    std::optional<std::size_t> channel{};   ///< The only channel to read.
 };
 
-/// Whole frames in a type of the library's.
+/// Reads a recording as whole frames of one of the library's sample types.
 class Reader {
 public:
     Reader(const std::string& path, const InputOptions& options);
 
-    /// Of what read() gives.
+    /// Describes the samples that read() returns.
     [[nodiscard]] const Description& description() const { return description_; }
     [[nodiscard]] Format format() const { return description_.encoding.format(); }
     [[nodiscard]] const std::string& name() const { return source_->name; }
@@ -98,8 +98,8 @@ public:
     /// Refuses an output that would be written over this recording.
     void require_distinct_from(const std::string& output_path) const;
 
-    /// Fills `buffer`, or less if a live source is slow. Returns the bytes, which are 0 only at the end, where a
-    /// partial frame and any loss are reported.
+    /// Fills `buffer`, or only part of it if a live source is slow. Returns the byte count, which is 0 only at the end.
+    /// At the end, a partial last frame and any lost data are reported.
     std::size_t read(std::span<std::byte> buffer);
 
 private:
@@ -115,17 +115,18 @@ private:
     std::vector<std::byte> leftover_;
 };
 
-/// Takes computed samples.
+/// Encodes floating-point samples and writes them to a recording.
 class Writer {
 public:
-    /// The description's encoding is the computed one, which `format` and the path's ending may override.
+    /// The description's encoding is that of the computed samples.
+    /// `format` or the path's extension may choose another encoding for the file.
     Writer(const std::string& path, const std::string& format, Description description, const Mapping& mapping);
 
-    /// The encoding that `format` or the path's ending names, if they do. Refuses an unknown one.
+    /// Returns the encoding that `format` or the path's extension names, if any. Refuses an unknown encoding.
     static std::optional<Encoding> given_encoding(const std::string& path, const std::string& format);
 
     void write(const Parts& parts) { sink_->write(encoding_.encode(parts, buffer_, clipped_)); }
-    /// Makes the file appear, and reports any clipping.
+    /// Gives the file its final name, and reports any clipping.
     void commit();
 
 private:

@@ -28,7 +28,7 @@ std::uint64_t after_padding(const ReadAt& read_at, std::uint64_t end, std::uint6
                : end;
 }
 
-// Samples can look like a chunk's name, but hardly also like its length. Tags may have been appended or cut off.
+// Samples may look like a chunk's name, but rarely also like its length. Tags may have been appended or cut off.
 bool only_chunks_follow(const ReadAt& read_at, std::uint64_t at, std::uint64_t file_bytes) {
     if (at + header_bytes > file_bytes) {
         return at >= file_bytes || read_at(at, header_bytes).find_first_not_of('\0') == std::string::npos;

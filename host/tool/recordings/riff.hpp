@@ -1,5 +1,5 @@
-// Where a WAV or RF64 file's samples really lie. A recorder that was interrupted, or that went past 4 GiB, leaves a
-// length of zero, an old one, or one that has wrapped.
+// Finds the true extent of the samples in a WAV or RF64 file.
+// A recorder that was interrupted, or that went past 4 GiB, leaves a length that is zero, stale or wrapped.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,8 @@ struct DataChunk {
 /// Gives the bytes at an offset, fewer at the end of the file.
 using ReadAt = std::function<std::string(std::uint64_t offset, std::size_t count)>;
 
-/// A length is believed if only chunks follow it. Nothing if the file is of another kind, or has no data chunk.
+/// The header's length is trusted if only valid chunks follow the data.
+/// Returns nothing if the file has another format, or has no data chunk.
 std::optional<DataChunk> find_data_chunk(const ReadAt& read_at, std::uint64_t file_bytes);
 
 }  // namespace tool

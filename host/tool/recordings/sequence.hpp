@@ -1,4 +1,4 @@
-// What a datagram's number says of it.
+// Detects lost, late and repeated datagrams from their sequence numbers.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +8,13 @@ namespace tool {
 
 class Sequence {
 public:
-    /// A number that is further back than this, or a gap longer than either of these, is a new count.
+    /// The sender counts as restarted if a number goes back by more than `latest`, or if a gap exceeds either limit.
     static constexpr std::uint64_t latest = 1024;
     static constexpr std::uint64_t longest_gap = 1 << 16;
     static constexpr std::uint64_t longest_gap_bytes = 64 << 20;
 
-    /// The bytes of silence that go before the datagram, or nothing if it is to be dropped. Those that were lost are
-    /// taken to have been as long as the one before them.
+    /// Returns the bytes of silence to insert before the datagram, or nothing if the datagram must be dropped.
+    /// Each lost datagram is assumed to be as long as the last one received.
     std::optional<std::uint64_t> admit(std::uint64_t number, std::uint64_t payload_bytes) {
         const std::uint64_t gap = number - expected_.value_or(number);
         if (gap != 0 && 0 - gap <= latest) {

@@ -1,4 +1,4 @@
-// SigMF recordings, as a pair of files or as an archive, which is read where it lies.
+// SigMF recordings, as a pair of files or as an archive. An archive is read without being unpacked.
 #include <archive.h>
 #include <archive_entry.h>
 
@@ -127,7 +127,7 @@ private:
     std::size_t members_ = 0;
 };
 
-// A tar file names each member's size before its contents, so the samples wait in a file that is never committed.
+// A tar file gives each member's size before its contents, so the samples are first written to a temporary file.
 void pack(OutputFile& to, const std::string& stem, const std::string& metadata, const OutputFile& samples,
           std::uint64_t bytes) {
     const std::unique_ptr<archive, int (*)(archive*)> tar(archive_write_new(), archive_write_free);
@@ -235,7 +235,7 @@ std::unique_ptr<Source> read_sigmf_archive(const std::string& path) {
     std::string member;
     std::string metadata;
     for (ArchiveReader archive(path); const std::optional<std::string> name = archive.next();) {
-        // macOS adds a hidden twin of each file.
+        // macOS adds a hidden "._" companion to each file.
         if (!lower_case(*name).ends_with(".sigmf-meta") || fs::path(*name).filename().string().starts_with("._")) {
             continue;
         }

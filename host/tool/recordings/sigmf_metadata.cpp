@@ -9,7 +9,7 @@
 
 namespace tool {
 
-// Sorted by key, since finding one among keys in their own order takes a time that grows with their number.
+// Objects are sorted by key, since a lookup in insertion order would take linear time.
 using Fields = nlohmann::json;
 
 struct SigmfMetadata {
@@ -48,7 +48,7 @@ public:
         return value.is_null() ? std::nullopt : std::optional(value.get<double>());
     }
 
-    // In the order of their first samples.
+    // Sorts the segments by their first samples.
     void sort_segments(Fields& document, const char* key) const {
         Fields& list = document[key];
         list = list.is_null() ? Fields::array() : std::move(list);
@@ -75,7 +75,7 @@ private:
     const std::string& name_;
 };
 
-// Copying and printing recurse, so depth is refused before there is a value.
+// Copying and printing JSON recurse and could overflow the stack, so deep nesting is refused first.
 void require_shallow(std::string_view text, const std::string& name) {
     int depth = 0;
     bool quoted = false;
@@ -180,7 +180,7 @@ std::string sigmf_text(const Description& output, const Mapping& mapping, std::u
         global["core:sample_rate"] = *output.rate_hz;
     }
 
-    // A capture begins with the first output that is not before it, and an annotation covers all that it touches.
+    // A capture starts at the first output at or after its old start. An annotation is rounded outwards.
     Fields captures = Fields::array();
     for (Fields capture : document["captures"].empty() ? Fields::array({Fields::object()}) : document["captures"]) {
         const std::uint64_t start = place(start_of(capture), up);

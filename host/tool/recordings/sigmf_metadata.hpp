@@ -1,4 +1,4 @@
-// A SigMF recording's metadata: what it says of the samples, and what it becomes for an output.
+// Reads a SigMF recording's metadata, and derives the metadata of an output from it.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ inline constexpr std::size_t longest_sigmf_metadata = 16 << 20;
 /// Where the samples lie among the data file's bytes.
 struct SigmfLayout {
     struct Header {
-        std::uint64_t after_bytes;  ///< Of samples.
+        std::uint64_t after_bytes;  ///< The bytes of samples before the header.
         std::uint64_t bytes;
     };
 
@@ -29,10 +29,10 @@ struct ParsedSigmf {
     SigmfLayout layout;
 };
 
-/// Refuses, with `name` and the field, what is missing, of the wrong type or past a limit.
+/// Refuses a field that is missing, has the wrong type or exceeds a limit. The error gives `name` and the field.
 ParsedSigmf parse_sigmf(std::string_view text, const std::string& name);
 
-/// For an output of `frames` frames. Whatever the input's metadata says that is still true is kept.
+/// Returns the metadata for an output of `frames` frames. The input's fields are kept if they are still true.
 std::string sigmf_text(const Description& output, const Mapping& mapping, std::uint64_t frames);
 
 }  // namespace tool

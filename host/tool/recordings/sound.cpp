@@ -17,7 +17,7 @@ namespace {
 
 using Handle = std::unique_ptr<SNDFILE, int (*)(SNDFILE*)>;
 
-// The subtypes that are plain samples.
+// The libsndfile subtypes that store uncompressed samples.
 const std::map<int, Encoding>& plain_subtypes() {
     static const std::map<int, Encoding> table{{SF_FORMAT_PCM_U8, {'u', 8}},  {SF_FORMAT_PCM_S8, {'i', 8}},
                                                {SF_FORMAT_PCM_16, {'i', 16}}, {SF_FORMAT_PCM_24, {'i', 24}},
@@ -79,7 +79,7 @@ public:
     }
 
 private:
-    // libsndfile believes a length that is wrong, so plain samples are read from the file itself.
+    // libsndfile trusts a wrong length in the header, so uncompressed samples are read directly from the file.
     void take_over(const DataChunk& data, const Encoding& encoding) {
         if (data.bytes != data.declared_bytes) {
             notify("{} says that it has {} bytes of samples, but it has {}, which are all read", name,
@@ -145,7 +145,7 @@ public:
             fail("cannot write {}: {}", path, sf_strerror(nullptr));
         }
         sf_command(handle_.get(), SFC_RF64_AUTO_DOWNGRADE, nullptr, container == Container::wav ? SF_TRUE : SF_FALSE);
-        // Its peaks would not see the samples, which are written as they are.
+        // The samples are written as raw bytes, so libsndfile could not compute a PEAK chunk.
         sf_command(handle_.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
     }
 

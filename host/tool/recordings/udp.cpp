@@ -1,5 +1,6 @@
-// Datagrams of samples. A batch is received straight into the caller's buffer, at the spacing of the last datagram's
-// length. From the first one that does not lie right there, the rest of the batch goes by way of a queue.
+// Reads samples from UDP datagrams.
+// A batch is received directly into the caller's buffer, assuming that each datagram is as long as the last one.
+// From the first datagram that breaks that assumption, the rest of the batch goes through a queue.
 #include <linux/sock_diag.h>
 #include <netdb.h>
 #include <netinet/in.h>
@@ -65,7 +66,7 @@ public:
           spill_(batch * longest_datagram) {
         name = "udp://" + address;
         description.encoding = encoding;
-        // Where zero lies between two codes, they take turns.
+        // In cu8, zero lies between two codes, so silence alternates between them.
         const std::array<float, 4> zeros{0, -1e-6F, -1e-6F, 0};
         std::size_t clipped = 0;
         std::vector<std::byte> buffer;
@@ -92,7 +93,7 @@ public:
         while (filled < buffer.size() && (filled == 0 || std::chrono::steady_clock::now() < deadline)) {
             const std::size_t count =
                 queue_.empty() ? receive(buffer.subspan(filled)) : take_queued(buffer.subspan(filled));
-            // A block ends early sooner than cut a datagram in two.
+            // A block ends early if the next datagram would not fit whole.
             if ((count == 0 && queue_.empty() && ended_) ||
                 (filled + count > 0 && buffer.size() - filled - count < spacing_)) {
                 return filled + count;
@@ -139,7 +140,7 @@ private:
         notify("listening on {}:{}; Ctrl-C ends the recording", name.substr(0, name.rfind(':')), port.data());
     }
 
-    // Returns the bytes that are in place. After Ctrl-C it takes what has already arrived, for a bounded time.
+    // Returns the bytes that were received in place. After Ctrl-C, reads what has already arrived, for a bounded time.
     std::size_t receive(std::span<std::byte> buffer) {
         const std::size_t spacing = spacing_ <= buffer.size() ? spacing_ : 0;
         const std::size_t wanted = spacing == 0 ? 1 : std::min(batch, buffer.size() / spacing);

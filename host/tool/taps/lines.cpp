@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view filling = " \t,;\"";
 
-// Only the few characters beyond ASCII that stand for ASCII ones matter, so surrogates need no care.
+// Only the few non-ASCII characters with ASCII equivalents matter, so surrogate pairs need no handling.
 std::string from_utf16(std::string_view bytes, bool big_endian, const std::string& name) {
     if (bytes.size() % 2 != 0) {
         fail("{} ends in the middle of a UTF-16 character", name);
@@ -29,7 +29,7 @@ std::string from_utf16(std::string_view bytes, bool big_endian, const std::strin
     return text;
 }
 
-// Spreadsheets write errors such as #N/A where a value belongs, and those are no comments. Nor is a percentage.
+// A spreadsheet error such as #N/A does not start a comment, and neither does the sign of a percentage.
 std::string_view without_comment(std::string_view line) {
     for (std::size_t at = line.find_first_of("#%/"); at != none; at = line.find_first_of("#%/", at + 1)) {
         const std::string_view rest = line.substr(at);
@@ -53,7 +53,7 @@ bool is_name_letter(char letter) {
     return is_digit(letter) || letter == '_' || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
 }
 
-// A header is words. What could be a mistyped or a missing value is not one.
+// A header consists of words. Text that could be a mistyped or a missing value is not a header.
 bool is_header(std::string_view line) {
     const std::string text = lower_case(trimmed(line, " \t,;\"'"));
     if (text.empty() || !is_name_letter(text[0]) || is_digit(text[0])) {
@@ -95,7 +95,7 @@ std::string_view without_assignment(std::string_view line) {
     return assigned ? rest : line;
 }
 
-// Octave says what it has saved in comments.
+// Octave describes the saved variable in comment lines.
 bool is_octave_vector(const std::vector<Line>& all, const std::string& name) {
     std::size_t variables = 0;
     std::size_t long_axes = 0;

@@ -1,4 +1,4 @@
-// From a text file of taps to the lines that hold its values.
+// Extracts the lines that hold values from a text file of taps.
 #pragma once
 
 #include <string>

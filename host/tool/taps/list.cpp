@@ -17,8 +17,9 @@ bool is_tight_comma(std::string_view text, std::size_t at) {
     return text[at] == ',' && at > 0 && at + 1 < text.size() && is_digit(text[at - 1]) && is_digit(text[at + 1]);
 }
 
-// Whether commas between digits are decimal. They cannot be beside a decimal point, or twice in one value, and they
-// must be if they stand alone in values that something else sets apart. Whatever is left in doubt is refused.
+// Whether commas between digits are decimal commas.
+// They are not if there is also a decimal point, or if one value has two of them.
+// They are if each value has at most one, and something else separates the values. An ambiguous file is refused.
 bool has_decimal_commas(const std::vector<Line>& lines, const std::string& name) {
     const Line* example = nullptr;
     std::size_t values = 0;

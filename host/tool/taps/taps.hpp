@@ -1,4 +1,4 @@
-// Taps from any file that people keep them in.
+// Reads taps from text files, .npy files and recordings.
 #pragma once
 
 #include <complex>
@@ -18,10 +18,10 @@ struct TapFile {
     std::optional<double> rate_hz{};
 };
 
-/// A recording or a .npy file if its name says so, and else text.
+/// Reads a recording or a .npy file if the path's extension names one, and text otherwise.
 TapFile read_taps(const std::string& path);
 
-/// What is mistyped or could be read in two ways is refused with `name`, the line and the cause.
+/// Refuses mistyped or ambiguous text. The error gives `name`, the line and the cause.
 Taps parse_tap_list(std::string_view bytes, const std::string& name);
 
 /// Integers are taken as they are, not as fractions of full scale.
