@@ -1,7 +1,7 @@
 // The entry points of the operator families. The layers above a family see nothing else of it.
 //
 // Each make_ function refuses bad options and sample types by name.
-// Each sample_tasks() gives a few small problems that between them reach all the family's strategies.
+// Each _tasks function gives the self-test a few small problems that between them reach all the strategies.
 #pragma once
 
 #include <cstddef>
@@ -65,7 +65,9 @@ StreamPtr make_down_converter(runtime::Engine& engine, SampleType input, const s
                               const DownConverterOptions& options, std::span<const stream::PhaseStep> steps);
 StreamPtr make_channelizer(runtime::Engine& engine, SampleType input, const stream::Taps& taps,
                            const ChannelizerOptions& options, Detect detect = Detect::none);
-std::vector<dispatch::Task> sample_tasks();
+std::vector<dispatch::Task> resampler_tasks();
+std::vector<dispatch::Task> down_converter_tasks();
+std::vector<dispatch::Task> channelizer_tasks();
 
 }  // namespace multirate
 
@@ -79,7 +81,9 @@ std::vector<dispatch::Task> sample_tasks();
 
 namespace nr::core {
 
-std::vector<dispatch::Task> sample_tasks();
+std::vector<dispatch::Task> ldpc_tasks();
+/// For all the kernels around the LDPC code.
+std::vector<dispatch::Task> receiver_tasks();
 
 }  // namespace nr::core
 }  // namespace clsignal

@@ -39,8 +39,14 @@ clsignal::AlignedVector<T> noise(std::size_t count, unsigned seed) {
     return samples;
 }
 
-/// The strategy and parameters with which an operator's description begins.
-inline std::string plan_of(const std::string& description) { return description.substr(0, description.find(" for ")); }
+/// The strategy and the parameters of an operator's first kernel, such as "direct/lanes (depth=4, sums=10)".
+inline std::string plan_of(const std::vector<clsignal::KernelChoice>& choices) {
+    std::string parameters;
+    for (const auto& [name, value] : choices.front().parameters) {
+        parameters += (parameters.empty() ? "" : ", ") + name + "=" + std::to_string(value);
+    }
+    return choices.front().strategy + (parameters.empty() ? "" : " (" + parameters + ")");
+}
 
 inline double seconds_for(const std::function<void()>& work) {
     const auto start = std::chrono::steady_clock::now();

@@ -148,7 +148,7 @@ private:
         const auto run = [fft, input = arena_.context.upload(input_), output] {
             fft->enqueue_forward(input, output).wait();
         };
-        return buffer_entry(bench::plan_of(fft->describe()), run, arena_.context, output, std::span(output_));
+        return buffer_entry(bench::plan_of(fft->choices()), run, arena_.context, output, std::span(output_));
     }
 
     Entry on_host() {

@@ -22,7 +22,7 @@ Entry on_device(const clsignal::Context& context, FirTask& task) {
     const auto input = context.upload(std::span(task.input(), task.samples));
     const auto output = context.allocate<cf32>(task.samples);
     const auto run = [=] { filter->enqueue(input, output).done.wait(); };
-    return buffer_entry(bench::plan_of(filter->describe()), run, context, output,
+    return buffer_entry(bench::plan_of(filter->choices()), run, context, output,
                         std::span(task.output).first(task.samples));
 }
 

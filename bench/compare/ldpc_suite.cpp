@@ -42,7 +42,7 @@ void ldpc_row(const Arena& arena, std::size_t columns) {
                           results = arena.context.allocate<nr::BlockResult>(blocks)] {
             decoder.enqueue(from, to, results).wait();
         };
-        return buffer_entry(bench::plan_of(decoder.describe()), run, arena.context, to, std::span(decoded));
+        return buffer_entry(bench::plan_of(decoder.choices()), run, arena.context, to, std::span(decoded));
     };
     const auto on_host = [&] {
         return host_entry(

@@ -66,7 +66,7 @@ Contest contest_for(const Arena& arena, MultirateTask<In>& task, const Options& 
     const auto on_host = [&task, make] {
         const auto stream = make();
         return host_entry(
-            bench::plan_of(stream->describe()),
+            bench::plan_of(stream->choices()),
             [&task, stream] {
                 stream->process({task.input(), task.samples}, task.output);
             },

@@ -97,7 +97,7 @@ Entry own_welch(const clsignal::Context& context, WelchTask& task) {
         welch->reset();
         welch->process(task.input, task.output);
     };
-    return host_entry(bench::plan_of(welch->describe()), run, std::as_writable_bytes(std::span(task.output)));
+    return host_entry(bench::plan_of(welch->choices()), run, std::as_writable_bytes(std::span(task.output)));
 }
 
 void welch_row(const Arena& arena, std::size_t size) {

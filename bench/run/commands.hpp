@@ -10,6 +10,8 @@
 
 namespace bench {
 
+using clsignal::catalogue::Workload;
+
 struct Request {
     std::vector<std::string> problems;
     std::string device;

@@ -4,13 +4,6 @@
 namespace bench {
 namespace {
 
-std::vector<Operator> operators() {
-    std::vector<Operator> all = multirate_operators();
-    all.insert(all.begin(), {fir_operator(), fft_operator()});
-    std::ranges::copy(nr_operators(), std::back_inserter(all));
-    return all;
-}
-
 void define(CLI::App& app) {
     app.description("Measures and tunes clsignal on one device.");
     app.footer("Example: clsignal-bench run");
@@ -23,8 +16,8 @@ void define(CLI::App& app) {
 
 void Request::add_to(CLI::App& command, const std::string& example) {
     std::string footer = "A problem is OPERATOR:KEY=VALUE,KEY=VALUE. The keys are\n";
-    for (const Operator& op : operators()) {
-        footer += fmt::format("  {}: {}\n", op.name, op.keys);
+    for (const clsignal::catalogue::Entry& entry : clsignal::catalogue::entries()) {
+        footer += fmt::format("  {}: {}\n", entry.name, entry.keys);
     }
     command.footer(footer + "Example: clsignal-bench " + example);
     command.add_option("PROBLEM", problems, "Problems, such as fir:taps=257");
@@ -34,17 +27,17 @@ void Request::add_to(CLI::App& command, const std::string& example) {
 
 std::vector<std::string> Request::problems_or_standard() const {
     std::vector<std::string> standard;
-    for (const Operator& op : operators()) {
-        standard.insert(standard.end(), op.standard_problems.begin(), op.standard_problems.end());
+    for (const clsignal::catalogue::Entry& entry : clsignal::catalogue::entries()) {
+        standard.insert(standard.end(), entry.standard_problems.begin(), entry.standard_problems.end());
     }
     return problems.empty() ? standard : problems;
 }
 
 Workload prepare(const clsignal::Context& context, const std::string& text) {
     Problem problem(text);
-    for (const Operator& op : operators()) {
-        if (op.name == problem.operator_name()) {
-            return op.prepare(context, problem);
+    for (const clsignal::catalogue::Entry& entry : clsignal::catalogue::entries()) {
+        if (entry.name == problem.operator_name()) {
+            return entry.prepare(context, problem);
         }
     }
     tool::wrong_usage("'{}' names no operator; see clsignal-bench run --help", text);

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "tool/failure.hpp"
+#include "tool/formats.hpp"
 
 namespace bench {
 
@@ -50,14 +51,17 @@ std::size_t Problem::choice(const std::string& key, std::initializer_list<std::s
     return static_cast<std::size_t>(name - names.begin());
 }
 
-tool::Format Problem::format(const std::string& key) {
+clsignal::SampleType Problem::sample_type() {
+    const std::string key = "type";
     const std::string* value = find(key);
     const std::optional<tool::Format> named = tool::format_named(value == nullptr ? "cf32" : *value);
     if (!named) {
         tool::wrong_usage("in '{}', {} must be f32, cf32, f64, cf64, i16, ci16, ci8 or cu8", text_, key);
     }
-    return *named;
+    return std::visit([]<class T>(std::type_identity<T>) { return clsignal::sample_type_of<T>; }, *named);
 }
+
+void Problem::reject(const std::string& reason) const { tool::wrong_usage("in '{}', {}", text_, reason); }
 
 void Problem::require_all_used() const {
     for (const auto& [key, value] : values_) {

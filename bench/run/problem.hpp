@@ -2,32 +2,28 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <initializer_list>
 #include <map>
 #include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "clsignal/context.hpp"
-#include "tool/formats.hpp"
+#include "catalogue/catalogue.hpp"
+
 
 namespace bench {
 
-class Problem {
+class Problem final : public clsignal::catalogue::Settings {
 public:
     explicit Problem(const std::string& text);
 
     [[nodiscard]] const std::string& operator_name() const { return operator_; }
 
-    std::size_t number(const std::string& key, std::size_t otherwise);
-    /// The index of the value among `names`; 0 if it is not given.
-    std::size_t choice(const std::string& key, std::initializer_list<std::string_view> names);
-    tool::Format format(const std::string& key);
-
-    /// Refuses any key that has not been asked for.
-    void require_all_used() const;
+    std::size_t number(const std::string& key, std::size_t otherwise) override;
+    std::size_t choice(const std::string& key, std::initializer_list<std::string_view> names) override;
+    clsignal::SampleType sample_type() override;
+    void require_all_used() const override;
+    void reject(const std::string& reason) const override;
 
 private:
     const std::string* find(const std::string& key);
@@ -37,24 +33,5 @@ private:
     std::map<std::string, std::string> values_;
     std::set<std::string> known_;
 };
-
-struct Workload {
-    std::string description{};
-    std::size_t samples = 0;  ///< Of input, per call.
-    std::function<void()> on_device{};
-    std::function<void()> on_host{};
-};
-
-struct Operator {
-    std::string_view name;
-    std::string_view keys;  ///< For --help.
-    std::vector<std::string> standard_problems;
-    Workload (*prepare)(const clsignal::Context&, Problem&);
-};
-
-Operator fir_operator();
-Operator fft_operator();
-std::vector<Operator> multirate_operators();
-std::vector<Operator> nr_operators();
 
 }  // namespace bench

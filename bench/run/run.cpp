@@ -61,7 +61,7 @@ void run(const RunRequest& request) {
             rates += fmt::format("{:>8.1f}", static_cast<double>(workload.samples) / each / 1e6);
         }
         if (!request.json) {
-            fmt::print("{:<48}{}  {}\n", text, rates, plan_of(workload.description));
+            fmt::print("{:<48}{}  {}\n", text, rates, plan_of(workload.choices));
         }
         if (!request.json && request.latency_calls > 0) {
             fmt::print("  microseconds a host call: {}\n", result["host_call_microseconds"].dump());

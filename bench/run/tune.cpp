@@ -1,6 +1,7 @@
 // `clsignal-bench tune` and `show`.
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "run/commands.hpp"
 #include "tool/progress.hpp"
@@ -81,16 +82,14 @@ void tune(const TuneRequest& request) {
 void show(const Request& request) {
     const clsignal::Context context(request.device, {.tuning = {.mode = clsignal::Tuning::stored}});
     tool::Json report = begin_report(request, context.device());
-    std::string descriptions;
+    std::set<std::string> records_in_use;
     for (const std::string& text : request.problems) {
-        descriptions += prepare(context, text).description;
+        for (const clsignal::KernelChoice& choice : prepare(context, text).choices) {
+            records_in_use.insert({choice.problem, choice.tuned_for});
+        }
     }
     for (const clsignal::TuningRecord& record : clsignal::tuning_records(context)) {
-        // A record is named in the description of what it serves, be that its own problem or a near one.
-        const auto is_named = [&](const char* next) {
-            return descriptions.find(record.problem + next) != std::string::npos;
-        };
-        if (request.problems.empty() || (record.fault.empty() && (is_named(" on ") || is_named(" before")))) {
+        if (request.problems.empty() || (record.fault.empty() && records_in_use.contains(record.problem))) {
             add_record(request, record, report);
         }
     }

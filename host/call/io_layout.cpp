@@ -115,7 +115,7 @@ std::size_t IoLayout::batch_in(std::size_t size) const {
 }
 
 // Each stride must exceed the span that all the smaller strides cover.
-void IoLayout::require_distinct(std::size_t batch, std::string_view name) const {
+std::optional<IoLayout::Overlap> IoLayout::overlap_in(std::size_t batch) const {
     std::vector<Axis> all = axes;
     all.push_back({.kept = may_overlap ? 1 : batch, .stride = distance});
     std::erase_if(all, [](const Axis& axis) { return axis.kept <= 1; });
@@ -123,13 +123,29 @@ void IoLayout::require_distinct(std::size_t batch, std::string_view name) const 
     std::size_t reached = 0;
     for (const Axis& axis : all) {
         if (axis.stride <= reached) {
-            refuse(
-                "the strides and the distance of {} overlap in a batch of {}: a step of {} lies within the {} "
-                "samples that the shorter steps cover",
-                name, batch, axis.stride, reached + 1);
+            return Overlap{axis.stride, reached + 1};
         }
         reached += reach(axis.kept, axis.stride);
     }
+    return std::nullopt;
+}
+
+void IoLayout::require_distinct(std::size_t batch, std::string_view name) const {
+    if (const std::optional<Overlap> overlap = overlap_in(batch)) {
+        refuse(
+            "the strides and the distance of {} overlap in a batch of {}: a step of {} lies within the {} "
+            "samples that the shorter steps cover",
+            name, batch, overlap->stride, overlap->covered);
+    }
+}
+
+std::size_t IoLayout::offset_of(std::size_t element) const {
+    std::size_t offset = 0;
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+        offset += element % axis->kept * axis->stride;
+        element /= axis->kept;
+    }
+    return offset + element * distance;
 }
 
 Shape IoLayout::stored_shape() const {

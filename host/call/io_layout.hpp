@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
 #include "clsignal/fft.hpp"
 
@@ -46,6 +47,15 @@ struct IoLayout {
     /// Refuses strides under which two elements of the batch would share a sample.
     void require_distinct(std::size_t batch, std::string_view name) const;
 
+    struct Overlap {
+        std::size_t stride;
+        std::size_t covered;  ///< The samples that the shorter strides cover.
+    };
+    /// The stride under which two elements of the batch would share a sample, if there is one.
+    [[nodiscard]] std::optional<Overlap> overlap_in(std::size_t batch) const;
+
+    /// The offset of a stored element. Stored elements are numbered in row-major order, array after array.
+    [[nodiscard]] std::size_t offset_of(std::size_t element) const;
     /// The lengths of the stored part of an array.
     [[nodiscard]] Shape stored_shape() const;
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <random>
+#include <limits>
 
 namespace clsignal::dispatch {
 namespace {
@@ -24,6 +25,9 @@ double value_of(const SampleFormat& format, const std::byte* at) {
     }
     return format.part_bytes == 1 ? part_at<std::int8_t>(at) / 128 : part_at<std::int16_t>(at) / 32768;
 }
+
+// Bytes of this value make a NaN in either precision.
+constexpr std::byte unwritten{0xFF};
 
 struct Distance {
     double difference = 0;
@@ -69,7 +73,7 @@ std::vector<std::complex<double>> Samples::values() const {
 Fixture::Fixture(runtime::Engine& engine, const Samples& input, const Answer& answer)
     : engine_(engine),
       type_(answer.type),
-      bytes_(answer.size * format_of(answer.type).bytes()),
+      size_(answer.size), offset_of_(answer.offset_of), is_decibels_(answer.is_decibels), bytes_(std::max(answer.size, answer.extent) * format_of(answer.type).bytes()),
       input_(engine.allocate(input.bytes.size(), "a trial's input", input.bytes.data())),
       output_(engine.allocate(bytes_, "a trial's output")) {
     constexpr std::size_t affordable_products = 1 << 24;
@@ -89,16 +93,36 @@ std::size_t Fixture::most_samples(const runtime::Engine& engine) {
     return std::min<std::size_t>(1 << 24, engine.facts().device.max_allocation_bytes / sizeof(cf64));
 }
 
+std::optional<Samples> Fixture::elements_of(Samples output) const {
+    if (!offset_of_) {
+        return output;
+    }
+    const std::size_t sample_bytes = format_of(type_).bytes();
+    Samples elements{type_, std::vector<std::byte>(size_ * sample_bytes)};
+    for (std::size_t i = 0; i < size_; ++i) {
+        std::byte* stored = &output.bytes[offset_of_(i) * sample_bytes];
+        std::copy_n(stored, sample_bytes, &elements.bytes[i * sample_bytes]);
+        std::fill_n(stored, sample_bytes, unwritten);
+    }
+    if (std::ranges::count(output.bytes, unwritten) != std::ssize(output.bytes)) {
+        return std::nullopt;
+    }
+    return elements;
+}
+
 double Fixture::error_of(const Samples& output) const {
+    const auto linear = [this](std::complex<double> value) {
+        return is_decibels_ ? std::complex(std::pow(10, value.real() / 20)) : value;
+    };
     Distance from_answer;
     for (const auto& [index, value] : known_) {
-        from_answer.add(output[index], value);
+        from_answer.add(linear(output[index]), value);
     }
-    // Against itself an output shows only its NaNs.
+    // Compared with itself, an output shows only its NaNs.
     Distance from_verified;
     const Samples& reference = verified_ ? *verified_ : output;
     for (std::size_t i = 0; known_.size() < output.size() && i < output.size(); ++i) {
-        from_verified.add(output[i], reference[i]);
+        from_verified.add(linear(output[i]), linear(reference[i]));
     }
     const double elsewhere = from_verified.relative();
     return std::isnan(elsewhere) ? elsewhere : std::max(from_answer.relative(), elsewhere);
@@ -107,11 +131,12 @@ double Fixture::error_of(const Samples& output) const {
 TimedCandidate Fixture::enter(const std::function<runtime::CompletionPtr()>& first_call,
                               const std::function<runtime::CompletionPtr()>& usual_call) {
     Samples output{type_, std::vector<std::byte>(bytes_)};
-    engine_.clear(*output_, bytes_, 0xFF);
+    engine_.clear(*output_, bytes_, std::to_integer<std::uint8_t>(unwritten));
     engine_.wait(first_call());
     engine_.wait(engine_.read(*output_, 0, output.bytes.data(), bytes_));
-    // Wider than the promised accuracy, since a few samples are a rough measure, and the answer has its own rounding.
-    TimedCandidate timed_candidate{.error = error_of(output),
+    std::optional<Samples> elements = elements_of(std::move(output));
+    // The tolerance is wider than the promised accuracy, since a few samples are a rough measure, and the answer has its own rounding.
+    TimedCandidate timed_candidate{.error = elements ? error_of(*elements) : std::numeric_limits<double>::infinity(),
                                    .tolerance = format_of(type_).is_double() ? 1e-12 : 4e-6,
                                    .time = [&engine = engine_, usual_call] {
                                        const Stopwatch stopwatch;
@@ -119,7 +144,7 @@ TimedCandidate Fixture::enter(const std::function<runtime::CompletionPtr()>& fir
                                        return stopwatch.seconds();
                                    }};
     if (!verified_ && timed_candidate.is_right()) {
-        verified_ = std::move(output);
+        verified_ = std::move(elements);
     }
     return timed_candidate;
 }

@@ -1,4 +1,4 @@
-// What every operator's trial is made of: seeded noise on the device, and the check of an output.
+// The fixture of every operator's trial: seeded noise on the device, and the check of an output.
 #pragma once
 
 #include <complex>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dispatch/task.hpp"
+#include "clsignal/any/span.hpp"
 
 namespace clsignal::dispatch {
 
@@ -20,23 +21,31 @@ struct Samples {
     static Samples noise(SampleType type, std::size_t count, unsigned seed);
 
     [[nodiscard]] std::size_t size() const { return bytes.size() / format_of(type).bytes(); }
+    [[nodiscard]] AnyConstSpan span() const { return {type, bytes.data(), size()}; }
     /// The value of sample i. Unsigned ones have their default zero point.
     std::complex<double> operator[](std::size_t i) const;
     [[nodiscard]] std::vector<std::complex<double>> values() const;
 };
 
-/// An output's definition.
+/// The right output, by the operator's definition.
 struct Answer {
     SampleType type;
     std::size_t size;
     std::function<std::complex<double>(std::size_t index)> at;
-    std::size_t products;  ///< The work of one call of `at`.
+    std::size_t products;  ///< The multiplications in one call of `at`.
+    /// The memory offset of each element, if the output has gaps. The gaps must stay untouched.
+    std::function<std::size_t(std::size_t index)> offset_of{};
+    /// The samples from the first element to the last, if the output has gaps.
+    std::size_t extent = 0;
+    /// If set, the output is in dB, and is compared with `at` as a magnitude.
+    /// In dB, the rounding of the weakest bins would outweigh everything else.
+    bool is_decibels = false;
 };
 
 class Fixture {
 public:
-    /// The answer is worked out everywhere if that is quick, and else at both ends and at scattered places. Then the
-    /// first output that agrees with it becomes the reference for every other sample.
+    /// The answer is computed for every element if that is quick, and otherwise at both ends and at scattered elements.
+    /// The first output that agrees with the answer then becomes the reference for all other elements.
     Fixture(runtime::Engine& engine, const Samples& input, const Answer& answer);
 
     [[nodiscard]] const runtime::Memory* input() const { return input_.get(); }
@@ -50,10 +59,15 @@ public:
     static std::size_t most_samples(const runtime::Engine& engine);
 
 private:
+    /// The elements of an output without its gaps. Returns nothing if a gap has been written to.
+    [[nodiscard]] std::optional<Samples> elements_of(Samples output) const;
     [[nodiscard]] double error_of(const Samples& output) const;
 
     runtime::Engine& engine_;
     SampleType type_;
+    std::size_t size_;
+    std::function<std::size_t(std::size_t)> offset_of_;
+    bool is_decibels_;
     std::size_t bytes_;
     runtime::MemoryPtr input_;
     runtime::MemoryPtr output_;

@@ -16,6 +16,8 @@
 
 namespace clsignal::fft {
 
+struct Problem;
+
 using call::Axis;
 using call::IoLayout;
 using call::max_points;
@@ -28,6 +30,8 @@ using call::to_text;
 struct IoHooks {
     std::string file{};
     std::map<std::string, std::size_t> defines{};
+    /// Only the hooks' owner knows the right answer, and so it supplies the tuner's trial.
+    dispatch::Trial (*trial)(runtime::Engine& engine, const Problem& problem) = nullptr;
 
     bool operator==(const IoHooks&) const = default;
 };
@@ -106,6 +110,6 @@ struct Recipe {
 using Strategy = dispatch::Strategy<Problem, Recipe>;
 
 std::vector<dispatch::Stage> stages_of(Recipe recipe);
-dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
 
 }  // namespace clsignal::fft

@@ -1,13 +1,15 @@
 // A transform's trial, and the problems of its self-test.
 //
-// A trial runs the bare problem: packed at both ends, with nothing fused. What is fused changes little about which
-// parameters are best, and the user's own functions have no known answer.
+// A trial runs the kernels of the problem itself, with its strides, padding, shift, window and detector.
+// Only the user's own functions are replaced, since their answer is not known.
 #include <algorithm>
 
 #include "dispatch/fixture.hpp"
 #include "families.hpp"
+#include "fft/definition.hpp"
 #include "fft/options.hpp"
 #include "fft/strategies.hpp"
+#include "math/integers.hpp"
 #include "math/roots.hpp"
 
 namespace clsignal::fft {
@@ -15,151 +17,139 @@ namespace {
 
 using dispatch::Samples;
 
-Problem bare(const Problem& problem, std::size_t batch) {
-    const Shape bins = bins_shape(problem.shape, problem.is_real());
-    const Shape& from = problem.kind == TransformKind::to_real ? bins : problem.shape;
-    const Shape& to = problem.kind == TransformKind::from_real ? bins : problem.shape;
-    const bool real_output = problem.kind == TransformKind::to_real || problem.kind == TransformKind::real_filter;
-    Problem result{.kind = problem.kind,
-                   .shape = problem.shape,
-                   .input = problem.input,
-                   .output = computed_type(problem.input, real_output ? 1 : 2),
-                   .from = IoLayout::packed(from, from),
-                   .to = IoLayout::packed(to, to),
-                   .batch = batch,
-                   .has_response = problem.has_response};
-    if (problem.is_filter() && !problem.has_response) {
-        result.code.spectrum = fmt::format(
-            "{0}2 spectrum({0}2 x, uint bin, ulong transform, global const {0}* data) {{"
-            " (void)bin, (void)transform, (void)data; return ({0}2)(x.x, -x.y); }}",
-            problem.is_double() ? "double" : "float");
-    }
-    return result;
+std::string stand_in(const Problem& problem, std::string_view name, std::string_view result) {
+    return fmt::format(
+        "{0}2 {1}({0}2 x, uint index, ulong transform, global const {0}* data) {{"
+        " (void)index, (void)transform, (void)data; return ({0}2)({2}); }}",
+        problem.is_double() ? "double" : "float", name, result);
 }
 
-// The sum that defines one element of a transform.
-class DirectSum {
-public:
-    DirectSum(const Problem& problem, const Samples& input) : problem_(problem), input_(input) {
-        for (const std::size_t length : problem.shape) {
-            const math::Roots roots(length);
-            Values& phasors = phasors_.emplace_back(length);
-            for (std::size_t k = 0; k < length; ++k) {
-                phasors[k] = problem.kind == TransformKind::to_real ? std::conj(roots(k)) : roots(k);
-            }
-        }
-    }
+// Row hooks are part of their owner's trial, which runs this transform inside it.
+Problem with_known_answer(Problem problem) {
+    UserCode& code = problem.code;
+    code.load = code.load.empty() ? "" : stand_in(problem, "load", "x");
+    code.store = code.store.empty() ? "" : stand_in(problem, "store", "x");
+    code.spectrum = problem.is_filter() && !problem.has_response ? stand_in(problem, "spectrum", "x.x, -x.y") : "";
+    problem.row_hooks.reset();
+    return problem;
+}
 
-    std::complex<double> operator()(std::size_t index) const {
-        const std::complex<double> sum =
-            along(0, index / problem_.to.distance * problem_.from.distance, index % problem_.to.distance);
-        return problem_.kind == TransformKind::to_real ? 2 * sum.real() : sum;
-    }
-
-private:
-    [[nodiscard]] std::complex<double> along(std::size_t axis, std::size_t start, std::size_t element) const {
-        const Axis& from = problem_.from.axes[axis];
-        const Axis& to = problem_.to.axes[axis];
-        const Values& phasors = phasors_[axis];
-        const std::size_t step = element / to.stride % to.size;
-        std::complex<double> sum;
-        for (std::size_t i = 0, phase = 0; i < from.size;
-             ++i, phase += phase + step < phasors.size() ? step : step - phasors.size()) {
-            const std::size_t at = start + i * from.stride;
-            sum +=
-                math::product(axis + 1 == phasors_.size() ? input_[at] : along(axis + 1, at, element), phasors[phase]);
-        }
-        return sum;
-    }
-
-    const Problem& problem_;
-    const Samples& input_;
-    std::vector<Values> phasors_;
-};
+// The usual batch, or as much of it as fits a trial's memory and the problem's strides.
+std::size_t trial_batch(const runtime::Engine& engine, const Problem& problem) {
+    const std::size_t most = dispatch::Fixture::most_samples(engine);
+    return math::least_where(1, problem.usual_batch(), [&](std::size_t batch) {
+        const std::size_t next = batch + 1;
+        const std::size_t points = math::saturating_product(next, points_of(problem.shape));
+        return std::max({points, problem.from.extent(next), problem.to.extent(next)}) > most ||
+               problem.from.overlap_in(next) || problem.to.overlap_in(next);
+    });
+}
 
 // Without the bins that are their own mirror images, any half spectrum belongs to a real signal.
-void clear_unpaired_bins(Samples& bins, std::size_t length) {
+void clear_unpaired_bins(Samples& bins, const Problem& problem, std::size_t batch) {
     const std::size_t bytes = format_of(bins.type).bytes();
-    for (std::size_t row = 0; row < bins.size(); row += length / 2 + 1) {
-        std::fill_n(&bins.bytes[row * bytes], bytes, std::byte{});
-        std::fill_n(&bins.bytes[(row + (length % 2 == 0 ? length / 2 : 0)) * bytes], bytes, std::byte{});
+    const std::size_t length = problem.shape.back();
+    const std::size_t stored = batch * points_of(problem.from.stored_shape());
+    for (std::size_t row = 0; row < stored; row += length / 2 + 1) {
+        for (const std::size_t bin : {std::size_t{0}, length % 2 == 0 ? length / 2 : 0}) {
+            std::fill_n(&bins.bytes[problem.from.offset_of(row + bin) * bytes], bytes, std::byte{});
+        }
     }
 }
 
-// The response delays each row by one sample. The spectrum function conjugates, which reverses every axis.
-std::complex<double> filtered(const Problem& problem, const Samples& input, std::size_t index) {
-    if (problem.has_response) {
-        return input[index % problem.shape.back() == 0 ? index + problem.shape.back() - 1 : index - 1];
+std::vector<double> random_window(const Problem& problem) {
+    const Samples noise = Samples::noise(SampleType::f32, problem.windowed ? points_of(problem.from.stored_shape()) : 0, 3);
+    std::vector<double> window(noise.size());
+    for (std::size_t i = 0; i < window.size(); ++i) {
+        window[i] = noise[i].real();
     }
-    std::size_t mirrored = index - index % problem.to.distance;
-    for (const Axis& axis : problem.to.axes) {
-        mirrored += (axis.size - index / axis.stride % axis.size) % axis.size * axis.stride;
-    }
-    return std::conj(input[mirrored]);
+    return window;
 }
 
-runtime::MemoryPtr delay_response(runtime::Engine& engine, const Problem& problem, std::size_t lanes) {
+Values delay_response(const Problem& problem) {
     const Shape bins = bins_shape(problem.shape, problem.is_real());
-    const math::Roots roots(problem.shape.back());
-    dispatch::Table table(problem.is_double());
-    table.add_runs(points_of(bins), lanes, [&](std::size_t k) { return roots(k % bins.back()); });
-    return table.upload(engine, "a trial's response");
+    const Shape delays = trial_delays(problem);
+    Values response(points_of(bins), 1);
+    std::size_t stride = 1;
+    for (std::size_t axis = bins.size(); axis-- > 0; stride *= bins[axis]) {
+        const math::Roots roots(problem.shape[axis]);
+        for (std::size_t k = 0; k < response.size(); ++k) {
+            response[k] = math::product(response[k], roots(k / stride % bins[axis] * delays[axis]));
+        }
+    }
+    return response;
 }
 
-struct TimedPlan {
-    Workspace workspace{};
-    std::optional<Plan> plan{};
-    runtime::MemoryPtr response{};
-};
+dispatch::Answer answer_for(const Problem& problem, std::size_t batch, const Definition& definition) {
+    dispatch::Answer answer{.type = problem.output,
+                            .size = batch * points_of(problem.to.stored_shape()),
+                            .at = std::cref(definition),
+                            .products = problem.is_filter() ? 1 : points_of(problem.shape),
+                            .extent = problem.to.extent(batch),
+                            .is_decibels = problem.detect == Detect::power_db};
+    const Shape stored = problem.to.stored_shape();
+    if (problem.to != IoLayout::packed(stored, stored)) {
+        answer.offset_of = [layout = problem.to](std::size_t element) { return layout.offset_of(element); };
+    }
+    return answer;
+}
 
 }  // namespace
 
-dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
-    const std::size_t points = points_of(full.shape);
-    const std::size_t batch =
-        std::clamp<std::size_t>(dispatch::Fixture::most_samples(engine) / points, 1, full.usual_batch());
-    const Problem problem = bare(full, std::min(full.batch, batch));
+dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
+    if (problem.io_hooks) {
+        return problem.io_hooks->trial(engine, problem);
+    }
+    const std::size_t batch = trial_batch(engine, problem);
+    const Direction direction = problem.kind == TransformKind::to_real ? Direction::inverse : Direction::forward;
+    Setup setup{.forward = with_known_answer(problem),
+                .forward_scale = problem.is_filter() ? 1 / static_cast<double>(points_of(problem.shape)) : 1,
+                .zero_point = 127.5,
+                .window = random_window(problem)};
+    setup.inverse = setup.forward;
     Samples input = Samples::noise(problem.input, problem.from.extent(batch), 2);
     if (problem.kind == TransformKind::to_real) {
-        clear_unpaired_bins(input, problem.shape.back());
+        clear_unpaired_bins(input, problem, batch);
     }
-    dispatch::Answer answer{problem.output, problem.to.extent(batch),
-                            [&](std::size_t index) { return filtered(problem, input, index); }, 1};
-    if (!problem.is_filter()) {
-        answer.at = DirectSum(problem, input);
-        answer.products = points;
-    }
-    const auto fixture = std::make_shared<dispatch::Fixture>(engine, input, answer);
+    const Definition definition(problem, input, setup.window);
+    const auto fixture = std::make_shared<dispatch::Fixture>(engine, input, answer_for(problem, batch, definition));
 
-    return [=, &engine](const dispatch::Candidate& candidate) {
-        const auto timed = std::make_shared<TimedPlan>();
-        Plan& plan = timed->plan.emplace(engine, timed->workspace, problem, only(candidate));
-        timed->response = problem.has_response ? delay_response(engine, problem, plan.lanes()) : nullptr;
-        const auto call = [=, &plan] {
-            return plan.enqueue({.input = {fixture->input()},
-                                 .output = {fixture->output()},
-                                 .batch = batch,
-                                 .inverse = problem.kind == TransformKind::to_real,
-                                 .scale = problem.is_filter() ? 1 / static_cast<double>(points) : 1,
-                                 .zero_point = 127.5,
-                                 .response = timed->response.get()},
-                                {});
+    return [=, &engine](const dispatch::Candidate& candidate) mutable {
+        setup.constraints = only(candidate);
+        const auto transform = std::make_shared<Transform>(engine, setup);
+        if (problem.has_response) {
+            transform->set_response(delay_response(problem));
+        }
+        const auto call = [=] {
+            const std::array views{call::View{fixture->input()}, call::View{fixture->output()}};
+            return transform->submit(direction, {views, 0, batch, {}});
         };
         return fixture->enter(call, call);
     };
 }
 
 std::vector<dispatch::Task> sample_tasks() {
-    using enum SampleType;
-    const auto sample = [](TransformKind kind, SampleType input, const Shape& shape, std::size_t batch) {
-        return bare({.kind = kind, .shape = shape, .input = input}, batch);
+    using Type = SampleType;
+    const auto forward = [](Type samples, Type bins, const FftOptions& options) {
+        return fft_setup(samples, bins, options).forward;
     };
+    const FftOptions fused{.shape = {48},
+                           .batch = 3,
+                           .bins = {.strides = {2}},
+                           .frame = {40},
+                           .hop = 25,
+                           .window = std::vector<double>(40, 1),
+                           .shift = true,
+                           .detect = Detect::power_db};
     return dispatch::tasks_for<Problem>(
-        strategies(),
-        {sample(TransformKind::complex, cf32, {1024}, 2), sample(TransformKind::complex, cu8, {13, 35}, 1),
-         sample(TransformKind::complex, cf32, {59}, 3), sample(TransformKind::complex, cf32, {257}, 2),
-         sample(TransformKind::from_real, f32, {264}, 3), sample(TransformKind::to_real, cf64, {48}, 5),
-         sample(TransformKind::complex_filter, cf32, {512}, 2)});
+        strategies(), {forward(Type::cf32, Type::cf32, {.shape = {1024}, .batch = 2}),
+                       forward(Type::cu8, Type::cf32, {.shape = {13, 35}, .batch = 1}),
+                       forward(Type::cf32, Type::cf32, {.shape = {59}, .batch = 3}),
+                       forward(Type::cf32, Type::cf32, {.shape = {257}, .batch = 2}),
+                       forward(Type::ci16, Type::f32, fused),
+                       forward(Type::f32, Type::cf32, {.shape = {264}, .batch = 3}),
+                       fft_setup(Type::f64, Type::cf64, {.shape = {48}, .batch = 5}).inverse.value(),
+                       with_known_answer(filter_setup(Type::cf32, {512}, 2, std::nullopt).forward)});
 }
 
 }  // namespace clsignal::fft

@@ -6,7 +6,7 @@
 
 #include "clsignal/error.hpp"
 #include "runtime/access.hpp"
-#include "selftest/catalogue.hpp"
+#include "catalogue/catalogue.hpp"
 
 namespace clsignal::selftest {
 namespace {
@@ -78,5 +78,5 @@ std::vector<SelfTestResult> check_all(runtime::Engine& engine, std::span<const d
 }  // namespace clsignal::selftest
 
 std::vector<clsignal::SelfTestResult> clsignal::self_test(const Context& context, const SelfTestOptions& options) {
-    return selftest::check_all(*detail::Access::engine(context), selftest::catalogue(), options);
+    return selftest::check_all(*detail::Access::engine(context), catalogue::self_test_tasks(), options);
 }

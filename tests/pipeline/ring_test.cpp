@@ -80,8 +80,8 @@ TEST_CASE("ring: a long tail reaches the sink on the ring's thread, and the sink
     });
     ring.commit(ring.acquire().size());
     CHECK_THROWS_AS(ring.flush(), std::overflow_error);
-    CHECK(tail_thread != std::thread::id());
-    CHECK(tail_thread != std::this_thread::get_id());
+    CHECK((tail_thread != std::thread::id()));
+    CHECK((tail_thread != std::this_thread::get_id()));
     CHECK_THROWS_AS(static_cast<void>(ring.acquire()), std::overflow_error);
 }
 

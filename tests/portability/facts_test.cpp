@@ -5,7 +5,7 @@
 #include "fft/strategies.hpp"
 #include "fir/harness.hpp"
 #include "fir/strategies.hpp"
-#include "selftest/catalogue.hpp"
+#include "catalogue/catalogue.hpp"
 #include "support/device_facts.hpp"
 
 namespace clsignal::test {
@@ -16,7 +16,7 @@ dispatch::Task fft_task(SampleType type, const Shape& shape) {
 }
 
 std::vector<dispatch::Task> wide_range_of_tasks() {
-    std::vector<dispatch::Task> tasks = selftest::catalogue();
+    std::vector<dispatch::Task> tasks = catalogue::self_test_tasks();
     for (const SampleType type : {SampleType::cf32, SampleType::f32, SampleType::cf64}) {
         for (const std::size_t size : {1U, 7U, 64U, 1000U, 4096U, 4369U, 8192U, 16384U, 30'030U, 1U << 20U}) {
             tasks.push_back(fft_task(type, {size}));

@@ -9,8 +9,7 @@
 #include "fir/fade.hpp"
 #include "fir/strategies.hpp"
 #include "multirate/operators.hpp"
-#include "nr/ofdm.hpp"
-#include "selftest/catalogue.hpp"
+#include "catalogue/catalogue.hpp"
 #include "support/device_facts.hpp"
 
 namespace clsignal {
@@ -21,14 +20,11 @@ dispatch::Task fft_task(const fft::Setup& setup) { return task_for(fft::strategi
 // The self-test's, and what is fused into transforms.
 std::vector<dispatch::Task> varied_tasks() {
     using enum SampleType;
-    std::vector<dispatch::Task> tasks = selftest::catalogue();
+    std::vector<dispatch::Task> tasks = catalogue::self_test_tasks();
     tasks.push_back(
         fft_task(fft::fft_setup(cu8, f32, {.shape = {3}, .window = {1, 2, 1}, .detect = Detect::power_db})));
     tasks.push_back(fft_task(fft::fft_setup(cf32, cf32, {.shape = {17, 1001}, .shift = true})));
     tasks.push_back(fft_task(fft::fft_setup(f64, cf64, {.shape = {1 << 18}})));
-    for (const bool modulating : {true, false}) {
-        tasks.push_back(task_for(fft::strategies(), nr::core::ofdm_problem({30, 4, 128}, modulating, 0)));
-    }
     fft::Setup summed_powers = fft::fft_setup(cf32, f32, {.shape = {1024}, .detect = Detect::power});
     summed_powers.forward.row_hooks = {"spectrum/power_sum_hooks.cl", 4};
     tasks.push_back(fft_task(summed_powers));

@@ -5,7 +5,7 @@
 
 #include "dispatch/fixture.hpp"
 #include "runtime/access.hpp"
-#include "selftest/catalogue.hpp"
+#include "catalogue/catalogue.hpp"
 #include "support/device_facts.hpp"
 #include "support/testing.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 TEST_CASE("selftest: its problems reach every kernel of the library") {
     std::set<std::string> reached{"common/probe.cl", "fft/user_check.cl", "fir/fade.cl", "multirate/spread.cl"};
     const runtime::DeviceFacts facts = typical_devices().at(1);
-    for (const dispatch::Task& task : selftest::catalogue()) {
+    for (const dispatch::Task& task : catalogue::self_test_tasks()) {
         std::set<std::size_t> seen;
         for (const dispatch::Candidate& candidate : task.candidates(facts, {})) {
             if (seen.insert(candidate.strategy).second) {
@@ -37,7 +37,7 @@ TEST_CASE("selftest: its problems reach every kernel of the library") {
 }
 
 TEST_CASE("selftest: a kernel that computes something else fails") {
-    std::vector<dispatch::Task> tasks{selftest::catalogue().front()};
+    std::vector<dispatch::Task> tasks{catalogue::self_test_tasks().front()};
     tasks[0].trial = [](runtime::Engine& engine) {
         return [&engine](const dispatch::Candidate& candidate) {
             const auto input = dispatch::Samples::noise(SampleType::f32, 100, 1);
@@ -64,6 +64,19 @@ TEST_CASE("selftest: where the answer is only sampled, one wrong sample elsewher
     const auto spoilt = [&] { return whole(), engine.copy(*fixture.input(), 0, *fixture.output(), 20'000, 4); };
     CHECK(fixture.enter(whole, whole).is_right());
     CHECK_FALSE(fixture.enter(spoilt, spoilt).is_right());
+}
+
+TEST_CASE("selftest: a kernel that writes into a gap of its output fails") {
+    const Context context = open_device();
+    runtime::Engine& engine = *detail::Access::engine(context);
+    const auto input = dispatch::Samples::noise(SampleType::f32, 3, 1);
+    dispatch::Fixture fixture(engine, input, {.type = SampleType::f32, .size = 2, .at = [&](std::size_t i) { return input[2 * i]; }, .products = 1,
+                                              .offset_of = [](std::size_t i) { return 2 * i; }, .extent = 3});
+    const auto copy = [&](std::size_t from, std::size_t bytes) { return engine.copy(*fixture.input(), from, *fixture.output(), from, bytes); };
+    const auto around_the_gap = [&] { return copy(0, 4), copy(8, 4); };
+    const auto over_the_gap = [&] { return copy(0, 12); };
+    CHECK(fixture.enter(around_the_gap, around_the_gap).is_right());
+    CHECK_FALSE(fixture.enter(over_the_gap, over_the_gap).is_right());
 }
 
 }  // namespace

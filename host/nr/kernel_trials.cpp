@@ -1,0 +1,235 @@
+// The trials of NR's kernels. Each kernel's input and answer are computed on the host, by nr/reference.hpp.
+// Every answer is exact to within rounding, so a trial's error is the share of its values that are wrong.
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "dispatch/fixture.hpp"
+#include "families.hpp"
+#include "fft/strategies.hpp"
+#include "nr/grid.hpp"
+#include "nr/modulation.hpp"
+#include "nr/ofdm.hpp"
+#include "nr/peaks.hpp"
+#include "nr/reference.hpp"
+#include "nr/sync_block.hpp"
+
+namespace clsignal::nr::core {
+namespace {
+
+using Packed = std::vector<std::uint8_t>;
+using reference::Bits;
+
+template <class T>
+runtime::MemoryPtr put(runtime::Engine& engine, const std::vector<T>& values) {
+    return engine.allocate(values.size() * sizeof(T), "a trial's data", values.data());
+}
+
+template <class T>
+std::vector<T> get(runtime::Engine& engine, const runtime::Memory& memory, std::size_t count) {
+    std::vector<T> values(count);
+    engine.wait(engine.read(memory, 0, values.data(), count * sizeof(T)));
+    return values;
+}
+
+// Compares the values in `memory`, which are of type `Stored`, with `expected`.
+template <class Stored, class Expected, class Agree = std::equal_to<>>
+double share_wrong(runtime::Engine& engine, const runtime::Memory& memory, const std::vector<Expected>& expected,
+                   const Agree& agree = {}) {
+    const std::vector<Stored> actual = get<Stored>(engine, memory, expected.size());
+    double wrong = 0;
+    for (std::size_t n = 0; n < expected.size(); ++n) {
+        wrong += agree(actual[n], expected[n]) ? 0 : 1;
+    }
+    return wrong / static_cast<double>(expected.size());
+}
+
+bool same_symbol(cf32 actual, cf32 expected) { return std::abs(actual - expected) < 1e-5; }
+
+bool has_sign_of_bit(std::int8_t soft_bit, std::uint8_t bit) { return bit == 0 ? soft_bit > 0 : soft_bit < 0; }
+
+// Every 32nd soft bit is faintly wrong, so that a decoder has something to correct.
+std::vector<std::int8_t> with_faint_errors(const Bits& bits) {
+    std::vector<std::int8_t> soft_bits(bits.size());
+    for (std::size_t n = 0; n < bits.size(); ++n) {
+        soft_bits[n] = static_cast<std::int8_t>((n % 32 == 5 ? -2 : 12) * (1 - 2 * bits[n]));
+    }
+    return soft_bits;
+}
+
+struct KnownBlocks {
+    Packed messages;
+    Packed codewords;
+    std::vector<std::int8_t> soft_bits;
+
+    KnownBlocks(const LdpcCode& code, std::size_t blocks) {
+        for (unsigned block = 0; block < blocks; ++block) {
+            const Bits message = reference::random_bits(code.message_bits(), block);
+            const Bits codeword = reference::ldpc_codeword(code, message);
+            std::ranges::copy(reference::packed(message), std::back_inserter(messages));
+            std::ranges::copy(reference::packed(codeword), std::back_inserter(codewords));
+            std::ranges::copy(with_faint_errors(codeword), std::back_inserter(soft_bits));
+        }
+    }
+};
+
+// Two code blocks of unequal length, with filler bits, and with a start in the middle of the circular buffer.
+double transport_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
+    const TransportFormat format{3848, 0.2};
+    const Transmission transmission{6, 1, 9006, 3};
+    const Bits payload_bits = reference::random_bits(format.payload_bits, 1);
+    const Bits coded_bits = reference::coded_transport_block(payload_bits, format, transmission);
+    const Packed payload = reference::packed(payload_bits);
+    const Packed coded = reference::packed(coded_bits);
+
+    Transport encoder(engine, format, std::nullopt, constraints);
+    const runtime::MemoryPtr sent = put(engine, payload);
+    const runtime::MemoryPtr encoded = put(engine, Packed(coded.size()));
+    encoder.encode({sent.get()}, {encoded.get()}, encoder.validate(transmission));
+
+    Transport decoder(engine, format, DecoderOptions{}, constraints);
+    const runtime::MemoryPtr soft_bits = put(engine, with_faint_errors(coded_bits));
+    const runtime::MemoryPtr decoded = put(engine, Packed(payload.size()));
+    const runtime::MemoryPtr result = put(engine, std::vector<TransportResult>(1));
+    decoder.decode({{soft_bits.get()}, transmission.bits_per_symbol}, {decoded.get()}, {result.get()},
+                   decoder.validate(transmission), decoder.validate(nullptr));
+    if (!get<TransportResult>(engine, *result, 1).front().crc_ok) {
+        return 1;
+    }
+    return std::max(share_wrong<std::uint8_t>(engine, *encoded, coded), share_wrong<std::uint8_t>(engine, *decoded, payload));
+}
+
+double scrambling_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
+    constexpr std::uint32_t c_init = 12345;
+    const Bits bits = reference::random_bits(600, 2);
+    const Bits scrambled = reference::scrambled(bits, c_init);
+    std::vector<std::int8_t> soft_bits(bits.size());
+    std::ranges::transform(scrambled, soft_bits.begin(), [](std::uint8_t bit) { return static_cast<std::int8_t>(9 - 18 * bit); });
+
+    Scrambling scrambling(engine, c_init, constraints);
+    const runtime::MemoryPtr hard = put(engine, reference::packed(bits));
+    const runtime::MemoryPtr soft = put(engine, soft_bits);
+    scrambling.apply(false, {hard.get()}, {hard.get()}, bits.size() / 8);
+    scrambling.apply(true, {soft.get()}, {soft.get()}, bits.size());
+    return std::max(share_wrong<std::uint8_t>(engine, *hard, reference::packed(scrambled)),
+                    share_wrong<std::int8_t>(engine, *soft, bits, has_sign_of_bit));
+}
+
+double qam_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
+    constexpr std::size_t count = 100;
+    constexpr std::size_t bits_per_symbol = 6;
+    constexpr double noise_variance = 0.05;
+    const Bits bits = reference::random_bits(count * bits_per_symbol, 3);
+    const Values noise = dispatch::Samples::noise(SampleType::cf32, count, 4).values();
+    const std::vector<cf32> anywhere(noise.begin(), noise.end());
+
+    Qam qam(engine, bits_per_symbol, constraints);
+    const runtime::MemoryPtr hard = put(engine, reference::packed(bits));
+    const runtime::MemoryPtr mapped = put(engine, std::vector<cf32>(count));
+    const runtime::MemoryPtr received = put(engine, anywhere);
+    const runtime::MemoryPtr soft = put(engine, Packed(bits.size()));
+    qam.map({hard.get()}, {mapped.get()}, count);
+    qam.demap({received.get()}, {soft.get()}, count, noise_variance);
+    const auto is_rounded = [](std::int8_t actual, double exact) { return std::abs(actual - std::clamp(exact, -127.0, 127.0)) < 0.51; };
+    return std::max(share_wrong<cf32>(engine, *mapped, reference::qam_symbols(bits, bits_per_symbol), same_symbol),
+                    share_wrong<std::int8_t>(engine, *soft, reference::qam_soft_bits(anywhere, bits_per_symbol, noise_variance), is_rounded));
+}
+
+double modulation_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
+    return std::max(scrambling_error(engine, constraints), qam_error(engine, constraints));
+}
+
+// The receiver's grid has passed through a flat channel.
+double grid_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
+    constexpr std::size_t slot = 3;
+    const Carrier carrier = completed({.resource_blocks = 4});
+    const PdschConfig config = completed({.first_block = 1, .cdm_groups_without_data = 1, .rnti = 17, .scrambling_id = 5, .mcs = mcs(20)}, carrier);
+    Grid sender(engine, carrier, config, true, constraints);
+    Grid reader(engine, carrier, config, false, constraints);
+    const Bits codeword = reference::random_bits(sender.coded_bits(), 5);
+    const std::vector<cf32> grid = reference::pdsch_grid(codeword, carrier, config, slot);
+    std::vector<cf32> faded = grid;
+    for (cf32& element : faded) {
+        element *= cf32(0.3F, -0.4F);
+    }
+
+    const runtime::MemoryPtr coded = put(engine, reference::packed(codeword));
+    const runtime::MemoryPtr filled = put(engine, std::vector<cf32>(grid.size(), 1));
+    const runtime::MemoryPtr received = put(engine, faded);
+    const runtime::MemoryPtr result = put(engine, std::vector<PdschResult>(1));
+    sender.fill(coded.get(), filled.get(), slot);
+    const SoftBits soft_bits = reader.read(received.get(), {result.get()}, slot);
+
+    const std::size_t bits_per_symbol = config.mcs.bits_per_symbol;
+    Bits in_planes(codeword.size());
+    for (std::size_t n = 0; n < codeword.size(); ++n) {
+        in_planes[n / bits_per_symbol * soft_bits.symbol_spacing + n % bits_per_symbol * soft_bits.bit_spacing] = codeword[n];
+    }
+    return std::max(share_wrong<cf32>(engine, *filled, grid, same_symbol),
+                    share_wrong<std::int8_t>(engine, *soft_bits.place.memory, in_planes, has_sign_of_bit));
+}
+
+// A signal of ones has an energy of 256 in each symbol.
+double peaks_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
+    constexpr std::size_t length = 128 + sync_symbol;
+    PeakFinder finder(engine, 128, 2, constraints);
+    std::vector<cf32> matches(6 * length);
+    matches[3 * length + 70 + sync_symbol - 1] = {0, 8};
+    const Peak peak =
+        finder.find(put(engine, std::vector<cf32>(length, 1)).get(), put(engine, matches).get(), length).at(4);
+    return peak.start == 70 && peak.filter == 3 && std::abs(peak.share - 0.25) < 1e-6 ? 0 : 1;
+}
+
+}  // namespace
+
+dispatch::Trial trial_for(runtime::Engine& engine, const LdpcProblem& problem) {
+    const std::size_t blocks = std::min<std::size_t>(problem.usual_blocks(), 4096);
+    const auto known = std::make_shared<KnownBlocks>(problem.code, blocks);
+    const runtime::MemoryPtr input = problem.decoding ? put(engine, known->soft_bits) : put(engine, known->messages);
+    const runtime::MemoryPtr results = put(engine, std::vector<BlockResult>(blocks));
+    return [=, &engine](const dispatch::Candidate& candidate) {
+        const Packed& expected = problem.decoding ? known->messages : known->codewords;
+        const runtime::MemoryPtr output = put(engine, Packed(expected.size()));
+        const auto ldpc = std::make_shared<Ldpc>(
+            engine,
+            LdpcProblem{problem.code, problem.decoding ? std::optional(DecoderOptions{}) : std::nullopt, blocks},
+            only(candidate));
+        const auto time = [=, &engine] {
+            const dispatch::Stopwatch stopwatch;
+            engine.wait(problem.decoding ? ldpc->decode({input.get()}, {output.get()}, {results.get()}, blocks,
+                                                        problem.code.message_bits())
+                                         : ldpc->encode({input.get()}, {output.get()}, blocks));
+            return stopwatch.seconds();
+        };
+        time();
+        return dispatch::TimedCandidate{share_wrong<std::uint8_t>(engine, *output, expected), 0, time};
+    };
+}
+
+// Each family has one candidate, so these kernels are checked but never timed.
+dispatch::Trial trial_for(runtime::Engine& engine, const SetProblem& problem) {
+    constexpr std::array errors{transport_error, modulation_error, grid_error, peaks_error};
+    return [&engine, error = errors.at(static_cast<std::size_t>(problem.set))](const dispatch::Candidate& candidate) {
+        return dispatch::TimedCandidate{error(engine, only(candidate))};
+    };
+}
+
+std::vector<dispatch::Task> ldpc_tasks() {
+    return dispatch::tasks_for<LdpcProblem>(ldpc_strategies(), {{{1, 36}, std::nullopt, 3}, {{1, 36}, DecoderOptions{}, 3}});
+}
+
+std::vector<dispatch::Task> receiver_tasks() {
+    std::vector<dispatch::Task> tasks;
+    for (const KernelSet set : {KernelSet::transport, KernelSet::modulation, KernelSet::pdsch, KernelSet::peaks}) {
+        tasks.push_back(set_task(set));
+    }
+    // Eight symbols hold two long prefixes.
+    const Carrier carrier{.spacing_khz = 15, .resource_blocks = 4, .fft_size = 128};
+    for (const bool modulating : {true, false}) {
+        dispatch::Task& task = tasks.emplace_back(task_for(fft::strategies(), ofdm_problem(carrier, modulating, 8)));
+        task.description += modulating ? ", as an OFDM modulator" : ", as an OFDM demodulator";
+    }
+    return tasks;
+}
+
+}  // namespace clsignal::nr::core
