@@ -34,22 +34,26 @@ Buffer<T> typed(RawBuffer memory) {
 
 }  // namespace detail
 
-/// A handle to elements on a device, made by a Context. Copies and views share the memory and keep it alive.
+/// A handle to an array in device memory, for the `enqueue` calls. Context::allocate() and Context::upload() make one.
+/// Copies and views share the memory and keep it alive.
 template <class T>
 class Buffer {
 public:
     using value_type = T;
 
+    /// Makes an empty buffer.
     Buffer() = default;
 
+    /// Returns the number of elements.
     [[nodiscard]] std::size_t size() const noexcept { return raw_.memory ? raw_.size : 0; }
+    /// Returns true if the buffer has no elements.
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
-    /// `count` elements from `offset` on. Any offset will do.
+    /// Returns a view of `count` elements from element `offset` on. The offset needs no alignment.
     [[nodiscard]] Buffer view(std::size_t offset, std::size_t count) const { return Buffer(raw_.view(offset, count)); }
 
-    /// The same memory as elements of another type, as a real transform in place needs. The offset and the size
-    /// must be whole elements of it.
+    /// Returns a view of the buffer's memory as elements of type `U`, for example for a real FFT in place.
+    /// The buffer's offset and size in bytes must be multiples of sizeof(U).
     template <class U>
     [[nodiscard]] Buffer<U> as() const {
         return Buffer<U>(raw_.retyped(sizeof(T), sizeof(U)));

@@ -9,18 +9,19 @@
 
 namespace clsignal {
 
-/// The dispatcher's choice for one part of an operator.
+/// The kernel that the library chose for one part of an operator, and the reason for the choice.
 struct KernelChoice {
     /// The sizes and types that the choice was made for. The wording may change.
     std::string problem{};
-    /// The strategy's stable name, such as "overlap-save/lanes".
+    /// The stable name of the algorithm and its kernel family, such as "overlap-save/lanes".
     std::string strategy{};
+    /// The kernel family that the strategy belongs to.
     KernelFamily family = KernelFamily::automatic;
     /// The strategy's parameters, by their stable names, such as "fft_size".
     std::map<std::string, std::size_t> parameters{};
     /// True if the preferred candidate did not build or did not fit the device, so that a later one runs.
     bool fallback = false;
-    /// The TuningRecord::problem of the record that decided the choice. Empty if the estimate decided.
+    /// The TuningRecord::problem of the record that decided the choice. Empty if the cost estimate decided.
     std::string tuned_for{};
     /// The choice, the device and the reason in one line of text. The wording may change.
     std::string description{};

@@ -1,4 +1,4 @@
-// The whole library but for interop.hpp.
+// Includes the whole library except interop.hpp.
 #pragma once
 
 #include "clsignal/aligned.hpp"

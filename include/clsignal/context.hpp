@@ -17,15 +17,19 @@
 
 namespace clsignal {
 
+/// The set of kernels that operators choose from. Each family is written for one kind of hardware.
 enum class KernelFamily {
-    automatic,  ///< CLSIGNAL_KERNELS if that is set, else the family that suits the device.
-    lanes,      ///< Explicit vectors and no barriers, for CPUs.
-    group,      ///< Work-groups and local memory, for GPUs.
-    clfft,      ///< The clFFT library, if clsignal was built with it. Only for Fft, at sizes with small factors.
+    automatic,  ///< The family that CLSIGNAL_KERNELS names, or else the family that suits the device.
+    lanes,      ///< Kernels for CPUs, with explicit SIMD vectors and no barriers.
+    group,      ///< Kernels for GPUs, with work-groups and local memory.
+    clfft,      ///< The clFFT library, if clsignal was built with it. Only for Fft sizes with factors up to 13.
 };
 
+/// Settings for a Context and for every operator that is made on the context.
 struct ContextOptions {
+    /// Forces one kernel family. The default suits the device.
     KernelFamily kernels = KernelFamily::automatic;
+    /// Whether kernels are chosen by measurement. By default, stored tuning records are used and nothing is measured.
     TuningOptions tuning{};
     /// Receives the messages that CLSIGNAL_LOG=1 would print, whether or not that variable is set: the device, the
     /// builds and the kernel choices. Standard error then gets none of them.
@@ -36,26 +40,33 @@ struct ContextOptions {
     std::function<void(std::string_view)> log{};
 };
 
-/// A copyable handle that threads may share. Operators, buffers and events keep the device open by themselves.
+/// An OpenCL device opened for use, with its command queue and its compiled programs. Every operator needs a context.
+///
+/// A context is a copyable handle that threads may share.
+/// A context runs queued calls in order.
+/// Operators, buffers and events keep the device open, so they may outlive the context.
 class CLSIGNAL_API Context {
 public:
-    /// The device that CLSIGNAL_DEVICE selects, or else the best one that works.
+    /// Opens the device that CLSIGNAL_DEVICE selects, or else the first device in devices() that works.
     Context();
-    /// `selector` is "gpu", "cpu", an index into devices(), or part of a platform's or a device's name in any
-    /// letter case. An empty one chooses as Context() does.
+    /// Opens the device that `selector` names. Throws ErrorCode::no_device if no device matches.
+    /// A selector is "gpu", "cpu", an index into devices(), or part of a device's or a platform's name in any case.
+    /// An empty selector opens the default device, as Context() does.
     explicit Context(std::string_view selector, const ContextOptions& options = {});
+    /// Opens one of the devices that devices() lists.
     explicit Context(const Device& device, const ContextOptions& options = {});
 
+    /// Returns the device's name and limits.
     [[nodiscard]] const Device& device() const;
 
-    /// A buffer of zeros.
+    /// Allocates `count` elements on the device, with every byte zero.
     template <class T>
     [[nodiscard]] Buffer<T> allocate(std::size_t count) const {
         static_assert(std::is_trivially_copyable_v<T>);
         return detail::typed<T>(make_buffer(nullptr, count, sizeof(T)));
     }
 
-    /// A buffer that holds a copy of `values`.
+    /// Allocates a buffer on the device that holds a copy of `values`.
     template <detail::Contiguous R>
     [[nodiscard]] Buffer<detail::ValueOf<R>> upload(const R& values) const {
         using T = detail::ValueOf<R>;
@@ -63,18 +74,19 @@ public:
         return detail::typed<T>(make_buffer(std::ranges::data(values), std::ranges::size(values), sizeof(T)));
     }
 
-    /// Copies `values` to the start of `buffer`, after the work queued so far, and blocks.
+    /// Copies `values` to the start of `buffer`, after the work queued so far. Blocks.
     template <class T>
     void upload(std::span<const std::type_identity_t<T>> values, const Buffer<T>& buffer) const {
         write(values.data(), values.size(), sizeof(T), untyped(buffer));
     }
 
-    /// Copies all of `buffer` to the start of `values`, after the work queued so far, and blocks.
+    /// Copies all of `buffer` to the start of `values`, after the work queued so far. Blocks.
     template <class T>
     void download(const Buffer<T>& buffer, std::span<std::type_identity_t<T>> values) const {
         read(untyped(buffer), values.data(), values.size(), sizeof(T));
     }
 
+    /// Returns a copy of all of `buffer`, after the work queued so far. Blocks.
     template <class T>
     [[nodiscard]] std::vector<T> download(const Buffer<T>& buffer) const {
         std::vector<T> values(buffer.size());

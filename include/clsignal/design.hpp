@@ -14,48 +14,59 @@
 
 namespace clsignal {
 
+/// The specification of a filter that is designed with a Kaiser window. The number of taps follows from the fields.
 struct KaiserOptions {
-    /// The width of each transition band, which is centred on its cut-off. 0 means a fifth of the lowest cut-off,
-    /// or less where that would not fit.
+    /// The width of each transition band, in cycles per sample. A transition band is centred on its cut-off.
+    /// 0 means a fifth of the lowest cut-off, or less if that width does not fit.
     double transition = 0;
-    /// How far the stop band lies below the pass band, from 20 to 200. The pass band's ripple is as small.
+    /// The stop-band attenuation in dB, from 20 to 200. Rounding the taps to float limits it to about 140 dB.
+    /// The pass-band ripple is at most 10^(-attenuation_db / 20).
     double attenuation_db = 80;
 };
 
-/// As scipy.signal.get_window has them.
+/// The window functions of make_window(), defined as in scipy.signal.get_window.
 enum class WindowKind {
-    boxcar,
-    hann,
-    hamming,
-    blackman,
-    blackman_harris,
-    nuttall,
-    flat_top,
-    bartlett,
-    cosine,
-    kaiser,
-    gaussian,
-    tukey
+    boxcar,           ///< Rectangular: every weight is 1.
+    hann,             ///< Raised cosine that falls to zero at the ends.
+    hamming,          ///< Raised cosine with the coefficients 0.54 and 0.46.
+    blackman,         ///< Three-term Blackman.
+    blackman_harris,  ///< Minimum four-term Blackman-Harris.
+    nuttall,          ///< Nuttall's minimum four-term Blackman-Harris.
+    flat_top,         ///< Five-term flat top, for measuring the amplitude of tones.
+    bartlett,         ///< Triangle that falls to zero at the ends.
+    cosine,           ///< Half a period of a sine.
+    kaiser,           ///< Kaiser. Needs beta as WindowOptions::parameter.
+    gaussian,         ///< Gaussian. Needs the standard deviation as WindowOptions::parameter.
+    tukey             ///< Flat, with cosine tapers at the ends.
 };
 
+/// The shape parameter and the symmetry of a window.
 struct WindowOptions {
-    /// Kaiser's beta, a Gaussian's standard deviation in samples, or the tapered share of Tukey's, which is 0.5 unless
-    /// set.
+    /// For `kaiser`: beta, from 0 to 500. Required.
+    /// For `gaussian`: the standard deviation in samples, above 0. Required.
+    /// For `tukey`: the fraction of the window that is tapered, from 0 to 1. The default is 0.5.
+    /// For every other window, the parameter must be left unset.
     std::optional<double> parameter{};
-    bool symmetric = false;  ///< For filter design. The default is periodic, for spectra.
+    /// True gives a symmetric window, for filter design. False gives a periodic window, for spectral analysis.
+    bool symmetric = false;
 };
 
+/// The specification of a root-raised-cosine pulse.
 struct RootRaisedCosineOptions {
+    /// The oversampling factor, at least 1. It need not be an integer. Required.
     double samples_per_symbol = 0;
+    /// The excess bandwidth as a fraction of the symbol rate, from 0 to 1.
     double rolloff = 0.35;
-    std::size_t symbols = 12;  ///< The whole length.
+    /// The length of the whole pulse in symbols, from 1 to 2^20. The pulse must have fewer than 2^22 taps.
+    std::size_t symbols = 12;
 };
 
+/// One pass band or stop band of an equiripple() design.
 struct FilterBand {
-    double low = 0;
-    double high = 0;
-    double gain = 0;
-    double weight = 1;  ///< The ripple is in inverse proportion to it.
+    double low = 0;     ///< The lower edge, in cycles per sample, at least 0.
+    double high = 0;    ///< The upper edge, in cycles per sample, above `low` and at most 0.5.
+    double gain = 0;    ///< The desired linear gain: 1 for a pass band, 0 for a stop band.
+    double weight = 1;  ///< The weight of the band's error, above 0. Twice the weight gives half the ripple.
 };
 
 namespace detail {
@@ -82,48 +93,64 @@ std::vector<T> rounded(const std::vector<double>& taps) {
 
 }  // namespace detail
 
-/// Each Kaiser design has an odd number of symmetric taps, so it delays by (size - 1) / 2 samples. The gain is one in
-/// the pass band and a half at a cut-off.
+/// Designs a low-pass FIR filter with a Kaiser window. `cutoff` is in cycles per sample, between 0 and 0.5.
+/// The gain is 1 in the pass band and 0.5 at the cut-off.
+/// Returns an odd number N of symmetric taps, so the group delay is (N - 1) / 2 samples.
 template <std::floating_point T = float>
 std::vector<T> kaiser_lowpass(double cutoff, const KaiserOptions& options = {}) {
     return detail::rounded<T>(detail::kaiser(detail::Band::lowpass, cutoff, cutoff, options));
 }
 
+/// Designs a high-pass FIR filter with a Kaiser window. `cutoff` is in cycles per sample, between 0 and 0.5.
+/// The gain is 1 in the pass band and 0.5 at the cut-off.
+/// Returns an odd number N of symmetric taps, so the group delay is (N - 1) / 2 samples.
 template <std::floating_point T = float>
 std::vector<T> kaiser_highpass(double cutoff, const KaiserOptions& options = {}) {
     return detail::rounded<T>(detail::kaiser(detail::Band::highpass, cutoff, cutoff, options));
 }
 
+/// Designs a band-pass FIR filter with a Kaiser window. The cut-offs are in cycles per sample, between 0 and 0.5.
+/// The gain is 1 in the pass band and 0.5 at each cut-off.
 /// The taps are real, so the band from -high to -low passes too.
+/// Returns an odd number N of symmetric taps, so the group delay is (N - 1) / 2 samples.
 template <std::floating_point T = float>
 std::vector<T> kaiser_bandpass(double low, double high, const KaiserOptions& options = {}) {
     return detail::rounded<T>(detail::kaiser(detail::Band::bandpass, low, high, options));
 }
 
+/// Returns the `size` weights of a window, as scipy.signal.get_window does. `size` is from 1 to 2^26.
 template <std::floating_point T = float>
 std::vector<T> make_window(WindowKind kind, std::size_t size, const WindowOptions& options = {}) {
     return detail::rounded<T>(detail::window(kind, size, options));
 }
 
-/// The filter of scipy.signal.resample_poly, with a gain of `up`. The ratio is taken as it is given.
+/// Designs the low-pass filter that scipy.signal.resample_poly uses to resample by up / down.
+/// The pass-band gain is `up`. Each of `up` and `down` is from 1 to 65536, and the ratio is not reduced.
+/// Returns 20 max(up, down) + 1 taps, or the single tap 1 if both `up` and `down` are 1.
 template <std::floating_point T = float>
 std::vector<T> resampling_taps(std::size_t up, std::size_t down) {
     return detail::rounded<T>(detail::resampling_taps(up, down));
 }
 
-/// An odd number of taps whose squares sum to one.
+/// Designs a root-raised-cosine filter for pulse shaping or matched filtering.
+/// Returns an odd number of symmetric taps with unit energy: the squares of the taps sum to 1.
 template <std::floating_point T = float>
 std::vector<T> root_raised_cosine(const RootRaisedCosineOptions& options) {
     return detail::rounded<T>(detail::root_raised_cosine(options));
 }
 
-/// The symmetric taps with the least worst weighted error in the bands, as scipy.signal.remez gives them.
+/// Designs a linear-phase FIR filter by the Parks-McClellan algorithm, as scipy.signal.remez does.
+/// Returns the symmetric taps that minimise the largest weighted error in the bands.
+/// `taps` is the filter's length, from 3 to 4095. An even length cannot pass 0.5 cycles per sample.
+/// There are 1 to 64 bands, in rising order, with a gap between neighbours.
+/// Throws if the design does not converge.
 template <std::floating_point T = float>
 std::vector<T> equiripple(std::size_t taps, const std::vector<FilterBand>& bands) {
     return detail::rounded<T>(detail::equiripple(taps, bands));
 }
 
-/// The complex gain at each frequency, which may be negative.
+/// Returns a FIR filter's complex gain at each frequency f: the sum over k of taps[k] exp(-2 pi i f k).
+/// Frequencies are in cycles per sample, and may be negative.
 template <detail::TapsFor<cf64> R = std::initializer_list<double>>
 std::vector<cf64> frequency_response(const R& taps, const std::vector<double>& frequencies) {
     return detail::frequency_response(taps, frequencies);

@@ -18,12 +18,13 @@ namespace detail {
 struct Access;
 }
 
-/// A copyable handle. A default-constructed event is already complete.
+/// A copyable handle to the completion of a queued call. Pass events in `after` to make another call wait for them.
+/// A default-constructed event is already complete.
 class CLSIGNAL_API Event {
 public:
-    /// Blocks until the work is done, and throws if it failed.
+    /// Blocks until the work is done. Throws if the work failed.
     void wait() const;
-    /// Whether wait() would return, or throw, at once.
+    /// Returns true if the work has finished or failed, so that wait() would not block.
     [[nodiscard]] bool ready() const;
 
 private:
@@ -32,10 +33,10 @@ private:
     std::shared_ptr<runtime::Completion> completion_;
 };
 
-/// What a stream's device call returns.
+/// The result of queueing a stream's call on device buffers.
 struct Queued {
-    Event done{};
-    std::size_t count = 0;  ///< The samples that the call writes.
+    Event done{};           ///< Completes when the output has been written.
+    std::size_t count = 0;  ///< The number of samples that the call writes, over all channels.
 };
 
 }  // namespace clsignal

@@ -16,23 +16,46 @@
 
 namespace clsignal {
 
-enum class FirMethod { automatic, direct, overlap_save, partitioned };
-
-struct FirOptions {
-    std::size_t decimation = 1;  ///< Keeps outputs 0, D, 2D and so on.
-    FirMethod method = FirMethod::automatic;
-    std::size_t channels = 1;  ///< Filtered separately, with the same taps.
-    Layout layout = Layout::interleaved;
-    std::size_t block_size = 0;          ///< Frames in the usual call, which steers the choice. 0 means many.
-    std::optional<double> zero_point{};  ///< Of cu8 input, if not 127.5.
+/// The algorithm of a Fir. Every method gives the same output, apart from rounding, and adds no latency.
+enum class FirMethod {
+    automatic,     ///< The library chooses, from a tuning record or from its cost estimate.
+    direct,        ///< Convolution in the time domain, for short filters.
+    overlap_save,  ///< FFT convolution, for long filters.
+    partitioned    ///< Uniformly partitioned FFT convolution, for long filters in short calls.
 };
 
-struct OverlapSaveOptions {
-    std::size_t fft_size = 0;  ///< A power of two, or 0 to have it chosen.
+/// The decimation, the channels and the algorithm of a Fir.
+struct FirOptions {
+    /// The decimation factor D, from 1 to 2^20. The filter keeps outputs 0, D, 2D and so on.
     std::size_t decimation = 1;
+    /// Forces one algorithm. By default the library chooses.
+    FirMethod method = FirMethod::automatic;
+    /// The number of channels, from 1 to 65536. Each channel is filtered separately, with the same taps.
     std::size_t channels = 1;
+    /// How the channels share a span, in the input and in the output.
     Layout layout = Layout::interleaved;
+    /// The input frames in the usual call, up to 2^30. 0 means long calls.
+    /// The value guides the choice of kernels, so set it if calls are short. Calls of any length work.
     std::size_t block_size = 0;
+    /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.
+    std::optional<double> zero_point{};
+};
+
+/// The FFT size, the decimation and the channels of an OverlapSave.
+struct OverlapSaveOptions {
+    /// The length of each segment's FFT: a power of two from 32 to 2^22, and no less than the number of taps.
+    /// 0 lets the library choose.
+    std::size_t fft_size = 0;
+    /// The decimation factor D, from 1 to 2^20. Each filter keeps outputs 0, D, 2D and so on.
+    std::size_t decimation = 1;
+    /// The number of input channels, from 1 to 65536. Each channel passes through every filter.
+    std::size_t channels = 1;
+    /// How the channels share a span, in the input and in the output.
+    Layout layout = Layout::interleaved;
+    /// The input frames in the usual call, up to 2^30. 0 means long calls.
+    /// The value guides the choice of kernels, so set it if calls are short. Calls of any length work.
+    std::size_t block_size = 0;
+    /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.
     std::optional<double> zero_point{};
 };
 
@@ -42,7 +65,9 @@ struct OverlapSaveOptions {
 CLSIGNAL_API AnyStream make_fir(const Context& context, SampleType input, SampleType output, AnyConstSpan taps,
                                 const FirOptions& options = {});
 
-/// Makes an OverlapSave with run-time types, for one filter or a bank. The types are as for make_fir().
+/// Makes an OverlapSave with run-time types, for one filter or a bank.
+/// `output` is computed_type_of(input) or complex_type_of(input).
+/// The taps are floating point in either precision. Complex taps need a complex output.
 CLSIGNAL_API AnyStream make_overlap_save(const Context& context, SampleType input, SampleType output,
                                          const std::vector<AnyConstSpan>& filters,
                                          const OverlapSaveOptions& options = {});
@@ -73,33 +98,42 @@ std::vector<AnyConstSpan> spans_of_filters(const R& taps) {
 
 }  // namespace detail
 
-/// One filter, by the direct sum, overlap-save or partitioned convolution, whichever is fastest.
+/// A streaming FIR filter with optional decimation: y[n] = sum over k of h[k] x[n - k], from a state of zeros.
+/// The library chooses direct convolution, overlap-save or partitioned convolution, whichever it expects to be fastest.
+/// To apply complex taps to real input, name a complex `Out`.
 template <Sample In, detail::FilteredFrom<In> Out = Computed<In>>
 class Fir : public detail::Stream<In, Out> {
 public:
+    /// Copies the taps and compiles the kernels. There are 1 to 2^22 taps, of type float, double, cf32 or cf64.
     template <detail::TapsFor<Out> R = std::initializer_list<double>>
     Fir(const Context& context, const R& taps, const FirOptions& options = {})
         : detail::Stream<In, Out>(make_fir(context, sample_type_of<In>, sample_type_of<Out>, taps, options)) {}
 
-    /// New taps from the next call on. The history is kept, as far back as the longest taps so far reach.
+    /// Replaces the taps from the next call on, with an optional cross-fade.
+    /// The input history is kept, but reaches back only as far as the longest taps so far.
+    /// May compile a kernel if the number or the type of the taps changes.
     template <detail::TapsFor<Out> R = std::initializer_list<double>>
     void set_taps(const R& taps, const TapChange& change = {}) {
         this->any().set_taps(taps, change);
     }
 };
 
-/// One filter, or a bank that shares each forward transform. Shorter filters in a bank are padded with zeros.
-/// Output stream `channel * filters + filter` is that channel through that filter.
+/// A streaming FIR filter, or a bank of FIR filters, computed by overlap-save FFT convolution.
+/// The filters of a bank share each forward FFT. Shorter filters in a bank are padded with zeros.
+/// Output channel `c * F + f` is input channel c through filter f, for a bank of F filters.
 template <Sample In, detail::FilteredFrom<In> Out = Computed<In>>
 class OverlapSave : public detail::Stream<In, Out> {
 public:
+    /// Copies the taps and compiles the kernels.
+    /// `filters` is one range of 1 to 2^22 taps, or a range of up to 4096 such ranges for a bank.
     template <class R = std::initializer_list<double>>
     requires detail::TapsFor<R, Out> || detail::BankFor<R, Out> OverlapSave(const Context& context, const R& filters,
                                                                             const OverlapSaveOptions& options = {})
         : detail::Stream<In, Out>(make_overlap_save(context, sample_type_of<In>, sample_type_of<Out>,
                                                     detail::spans_of_filters(filters), options)) {}
 
-    /// As Fir::set_taps, for the same number of filters.
+    /// Replaces the taps from the next call on, with an optional cross-fade. The number of filters cannot change.
+    /// The input history is kept, but reaches back only as far as the longest taps so far.
     template <class R = std::initializer_list<double>>
     requires detail::TapsFor<R, Out> || detail::BankFor<R, Out>
     void set_taps(const R& filters, const TapChange& change = {}) {

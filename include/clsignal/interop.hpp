@@ -1,6 +1,8 @@
-// Working inside an application that uses OpenCL itself. This header needs none of OpenCL's, and works beside any
-// version and configuration of them. Handles that come in are retained; handles that go out are borrowed, and stay
-// valid for as long as the object that gave them.
+// Sharing a queue, buffers and events with an application that uses OpenCL itself.
+//
+// This header includes no OpenCL header, so it works beside any version and configuration of those headers.
+// The library retains every handle that it is given.
+// A handle that the library returns is borrowed, and stays valid for as long as the object that it came from.
 #pragma once
 
 #include <cstddef>
@@ -18,10 +20,10 @@ struct _cl_event;
 
 namespace clsignal {
 
-/// Where a buffer's first element lies.
+/// The OpenCL memory object behind a Buffer, and the Buffer's offset in that object.
 struct NativeMemory {
-    _cl_mem* memory = nullptr;  ///< Null if the buffer is empty.
-    std::size_t offset_bytes = 0;
+    _cl_mem* memory = nullptr;     ///< The cl_mem. Null if the buffer is empty.
+    std::size_t offset_bytes = 0;  ///< The offset of the buffer's first element in `memory`.
 };
 
 namespace detail {
@@ -34,25 +36,30 @@ CLSIGNAL_API NativeMemory native_memory(const RawBuffer& buffer, std::size_t ele
 
 namespace interop {
 
-/// A context on the queue's own OpenCL context and device. On an out-of-order queue the library's commands still
-/// run in call order, and only events order them against the application's.
+/// Returns a Context that runs on the application's queue, with that queue's OpenCL context and device.
+/// On an out-of-order queue, the library's commands still run in call order.
+/// Only events then order the library's commands against the application's commands.
 CLSIGNAL_API Context adopt(_cl_command_queue* queue, const ContextOptions& options = {});
 
-/// `count` elements of a buffer of the context's, from element `offset` on. Any offset will do.
+/// Returns a Buffer that views `count` elements of `memory` from element `offset` on. The offset needs no alignment.
+/// `memory` must be a buffer in the same OpenCL context as `context`, and must not be write-only.
 template <class T>
 Buffer<T> view(const Context& context, _cl_mem* memory, std::size_t offset, std::size_t count) {
     static_assert(std::is_trivially_copyable_v<T>);
     return detail::typed<T>(detail::view_native(context, memory, offset, count, sizeof(T)));
 }
 
-/// An event for wait lists, from any queue of the same OpenCL context, or a user event.
+/// Wraps an OpenCL event, so that a queued call can wait for the event through `after`.
+/// `event` is a user event, or an event from any queue, in the same OpenCL context as `context`.
 CLSIGNAL_API Event event(const Context& context, _cl_event* event);
 
+/// Returns the context's cl_command_queue, as a borrowed handle.
 CLSIGNAL_API _cl_command_queue* native(const Context& context);
 
-/// Null for a default-constructed event.
+/// Returns the event's cl_event as a borrowed handle, or null for a default-constructed event.
 CLSIGNAL_API _cl_event* native(const Event& event);
 
+/// Returns the buffer's cl_mem as a borrowed handle, with the buffer's offset in bytes.
 template <class T>
 NativeMemory native(const Buffer<T>& buffer) {
     return detail::native_memory(untyped(buffer), sizeof(T));

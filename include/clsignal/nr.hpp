@@ -1,8 +1,12 @@
-// The 5G NR downlink. Hard bits are packed, the first in a byte's highest place. A soft bit is five times
-// ln(P(0) / P(1)), so a positive one means 0.
+// The 5G NR downlink: LDPC coding, transport blocks, modulation, OFDM, the PDSCH and cell search.
 //
-// Operators are move-only and serve one thread at a time. Calls on spans block. enqueue() is the same call on the
-// device, once the events in `after` are complete, and does not block. A refused call changes nothing.
+// Hard bits are packed into bytes, most significant bit first.
+// A soft bit is an int8_t that holds 5 ln(P(0) / P(1)). A positive value means 0, and zero means no information.
+//
+// Operators are move-only, and serve one thread at a time.
+// Calls on spans block.
+// An `enqueue` call works on device buffers, starts once the events in `after` are complete, and does not block.
+// A refused call changes nothing.
 #pragma once
 
 #include "clsignal/nr/ldpc.hpp"

@@ -1,4 +1,4 @@
-// The hidden part of an operator.
+// The pointer through which a public operator owns its implementation.
 #pragma once
 
 #include <memory>

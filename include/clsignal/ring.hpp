@@ -1,4 +1,4 @@
-// Feeding a stream without pause: a source fills one block while the device works on others.
+// Feeding a stream from a live source: the source fills one block while the device processes other blocks.
 #pragma once
 
 #include <cstddef>
@@ -15,14 +15,18 @@ namespace pipeline {
 class RingState;
 }
 
+/// The number and the size of a Ring's input blocks.
 struct RingOptions {
+    /// The number of blocks, from 1 to 1024. More blocks absorb longer stalls of the device or the sink.
     std::size_t blocks = 4;
-    std::size_t block_size = 0;  ///< Frames in a block. 0 means the stream's own, or 2^18 samples if it has none.
+    /// The input frames in each block, up to 2^30.
+    /// 0 means the stream's own block_size, or 2^18 samples over all channels if the stream has none.
+    std::size_t block_size = 0;
 };
 
 namespace detail {
 
-/// Ring without its sample types.
+/// The implementation of Ring, without sample types.
 class CLSIGNAL_API RawRing {
 public:
     using Sink = std::function<void(const void* samples, std::size_t count)>;
@@ -40,15 +44,19 @@ private:
 
 }  // namespace detail
 
-/// One thread acquires, fills and commits blocks. The ring's own thread hands each block's output to the sink, in
-/// order. If the device fails or the sink throws, that exception comes out of every later call.
+/// A ring of input blocks that feeds a stream from a live source, so that transfers and kernels overlap.
 ///
-/// The stream must outlive the ring, and must be interleaved. Between commits it may be retuned or given new taps.
-/// Destroying the ring drops the output that the sink has not been given.
+/// One thread acquires a block, fills the block with samples and commits it.
+/// The ring's own thread passes each block's output to the sink, in order.
+/// If the device fails or the sink throws, every later call rethrows that exception.
+/// The stream must be interleaved, and must outlive the ring.
+/// Between commits, the stream may be retuned or given new taps.
+/// Destroying the ring drops any output that the sink has not yet received.
 template <class In, class Out>
 class Ring {
 public:
-    /// The sink's span is valid until it returns.
+    /// Allocates the blocks and starts the ring's thread.
+    /// The sink's span is valid only until the sink returns. The sink must not call the ring.
     Ring(detail::Stream<In, Out>& stream, std::type_identity_t<std::function<void(std::span<const Out>)>> sink,
          const RingOptions& options = {})
         : raw_(
@@ -58,16 +66,18 @@ public:
               },
               options) {}
 
-    /// The next block, page-aligned or pinned. It waits while all are in use.
+    /// Returns the next free block, and waits if all blocks are in use. The memory is page-aligned or pinned.
     [[nodiscard]] std::span<In> acquire() { return as_span(raw_.acquire(true)); }
-    /// The same, but empty in place of a wait.
+    /// Returns the next free block, or an empty span if all blocks are in use. Does not block.
     [[nodiscard]] std::span<In> try_acquire() { return as_span(raw_.acquire(false)); }
-    /// Sends the acquired block's first `count` samples on their way. Does not block.
+    /// Queues the first `count` samples of the acquired block for processing. Does not block.
+    /// `count` must be a whole number of frames.
     void commit(std::size_t count) { raw_.commit(count); }
 
-    /// Waits until the sink has had all the output so far.
+    /// Blocks until the sink has received the output of every committed block.
     void drain() { raw_.drain(); }
-    /// The same with the stream's tail, after which a new stream begins.
+    /// Blocks until the sink has received the output of every committed block, and then the stream's tail.
+    /// Resets the stream.
     void flush() { raw_.flush(); }
 
 private:

@@ -10,30 +10,36 @@
 
 namespace clsignal {
 
+/// The outcome of one check in the self-test.
 enum class Verdict {
-    passed,
-    failed,   ///< It did not build, did not run, or gave a wrong answer.
-    skipped,  ///< The device lacks what it needs, so the library would never choose it.
+    passed,   ///< The kernel gave the known answer, within the tolerance.
+    failed,   ///< The kernel did not build, did not run, or gave a wrong answer.
+    skipped,  ///< The device cannot run the strategy, so the library would never choose the strategy.
 };
 
-/// One strategy on one problem. The texts are for people: their wording may change.
+/// The result of checking one strategy on one problem. The wording of the texts may change.
 struct SelfTestResult {
-    std::string problem{};
-    std::string strategy{};
-    Verdict verdict = Verdict::failed;
-    double error = 0;      ///< Relative, in the L2 norm.
-    std::string detail{};  ///< Why it failed or was skipped.
-    double seconds = 0;
+    std::string problem{};              ///< The operator, with the sizes and the types that were checked.
+    std::string strategy{};             ///< The strategy that was checked, with its parameters.
+    Verdict verdict = Verdict::failed;  ///< Whether the check passed.
+    double error = 0;                   ///< The relative L2 error against the known answer.
+    std::string detail{};               ///< Why the check failed or was skipped.
+    double seconds = 0;                 ///< The duration of the check, including compilation.
 };
 
+/// Selects the checks of self_test(), and reports its progress.
 struct SelfTestOptions {
-    std::string only{};  ///< Leaves out the problems whose text does not hold this.
-    /// Called before each check, with its problem and strategy, and so before any crash of the driver's.
+    /// Runs only the checks whose SelfTestResult::problem contains this text. Empty runs every check.
+    std::string only{};
+    /// Called before each check, with only `problem` and `strategy` set. If the driver crashes, this names the check.
     std::function<void(const SelfTestResult&)> starting{};
+    /// Called after each check, with the check's result.
     std::function<void(const SelfTestResult&)> finished{};
 };
 
-/// Runs every strategy, or those of the context's forced kernel family. A failure is a result, not an exception.
+/// Checks every operator's strategies on the context's device against known answers, and returns the results. Blocks.
+/// If the context forces a kernel family, only the strategies of that family run.
+/// A failed check is a result, not an exception.
 CLSIGNAL_API std::vector<SelfTestResult> self_test(const Context& context, const SelfTestOptions& options = {});
 
 }  // namespace clsignal

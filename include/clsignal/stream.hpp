@@ -61,8 +61,9 @@ public:
     /// Returns a text that says what runs, on which device, and why. The wording may change.
     [[nodiscard]] std::string describe() const { return any_.describe(); }
 
-    /// Returns the same stream with run-time types, which has further queries and start_at().
+    /// Returns this stream with run-time types. AnyStream has further queries, and start_at().
     [[nodiscard]] AnyStream& any() { return any_; }
+    /// Returns this stream with run-time types, for its further queries.
     [[nodiscard]] const AnyStream& any() const { return any_; }
 
 protected:

@@ -1,4 +1,4 @@
-// What the operators on whole arrays share.
+// The calls that every operator on whole arrays shares.
 #pragma once
 
 #include <concepts>
@@ -20,9 +20,12 @@ namespace clsignal {
 /// Any buffer of floating-point samples in the operator's precision converts to UserData.
 class UserData {
 public:
+    /// Supplies no buffer, for functions that do not read `data`.
     UserData() = default;
+    /// Shares the memory of a typed buffer, so that a later upload changes what the functions read.
     template <Sample T>
     requires std::same_as<T, Computed<T>> UserData(const Buffer<T>& buffer) : buffer_(buffer) {}
+    /// Shares the memory of a buffer with a run-time type, so that a later upload changes what the functions read.
     UserData(AnyBuffer buffer) : buffer_(std::move(buffer)) {}
 
 private:
@@ -41,7 +44,7 @@ public:
     /// Returns exactly how many samples a forward call on this much input needs in its output.
     [[nodiscard]] std::size_t output_size(std::size_t input_size) const { return any_.output_size(input_size); }
 
-    /// Returns the device memory that the operator now holds for intermediate results.
+    /// Returns the bytes of device memory that the operator now holds for intermediate results.
     [[nodiscard]] std::size_t scratch_bytes() const { return any_.scratch_bytes(); }
 
     /// Returns the kernels of the forward direction, and then those of the inverse if they differ.
@@ -50,8 +53,9 @@ public:
     /// Returns a text that says what runs, on which device, and why. The wording may change.
     [[nodiscard]] std::string describe() const { return any_.describe(); }
 
-    /// Returns the same operator with run-time types.
+    /// Returns this operator with run-time types.
     [[nodiscard]] AnyTransform& any() { return any_; }
+    /// Returns this operator with run-time types, for its further queries.
     [[nodiscard]] const AnyTransform& any() const { return any_; }
 
 protected:
@@ -65,7 +69,8 @@ private:
 template <class In, class Out>
 class ArrayFilter : public ArrayOperator {
 public:
-    /// Writes output_size(input.size()) samples, and returns that count. Blocks.
+    /// Filters every array in `input`. Blocks.
+    /// Returns the length of the output, which is output_size(input.size()).
     std::size_t process(std::span<const In> input, std::span<Out> output) { return any().forward(input, output); }
 
     /// Queues process() on device buffers, to start once the events in `after` are complete. Does not block.

@@ -10,31 +10,43 @@
 
 namespace clsignal {
 
-/// A sample type as a value: float, cf32, double, cf64, std::int16_t, ci16, ci8 or cu8.
-enum class SampleType { f32, cf32, f64, cf64, i16, ci16, ci8, cu8 };
+/// A sample type as a run-time value.
+enum class SampleType {
+    f32,   ///< Real, single precision: float.
+    cf32,  ///< Complex, single precision: cf32.
+    f64,   ///< Real, double precision: double.
+    cf64,  ///< Complex, double precision: cf64.
+    i16,   ///< Real, signed 16 bits: std::int16_t. Operators read a sample as code / 32768.
+    ci16,  ///< Complex, signed 16 bits for each part: ci16.
+    ci8,   ///< Complex, signed 8 bits for each part: ci8.
+    cu8    ///< Complex, unsigned 8 bits for each part: cu8.
+};
 
+/// A complex sample in single precision.
 using cf32 = std::complex<float>;
+/// A complex sample in double precision.
 using cf64 = std::complex<double>;
 
-/// Signed 16-bit I and Q, divided by 32768 on the way in, as `std::int16_t` samples are.
+/// A complex sample with signed 16-bit I and Q. Operators read each part as code / 32768.
 struct alignas(4) ci16 {
     std::int16_t re, im;
 };
 
-/// Signed 8-bit I and Q, divided by 128.
+/// A complex sample with signed 8-bit I and Q. Operators read each part as code / 128.
 struct alignas(2) ci8 {
     std::int8_t re, im;
 };
 
-/// Unsigned 8-bit I and Q. They lose their zero point, 127.5 by default, and are divided by 128.
+/// A complex sample with unsigned 8-bit I and Q, as an RTL-SDR gives.
+/// Operators read each part as (code - zero_point) / 128. The option `zero_point` is 127.5 by default.
 struct alignas(2) cu8 {
     std::uint8_t re, im;
 };
 
 /// How several channels or filters share one span.
 enum class Layout {
-    interleaved,  ///< Frame after frame, each with one sample of every channel.
-    planar,       ///< Channel after channel, each with an equal share of the span.
+    interleaved,  ///< Frame after frame. A frame holds one sample of every channel.
+    planar,       ///< Channel after channel. Each channel has an equal share of the span.
 };
 
 namespace detail {
@@ -66,13 +78,13 @@ struct Traits<cu8> : TraitsOf<SampleType::cu8, cf32> {};
 
 }  // namespace detail
 
-/// A type that operators take as input.
+/// A type that operators take as input: float, cf32, double, cf64, std::int16_t, ci16, ci8 or cu8.
 template <class T>
 concept Sample = requires {
     detail::Traits<T>::type;
 };
 
-/// The floating-point type to which samples of type `T` are converted.
+/// The floating-point type to which samples of type `T` are converted. Integer samples become float or cf32.
 template <Sample T>
 using Computed = typename detail::Traits<T>::Computed;
 

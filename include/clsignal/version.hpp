@@ -23,15 +23,17 @@
 
 namespace clsignal {
 
+/// A version of the library, as major.minor.patch.
 struct Version {
-    int major = 0;
-    int minor = 0;
-    int patch = 0;
-    int number = 0;      ///< Comparable with CLSIGNAL_VERSION_NUMBER.
-    std::string text{};  ///< Such as "1.2.3".
+    int major = 0;       ///< The first number of the version.
+    int minor = 0;       ///< The second number of the version.
+    int patch = 0;       ///< The third number of the version.
+    int number = 0;      ///< major * 10000 + minor * 100 + patch, for comparison with CLSIGNAL_VERSION_NUMBER.
+    std::string text{};  ///< The version as text, such as "1.2.3".
 };
 
-/// The version of the linked library. A shared library may be newer than the headers that a program was built with.
+/// Returns the version of the linked library.
+/// A shared library may be newer than the headers that a program was built with.
 [[nodiscard]] CLSIGNAL_API Version version();
 
 }  // namespace clsignal

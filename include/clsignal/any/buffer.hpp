@@ -24,6 +24,7 @@ public:
     template <Sample T>
     AnyBuffer(const Buffer<T>& buffer) : AnyBuffer(sample_type_of<T>, untyped(buffer)) {}
 
+    /// Returns the type of the buffer's samples.
     [[nodiscard]] SampleType type() const noexcept { return type_; }
 
     /// Returns the number of samples.

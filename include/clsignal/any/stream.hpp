@@ -23,12 +23,17 @@ class FrontEnd;
 
 /// What a stream takes and gives. A frame holds the samples of all channels at one time.
 struct StreamShape {
+    /// The type of the samples that the stream takes.
     SampleType input_type = SampleType::cf32;
+    /// The type of the samples that the stream gives.
     SampleType output_type = SampleType::cf32;
+    /// The samples in one input frame.
     std::size_t input_channels = 1;
+    /// The signals in the output. A filter bank or a channelizer gives several for each input channel.
     std::size_t output_channels = 1;
     /// The values of each channel in an output frame: the bins of a spectrum, or 1 for a signal in time.
     std::size_t bins = 1;
+    /// How the channels share a span, in the input and in the output.
     Layout layout = Layout::interleaved;
     /// The input frames in the usual call. 0 means unknown.
     std::size_t block_size = 0;
@@ -40,6 +45,7 @@ struct StreamShape {
 /// How a filter passes to new taps.
 struct TapChange {
     /// The input frames over which the output cross-fades linearly from the old taps to the new taps.
+    /// 0 switches at once. Only Fir and OverlapSave can fade.
     std::size_t fade = 0;
 };
 
@@ -73,17 +79,20 @@ public:
     /// Input and output positions must stay below 2^63.
     void start_at(std::uint64_t position);
 
-    /// Replaces the taps from the next call on, as the class template's set_taps() does.
+    /// Replaces the taps from the next call on, and keeps the input history.
+    /// A Fir or an OverlapSave takes any number of taps. A multirate operator takes as many taps as it already has.
     /// Throws if the operator has no taps of its own.
     void set_taps(AnyConstSpan taps, const TapChange& change = {});
 
-    /// Replaces the taps of every filter in a bank.
+    /// Replaces the taps of every filter in a bank. The number of filters cannot change.
     void set_taps(const std::vector<AnyConstSpan>& filters, const TapChange& change = {});
 
-    /// Retunes every oscillator from the next input on, with no jump in phase. Frequencies are in cycles per sample.
+    /// Retunes every oscillator from the next input on, with no jump in phase.
+    /// Takes one frequency for each oscillator, in cycles per sample, from -1 to 1.
     /// Throws if the operator has no oscillator.
     void set_frequencies(std::span<const double> frequencies);
 
+    /// Returns the sample types, the channels and the layout of the input and the output.
     [[nodiscard]] StreamShape shape() const;
 
     /// Returns the output frames for each input frame, in the long run.

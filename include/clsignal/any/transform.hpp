@@ -24,11 +24,11 @@ using Shape = std::vector<std::size_t>;
 
 /// What a forward call takes and gives for each array. An inverse call swaps the two sides.
 struct TransformShape {
-    SampleType input_type = SampleType::cf32;
-    SampleType output_type = SampleType::cf32;
-    Shape input{};
-    Shape output{};
-    bool has_inverse = false;
+    SampleType input_type = SampleType::cf32;   ///< The type of the input samples.
+    SampleType output_type = SampleType::cf32;  ///< The type of the output samples.
+    Shape input{};                              ///< The shape of one input array.
+    Shape output{};                             ///< The shape of one output array.
+    bool has_inverse = false;                   ///< True if the operator accepts inverse().
 };
 
 /// An FFT, a convolution or a spectral filter. A call takes any whole number of arrays, and keeps no state.
@@ -38,10 +38,12 @@ struct TransformShape {
 /// A transform is move-only, and serves one thread at a time.
 class CLSIGNAL_API AnyTransform {
 public:
-    /// Writes output_size(input.size) samples, and returns that count. Blocks.
+    /// Transforms or filters every array in `input`. Blocks.
+    /// Returns the length of the output, which is output_size(input.size).
     std::size_t forward(AnyConstSpan input, AnySpan output);
 
-    /// Writes inverse_size(input.size) samples, and returns that count. Blocks. Throws if there is no inverse.
+    /// Runs the inverse FFT on every array of bins in `input`. Blocks. Throws if the operator has no inverse.
+    /// Returns the length of the output, which is inverse_size(input.size).
     std::size_t inverse(AnyConstSpan input, AnySpan output);
 
     /// Queues forward() on device buffers, to start once the events in `after` are complete. Does not block.
@@ -54,6 +56,7 @@ public:
     /// Throws for any other operator.
     void set_kernel(AnyConstSpan kernel);
 
+    /// Returns the sample types and the array shapes of a forward call.
     [[nodiscard]] TransformShape shape() const;
 
     /// Returns exactly how many samples a forward call on this much input needs in its output.
@@ -62,7 +65,7 @@ public:
     /// Returns exactly how many samples an inverse call on this much input needs in its output.
     [[nodiscard]] std::size_t inverse_size(std::size_t input_size) const;
 
-    /// Returns the device memory that the operator now holds for intermediate results.
+    /// Returns the bytes of device memory that the operator now holds for intermediate results.
     [[nodiscard]] std::size_t scratch_bytes() const;
 
     /// Returns the kernels of the forward direction, and then those of the inverse if they differ.
