@@ -1,4 +1,5 @@
-// Complex arithmetic on `real`, which is one scalar in `group` kernels and a vector of them in `lanes` kernels.
+// Complex arithmetic for both kernel families.
+// The type `real` is one scalar in `group` kernels, and a SIMD vector of LANES scalars in `lanes` kernels.
 // Expects: DOUBLE_PRECISION (0 or 1), LANES (1, 4, 8 or 16).
 #include "common/prelude.cl"
 
@@ -22,9 +23,10 @@
 #endif
 
 typedef SCALAR scalar;
-typedef JOIN(SCALAR, 2) scalar2;  // one complex number as it lies in memory
+typedef JOIN(SCALAR, 2) scalar2;  // one complex number in its memory format
 typedef REAL real;
 
+// LANES complex numbers, split into a vector of real parts and a vector of imaginary parts.
 typedef struct {
     real re, im;
 } cplx;

@@ -1,5 +1,5 @@
-// Real outputs from complex bins.
-// Expects: DETECT.
+// The detectors: the magnitude, the power or the power in dB of complex values.
+// Expects: DETECT (one of the DETECT_ values below).
 #include "common/complex.cl"
 
 #define DETECT_NOTHING 0
@@ -16,8 +16,9 @@ INLINE real decibels(real power) { return 10 * log10(power < DBL_MIN ? (real)(DB
 #define WORDS JOIN(int, LANES)
 #endif
 
-// The library's log10 costs more than a whole transform on some CPUs. With the power as (1 + x) 2^e and 1 + x within
-// a factor of sqrt 2 of one, this minimax polynomial in x is right to 7e-6 dB.
+// Returns 10 log10(power). On some CPUs, the built-in log10 costs more than a whole FFT.
+// The power is written as (1 + x) 2^e, with 1 + x between sqrt(1/2) and sqrt(2).
+// A minimax polynomial in x is then accurate to 7e-6 dB.
 INLINE real decibels(real power) {
     const int sqrt_half_bits = 0x3F3504F3;
     const WORDS bits = JOIN(as_, WORDS)(power > FLT_MIN ? power : (real)(FLT_MIN)) - sqrt_half_bits;
@@ -25,11 +26,12 @@ INLINE real decibels(real power) {
     const real high = (-0.62190597f * x + 0.96978404f) * x - 1.1062549f;
     const real series = ((high * x + 1.4429812f) * x - 2.1708232f) * x + 4.3430003f;
     const real level = series * x + JOIN(convert_, REAL)(bits >> 23) * 3.0103000f;
-    const real not_finite = power - FLT_MAX;  // Below the level, unless it is infinite or NaN.
+    const real not_finite = power - FLT_MAX;  // Less than `level`, unless the power is infinite or NaN.
     return level > not_finite ? level : not_finite;
 }
 #endif
 
+// Returns the detector's output in the real part. Without a detector, returns `bins` unchanged.
 INLINE cplx detected(cplx bins) {
     const real power = bins.re * bins.re + bins.im * bins.im;
     switch (DETECT) {

@@ -1,5 +1,5 @@
-// Everything that goes beyond OpenCL C 1.2, each with a plain fallback.
-// Expects: PLAIN_OPENCL (1 selects the fallbacks whatever the compiler offers).
+// Compiler extensions beyond OpenCL C 1.2, each with a portable fallback.
+// Expects: PLAIN_OPENCL (1 forces the fallbacks).
 #ifndef PLAIN_OPENCL
 #error "prelude.cl needs PLAIN_OPENCL"
 #endif
@@ -17,10 +17,10 @@
 #define HAS_BUILTIN(name) 0
 #endif
 
-// Helpers take radices and strides as arguments. Inlining makes those constants, and unrolling then turns
-// private arrays into registers. Given a bare "unroll", LLVM 15 partly unrolls a helper before inlining it, and the
-// remainder loop then keeps the arrays in memory. Only kernels' own arguments are `restrict`: inlining such a helper
-// leaves an intrinsic that Oclgrind cannot run.
+// Helpers take radices and strides as arguments, and inlining turns those arguments into constants.
+// Unrolling then moves private arrays into registers.
+// The unrolling must be "full": LLVM 15 otherwise unrolls partly, and the remainder loop keeps the arrays in memory.
+// Only a kernel's own arguments are `restrict`: a helper's would inline to an intrinsic that Oclgrind cannot run.
 #if CLANG_EXTENSIONS
 #define INLINE static inline __attribute__((always_inline))
 #define unrolled_for _Pragma("clang loop unroll(full)") for
@@ -29,7 +29,7 @@
 #define unrolled_for _Pragma("unroll") for
 #endif
 
-// Only a program compiled straight for a CPU can use its cache instructions.
+// Only a program that is compiled directly for a CPU can use the CPU's cache instructions.
 #if defined(__x86_64__) || defined(__aarch64__)
 #define CPU_TARGET 1
 #else
@@ -45,9 +45,9 @@
 #define PREFETCH(address) (void)(address)
 #endif
 
-// A vector at an address that is aligned for its elements only.
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
+// Loads and stores of a vector at an address that is aligned only for the vector's elements.
 #if CLANG_EXTENSIONS && CPU_TARGET
 #define DEFINE_UNALIGNED(name, element, width) \
     typedef JOIN(element, width) __attribute__((aligned(sizeof(element)))) name
@@ -59,7 +59,7 @@
 #define STORE_UNALIGNED(name, width, address, value) JOIN(vstore, width)(value, 0, address)
 #endif
 
-// Picks lanes from two vectors. `list` names a macro that holds their numbers.
+// Selects lanes from two vectors. `list` names a macro that holds the lane numbers.
 #if CPU_TARGET && HAS_BUILTIN(__builtin_shufflevector)
 #define SHUFFLE(a, b, list) __builtin_shufflevector(a, b, list)
 #else

@@ -1,2 +1,2 @@
-// The least that shows a device to compile and run a kernel.
+// A trivial kernel, which shows that a device can compile and run a program.
 kernel void probe(global uint* answer, uint question) { *answer = question * question + 1; }

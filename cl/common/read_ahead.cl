@@ -1,14 +1,14 @@
-// Prefetching, spread through a CPU kernel's arithmetic so that memory works while the core does.
+// Software prefetching for CPU kernels. The prefetches are spread through the arithmetic, to hide memory latency.
 #include "common/prelude.cl"
 
-// Prefetches `bytes` bytes, a constant.
+// Prefetches `bytes` bytes. `bytes` must be a compile-time constant.
 INLINE void prefetch_run(global const void* from, size_t bytes) {
     unrolled_for (size_t i = 0; i < bytes; i += CACHE_LINE) {
         PREFETCH((global const char*)from + i);
     }
 }
 
-// Cursors in an input and an output, which move by a constant number of bytes for each row of a pass.
+// The next input and output addresses to prefetch. Each rate is the bytes to prefetch for one row of a pass.
 typedef struct {
     global const char *input, *output;
     size_t input_rate, output_rate;

@@ -1,4 +1,6 @@
-// A run is up to LANES consecutive values in the first lanes of a `cplx`. In `group` kernels that is one value.
+// Access to single lanes of a complex vector, for partial vectors at the edges of an array.
+//
+// A run is up to LANES consecutive values in the first lanes of a `cplx`. In `group` kernels, a run is one value.
 #include "common/vectors.cl"
 
 typedef union {
@@ -8,7 +10,7 @@ typedef union {
     } lane;
 } Run;
 
-// The same values as they lie in memory.
+// LANES complex values with interleaved parts, as they are stored in memory.
 typedef union {
     real vector[2];
     scalar2 pair[LANES];
@@ -27,13 +29,14 @@ INLINE void set_lane(Run* run, int lane, scalar2 value) {
     run->lane.im[lane] = value.y;
 }
 
-// How many of `count` values from `start` on lie below `limit`. Written as a comparison, the maximum would become an
-// intrinsic that Oclgrind cannot run.
+// Returns how many of the `count` indices from `start` on are below `limit`.
+// The code calls max(), because a comparison would compile to an intrinsic that Oclgrind cannot run.
 INLINE int count_below(uint start, int count, uint limit) {
     const long room = (long)limit - start;
     return room >= count ? count : (int)max(room, 0L);
 }
 
+// Returns the first `count` lanes in reverse order. The other lanes are zero.
 INLINE cplx reversed(cplx values, int count) {
     if (count == LANES) {
         return make_cplx(backwards(values.re), backwards(values.im));
@@ -46,8 +49,8 @@ INLINE cplx reversed(cplx values, int count) {
     return to.all;
 }
 
-// A table of runs holds all its real parts and then all its imaginary ones, each `size` long and followed by
-// LANES zeros, so that a run may start at any entry.
+// Loads LANES entries of a planar table, which holds `size` real parts and then `size` imaginary parts.
+// LANES zeros follow each half, so that a load may start at any entry.
 INLINE cplx table_run(global const scalar* table, uint size, uint start) {
     return make_cplx(load_vector(table + start), load_vector(table + ((size_t)size + LANES) + start));
 }

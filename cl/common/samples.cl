@@ -1,4 +1,5 @@
-// Conversion of stored samples to working precision.
+// Conversion of input samples from their stored format to floating point.
+// A "part" is the real or the imaginary component of a sample.
 // Expects: IN_PART (the type of one stored part), IN_PARTS (1 real, 2 complex), IN_BITS (0 for floating point),
 // IN_UNSIGNED (0 or 1).
 #include "common/vectors.cl"
@@ -9,7 +10,7 @@
 
 typedef IN_PART in_part;
 
-// Integer codes, scalar or vector, lose their zero point and are then scaled to the range -1 to 1.
+// NORMALISE subtracts the zero point from integer codes, scalar or vector, and scales them to the range -1 to 1.
 #if IN_UNSIGNED
 #define CENTRE(codes, zero_point) ((codes) - (zero_point))
 #else
@@ -22,7 +23,7 @@ typedef IN_PART in_part;
 #endif
 #define NORMALISE(codes, zero_point) (CENTRE(codes, zero_point) * CODE_VALUE)
 
-// One sample. A real one has an imaginary part of zero.
+// Loads and converts one input sample. A real sample gets an imaginary part of zero.
 INLINE scalar2 convert_sample(global const in_part* from, scalar zero_point) {
 #if IN_PARTS == 2
     const JOIN(IN_PART, 2) codes = *(global const JOIN(IN_PART, 2)*)from;
@@ -32,7 +33,7 @@ INLINE scalar2 convert_sample(global const in_part* from, scalar zero_point) {
 #endif
 }
 
-// One sample of working precision, with one part or two.
+// Loads one floating-point sample, which is real if `parts` is 1 and complex if `parts` is 2.
 INLINE scalar2 get_sample(global const scalar* from, int parts) {
     return parts == 2 ? *(global const scalar2*)from : (scalar2)(*from, 0);
 }
@@ -48,16 +49,18 @@ INLINE void put_sample(global scalar* to, int parts, scalar2 sample) {
 #if LANES > 1
 DEFINE_UNALIGNED(unaligned_parts, IN_PART, LANES);
 
-// LANES consecutive parts, first without their scale.
+// Loads LANES consecutive parts and subtracts the zero point, but does not scale.
 INLINE real codes_of_parts(global const in_part* from, scalar zero_point) {
     return CENTRE(JOIN(convert_, REAL)(LOAD_UNALIGNED(unaligned_parts, LANES, from)), zero_point);
 }
 
+// Loads and converts LANES consecutive parts.
 INLINE real convert_parts(global const in_part* from, scalar zero_point) {
     return codes_of_parts(from, zero_point) * CODE_VALUE;
 }
 
-// The same for LANES samples. Those of 32 bits are taken apart by shifts, which are cheaper than shuffles.
+// Loads LANES consecutive samples and subtracts the zero point, but does not scale.
+// Complex 16-bit samples are deinterleaved with shifts, which are cheaper than shuffles.
 INLINE cplx codes_run(global const in_part* from, scalar zero_point) {
 #if IN_PARTS == 2 && IN_BITS == 16 && defined(__ENDIAN_LITTLE__)
     DEFINE_UNALIGNED(unaligned_words, int, LANES);
@@ -70,6 +73,7 @@ INLINE cplx codes_run(global const in_part* from, scalar zero_point) {
 #endif
 }
 
+// Loads and converts LANES consecutive samples.
 INLINE cplx convert_run(global const in_part* from, scalar zero_point) {
     return scaled(CODE_VALUE, codes_run(from, zero_point));
 }

@@ -1,6 +1,6 @@
-// Moving `real` vectors to and from memory and between lanes, in `lanes` kernels.
-// The last few functions also exist for one lane, so that code on runs of samples serves both families.
-// Shuffles within a 128-bit chunk are cheaper than shuffles across chunks, so everything is built from those two.
+// SIMD loads, stores, shuffles and transposes of `real` vectors, for `lanes` kernels.
+// The loads, the stores and the interleaving also exist for one lane, so that code on runs serves both families.
+// A shuffle within 128-bit chunks is cheaper than a general one, so transposes move either lanes in a chunk or chunks.
 #include "common/complex.cl"
 
 #if LANES > 1
@@ -63,7 +63,7 @@ DEFINE_UNALIGNED(unaligned_real, SCALAR, LANES);
 #define LANE_NUMBERS JOIN(uint, LANES)
 #endif
 
-// Transposes LANES vectors. Each round trades one bit of the row's index for one bit of the lane's.
+// Transposes a matrix of LANES vectors. Each step exchanges one bit of the row index with one bit of the lane index.
 INLINE void transpose(real* rows) {
     unrolled_for (int bit = 1; bit < LANES; bit *= 2) {
         unrolled_for (int i = 0; i < LANES; ++i) {
@@ -76,7 +76,8 @@ INLINE void transpose(real* rows) {
     }
 }
 
-// Lane i is the sum of the lanes of rows[i]: a transpose whose halves are added after each round. It spoils `rows`.
+// Returns a vector whose lane i is the sum of the lanes of rows[i]. Overwrites `rows`.
+// The method is a transpose that adds the two halves after each step.
 INLINE real sums_across(real* rows) {
     unrolled_for (int bit = 1; bit < LANES; bit *= 2) {
         unrolled_for (int i = 0; i < LANES; ++i) {
@@ -90,6 +91,7 @@ INLINE real sums_across(real* rows) {
     return rows[0];
 }
 
+// Transposes a matrix of LANES complex vectors.
 INLINE void transpose_points(cplx* points) {
     real rows[LANES];
     unrolled_for (int i = 0; i < LANES; ++i) {
@@ -108,8 +110,8 @@ INLINE void transpose_points(cplx* points) {
     }
 }
 
-// Call this first in a kernel. Without a vector on its stack, LLVM leaves the stack unaligned, and then every other
-// spilled register straddles two cache lines.
+// Call this function first in a kernel.
+// Without a vector on the stack, LLVM leaves the stack unaligned, and half the spills straddle two cache lines.
 INLINE void align_stack(void) {
     volatile real anchor = 0;
     (void)anchor;
@@ -118,13 +120,13 @@ INLINE void align_stack(void) {
 INLINE real load_vector(global const scalar* from) { return LOAD_UNALIGNED(unaligned_real, LANES, from); }
 INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unaligned_real, LANES, to, value); }
 
-// LANES complex numbers in two vectors as they lie in memory, split into their parts.
+// Splits LANES interleaved complex numbers, held in two vectors, into their real and imaginary parts.
 INLINE cplx deinterleave(real first, real second) {
     const real a = SHUFFLE(first, second, EVEN_CHUNKS), b = SHUFFLE(first, second, ODD_CHUNKS);
     return make_cplx(SHUFFLE(a, b, EVEN_IN_CHUNKS), SHUFFLE(a, b, ODD_IN_CHUNKS));
 }
 
-// The reverse: the first and the second vector in memory.
+// The inverse of deinterleave(): the first and the second vector of interleaved parts.
 INLINE real interleave_first(cplx z) { return SHUFFLE(z.re, z.im, ZIP_FIRST); }
 INLINE real interleave_second(cplx z) { return SHUFFLE(z.re, z.im, ZIP_SECOND); }
 
@@ -138,7 +140,7 @@ INLINE real interleave_second(cplx z) { return z.im; }
 INLINE real backwards(real x) { return x; }
 #endif
 
-// LANES complex numbers as they lie in memory. One of them is a single access.
+// Loads LANES interleaved complex numbers. With one lane, the load is a single memory access.
 INLINE cplx load_run(global const scalar* from) {
 #if LANES == 1
     return broadcast(*(global const scalar2*)from);
@@ -147,6 +149,7 @@ INLINE cplx load_run(global const scalar* from) {
 #endif
 }
 
+// Stores LANES samples: only the real parts if `parts` is 1, and interleaved complex numbers if `parts` is 2.
 INLINE void store_run(global scalar* to, int parts, cplx values) {
     if (parts == 1) {
         store_vector(to, values.re);

@@ -1,5 +1,6 @@
-// Forward transforms of a few points held in registers, in place and in natural order. Both families use them.
-// Expects: RADICES (a bit for each radix that the program uses; the others are not compiled).
+// FFT butterflies of radix 2 to 16, for both families.
+// Each butterfly is a forward DFT in registers, in place and in natural order.
+// Expects: RADICES (bit r is set if the program uses radix r; other radices are not compiled).
 #include "fft/odd_butterflies.cl"
 
 #ifndef RADICES
@@ -27,24 +28,24 @@ INLINE void radix4(cplx* a, cplx* b, cplx* c, cplx* d) {
     *d = sub(even_difference, odd_difference);
 }
 
-// a (1 - i): an eighth of a turn, still to be scaled by SQRT_HALF.
-INLINE cplx eighth_turn(cplx a) { return make_cplx(a.re + a.im, a.im - a.re); }
+// Returns a (1 - i). After a scale by SQRT_HALF, the product is a rotation by -45 degrees.
+INLINE cplx times_one_minus_i(cplx a) { return make_cplx(a.re + a.im, a.im - a.re); }
 
 INLINE void radix8(cplx* x) {
     cplx even[4] = {x[0], x[2], x[4], x[6]};
     cplx odd[4] = {x[1], x[3], x[5], x[7]};
     radix4(even, even + 1, even + 2, even + 3);
     radix4(odd, odd + 1, odd + 2, odd + 3);
-    odd[1] = eighth_turn(odd[1]);
+    odd[1] = times_one_minus_i(odd[1]);
     odd[2] = times_minus_i(odd[2]);
-    odd[3] = times_minus_i(eighth_turn(odd[3]));
+    odd[3] = times_minus_i(times_one_minus_i(odd[3]));
     unrolled_for (int k = 0; k < 4; ++k) {
         x[k] = k % 2 ? add_scaled(even[k], SQRT_HALF, odd[k]) : add(even[k], odd[k]);
         x[k + 4] = k % 2 ? add_scaled(even[k], -SQRT_HALF, odd[k]) : sub(even[k], odd[k]);
     }
 }
 
-// Four by four: down the columns, the twiddles exp(-2 pi i row column / 16), then along the rows.
+// A 4 by 4 decomposition: radix 4 down the columns, the twiddles exp(-2 pi i row column / 16), radix 4 along the rows.
 INLINE void radix16(cplx* x) {
     cplx y[16];
     unrolled_for (int i = 0; i < 16; ++i) {
@@ -54,13 +55,13 @@ INLINE void radix16(cplx* x) {
         radix4(y + i, y + i + 4, y + i + 8, y + i + 12);
     }
     y[5] = mul(y[5], broadcast((scalar2)(COS_PI_8, -SIN_PI_8)));
-    y[6] = scaled(SQRT_HALF, eighth_turn(y[6]));
+    y[6] = scaled(SQRT_HALF, times_one_minus_i(y[6]));
     y[7] = mul(y[7], broadcast((scalar2)(SIN_PI_8, -COS_PI_8)));
-    y[9] = scaled(SQRT_HALF, eighth_turn(y[9]));
+    y[9] = scaled(SQRT_HALF, times_one_minus_i(y[9]));
     y[10] = times_minus_i(y[10]);
-    y[11] = times_minus_i(scaled(SQRT_HALF, eighth_turn(y[11])));
+    y[11] = times_minus_i(scaled(SQRT_HALF, times_one_minus_i(y[11])));
     y[13] = mul(y[13], broadcast((scalar2)(SIN_PI_8, -COS_PI_8)));
-    y[14] = times_minus_i(scaled(SQRT_HALF, eighth_turn(y[14])));
+    y[14] = times_minus_i(scaled(SQRT_HALF, times_one_minus_i(y[14])));
     y[15] = mul(y[15], broadcast((scalar2)(-COS_PI_8, SIN_PI_8)));
     unrolled_for (int i = 0; i < 16; i += 4) {
         radix4(y + i, y + i + 1, y + i + 2, y + i + 3);
@@ -70,7 +71,7 @@ INLINE void radix16(cplx* x) {
     }
 }
 
-// Radix a b, where b is odd and shares no factor with a. Good's index maps then leave no twiddles.
+// Radix a b by the Good-Thomas prime-factor algorithm, which needs no twiddles. b is odd, and a and b are coprime.
 INLINE void coprime_butterfly(cplx* x, int a, int b) {
     cplx y[MAX_RADIX];
     unrolled_for (int i = 0; i < a * b; ++i) {

@@ -1,10 +1,12 @@
-// Transforms on a GPU: ITEMS work-items take one line, and a group holds SLOTS neighbouring lines.
+// FFTs along one axis on a GPU. ITEMS work-items transform one line, and a work-group holds SLOTS neighbouring lines.
 //
-// A plane is [FFT_SIZE][REST][RUN] on the way in and [REST][FFT_SIZE][RUN] on the way out, with the twiddle
-// exp(-2 pi i k r / (FFT_SIZE REST)) on bin k of the lines with index r in REST: one step of Stockham's algorithm.
-// With CONVOLUTION the line goes on through Bluestein's chirp or the user's spectrum function, and back.
-// Neighbouring work-items take neighbouring addresses at both ends: along the line, or with LOAD_ACROSS and
-// STORE_ACROSS from line to line. Rows too short for that are STAGED: the whole group moves them through local memory.
+// A launch is one step of Stockham's algorithm.
+// A plane is [FFT_SIZE][REST][RUN] in the input, and [REST][FFT_SIZE][RUN] in the output.
+// Bin k of a line with index r in REST gets the twiddle exp(-2 pi i k r / (FFT_SIZE REST)).
+// With CONVOLUTION, the chirp's spectrum or the user's function is applied to the bins, and an inverse FFT follows.
+//
+// Loads and stores are coalesced along a line, or from line to line with LOAD_ACROSS and STORE_ACROSS.
+// Lines that are too short to coalesce are STAGED: the whole work-group moves them through local memory.
 // Expects: REST, RUN, and the flags CONVOLUTION, LOAD_ACROSS, STORE_ACROSS and STAGED.
 #include "fft/group_transform.cl"
 #include "fft/planes.cl"
@@ -18,8 +20,8 @@
 struct hooks {
     const Planes* planes;
     long plane;
-    uint column;  // r RUN + i
-    bool idle;    // A slot beyond the last line only keeps step with the barriers.
+    uint column;  // r RUN + i, for index r in REST and index i in RUN
+    bool idle;    // true for a slot beyond the last line, which only takes part in the barriers
     global const scalar2 *roots, *chirp_spectrum;
     local scalar* staged;
 };
@@ -50,14 +52,14 @@ INLINE void store_hook(const struct hooks* hooks, uint index, cplx value) {
     }
 }
 
-INLINE void take_line(struct hooks* hooks, long transforms, bool across) {
+INLINE void select_line(struct hooks* hooks, long transforms, bool across) {
     const long line = (long)get_group_id(0) * SLOTS + slot_of_item(across);
     hooks->plane = line / (REST * RUN);
     hooks->column = (uint)(line % (REST * RUN));
     hooks->idle = hooks->plane >= transforms * PLANES;
 }
 
-// Moves the group's rows between global and local memory, in the order in which they lie in the former.
+// Copies the work-group's lines to local memory if `inward`, and otherwise back, in the order of global memory.
 INLINE void stage_rows(const Planes* planes, long transforms, local scalar* words, bool inward) {
     unrolled_for (uint first = 0; first < FFT_SIZE * SLOTS; first += ITEMS * SLOTS) {
         const uint slot = (first + (uint)get_local_id(0)) / FFT_SIZE,
@@ -78,26 +80,26 @@ GROUP_KERNEL void transform_lines(PLANE_ARGS, global const scalar2* restrict twi
                                   global const scalar2* restrict roots, global const scalar2* restrict chirp_spectrum) {
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const Planes planes = PLANES_FROM_ARGS;
-    const LocalIndex own = local_index_in(words, STORE_ACROSS);
-    struct hooks hooks = {&planes, 0, 0, true, roots, chirp_spectrum, own.words};
+    const LocalIndex local_index = local_index_in(words, STORE_ACROSS);
+    struct hooks hooks = {&planes, 0, 0, true, roots, chirp_spectrum, local_index.words};
 
     cplx points[POINTS];
     if (STAGED) {
         stage_rows(&planes, transforms, words, true);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
-    take_line(&hooks, transforms, LOAD_ACROSS);
+    select_line(&hooks, transforms, LOAD_ACROSS);
     load_samples(&hooks, points, local_index_in(words, LOAD_ACROSS));
-    transform_points(points, local_index_in(words, LOAD_ACROSS), own, twiddles);
-    take_line(&hooks, transforms, STORE_ACROSS);
+    transform_points(points, local_index_in(words, LOAD_ACROSS), local_index, twiddles);
+    select_line(&hooks, transforms, STORE_ACROSS);
     if (CONVOLUTION) {
-        invert_and_store(&hooks, points, own, twiddles);
+        invert_and_store(&hooks, points, local_index, twiddles);
     } else if (STAGED) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        store_bins(&hooks, points, own);
+        store_bins(&hooks, points, local_index);
         barrier(CLK_LOCAL_MEM_FENCE);
         stage_rows(&planes, transforms, words, false);
     } else {
-        store_bins(&hooks, points, own);
+        store_bins(&hooks, points, local_index);
     }
 }

@@ -1,10 +1,12 @@
-// A transform shared by ITEMS work-items: Stockham passes on points in registers, exchanged through local memory.
+// The passes of an FFT that ITEMS work-items share: Stockham passes in registers, with exchanges through local memory.
 //
-// In a pass of radix R, an item takes butterflies b = item + j ITEMS. points[j R + r] holds element b + r SIZE / R
-// before the first pass and after the last, so neighbouring items touch neighbouring samples and bins. A transform
-// whose radices are the reverse of another's starts from just the points which that one left in each item.
-// Expects: FFT_SIZE, ITEMS, SLOTS, POINTS (registers per item), SPLIT_EXCHANGE (1: the real and the imaginary parts
-// take turns in half the local memory), PLANE_WORDS (for one part), EXCHANGE_WORDS (for one transform).
+// In a pass of radix R, a work-item computes the butterflies b = item + j ITEMS.
+// Before the first pass and after the last pass, points[j R + r] holds element b + r FFT_SIZE / R.
+// Neighbouring work-items therefore access neighbouring samples and bins.
+// An FFT with the radices in reverse order can start from the points that this FFT leaves in each work-item.
+// Expects: FFT_SIZE, ITEMS, SLOTS (the transforms in a work-group), POINTS (the points in a work-item),
+// SPLIT_EXCHANGE (1 exchanges the real parts and then the imaginary parts, in half the local memory),
+// PLANE_WORDS (the local memory for one part), EXCHANGE_WORDS (the local memory for one transform).
 #include "fft/butterflies.cl"
 
 #if !defined(FFT_SIZE) || !defined(ITEMS) || !defined(SLOTS) || !defined(POINTS) || !defined(SPLIT_EXCHANGE) || \
@@ -12,7 +14,7 @@
 #error "group_passes.cl needs FFT_SIZE, ITEMS, SLOTS, POINTS, SPLIT_EXCHANGE, PLANE_WORDS and EXCHANGE_WORDS"
 #endif
 
-// Each exchange leaves `words` spare words after every `period` elements, which spreads its strides over the banks.
+// An exchange leaves `words` spare words after every `period` elements, to avoid bank conflicts.
 typedef struct {
     uint period, words;
 } Padding;
@@ -22,7 +24,7 @@ INLINE uint padded(uint element, Padding padding) { return element + element / p
 INLINE int points_in_pass(int radix) { return CEIL_DIV(FFT_SIZE / radix, ITEMS) * radix; }
 INLINE uint butterfly_of(uint item, int point, int radix) { return item + point / radix * ITEMS; }
 
-// False for the spare points of an item's last butterfly, where ITEMS does not divide the butterflies.
+// False for the unused points of a work-item's last butterfly, if ITEMS does not divide the number of butterflies.
 INLINE bool holds(uint item, int point, int radix) {
     return FFT_SIZE / radix % ITEMS == 0 || butterfly_of(item, point, radix) < (uint)(FFT_SIZE / radix);
 }
@@ -31,7 +33,8 @@ INLINE uint element_of(uint item, int point, int radix) {
     return butterfly_of(item, point, radix) + point % radix * (FFT_SIZE / radix);
 }
 
-// `done` is the product of the earlier radices; leg r of butterfly b has twiddles[(r - 1) done + b % done].
+// Applies the twiddles and the butterflies of one pass. `done` is the product of the earlier radices.
+// Leg r of butterfly b has the twiddle twiddles[(r - 1) done + b % done].
 INLINE void compute_pass(cplx* points, uint item, int radix, uint done, global const scalar2* twiddles) {
     unrolled_for (int first = 0; first < points_in_pass(radix); first += radix) {
         if (done > 1) {
@@ -44,7 +47,8 @@ INLINE void compute_pass(cplx* points, uint item, int radix, uint done, global c
     }
 }
 
-// Where it can, each of these pads a butterfly's first element only, and leaves its legs at constant offsets.
+// scatter_part() and gather_part() move the real or the imaginary parts to and from local memory.
+// Where the padding allows, they compute one padded address, and reach the other legs at constant offsets.
 INLINE void scatter_part(local scalar* plane, const cplx* points, bool imaginary, uint item, int radix, uint done,
                          Padding padding) {
     unrolled_for (int p = 0; p < points_in_pass(radix); ++p) {
@@ -70,14 +74,14 @@ INLINE void gather_part(cplx* points, bool imaginary, local const scalar* plane,
     }
 }
 
-// A work-item's seat: its transform's local memory, and its number among that transform's items.
+// The local memory of a work-item's transform, and the work-item's index among that transform's ITEMS work-items.
 typedef struct {
     local scalar* words;
     uint item;
 } LocalIndex;
 
-// Hands the results of a pass to the items that need them in the next. The whole group must call it. The first
-// barrier also puts every load before any store, which lets a kernel work in place.
+// Moves the results of a pass to the work-items that need them in the next pass. The whole work-group must call it.
+// The first exchange also orders every global load before any global store, so that a kernel can work in place.
 INLINE void exchange(cplx* points, LocalIndex from, int radix, uint done, LocalIndex to, int next_radix,
                      Padding padding) {
     // The flags must be literal: the translator to SPIR-V crashes on others.
@@ -102,21 +106,23 @@ INLINE void exchange(cplx* points, LocalIndex from, int radix, uint done, LocalI
 #endif
 }
 
-// A group holds SLOTS transforms. With `across`, neighbouring work-items take neighbouring transforms, which suits
-// columns; otherwise they take neighbouring points of one.
+// Returns which of the work-group's SLOTS transforms this work-item belongs to.
+// With `across`, neighbouring work-items take neighbouring transforms, which suits columns.
+// Otherwise, neighbouring work-items take neighbouring points of one transform.
 INLINE uint slot_of_item(bool across) { return across ? (uint)get_local_id(0) % SLOTS : (uint)get_local_id(0) / ITEMS; }
 
 INLINE LocalIndex local_index_in(local scalar* all_words, bool across) {
-    const LocalIndex own = {all_words + slot_of_item(across) * EXCHANGE_WORDS,
-                            across ? (uint)get_local_id(0) / SLOTS : (uint)get_local_id(0) % ITEMS};
-    return own;
+    const LocalIndex local_index = {all_words + slot_of_item(across) * EXCHANGE_WORDS,
+                                    across ? (uint)get_local_id(0) / SLOTS : (uint)get_local_id(0) % ITEMS};
+    return local_index;
 }
 
-// For the entries of a pass list, with `points`, `twiddles`, `first_own` and `own` in scope. Items may change
-// seats after the first pass. The last pass has a next_radix of 0.
-#define GROUP_PASS(radix, done, table, next_radix, period, spare)                               \
-    compute_pass(points, done == 1 ? first_own.item : own.item, radix, done, twiddles + table); \
-    if (next_radix != 0) {                                                                      \
-        const Padding padding = {period, spare};                                                \
-        exchange(points, done == 1 ? first_own : own, radix, done, own, next_radix, padding);   \
+// Expands one entry of a pass list. Needs `points`, `twiddles`, `first_local_index` and `local_index` in scope.
+// The first pass uses `first_local_index`, and every later pass uses `local_index`.
+// The last pass has a next_radix of 0.
+#define GROUP_PASS(radix, done, table, next_radix, period, spare)                                                     \
+    compute_pass(points, done == 1 ? first_local_index.item : local_index.item, radix, done, twiddles + table);       \
+    if (next_radix != 0) {                                                                                            \
+        const Padding padding = {period, spare};                                                                      \
+        exchange(points, done == 1 ? first_local_index : local_index, radix, done, local_index, next_radix, padding); \
     }

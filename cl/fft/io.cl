@@ -1,4 +1,4 @@
-// The input and output of every FFT kernel: runs of an array's elements, with all that is fused to a load or a store.
+// The input and output of every FFT kernel: loads and stores of array elements, with the steps that are fused to them.
 //
 // An element is numbered in row-major order within one transform's array.
 // A load converts the sample, applies the window and the user's load function, and conjugates for an inverse.
@@ -34,27 +34,28 @@
 typedef struct {
     global const in_part* input;
     global scalar* output;
-    long first_transform;  // of this launch, within the call
+    long first_transform;  // the number of this launch's first transform within the call
     scalar zero_point, in_sign, scale_re, scale_im;
     global const scalar *user_data, *window, *response;
 } Io;
 
-// One axis of an array. Index i moves to (i + rotation) % size; `kept` of those places, from `start` on, exist in
-// memory, `stride` samples apart. The others read as zero and are not written.
+// One axis of an array. Index i is first rotated to (i + rotation) % size.
+// Only the `kept` rotated indices from `start` on exist in memory, `stride` samples apart.
+// The other elements read as zero, and are not written.
 typedef struct {
     uint size, rotation, start, kept;
     long stride;
 } Axis;
 
 typedef struct {
-    bool packed;  // every element lies at its own number
+    bool packed;  // true if every element's memory offset equals its number
     Axis axes[3];
 } IoLayout;
 
 // The I/O hooks, through which another operator extends the loads and stores.
 // With IO_HOOKS, that operator's file follows the kernel and defines all four.
 
-// The samples by which an array starts later than its number times the distance.
+// Returns the extra offset of a transform's array, in samples, beyond its number times the distance.
 INLINE long input_displacement(const Io* io, long transform);
 INLINE long output_displacement(const Io* io, long transform);
 // Changes a run of output after the scale.
@@ -77,31 +78,31 @@ typedef struct {
     bool present;
     long offset;
     uint length;
-} Stretch;
+} Location;
 
-INLINE Stretch locate(IoLayout layout, uint element) {
-    Stretch stretch = {true, layout.packed ? element : 0, LANES};
+INLINE Location locate(IoLayout layout, uint element) {
+    Location location = {true, layout.packed ? element : 0, LANES};
     unrolled_for (int i = 2; i >= (layout.packed ? 3 : 0); --i) {
         const Axis axis = layout.axes[i];
-        const uint index = element % axis.size, place = (index + axis.rotation) % axis.size;
-        const bool present = place - axis.start < axis.kept;
+        const uint index = element % axis.size, rotated = (index + axis.rotation) % axis.size;
+        const bool present = rotated - axis.start < axis.kept;
         element /= axis.size;
-        stretch.present = stretch.present && present;
-        stretch.offset += (place - axis.start) * axis.stride;
+        location.present = location.present && present;
+        location.offset += (rotated - axis.start) * axis.stride;
         if (i == 2) {
-            const uint stop = place < axis.start ? axis.start : present ? axis.start + axis.kept : axis.size;
-            stretch.length = present && axis.stride != 1 ? 1 : min(stop - place, axis.size - index);
+            const uint stop = rotated < axis.start ? axis.start : present ? axis.start + axis.kept : axis.size;
+            location.length = present && axis.stride != 1 ? 1 : min(stop - rotated, axis.size - index);
         }
     }
-    return stretch;
+    return location;
 }
 
-INLINE Stretch locate_input(uint element) {
+INLINE Location locate_input(uint element) {
     const IoLayout layout = IN_LAYOUT;
     return locate(layout, element);
 }
 
-INLINE Stretch locate_output(uint element) {
+INLINE Location locate_output(uint element) {
     const IoLayout layout = OUT_LAYOUT;
     return locate(layout, element);
 }
@@ -115,7 +116,7 @@ INLINE cplx read_run(const Io* io, long transform, uint element, int count) {
     global const in_part* samples =
         io->input + (transform * IN_DISTANCE + input_displacement(io, transform)) * IN_PARTS;
 #if LANES > 1
-    const Stretch whole = locate_input(element);
+    const Location whole = locate_input(element);
     if (count == LANES && whole.length >= LANES) {
         if (!whole.present) {
             return zero();
@@ -125,7 +126,7 @@ INLINE cplx read_run(const Io* io, long transform, uint element, int count) {
 #endif
     Run run = as_run(zero());
     for (int lane = 0; lane < LANES && lane < count; ++lane) {
-        const Stretch one = locate_input(element + lane);
+        const Location one = locate_input(element + lane);
         if (one.present) {
             set_lane(&run, lane, convert_sample(samples + one.offset * IN_PARTS, io->zero_point));
         }
@@ -137,7 +138,7 @@ INLINE void write_run(const Io* io, long transform, uint element, int count, cpl
     global scalar* samples = io->output + (transform * OUT_DISTANCE + output_displacement(io, transform)) * OUT_PARTS;
     write_copies(io, transform, samples, element, count, values);
 #if LANES > 1
-    const Stretch whole = locate_output(element);
+    const Location whole = locate_output(element);
     if (count == LANES && whole.length >= LANES) {
         if (whole.present) {
             store_run(samples + whole.offset * OUT_PARTS, OUT_PARTS, values);
@@ -147,14 +148,14 @@ INLINE void write_run(const Io* io, long transform, uint element, int count, cpl
 #endif
     const Run run = as_run(values);
     for (int lane = 0; lane < LANES && lane < count; ++lane) {
-        const Stretch one = locate_output(element + lane);
+        const Location one = locate_output(element + lane);
         if (one.present) {
             put_sample(samples + one.offset * OUT_PARTS, OUT_PARTS, get_lane(&run, lane));
         }
     }
 }
 
-// Defines `name`, which gives each value of a run to one of the user's functions. Lane l has index first + l step.
+// Defines `name`, which applies one of the user's functions to each value of a run. Lane l has index first + l step.
 #define CALL_PER_LANE(name, function)                                                                         \
     INLINE cplx name(const Io* io, long transform, uint first, uint step, int count, cplx values) {           \
         Run run = as_run(values);                                                                             \
@@ -175,7 +176,7 @@ CALL_PER_LANE(call_spectrum, spectrum)
 CALL_PER_LANE(call_store, store)
 #endif
 
-// Lanes past `count` are zero.
+// Loads `count` consecutive elements, with every fused step. Lanes past `count` are zero.
 INLINE cplx load_elements(const Io* io, long transform, uint element, int count) {
     if (count <= 0) {
         return zero();
@@ -192,6 +193,7 @@ INLINE cplx load_elements(const Io* io, long transform, uint element, int count)
     return make_cplx(values.re, IN_PARTS == 1 ? (real)(0) : WINDOWED ? values.im : values.im * io->in_sign);
 }
 
+// Stores `count` consecutive elements, with every fused step.
 INLINE void store_elements(const Io* io, long transform, uint element, int count, cplx values) {
     if (count <= 0) {
         return;

@@ -1,7 +1,8 @@
-// A whole forward transform down a column of ROWS vectors, in natural order at both ends.
+// A forward FFT down a column of ROWS vectors, with one transform in each lane. Samples and bins are in natural order.
 //
-// The splitting passes leave each LAST_RADIX neighbouring rows as one last butterfly. places[k] is the slot of the
-// butterfly that makes bins k, k + LAST_STRIDE and so on, so taking them in turn writes a few steady streams.
+// After the splitting passes, each group of LAST_RADIX neighbouring rows is the input of one last butterfly.
+// places[k] is the slot of the butterfly that computes bins k, k + LAST_STRIDE and so on.
+// Running the butterflies in the order of k therefore writes LAST_RADIX sequential streams of bins.
 // Expects: BLOCK_ROWS, LAST_RADIX, and the pass lists OUTER_SPLITS and INNER_SPLITS.
 #include "fft/lanes_passes.cl"
 
@@ -15,7 +16,8 @@
 #define SPLIT_BLOCK(radix, stride, table) \
     split_pass(work + slot(block), BLOCK_ROWS, radix, stride, twiddles + table, ahead);
 
-// Every pass but the last. The inner ones finish a block that fits the first-level cache before going on.
+// Runs every pass but the last.
+// The inner passes finish one block that fits the first-level cache before the next block.
 INLINE void split_column(global cplx* work, global const scalar2* twiddles, ReadAhead* ahead) {
     (void)work, (void)twiddles, (void)ahead;
     OUTER_SPLITS(SPLIT_ALL)

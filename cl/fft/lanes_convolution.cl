@@ -1,11 +1,13 @@
-// Forward transform, spectrum hook and unscaled inverse of one signal by one work-item, with no reordering.
+// An FFT convolution by one CPU work-item: forward FFT, spectrum hook and unscaled inverse FFT, with no reordering.
 //
-// Sample LANES m + l is lane l of row m. The rows are transformed down to tiles of LANES rows; each tile then
-// gets its last pass, one twiddle per point, a transpose and a pass across what were the lanes. After the
-// outer passes the rows fall into independent blocks that fit the first-level cache, and each block makes its
-// whole way there and back before the next is touched. The host knows the order of the bins
-// (fft/lanes_convolution.cpp). Expects: ROWS, BLOCK_ROWS, FIRST_RADIX, and the pass lists OUTER_SPLITS, INNER_SPLITS,
-// INNER_MERGES and OUTER_MERGES, which leave out the first pass and the tiles' passes.
+// Sample LANES m + l is lane l of row m.
+// Decimation-in-frequency passes reduce the rows to tiles of LANES rows.
+// Each tile then gets a pass down its rows, a twiddle for each point, a transpose, and a pass across the former lanes.
+// After the outer passes, the rows form independent blocks that fit the first-level cache.
+// Each block finishes its forward and inverse inner passes before the next block starts.
+// host/fft/lanes_convolution.cpp computes the order of the bins.
+// Expects: ROWS, BLOCK_ROWS, FIRST_RADIX, and the pass lists OUTER_SPLITS, INNER_SPLITS, INNER_MERGES and OUTER_MERGES.
+// The lists leave out the first pass and the tiles' passes.
 #include "fft/lanes_passes.cl"
 
 #if !defined(ROWS) || !defined(BLOCK_ROWS) || !defined(FIRST_RADIX) || !defined(OUTER_SPLITS)
@@ -20,15 +22,15 @@ struct hooks;
 INLINE cplx load_hook(const struct hooks* hooks, size_t row);
 INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx bins);
 INLINE void store_hook(const struct hooks* hooks, size_t row, cplx samples);
-// Called once per tile, where arithmetic hides the wait for memory: the place to prefetch.
-INLINE void idle_hook(const struct hooks* hooks, size_t first_row);
+// Called once for each tile, where the arithmetic can hide the latency of a prefetch.
+INLINE void prefetch_hook(const struct hooks* hooks, size_t first_row);
 
 typedef struct {
-    global const scalar2* passes;  // the first pass's come first
-    global const cplx* tiles;      // one per row
+    global const scalar2* passes;  // the twiddles of every pass, starting with the first pass
+    global const cplx* tiles;      // one vector of twiddles for each row
 } Twiddles;
 
-// The first pass, on rows from the load hook, or on rows already in `work` if `staged`.
+// The first forward pass. Reads rows from the load hook, or from `work` if `staged`.
 INLINE void first_pass(const struct hooks* hooks, global cplx* work, Twiddles twiddles, bool staged) {
     if (staged) {
         ReadAhead nothing = no_read_ahead();
@@ -45,7 +47,8 @@ INLINE void first_pass(const struct hooks* hooks, global cplx* work, Twiddles tw
     }
 }
 
-// The last pass, into the store hook, or into `work` with the parts still swapped if `staged`.
+// The last inverse pass. Writes rows to the store hook.
+// If `staged`, leaves the rows in `work` instead, with the real and imaginary parts still swapped.
 INLINE void last_pass(const struct hooks* hooks, global cplx* work, Twiddles twiddles, bool staged) {
     if (staged) {
         merge_pass(work, ROWS, FIRST_RADIX, FIRST_STRIDE, twiddles.passes);
@@ -89,8 +92,9 @@ INLINE void inverse_tile(const struct hooks* hooks, size_t row, cplx* points, gl
     merge_pass(to + slot(block), BLOCK_ROWS, radix, stride, twiddles.passes + (table));
 #define MERGE_ALL(radix, stride, table) merge_pass(to, ROWS, radix, stride, twiddles.passes + (table));
 
-// All that lies between the first pass and the last. With `forward` alone the spectrum is left in `from`; with
-// `inverse` alone it is taken from there and survives, so that several inverses can share it.
+// Runs every pass between first_pass() and last_pass().
+// With only `forward`, leaves the spectrum in `to`, which must equal `from`.
+// With only `inverse`, reads the spectrum from `from` and preserves it, so that several filters can share it.
 INLINE void middle_passes(const struct hooks* hooks, global cplx* from, global cplx* to, Twiddles twiddles,
                           bool forward, bool inverse) {
     ReadAhead nothing = no_read_ahead();
@@ -104,7 +108,7 @@ INLINE void middle_passes(const struct hooks* hooks, global cplx* from, global c
         }
         for (size_t row = block; row < block + BLOCK_ROWS; row += LANES) {
             cplx points[LANES];
-            idle_hook(hooks, row);
+            prefetch_hook(hooks, row);
             read_legs(points, from + slot(row), LANES, 1);
             if (forward) {
                 forward_tile(points, twiddles.tiles + row);
@@ -123,7 +127,7 @@ INLINE void middle_passes(const struct hooks* hooks, global cplx* from, global c
     }
 }
 
-// From the load hook to the store hook.
+// Runs a whole FFT convolution, from the load hook to the store hook.
 INLINE void convolution(const struct hooks* hooks, global cplx* work, Twiddles twiddles) {
     first_pass(hooks, work, twiddles, false);
     middle_passes(hooks, work, work, twiddles, true, true);

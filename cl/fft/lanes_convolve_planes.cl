@@ -1,5 +1,5 @@
-// A transform, a change to its spectrum and the inverse in one kernel on a CPU: Bluestein's convolution with its
-// chirp, or the user's own spectrum function.
+// An FFT convolution of each plane in one CPU kernel, for Bluestein's algorithm and for SpectralFilter.
+// The spectrum is multiplied by the chirp's spectrum, or passed through the user's spectrum function.
 // Expects: SCRATCH_ROWS.
 #include "common/shares.cl"
 #include "fft/lanes_convolution.cl"
@@ -9,7 +9,7 @@ struct hooks {
     const Planes* planes;
     long plane;
     global const cplx* chirp_spectrum;  // in the transform's own order
-    global const uint* bins;            // of each row's first lane
+    global const uint* bins;            // the bin in the first lane of each row
 };
 
 INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
@@ -28,7 +28,7 @@ INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
     store_points(hooks->planes, hooks->plane, (uint)row * LANES, LANES, values);
 }
 
-INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
+INLINE void prefetch_hook(const struct hooks* hooks, size_t first_row) {
     prefetch_beside_tile(hooks->planes, hooks->plane, first_row, ROWS);
 }
 

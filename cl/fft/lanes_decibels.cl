@@ -2,7 +2,7 @@
 // Inside the last pass, the logarithms would push the points out of the registers.
 #include "fft/planes.cl"
 
-INLINE void take_decibels(const Planes* planes, long plane) {
+INLINE void convert_to_decibels(const Planes* planes, long plane) {
     global scalar* powers = planes->io.output + plane * OUT_DISTANCE;
     uint bin = 0;
     for (; bin + LANES <= output_elements(); bin += LANES) {

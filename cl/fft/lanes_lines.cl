@@ -1,10 +1,11 @@
-// Transforms on a CPU with one line in each lane: tiny transforms, the columns of an array, and the steps of a long
-// transform.
+// FFTs on a CPU with one line in each lane: tiny transforms, the columns of an array, and the steps of a long FFT.
 //
-// A plane is [ROWS][REST][RUN] on the way in and [REST][ROWS][RUN] on the way out, with the twiddle
-// exp(-2 pi i k r / (ROWS REST)) on bin k of the lines with index r in REST: one step of Stockham's algorithm.
-// Lanes run along RUN, or else along REST, or else across planes; an end where a line is contiguous is transposed.
-// A job takes WIDTH vectors side by side, so that each visit to a distant row moves several cache lines.
+// A launch is one step of Stockham's algorithm.
+// A plane is [ROWS][REST][RUN] in the input, and [REST][ROWS][RUN] in the output.
+// Bin k of a line with index r in REST gets the twiddle exp(-2 pi i k r / (ROWS REST)).
+// Lanes run along RUN if RUN is above 1, otherwise along REST if REST is above 1, and otherwise across planes.
+// Lines that are contiguous in the input or in the output are transposed as they are loaded or stored.
+// A job takes WIDTH vectors side by side, so that each access to a distant row moves several cache lines.
 // Expects: REST, RUN, WIDTH, SCRATCH_ROWS, PASSES.
 #include "common/shares.cl"
 #include "fft/lanes_columns.cl"
@@ -27,7 +28,7 @@
 
 typedef struct {
     long plane;
-    uint rest, run;  // of the first line
+    uint rest, run;  // the first line's indices in REST and in RUN
     int lines;
 } Job;
 
@@ -44,7 +45,7 @@ INLINE Job job_at(long number, long planes) {
 
 INLINE int lines_in(Job job, int column) { return count_below(column * LANES, LANES, job.lines); }
 
-// `count` points of each line from `row` on, where a line is a whole plane.
+// Loads and transposes `count` points of each line from `row` on, if each line is a whole plane.
 INLINE void load_square(const Planes* planes, Job job, global cplx* work, uint row, int count) {
     cplx square[LANES];
     unrolled_for (int line = 0; line < LANES; ++line) {
@@ -79,7 +80,7 @@ INLINE void load_lines(const Planes* planes, Job job, global cplx* work) {
     }
 }
 
-// Finishes the transform in `work`, and leaves its bins in `sorted` in order.
+// Runs the last pass on `work`, and writes the bins to `sorted` in natural order.
 INLINE void finish_column(global cplx* sorted, global const cplx* work, global const uint* places, ReadAhead* ahead) {
     for (uint k = 0; k < LAST_STRIDE; ++k) {
         cplx bins[LAST_RADIX];
@@ -91,7 +92,8 @@ INLINE void finish_column(global cplx* sorted, global const cplx* work, global c
     }
 }
 
-// Lanes differ in r only in a first step, and `lane_twiddles` holds that difference for each k.
+// Applies the Stockham twiddle to bin k. `rest` is the first lane's index r.
+// If RUN is 1, each lane has its own r, and lane_twiddles[k] holds each lane's twiddle relative to the first lane.
 INLINE cplx step_twiddled(cplx bins, uint k, uint rest, global const scalar2* roots, global const cplx* lane_twiddles) {
     if (REST == 1) {
         return bins;
@@ -100,7 +102,7 @@ INLINE cplx step_twiddled(cplx bins, uint k, uint rest, global const scalar2* ro
     return mul(bins, RUN == 1 ? mul(twiddle, lane_twiddles[k]) : twiddle);
 }
 
-// `count` bins of each line from `k` on, where a line is contiguous in the output.
+// Transposes and stores `count` bins of each line from bin `k` on, if each line is contiguous in the output.
 INLINE void store_square(const Planes* planes, Job job, int column, global const cplx* sorted, uint k, int count,
                          global const scalar2* roots, global const cplx* lane_twiddles) {
     const uint rest = job.rest + column * LANES;
@@ -128,7 +130,8 @@ INLINE void store_rows(const Planes* planes, Job job, int column, global const c
     }
 }
 
-// Column c has been sorted into the place of column c - 1.
+// Stores all the job's columns, if RUN is above 1.
+// `sorted` starts one column before the work area, so the bins of column c have overwritten work column c - 1.
 INLINE void store_columns(const Planes* planes, Job job, global const cplx* sorted, global const scalar2* roots) {
     global const char* plane_output = output_of(planes, job.plane);
     for (uint k = 0; k < ROWS; ++k) {
@@ -142,9 +145,9 @@ INLINE void store_columns(const Planes* planes, Job job, global const cplx* sort
     }
 }
 
-// Small planes are fetched whole and in order while the ones before them are worked on. Large ones would not stay
-// in the cache, so their loads and stores look a few rows ahead instead.
-INLINE ReadAhead ahead_of(const Planes* planes, Job job, long number) {
+// Small planes are prefetched whole and in order, during the work on earlier planes.
+// Large planes would not stay in the cache, so their loads and stores prefetch ROWS_AHEAD rows ahead instead.
+INLINE ReadAhead read_ahead_for(const Planes* planes, Job job, long number) {
     if (!SMALL_PLANES) {
         return no_read_ahead();
     }
@@ -170,7 +173,7 @@ kernel void transform_lines(PLANE_ARGS, global const scalar2* pass_twiddles, glo
     const long end = share_start(jobs, get_global_id(0) + 1);
     for (long number = share_start(jobs, get_global_id(0)); number < end; ++number) {
         const Job job = job_at(number, plane_count);
-        ReadAhead ahead = ahead_of(&planes, job, number);
+        ReadAhead ahead = read_ahead_for(&planes, job, number);
         load_lines(&planes, job, work);
         for (int column = 0; column < WIDTH && column * LANES < job.lines; ++column) {
             global cplx* sorted = RUN > 1 ? spare + column * COLUMN_ROWS : spare;

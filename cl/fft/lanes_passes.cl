@@ -1,11 +1,11 @@
-// In-place passes down a column of vectors, with the same twiddles in every lane.
+// In-place FFT passes down a column of vectors, with the same twiddles in every lane.
 //
-// A pass is given as (radix, stride, table): its butterflies join rows `stride` apart, and the twiddle of leg r
-// of the k-th butterfly in a span of radix * stride rows is twiddles[table + k (radix - 1) + r - 1].
-// Splitting passes (decimation in frequency) take natural order to digit-reversed order; merging passes
-// (decimation in time), run in the opposite sequence, take it back.
-// Expects: ROWS, PAD_EVERY (a spare row follows this many, so that long strides spread over the cache's sets; each
-// stride divides it or is a multiple of it).
+// A pass is given as (radix, stride, table). The legs of each butterfly are `stride` rows apart.
+// In each span of radix * stride rows, leg r of butterfly k has the twiddle twiddles[table + k (radix - 1) + r - 1].
+// Splitting passes (decimation in frequency) take natural order to digit-reversed order.
+// Merging passes (decimation in time) run in the opposite sequence, and restore natural order.
+// A spare row follows every PAD_EVERY rows, so that long strides spread over the cache's sets.
+// Expects: ROWS, PAD_EVERY (a divisor or a multiple of each stride).
 #include "common/read_ahead.cl"
 #include "common/vectors.cl"
 #include "fft/butterflies.cl"
@@ -16,10 +16,10 @@
 
 #define WORK_ROWS (ROWS + ROWS / PAD_EVERY)
 
-// Where a row lies in scratch.
+// Returns a row's index in the padded scratch memory.
 INLINE size_t slot(size_t row) { return row + row / PAD_EVERY; }
 
-// The same for a row below a constant limit, which spares the arithmetic where no padding intervenes.
+// Returns slot(row) for a row below a constant `limit`. If no spare row lies below `limit`, the arithmetic vanishes.
 INLINE size_t slot_below(size_t row, size_t limit) { return limit <= PAD_EVERY ? row : slot(row); }
 
 INLINE void read_legs(cplx* points, global const cplx* first, int radix, size_t stride) {
@@ -39,7 +39,7 @@ INLINE cplx twiddled(cplx point, int leg, int radix, global const scalar2* twidd
     return leg == 0 ? point : mul(point, make_cplx((real)(factor[0]), (real)(factor[1])));
 }
 
-// Each leg is twiddled as it is read or written, which keeps few values waiting in registers.
+// Each leg is twiddled as it is read or written, which keeps register pressure low.
 INLINE void read_twiddled(cplx* points, global const cplx* first, int radix, size_t stride,
                           global const scalar2* twiddles, size_t k) {
     unrolled_for (int r = 0; r < radix; ++r) {

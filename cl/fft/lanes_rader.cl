@@ -1,8 +1,9 @@
-// A transform of prime length FFT_SIZE + 1 on a CPU, by Rader's algorithm.
+// An FFT of prime length FFT_SIZE + 1 on a CPU, by Rader's algorithm.
 //
-// With g a primitive root, bin g^-m is sample 0 plus a circular convolution of the samples g^q with the roots of
-// unity g^-q. That is half the length of Bluestein's convolution, for the price of a gather and a scatter. Both ends
-// are packed, with nothing fused but conversion and scale.
+// Let g be a primitive root, and w = exp(-2 pi i / (FFT_SIZE + 1)).
+// Bin g^-m is sample 0 plus a circular convolution of the samples x[g^q] with the twiddles w^(g^-q).
+// The convolution is half as long as Bluestein's, but needs a gather and a scatter.
+// The input and the output must be packed, and only the conversion and the scale are fused.
 // Expects: SCRATCH_ROWS.
 #include "common/shares.cl"
 #include "fft/lanes_convolution.cl"
@@ -26,7 +27,8 @@ INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
     return make_cplx(values.re, values.im * io->in_sign);
 }
 
-// The convolution's bin 0 is the sum of the other samples, and what is added to it there reaches every output.
+// Bin 0 of the permuted samples is the sum of all samples but sample 0, so adding sample 0 gives output bin 0.
+// Adding sample 0 to bin 0 of the product then adds sample 0 to every other output.
 INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx values) {
     const cplx product = mul(values, hooks->root_spectrum[row]);
     if (row != 0) {
@@ -49,7 +51,7 @@ INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
     }
 }
 
-INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
+INLINE void prefetch_hook(const struct hooks* hooks, size_t first_row) {
     prefetch_beside_tile(hooks->planes, hooks->plane, first_row, ROWS);
 }
 

@@ -1,10 +1,10 @@
-// Whole transforms on a CPU, one at a time across all the lanes.
+// Whole FFTs on a CPU, where each transform uses all the lanes of a vector.
 //
-// Expects: SCRATCH_ROWS, PASSES (in all), and
-// TOGETHER: this many short planes take each pass together, so that the core has independent work;
-// POSTPROCESS: 1 if the points are pairs of real samples, and the real FFT is finished here;
-// THEN_DECIBELS: 1 if the output is powers without gaps, to be converted to decibels;
-// ROW_HOOKS, PLANES_PER_ROW and HOOK_ROWS: see below.
+// Expects: SCRATCH_ROWS, PASSES (the total number of passes), and
+// TOGETHER: the number of short planes that take each pass together, so that the core has independent work;
+// POSTPROCESS: 1 if the points are pairs of real samples, and this kernel finishes the real FFT;
+// THEN_DECIBELS: 1 if the output is contiguous powers, which this kernel converts to decibels;
+// ROW_HOOKS, PLANES_PER_ROW and HOOK_ROWS: see the row hooks below.
 #include "common/shares.cl"
 #include "fft/lanes_decibels.cl"
 #include "fft/lanes_real_postprocess.cl"
@@ -23,7 +23,7 @@
 
 // Returns `planes` with the output address that this plane is stored to.
 INLINE Planes output_for(Planes planes, long plane, global scalar* hook_scratch);
-// Follows the store of a plane.
+// Called after each plane has been stored.
 INLINE void after_store(const Planes* planes, long plane, global const scalar* hook_scratch);
 
 #if !ROW_HOOKS
@@ -73,7 +73,7 @@ kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, glo
             after_store(&planes, first + i, hook_scratch);
         }
         for (long i = 0; THEN_DECIBELS && i < count; ++i) {
-            take_decibels(&planes, first + i);
+            convert_to_decibels(&planes, first + i);
         }
     }
 }

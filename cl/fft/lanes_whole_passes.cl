@@ -1,10 +1,10 @@
-// The first and the last pass of a transform that runs across all the lanes.
+// The first and the last pass of an FFT that uses all the lanes of a vector.
 //
-// Point n ROWS + m goes to bin k + HEAD j.
+// Input point n ROWS + m contributes to bin k + HEAD j, for n and k below HEAD, and m and j below ROWS.
 // With the lanes along m, one butterfly of radix HEAD computes every k.
-// After a twiddle and a transpose the lanes run along k, and a transform down the ROWS rows computes every j.
+// After a twiddle and a transpose the lanes run along k, and an FFT down the ROWS rows computes every j.
 // A HEAD above LANES takes two columns of rows, and a HEAD below LANES leaves lanes idle.
-// Where a count is no multiple of LANES, the last vector overlaps the vector before.
+// If ROWS or HEAD is not a multiple of LANES, the last vector overlaps the vector before.
 // Expects: HEAD, POSTPROCESS.
 #include "fft/lanes_columns.cl"
 #include "fft/planes.cl"
@@ -46,7 +46,9 @@ INLINE void head_pass(const Planes* planes, long plane, global cplx* work, globa
     }
 }
 
-// With POSTPROCESS the points go to `line`, a table of runs. They are stored as whole vectors, so no lane may be idle.
+// Runs the last pass and stores the bins.
+// With POSTPROCESS, the bins go to `line` in the layout of table_run().
+// Whole vectors are stored, so no lane may be idle.
 INLINE void last_pass(const Planes* planes, long plane, global const cplx* work, global const uint* places,
                       global scalar* line, ReadAhead* ahead) {
     for (uint j = 0; j < LAST_STRIDE; ++j) {

@@ -1,10 +1,10 @@
-// Butterflies of the odd radices from 3 to 13.
+// FFT butterflies of the odd radices from 3 to 13.
 #include "common/complex.cl"
 
 #define MAX_PAIRS 6
 
-// The cosine and the sine of each fraction of a turn.
-constant scalar odd_turns[][2] = {
+// The cosine and the sine of 2 pi k / radix, for each fraction k / radix below one half.
+constant scalar odd_roots[][2] = {
     {LITERAL(-0.50000000000000000000), LITERAL(0.86602540378443864676)},  // 1/3
     {LITERAL(0.30901699437494742410), LITERAL(0.95105651629515357212)},   // 1/5
     {LITERAL(-0.80901699437494742410), LITERAL(0.58778525229247312917)},  // 2/5
@@ -28,18 +28,20 @@ constant scalar odd_turns[][2] = {
     {LITERAL(-0.97094181742605202716), LITERAL(0.23931566428755776715)},  // 6/13
 };
 
-// The cosine (part 0) or the sine (part 1) of k / radix of a turn.
-INLINE scalar odd_turn(int k, int radix, int part) {
-    const int pairs = radix / 2, turn = k % radix;
-    if (turn == 0) {
+// Returns the cosine (part 0) or the sine (part 1) of 2 pi k / radix.
+INLINE scalar odd_root(int k, int radix, int part) {
+    const int pairs = radix / 2, exponent = k % radix;
+    if (exponent == 0) {
         return part == 0 ? 1 : 0;
     }
-    const scalar value = odd_turns[pairs * (pairs - 1) / 2 + (turn <= pairs ? turn : radix - turn) - 1][part];
-    return part == 1 && turn > pairs ? -value : value;
+    const scalar value =
+        odd_roots[pairs * (pairs - 1) / 2 + (exponent <= pairs ? exponent : radix - exponent) - 1][part];
+    return part == 1 && exponent > pairs ? -value : value;
 }
 
-// Points j and radix - j meet the same cosines and opposite sines, and so do bins k and radix - k. The points lie
-// `step` apart.
+// A DFT of `radix` points that are `step` apart.
+// Points j and radix - j have equal cosines and opposite sines, as do bins k and radix - k.
+// Pairing them saves multiplications.
 INLINE void odd_butterfly(cplx* x, int radix, int step) {
     const cplx first = x[0];
     cplx sums[MAX_PAIRS], differences[MAX_PAIRS];
@@ -49,11 +51,11 @@ INLINE void odd_butterfly(cplx* x, int radix, int step) {
         x[0] = add(x[0], sums[j - 1]);
     }
     unrolled_for (int k = 1; k <= radix / 2; ++k) {
-        cplx even = add_scaled(first, odd_turn(k, radix, 0), sums[0]);
-        cplx odd = scaled(odd_turn(k, radix, 1), differences[0]);
+        cplx even = add_scaled(first, odd_root(k, radix, 0), sums[0]);
+        cplx odd = scaled(odd_root(k, radix, 1), differences[0]);
         unrolled_for (int j = 2; j <= radix / 2; ++j) {
-            even = add_scaled(even, odd_turn(j * k, radix, 0), sums[j - 1]);
-            odd = add_scaled(odd, odd_turn(j * k, radix, 1), differences[j - 1]);
+            even = add_scaled(even, odd_root(j * k, radix, 0), sums[j - 1]);
+            odd = add_scaled(odd, odd_root(j * k, radix, 1), differences[j - 1]);
         }
         x[k * step] = add(even, odd);
         x[(radix - k) * step] = sub(even, odd);

@@ -1,9 +1,10 @@
-// What an FFT kernel transforms: planes of complex points, made from an array's elements and turned back into them.
+// The maps between an array's elements and the complex points that an FFT kernel transforms.
 //
-// A plane is one axis with all the axes after it; each transform has PLANES of them. Real transforms and Bluestein's
-// algorithm are maps between elements and points, so that every kernel has them.
-// Expects: PLANES, IN_PLANE and OUT_PLANE (elements), REAL_IN and REAL_OUT with REAL_SIZE, and CHIRP_IN and
-// CHIRP_OUT (how many points the chirp tables cover, or 0) with CHIRP_RUN (points for each entry).
+// A plane is the transformed axis together with all the axes after it. Each array has PLANES planes.
+// Real-FFT pre- and post-processing and Bluestein's chirps are part of the maps, so every FFT kernel supports them.
+// Expects: PLANES, IN_PLANE and OUT_PLANE (the elements in a plane), REAL_IN and REAL_OUT (REAL_ values below),
+// REAL_SIZE (the real FFT's length), CHIRP_IN and CHIRP_OUT (the points that each chirp table covers, or 0),
+// CHIRP_RUN (the consecutive points that share one chirp entry).
 #include "common/read_ahead.cl"
 #include "fft/io.cl"
 
@@ -14,8 +15,8 @@
 #define REAL_NONE 0
 #define REAL_PAIRS 1        // two real samples are one point of a transform of half the size
 #define REAL_MIRROR 2       // only bins 0 to REAL_SIZE / 2 are stored, and the rest are their conjugates
-#define REAL_PREPROCESS 3   // from those bins to the points whose transform is the pairs of samples
-#define REAL_POSTPROCESS 4  // from the transform of the pairs to those bins
+#define REAL_PREPROCESS 3   // inverse real FFT: from those bins to the points that transform into sample pairs
+#define REAL_POSTPROCESS 4  // forward real FFT: from the transform of the sample pairs to those bins
 
 #define HALF (REAL_SIZE / 2)
 
@@ -27,7 +28,7 @@
 
 typedef struct {
     Io io;
-    global const scalar *real_twiddles, *chirp_in, *chirp_out;  // tables of runs
+    global const scalar *real_twiddles, *chirp_in, *chirp_out;  // in the layout of table_run()
 } Planes;
 
 INLINE cplx load_in_plane(const Planes* planes, long plane, uint index, int count) {
@@ -38,12 +39,13 @@ INLINE void store_in_plane(const Planes* planes, long plane, uint index, int cou
     store_elements(&planes->io, plane / PLANES, (uint)(plane % PLANES) * OUT_PLANE + index, count, values);
 }
 
-// The conjugates of elements mirror - k for the run of k from `start`. Only the last `present` are loaded.
+// Returns the conjugates of elements mirror - k, for `count` values of k from `start` on.
+// Only the last `present` values of k are loaded, and the other lanes are zero.
 INLINE cplx load_mirrored(const Planes* planes, long plane, uint mirror, uint start, int count, int present) {
     return conjugate(reversed(load_in_plane(planes, plane, mirror - start - (count - 1), present), count));
 }
 
-// -i exp(-2 pi i k / REAL_SIZE) (a - b): the part of bin k that the odd samples give, times two.
+// Returns -i exp(-2 pi i k / REAL_SIZE) (a - b), which is twice the odd samples' contribution to bin k.
 INLINE cplx odd_part(const Planes* planes, uint k, cplx a, cplx b) {
     return mul(sub(a, b), table_run(planes->real_twiddles, HALF + 1, k));
 }
@@ -52,12 +54,12 @@ INLINE cplx load_preprocessed(const Planes* planes, long plane, uint k, int coun
     Run bins = as_run(load_in_plane(planes, plane, k, count));
     Run mirrored = as_run(load_mirrored(planes, plane, HALF, k, count, count));
     if (k == 0) {
-        bins.lane.im[0] = mirrored.lane.im[0] = 0;  // A real signal has none at zero or at the Nyquist frequency.
+        bins.lane.im[0] = mirrored.lane.im[0] = 0;  // A real signal's DC and Nyquist bins are real.
     }
     return sub(add(bins.all, mirrored.all), odd_part(planes, k, bins.all, mirrored.all));
 }
 
-// The pairs' transform has the period HALF, so its point 0 also stands in for point HALF.
+// The transform of the sample pairs has the period HALF, so point 0 also serves as point HALF.
 INLINE cplx load_postprocessed(const Planes* planes, long plane, uint k, int count) {
     cplx points = load_in_plane(planes, plane, k, count_below(k, count, HALF));
     cplx mirrored = load_mirrored(planes, plane, HALF, k, count, k == 0 ? count - 1 : count);
@@ -101,7 +103,7 @@ INLINE void store_through_real_map(const Planes* planes, long plane, uint index,
     }
 }
 
-// The entries for a run of points, of which each CHIRP_RUN share one.
+// Returns the chirp for LANES points from `index` on. Each entry serves CHIRP_RUN consecutive points.
 INLINE cplx chirp_run(global const scalar* chirp, uint points, uint index) {
     if (CHIRP_RUN == 1) {
         return table_run(chirp, points, index);
@@ -114,7 +116,7 @@ INLINE cplx chirp_run(global const scalar* chirp, uint points, uint index) {
     return run.all;
 }
 
-// `count` points of a plane from `index` on. Beyond a chirp they are Bluestein's padding.
+// Loads `count` points of a plane from `index` on. Points beyond the chirp are Bluestein's zero padding.
 INLINE cplx load_points(const Planes* planes, long plane, uint index, int count) {
     if (CHIRP_IN == 0) {
         return load_through_real_map(planes, plane, index, count);
@@ -126,8 +128,9 @@ INLINE cplx load_points(const Planes* planes, long plane, uint index, int count)
     return mul(load_through_real_map(planes, plane, index, count), chirp_run(planes->chirp_in, CHIRP_IN, index));
 }
 
-// A chirp meets the points' conjugates, because the inverse in Bluestein's convolution is a forward transform
-// between two conjugations. A round trip has done its own inverse.
+// Stores `count` points of a plane from `index` on.
+// Without CONVOLUTION, Bluestein's inverse FFT ran as a forward FFT of conjugates, so the points are conjugated here.
+// With CONVOLUTION, the kernel has run a true inverse FFT.
 INLINE void store_points(const Planes* planes, long plane, uint index, int count, cplx points) {
     if (CHIRP_OUT > 0) {
         count = count_below(index, count, CHIRP_OUT);
@@ -139,7 +142,7 @@ INLINE void store_points(const Planes* planes, long plane, uint index, int count
     store_through_real_map(planes, plane, index, count, points);
 }
 
-// Roughly where a plane begins, for prefetching.
+// Returns the address at which a plane starts. The address is approximate for some layouts, which suits prefetching.
 INLINE global const char* input_of(const Planes* planes, long plane) {
     const long offset = plane / PLANES * IN_DISTANCE + locate_input((uint)(plane % PLANES) * IN_PLANE).offset;
     return (global const char*)(planes->io.input + offset * IN_PARTS);
@@ -153,8 +156,8 @@ INLINE global const char* output_of(const Planes* planes, long plane) {
 #define IN_SAMPLE_BYTES (IN_PARTS * sizeof(in_part))
 #define OUT_SAMPLE_BYTES (OUT_PARTS * sizeof(scalar))
 
-// For a round trip's idle hook: the share of the next plane's input, and of this one's output, that goes with the
-// tile at `first_row` of `rows`.
+// The prefetch hook of an FFT convolution with `rows` rows, for the tile at `first_row`.
+// Prefetches that tile's share of the next plane's input and of this plane's output.
 INLINE void prefetch_beside_tile(const Planes* planes, long plane, size_t first_row, size_t rows) {
     const size_t input_bytes = CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows);
     const size_t output_bytes = CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows);

@@ -1,5 +1,7 @@
-// Twiddles between the kernels of a long transform, where a whole table would be as large as the data.
-// Expects: FINE_BITS. The table holds 2^FINE_BITS fine roots, each less one, and then the coarse roots.
+// The twiddles between the steps of a long FFT, each computed as the product of a coarse and a fine root of unity.
+// A full table would be as large as the data.
+// `roots` holds 2^FINE_BITS fine roots, each minus 1 for accuracy, and then the coarse roots.
+// Expects: FINE_BITS.
 #include "common/complex.cl"
 
 INLINE cplx root_of_unity(global const scalar2* roots, uint power) {

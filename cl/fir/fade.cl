@@ -1,9 +1,10 @@
-// A linear cross-fade from the old taps' output to the new ones', in place in the latter.
-// Expects: STREAMS, OUT_PARTS, OUT_STEP.
+// A linear cross-fade from the output of a filter's old taps to the output of its new taps.
+// Expects: STREAMS (the output channels), OUT_PARTS, OUT_STEP.
 #include "common/samples.cl"
 #include "common/shares.cl"
 
-// Output j gives the new taps the weight (done + j step) / length. `old` is laid out as `output` is.
+// `output` holds the new taps' output, and is faded in place. `old` holds the old taps' output, in the same layout.
+// In output j, the new taps have the weight (done + j step) / length.
 kernel void fade(global scalar* output, long out_offset, long out_pitch, global const scalar* old, long old_pitch,
                  long outputs, long done, long step, long length) {
     FOR_EACH_JOB (job, outputs * STREAMS) {

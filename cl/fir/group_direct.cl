@@ -1,11 +1,13 @@
-// The direct sum on a GPU, in polyphase form: output j is the sum over phases p and steps q of
-// h[q DECIMATION + p] x[(j - q) DECIMATION - p].
+// A direct-form FIR filter with decimation on a GPU, in polyphase form.
+// Output j is the sum over phases p and steps q of h[q DECIMATION + p] x[(j - q) DECIMATION - p].
 //
-// A group makes a tile of ITEMS * RUN outputs in rounds. Each round stages the samples for ROUND_PHASES phases
-// and ROUND_STEPS steps in local memory, a row per phase. An item slides a window of registers along each row to
-// make RUN consecutive outputs, so one read feeds RUN products. RUN is odd, which keeps the items on different banks.
-// Expects: ITEMS, RUN, TAP_PARTS, ROUND_PHASES, PHASE_ROUNDS, ROUND_STEPS, STEP_ROUNDS, FOLD_ROUNDS (rounds per
-// partial sum). `taps` is in the order of use: by round, then phase, then step from the last to the first.
+// A work-group computes a tile of ITEMS * RUN outputs in several rounds.
+// Each round stages the samples for ROUND_PHASES phases and ROUND_STEPS steps in local memory, one row for each phase.
+// A work-item slides a window of registers along each row for RUN consecutive outputs, so one read feeds RUN products.
+// RUN is odd, which avoids bank conflicts between work-items.
+// `taps` is in the order of use: by round, then by phase, then by step from the last to the first.
+// Expects: ITEMS, RUN, TAP_PARTS, ROUND_PHASES, PHASE_ROUNDS, ROUND_STEPS, STEP_ROUNDS, FOLD_ROUNDS (the rounds in
+// each partial sum).
 #include "stream/group_stream.cl"
 
 #if !defined(ITEMS) || !defined(RUN) || !defined(TAP_PARTS) || !defined(ROUND_PHASES) || !defined(PHASE_ROUNDS) || \
@@ -36,7 +38,7 @@ INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel
 
 INLINE cplx staged_sample(local const scalar* at) { return make_cplx(at[0], IN_PARTS == 2 ? at[PLANE] : 0); }
 
-// sum + tap x, without the products that are zero by type.
+// Returns sum + tap x, and omits the products with an imaginary part that a real type lacks.
 INLINE cplx add_product(cplx sum, scalar2 tap, cplx x) {
     sum.re = tap.x * x.re + sum.re;
     sum.im = IN_PARTS == 2 ? tap.x * x.im + sum.im : sum.im;
@@ -45,7 +47,7 @@ INLINE cplx add_product(cplx sum, scalar2 tap, cplx x) {
     return sum;
 }
 
-// `steps` steps, at most RUN. The window is a ring, which RUN steps bring back to where it began.
+// Applies `steps` taps, at most RUN. `window` is a circular buffer, which returns to its start after RUN steps.
 INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global const scalar* taps, int steps) {
     unrolled_for (int step = 0; step < steps; ++step) {
         const scalar2 tap = get_sample(taps + step * TAP_PARTS, TAP_PARTS);
@@ -68,7 +70,7 @@ INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* ta
     slide(sums, window, row + whole, taps + whole * TAP_PARTS, ROUND_STEPS % RUN);
 }
 
-// Passes the tile through local memory, so that neighbouring items store neighbouring outputs.
+// Passes the tile through local memory, so that the stores to global memory are coalesced.
 INLINE void store_tile(const Stream* stream, uint channel, long tile_start, const cplx* totals, local scalar* planes) {
     const uint item = (uint)get_local_id(0);
     unrolled_for (int j = 0; j < RUN; ++j) {

@@ -1,13 +1,13 @@
-// Reading and writing the segments of overlap-save a sample at a time, for the `group` kernels.
+// Loads and stores of single samples in an overlap-save segment, for the `group` kernels.
 // Expects: SEGMENT_SIZE.
 #include "fir/segments.cl"
 #include "stream/group_stream.cl"
 
 typedef struct {
     const Stream* stream;
-    long start;  // positions from the call's first output to this segment's
+    long start;  // the positions from the call's first output to this segment's first output
     uint channel, overlap;
-    bool inside;  // set by a kernel that has asked is_inside()
+    bool inside;  // true skips the bounds checks; a kernel sets it after is_inside()
 } Segment;
 
 // A job beyond the last segment reads zeros and stores nothing.
@@ -21,7 +21,8 @@ INLINE long first_position(const Segment* segment) {
     return segment->stream->first + segment->start - segment->overlap;
 }
 
-// Whether all its samples lie in the call's input, so that its loads need no checks and can all be in flight at once.
+// True if all the segment's samples are in the call's input.
+// The loads then need no bounds checks, and can all be in flight at once.
 INLINE bool is_inside(const Segment* segment) {
     const long length = SEGMENT_SIZE + (SEGMENTS_PER_TRANSFORM - 1) * (long)(SEGMENT_SIZE - segment->overlap);
     return first_position(segment) >= 0 && first_position(segment) + length <= segment->stream->frames;
@@ -42,7 +43,7 @@ INLINE cplx load_from_segment(const Segment* segment, uint index) {
     return broadcast(sample);
 }
 
-// Stores the sample `offset` positions after the segment's start, if decimation keeps it.
+// Stores the result that lies `offset` positions after the segment's first output, if decimation keeps that result.
 INLINE void store_if_kept(const Segment* segment, uint filter, uint offset, scalar2 sample) {
     const uint from_kept = (uint)(segment->start % DECIMATION) + offset;
     const long index = segment->start / DECIMATION + from_kept / DECIMATION;

@@ -1,20 +1,22 @@
-// The direct sum on a CPU, for the kept outputs only. Lanes run along the taps: each output is a dot product,
-// and STRIP of them share each vector of taps.
-// Expects: TAP_VECTORS, TAP_PARTS, FOLD_VECTORS (vectors per partial sum), STRIP, TILE (outputs per job, whole
-// strips), SCRATCH_VECTORS. `taps` has a row for each part: reversed, padded with zeros in front, and with each
-// value repeated IN_PARTS times.
+// A direct-form FIR filter on a CPU that computes only the outputs which decimation keeps.
+//
+// Each output is a dot product with the lanes along the taps. A strip of STRIP outputs shares each vector of taps.
+// `taps` has a row for each part. A row is reversed, has zeros in front, and repeats each value IN_PARTS times.
+// Expects: TAP_VECTORS, TAP_PARTS, FOLD_VECTORS (the vectors in each partial sum), STRIP, TILE (the outputs in a job,
+// a multiple of STRIP), SCRATCH_VECTORS.
 #include "stream/lanes_stream.cl"
 
 #if !defined(TAP_VECTORS) || !defined(TAP_PARTS) || !defined(FOLD_VECTORS) || !defined(STRIP) || !defined(TILE)
 #error "lanes_decimate.cl needs TAP_VECTORS, TAP_PARTS, FOLD_VECTORS, STRIP and TILE"
 #endif
 
+// The input frames under the padded taps.
 #define WINDOW (TAP_VECTORS * FRAMES_PER_VECTOR)
-// Where windows do not touch, the frames between them are not staged.
+// If the windows of neighbouring outputs leave a gap, the frames in the gap are not staged.
 #define SPARSE (DECIMATION > WINDOW)
 #define PITCH (SPARSE ? WINDOW : DECIMATION)
 
-// The sum of the even lanes and the sum of the odd ones.
+// Returns the sum of the even lanes and the sum of the odd lanes.
 INLINE scalar2 fold_lanes(real x) {
 #if LANES == 16
     const JOIN(SCALAR, 4) four = (x.lo + x.hi).lo + (x.lo + x.hi).hi;
@@ -26,7 +28,7 @@ INLINE scalar2 fold_lanes(real x) {
     return four.lo + four.hi;
 }
 
-// The output from the products with the taps' real parts and, if they have them, their imaginary parts.
+// Reduces the products to one output. products[0] is for the taps' real parts, and products[1] for any imaginary parts.
 INLINE scalar2 finish_dot(const real* products) {
     const scalar2 re = fold_lanes(products[0]);
     const scalar2 im = TAP_PARTS == 2 ? fold_lanes(products[TAP_PARTS - 1]) : (scalar2)(0);
@@ -58,7 +60,8 @@ INLINE void filter_strip(scalar2* results, global const scalar* window, global c
     }
 }
 
-// The windows of `count` outputs, PITCH frames apart: in the input itself where they can be used as they lie.
+// Returns the input windows of `count` outputs, PITCH frames apart.
+// Contiguous floating-point input is used in place. Other input is first copied to `staged`.
 INLINE global const scalar* find_windows(global scalar* staged, const Stream* stream, uint channel, long position,
                                          long count) {
     const long frames = (count - 1) * DECIMATION + WINDOW;
@@ -83,7 +86,7 @@ kernel void decimate(STREAM_ARGS, global const real* restrict taps, global real*
     const long end = share_start(tiles * CHANNELS, get_global_id(0) + 1);
     for (long job = share_start(tiles * CHANNELS, get_global_id(0)); job < end; ++job) {
         const uint channel = channel_of(job, tiles);
-        const long start = stretch_of(job, tiles) * TILE;
+        const long start = tile_of(job, tiles) * TILE;
         const long count = min((long)TILE, outputs - start);
         const long position = first + start * DECIMATION - (WINDOW - 1);
         global const scalar* windows = find_windows(staged, &stream, channel, position, CEIL_DIV(count, STRIP) * STRIP);

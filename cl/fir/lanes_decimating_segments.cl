@@ -1,10 +1,11 @@
-// Overlap-save that decimates in the frequency domain, on a CPU, for any DECIMATION.
+// Overlap-save on a CPU that decimates in the frequency domain, for any DECIMATION.
 //
-// Each of the input's DECIMATION phases is transformed at the output's rate, in ROWS points. Their products with the
-// taps' phases are summed, which is the aliased spectrum, and a single short inverse follows. A job is LANES segments
-// side by side, so no pass crosses lanes.
-// Expects: OVERLAP (in outputs), SCRATCH_VECTORS, and the pass lists. `responses` is [phase][ROWS], in the order in
-// which the passes leave the bins.
+// Each of the input's DECIMATION polyphase components gets an FFT of ROWS points, at the output rate.
+// Each spectrum is multiplied by the spectrum of the matching polyphase component of the taps.
+// The sum of the products is the aliased spectrum, so one short inverse FFT gives the output.
+// A job is LANES segments, one in each lane, so no pass crosses lanes.
+// `responses` is [phase][ROWS], with the bins in the order in which the forward passes leave them.
+// Expects: OVERLAP (in outputs), SCRATCH_VECTORS, and the pass lists.
 #include "fft/lanes_columns.cl"
 #include "stream/lanes_stretches.cl"
 
@@ -13,7 +14,7 @@
 #endif
 
 #define HOP (ROWS - OVERLAP)
-// Odd, so that the phases of one frame fall into different sets of the cache.
+// An odd pitch keeps the polyphase components in different sets of the cache.
 #define COLUMN_ROWS (WORK_ROWS | 1)
 
 INLINE size_t row_of(size_t scalar_index) {
@@ -21,7 +22,8 @@ INLINE size_t row_of(size_t scalar_index) {
     return (frame % DECIMATION * COLUMN_ROWS + slot(frame / DECIMATION)) * 2 + scalar_index % IN_PARTS;
 }
 
-// The last pass, and the product, which is added to `sums` unless it is the first.
+// Runs the last forward pass, multiplies by `response`, and adds the product to `sums`.
+// With `first`, overwrites `sums`.
 INLINE void add_spectrum(global cplx* sums, global const cplx* column, global const scalar2* response, bool first,
                          ReadAhead* ahead) {
     for (size_t row = 0; row < ROWS; row += LAST_RADIX) {
@@ -39,7 +41,7 @@ INLINE void add_spectrum(global cplx* sums, global const cplx* column, global co
 
 #define MERGE_ALL(radix, stride, table) merge_pass(sums, ROWS, radix, stride, pass_twiddles + table);
 
-// Leaves the outputs after the overlap in `results`.
+// Runs the inverse FFT of `sums`, discards the overlap, and writes the other outputs to `results`.
 INLINE void invert(global real* results, global cplx* sums, global const scalar2* pass_twiddles) {
     for (size_t row = 0; row < ROWS; row += LAST_RADIX) {
         cplx points[LAST_RADIX];
@@ -68,12 +70,12 @@ kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, gl
     global cplx* sums = (global cplx*)rows + DECIMATION * COLUMN_ROWS;
     global scalar* line = (global scalar*)(sums + COLUMN_ROWS);
 
-    const long stretches = CEIL_DIV(outputs, LANES * HOP);
-    FOR_EACH_JOB (job, stretches * CHANNELS) {
-        const uint channel = channel_of(job, stretches);
-        const long index = stretch_of(job, stretches) * LANES * HOP;
+    const long tiles = CEIL_DIV(outputs, LANES * HOP);
+    FOR_EACH_JOB (job, tiles * CHANNELS) {
+        const uint channel = channel_of(job, tiles);
+        const long index = tile_of(job, tiles) * LANES * HOP;
         const long position = first + (index - OVERLAP) * DECIMATION - (DECIMATION - 1);
-        load_stretches(rows, line, &stream, channel, position, HOP * DECIMATION, ROWS * DECIMATION);
+        load_transposed(rows, line, &stream, channel, position, HOP * DECIMATION, ROWS * DECIMATION);
         ReadAhead nothing = no_read_ahead();
         ReadAhead ahead = {
             (global const char*)input_at(&stream, channel, position + (LANES * HOP + OVERLAP) * DECIMATION), 0,
@@ -87,7 +89,7 @@ kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, gl
             add_spectrum(sums, column, responses + phase * ROWS, phase == 0, &ahead);
         }
         invert(rows, sums, pass_twiddles);
-        store_stretches(&stream, channel, 0, index, rows, line, HOP);
+        store_transposed(&stream, channel, 0, index, rows, line, HOP);
     }
     save_history(&stream);
 }

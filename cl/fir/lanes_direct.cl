@@ -1,9 +1,11 @@
-// The direct sum on a CPU, without decimation. Lanes run along time, and complex samples stay interleaved.
+// A direct-form FIR filter on a CPU, without decimation. Lanes run along time, and complex samples stay interleaved.
 //
-// A strip is SUMS vectors of output. Taps FRAMES_PER_VECTOR apart meet the same input vectors, one sum further
-// on, so DEPTH such taps are held in registers and each input vector is loaded once for all of them.
-// Expects: TAPS, TAP_PARTS, SUMS, DEPTH, FOLD_TAPS (taps per partial sum, a multiple of DEPTH FRAMES_PER_VECTOR),
-// TILE (frames per job, whole strips), SCRATCH_VECTORS. `taps` is reversed: one row of TAPS for each part.
+// A strip is SUMS vectors of output.
+// Taps that are FRAMES_PER_VECTOR apart multiply the same input vector, for neighbouring output vectors.
+// DEPTH such taps are therefore held in registers, and each input vector is loaded once for all of them.
+// `taps` is reversed, with one row of TAPS values for each part.
+// Expects: TAPS, TAP_PARTS, SUMS, DEPTH, FOLD_TAPS (the taps in each partial sum, a multiple of ROUND_TAPS),
+// TILE (the frames in a job, a multiple of STRIP), SCRATCH_VECTORS.
 #include "stream/lanes_stream.cl"
 
 #if !defined(TAPS) || !defined(TAP_PARTS) || !defined(SUMS) || !defined(DEPTH) || !defined(FOLD_TAPS) || !defined(TILE)
@@ -14,7 +16,8 @@
 #define ROUND_TAPS (DEPTH * FRAMES_PER_VECTOR)
 #define PREFETCH_STRIPS 8
 
-// sums[part * SUMS + s] += taps t, t + FRAMES_PER_VECTOR and so on, `depth` of them, for t from `begin` to `end`.
+// For each t from `begin` up to `end`, adds the products of the `depth` taps t, t + FRAMES_PER_VECTOR and so on.
+// `sums` is [part of the taps][SUMS].
 INLINE void add_taps(real* sums, global const scalar* window, global const scalar* taps, size_t begin, size_t end,
                      int depth) {
     for (size_t t = begin; t < end && depth > 0; ++t) {
@@ -35,7 +38,7 @@ INLINE void add_taps(real* sums, global const scalar* window, global const scala
     }
 }
 
-// Adds the sum over `count` taps, a constant, to `totals`.
+// Adds the products of `count` taps to `totals`. `count` must be a compile-time constant.
 INLINE void add_partial_sum(real* totals, global const scalar* window, global const scalar* taps, size_t count) {
     real sums[TAP_PARTS * SUMS];
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
@@ -54,7 +57,7 @@ INLINE void add_partial_sum(real* totals, global const scalar* window, global co
     }
 }
 
-// Joins the sums under the taps' real and imaginary parts, and stores a strip of output.
+// Combines the sums for the taps' real and imaginary parts, and stores a strip of output.
 INLINE void store_strip(global scalar* to, const real* totals) {
     unrolled_for (int s = 0; s < SUMS; ++s) {
 #if TAP_PARTS == 1
@@ -98,7 +101,7 @@ kernel void direct(STREAM_ARGS, global const scalar* restrict taps, global real*
     const long end = share_start(tiles * CHANNELS, get_global_id(0) + 1);
     for (long job = share_start(tiles * CHANNELS, get_global_id(0)); job < end; ++job) {
         const uint channel = channel_of(job, tiles);
-        const long start = stretch_of(job, tiles) * TILE;
+        const long start = tile_of(job, tiles) * TILE;
         const long count = min((long)TILE, outputs - start);
         const long position = start - (TAPS - 1);
         const long window_frames = CEIL_DIV(count, STRIP) * STRIP + (TAPS - 1);

@@ -1,6 +1,7 @@
-// Overlap-save on a CPU: each work-item takes a run of segments from load to store in its own scratch.
-// Segments that lie whole and contiguous in the caller's buffers are read by the first pass and written by the
-// last; the others are staged through scratch.
+// Overlap-save on a CPU in one kernel. Each work-item filters a range of segments in its own scratch memory.
+//
+// If a segment is contiguous in the caller's buffers, the first pass reads it and the last pass writes it directly.
+// Any other segment is staged through scratch.
 // Expects: SCRATCH_VECTORS (per work-item), and a SEGMENT_SIZE equal to FFT_SIZE. `overlap` is a multiple of LANES.
 #include "fft/lanes_convolution.cl"
 #include "fir/segments.cl"
@@ -8,8 +9,8 @@
 
 struct hooks {
     global const in_part* input;  // the segment's first sample
-    global scalar* output;        // where that sample's output would go
-    global const cplx* response;  // the filter's spectrum over FFT_SIZE, in the transform's own order
+    global scalar* output;        // the address that corresponds to that sample in the output
+    global const cplx* response;  // the filter's spectrum, divided by FFT_SIZE, in the transform's own order
     scalar zero_point;
     size_t overlap, hop;
 };
@@ -45,8 +46,8 @@ INLINE void store_hook(const struct hooks* hooks, size_t row, cplx samples) {
     }
 }
 
-// Fetches the next transform's new input and the lines that this one's output will overwrite.
-INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
+// Prefetches the next transform's new input, and the cache lines that this transform's output will overwrite.
+INLINE void prefetch_hook(const struct hooks* hooks, size_t first_row) {
     const size_t done = first_row * LANES * SEGMENTS_PER_TRANSFORM;
     const size_t samples = LANES * LANES * SEGMENTS_PER_TRANSFORM;
     if (first_row * LANES >= hooks->hop) {
@@ -61,7 +62,7 @@ INLINE void idle_hook(const struct hooks* hooks, size_t first_row) {
     }
 }
 
-// Fills `work` with the transform that starts at `position`. `line` has room for FFT_SIZE complex samples.
+// Fills `work` with one transform's input, from `position` on. `line` has room for FFT_SIZE complex samples.
 INLINE void stage_input(global cplx* work, global scalar* line, const Stream* stream, uint channel, long position,
                         size_t hop) {
     stage_samples(line, stream, channel, position, FFT_SIZE + (SEGMENTS_PER_TRANSFORM - 1) * hop);
@@ -75,7 +76,8 @@ INLINE void stage_input(global cplx* work, global scalar* line, const Stream* st
     }
 }
 
-// Writes the outputs that fall in the transform in `work`, which begins `start` positions after the first output.
+// Writes the outputs that decimation keeps from the filtered segment in `work`.
+// The segment's first valid result lies `start` positions after the call's first output.
 INLINE void pick_output(const Stream* stream, uint channel, uint filter, long start, global const cplx* work,
                         global scalar* line, size_t overlap) {
     const size_t hop = FFT_SIZE - overlap;
@@ -104,7 +106,7 @@ kernel void overlap_save(STREAM_ARGS, global const cplx* responses, global const
     const long end = share_start(transforms * CHANNELS, get_global_id(0) + 1);
     for (long job = share_start(transforms * CHANNELS, get_global_id(0)); job < end; ++job) {
         const uint channel = channel_of(job, transforms);
-        const long start = stretch_of(job, transforms) * advance;
+        const long start = tile_of(job, transforms) * advance;
         const long position = first + start - overlap;
         const bool staged_input = !is_contiguous_input(&stream, position, overlap + advance);
         const bool staged_output = OUT_STEP > 1 || DECIMATION > 1 || start + advance > outputs;

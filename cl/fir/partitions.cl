@@ -1,11 +1,13 @@
-// Uniformly partitioned convolution, in both families: the three kernels round its two transforms.
+// Uniformly partitioned convolution, in both families. The order is gather, FFT, multiply, inverse FFT, and scatter.
 //
-// The stream is cut into blocks of PARTITION frames. The spectrum of each block with the one before it goes into a
-// ring. A block's output comes from the sum of the last PARTITIONS spectra, each times its own part of the taps.
-// SLICES share that sum among more work-items; they are inverted apart, and added at the end.
-// Expects: PARTITION, PARTITIONS, SLICES, PITCH (points from one spectrum to the next, whole vectors), RING (its
-// blocks), and the family's save_history. A launch takes `blocks` blocks, of which the first starts at position
-// `start`.
+// The stream is divided into blocks of PARTITION frames.
+// The spectrum of each block, together with the block before, goes into a ring: the frequency-domain delay line.
+// A block's output spectrum is the sum of the last PARTITIONS spectra, each times the response of one partition.
+// The sum is split into SLICES slices, to occupy more work-items.
+// Each slice is inverted, and `scatter` adds the slices.
+// A launch takes `blocks` blocks, and the first block starts at position `start`.
+// Expects: PARTITION, PARTITIONS, SLICES, PITCH (the points from one spectrum to the next, in whole vectors),
+// RING (the blocks in the ring), and the family's save_history().
 #include "common/read_ahead.cl"
 #include "common/runs.cl"
 #include "common/shares.cl"
@@ -17,13 +19,13 @@
 
 #define STREAMS (CHANNELS * FILTERS)
 #define SLICE CEIL_DIV(PARTITIONS, SLICES)
-// Spectra per partial sum. On a CPU each is a stream through the cache.
+// The spectra in each partial sum. On a CPU, each of these spectra is a separate sequential read from memory.
 #define FOLD (LANES == 1 ? 64 : 8)
 // The bins in a job.
 #define PIECE (LANES == 1 ? 1 : PITCH < 1024 ? PITCH : 512)
 #define PIECES CEIL_DIV(PITCH, PIECE)
 
-// Fills `windows`, which is [block][channel][2 PARTITION]. What has not arrived yet counts as zero.
+// Fills the FFT's input `windows`, which is [block][channel][2 PARTITION]. Future input reads as zero.
 kernel void gather(STREAM_ARGS, long start, long blocks, global scalar* restrict windows) {
     const Stream stream = STREAM_FROM_ARGS;
     FOR_EACH_JOB (i, blocks * CHANNELS * 2 * PARTITION) {
@@ -33,8 +35,8 @@ kernel void gather(STREAM_ARGS, long start, long blocks, global scalar* restrict
     }
 }
 
-// Adds `count` products to the bins from `from` to `to`. The spectra lie one after another in the ring, so their
-// responses run backwards.
+// Adds `count` products of a spectrum and a response to the bins from `from` up to `to`.
+// The spectra are in the ring's order, oldest first, so the responses are stored with the last partition first.
 INLINE void add_products(global scalar* sums, global const scalar* spectra, global const cplx* responses, uint from,
                          uint to, uint count) {
     for (uint bin = from; bin < to; bin += LANES) {
@@ -50,8 +52,9 @@ INLINE void add_products(global scalar* sums, global const scalar* spectra, glob
     }
 }
 
-// `newest` is the first block's place in `ring`, and `known` the number of spectra before it there. `responses` is
-// [filter][PARTITIONS][PITCH], from the last partition to the first; `sums` is [block][stream][slice][PITCH].
+// Multiplies the spectra in `ring` by the partitions' responses, and sums the products.
+// `newest` is the ring slot of the launch's first block, and `known` is the number of earlier spectra in the ring.
+// `responses` is [filter][PARTITIONS][PITCH], with the last partition first. `sums` is [block][stream][slice][PITCH].
 kernel void multiply(long blocks, long newest, long known, global const scalar* restrict ring,
                      global const cplx* restrict responses, global scalar* restrict sums) {
     FOR_EACH_JOB (job, blocks * STREAMS * SLICES * PIECES) {
@@ -65,9 +68,9 @@ kernel void multiply(long blocks, long newest, long known, global const scalar* 
         }
         const uint end = min((slice + 1) * SLICE, (uint)PARTITIONS);
         for (uint p = (uint)max((long)slice * SLICE, PARTITIONS - 1 - known - block); p < end;) {
-            const uint place = (uint)((newest + block + RING - (PARTITIONS - 1 - p)) % RING);
-            const uint count = min(min(end - p, (uint)FOLD), RING - place);
-            add_products(own, ring + ((size_t)place * CHANNELS + stream / FILTERS) * PITCH * 2,
+            const uint ring_slot = (uint)((newest + block + RING - (PARTITIONS - 1 - p)) % RING);
+            const uint count = min(min(end - p, (uint)FOLD), RING - ring_slot);
+            add_products(own, ring + ((size_t)ring_slot * CHANNELS + stream / FILTERS) * PITCH * 2,
                          responses + ((size_t)(stream % FILTERS) * PARTITIONS + p) * (PITCH / LANES), from, to, count);
             p += count;
         }

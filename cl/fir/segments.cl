@@ -1,7 +1,7 @@
-// How overlap-save cuts a stream into segments, in both families.
+// How overlap-save divides a stream into segments, in both families.
 //
-// A segment is SEGMENT_SIZE samples, of which the first `overlap` only feed the filter and the other `hop` give
-// output. A real signal under real taps puts two consecutive segments into one transform, as its two parts.
+// A segment has SEGMENT_SIZE samples. The first `overlap` results are discarded, and the other `hop` are output.
+// With real input and real taps, one FFT takes two consecutive segments, as its real and imaginary parts.
 // Expects: SEGMENT_SIZE.
 #include "stream/stream.cl"
 

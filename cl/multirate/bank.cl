@@ -1,8 +1,10 @@
-// The polyphase half of a channelizer, in both families. A transform of each frame follows.
+// The polyphase filter of a channelizer, in both families. An FFT of each output frame follows in another kernel.
 //
-// A frame's window is the DEPTH rows of BANK samples that end at its position. Each column is summed under its taps,
-// and goes to the point that is its samples' number in the stream modulo BANK, which is what mixing them would do.
-// Expects: BANK, DEPTH, FOLD_ROWS (per partial sum).
+// An output frame's window is the DEPTH rows of BANK input samples that end at the frame's position.
+// Each column of the window is one polyphase branch, and is summed under that branch's taps.
+// The sum goes to the FFT point whose number is the column's sample index in the stream, modulo BANK.
+// That circular shift gives each channel the phase of a down-converter.
+// Expects: BANK (the channels), DEPTH (the taps in a branch), FOLD_ROWS (the rows in each partial sum).
 #include "stream/stream.cl"
 
 #if !defined(BANK) || !defined(DEPTH) || !defined(FOLD_ROWS)
@@ -11,7 +13,8 @@
 
 #define WINDOW (BANK * DEPTH)
 
-// `rotation` is position 0's number in the stream, modulo BANK.
+// Returns the FFT point for column 0 of the window that ends at `position`.
+// `rotation` is the index of position 0 in the stream, modulo BANK.
 INLINE uint point_of_column_zero(long rotation, long position) {
     return (uint)((ulong)(rotation + position + 1) % BANK);
 }

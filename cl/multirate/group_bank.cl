@@ -1,6 +1,9 @@
-// A channelizer's sums on a GPU. Neighbouring work-items take neighbouring columns, and each takes RUN frames, which
-// share its taps. Where HOPS frames make a whole row, they also share its samples.
-// Expects: RUN, HOPS (or 0). `taps` is [DEPTH][BANK], from the oldest sample's to the newest's.
+// The polyphase filter of a channelizer on a GPU; see multirate/bank.cl.
+//
+// Neighbouring work-items take neighbouring columns. A work-item computes RUN output frames, which share the taps.
+// If HOPS * DECIMATION equals BANK, frames that are HOPS apart also share their samples.
+// `taps` is [DEPTH][BANK], and starts with the tap for the oldest sample.
+// Expects: RUN, HOPS (0 if no samples are shared).
 #include "common/shares.cl"
 #include "multirate/bank.cl"
 #include "stream/group_stream.cl"

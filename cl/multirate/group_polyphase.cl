@@ -1,8 +1,12 @@
-// Down-conversion and resampling on a GPU. A group makes RUN * COLUMNS outputs of one branch, in rounds of
-// ROUND_TAPS taps whose samples it first converts and mixes into local memory. SPLIT work-items share each output's
-// taps. An item's RUN outputs are COLUMNS apart, and so take the same taps, since UP then divides COLUMNS.
+// Polyphase down-conversion and resampling on a GPU.
+//
+// A work-group computes RUN * COLUMNS outputs of one branch, in rounds of ROUND_TAPS taps.
+// Each round first converts and mixes its input samples into local memory.
+// SPLIT work-items share the taps of each output.
+// A work-item's RUN outputs are COLUMNS apart.
+// If RUN is above 1, UP divides COLUMNS, so those outputs use the same taps.
+// `taps` is [ROUNDS * ROUND_TAPS][UP], and starts with the tap for the oldest sample.
 // Expects: COLUMNS, RUN, SPLIT, ROUND_TAPS (a multiple of SPLIT), ROUNDS, SPAN (the frames that a round stages).
-// `taps` is [ROUNDS * ROUND_TAPS][UP], from the oldest sample's to the newest's.
 #include "common/shares.cl"
 #include "multirate/stream.cl"
 
@@ -12,7 +16,7 @@
 
 #define ITEMS (COLUMNS * SPLIT)
 #define TILE (COLUMNS * RUN)
-// A spare word in every 32 spreads a power-of-two decimation over the banks.
+// One spare word after every 32 avoids bank conflicts when the decimation is a power of two.
 #define PADDED(index) ((index) + (index) / 32)
 #define PLANE (PADDED(SPAN) > ITEMS ? PADDED(SPAN) : ITEMS)
 
@@ -25,8 +29,8 @@ INLINE void put_local(local scalar* word, scalar2 sample) {
 
 INLINE scalar2 get_local(local const scalar* word) { return (scalar2)(word[0], OUT_PARTS == 2 ? word[PLANE] : 0); }
 
-// The sum over the SPLIT neighbouring items, for the first of them.
-INLINE scalar2 join_split(local scalar* planes, scalar2 sum) {
+// Adds the sums of SPLIT neighbouring work-items. Only the first of those work-items receives the total.
+INLINE scalar2 reduce_split(local scalar* planes, scalar2 sum) {
     if (SPLIT > 1) {
         local scalar* own = planes + get_local_id(0);
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -45,10 +49,10 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
 
     const Stream stream = STREAM_FROM_ARGS;
     Branch branch;
-    open_branch(&branch, &stream, (uint)(get_group_id(0) % BRANCHES), tunings, phasors, elapsed);
+    init_branch(&branch, &stream, (uint)(get_group_id(0) % BRANCHES), tunings, phasors, elapsed);
     const long start = (long)(get_group_id(0) / BRANCHES) * TILE;
     const uint item = (uint)get_local_id(0), column = item / SPLIT;
-    const Place tile = place_of(&stream, start), own = place_of(&stream, start + column);
+    const InputPosition tile = input_position_of(&stream, start), own = input_position_of(&stream, start + column);
 
     scalar2 totals[RUN];
     unrolled_for (int r = 0; r < RUN; ++r) {
@@ -77,7 +81,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
         }
     }
     unrolled_for (int r = 0; r < RUN; ++r) {
-        const scalar2 output_sample = join_split(planes, totals[r]);
+        const scalar2 output_sample = reduce_split(planes, totals[r]);
         const long index = start + column + r * COLUMNS;
         if (item % SPLIT == 0 && index < outputs) {
             put_sample(output_at(&stream, branch.channel, branch.filter, index), OUT_PARTS, output_sample);
@@ -85,7 +89,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
     }
     FOR_EACH_JOB (i, next_held * BRANCHES) {
         Branch kept;
-        open_branch(&kept, &stream, (uint)(i % BRANCHES), tunings, phasors, elapsed);
+        init_branch(&kept, &stream, (uint)(i % BRANCHES), tunings, phasors, elapsed);
         const scalar2 sample = branch_sample(&kept, consumed - next_held + i / BRANCHES);
         put_sample(next_history + (kept.row * next_held + i / BRANCHES) * OUT_PARTS, OUT_PARTS, sample);
     }

@@ -1,8 +1,11 @@
-// Resampling on a CPU as a product with a banded matrix. The taps repeat after PERIOD outputs, so LANES periods run
-// side by side under the same taps. A block of BLOCK neighbouring outputs shares each of the BAND frames under it.
-// Expects: UP, PERIOD, BLOCK, BAND, BLOCKS (after which the table repeats), OFFSET (output 0's phase), REACH (the
-// frames before an output's newest), STRETCH (the frames that a period stages), SCRATCH_VECTORS. `taps` is
-// [BLOCKS][BAND][BLOCK].
+// Polyphase resampling on a CPU, as a product with a banded matrix.
+//
+// The sequence of filter phases repeats after PERIOD outputs, so LANES periods run side by side with the same taps.
+// A block of BLOCK neighbouring outputs depends on BAND input frames, and loads each of those frames once.
+// `taps` is [BLOCKS][BAND][BLOCK].
+// Expects: UP, PERIOD, BLOCK, BAND, BLOCKS (the blocks after which `taps` repeats), OFFSET (the phase of output 0),
+// REACH (the frames that an output needs before its newest frame), STRETCH (the frames that a period stages),
+// SCRATCH_VECTORS.
 #include "stream/lanes_stretches.cl"
 
 #if !defined(UP) || !defined(PERIOD) || !defined(BLOCK) || !defined(BAND) || !defined(BLOCKS) || !defined(OFFSET) || \
@@ -29,7 +32,7 @@ INLINE void multiply_block(global real* results, global const real* rows, global
     }
 }
 
-// The call's first output is number `into_period` of its period.
+// `into_period` is the index of the call's first output within its period.
 kernel void bands(STREAM_ARGS, long into_period, global const scalar* restrict taps, global real* scratch) {
     align_stack();
 
@@ -39,12 +42,12 @@ kernel void bands(STREAM_ARGS, long into_period, global const scalar* restrict t
     global scalar* line = (global scalar*)(results + PERIOD * IN_PARTS);
 
     const long origin = (first - into_period * DECIMATION - OFFSET) / UP - REACH;
-    const long stretches = outputs == 0 ? 0 : CEIL_DIV(into_period + outputs, LANES * PERIOD);
-    FOR_EACH_JOB (job, stretches * CHANNELS) {
-        const uint channel = channel_of(job, stretches);
-        const long period = stretch_of(job, stretches) * LANES;
+    const long tiles = outputs == 0 ? 0 : CEIL_DIV(into_period + outputs, LANES * PERIOD);
+    FOR_EACH_JOB (job, tiles * CHANNELS) {
+        const uint channel = channel_of(job, tiles);
+        const long period = tile_of(job, tiles) * LANES;
         const long position = origin + period * PERIOD_FRAMES, index = period * PERIOD - into_period;
-        load_stretches(rows, line, &stream, channel, position, PERIOD_FRAMES, STRETCH);
+        load_transposed(rows, line, &stream, channel, position, PERIOD_FRAMES, STRETCH);
         ReadAhead ahead = {
             (global const char*)input_at(&stream, channel, position + LANES * PERIOD_FRAMES),
             (global const char*)output_at(&stream, channel, 0, index),
@@ -56,7 +59,7 @@ kernel void bands(STREAM_ARGS, long into_period, global const scalar* restrict t
                            rows + (OFFSET + block * BLOCK * DECIMATION) / UP * IN_PARTS,
                            taps + block % BLOCKS * BAND * BLOCK);
         }
-        store_stretches(&stream, channel, 0, index, results, line, PERIOD);
+        store_transposed(&stream, channel, 0, index, results, line, PERIOD);
     }
     save_history(&stream);
 }

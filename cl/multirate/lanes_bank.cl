@@ -1,7 +1,11 @@
-// A channelizer's sums on a CPU. Lanes run along a row, where complex samples stay interleaved, and a strip of RUN
-// frames shares each vector of taps. Where HOPS frames make a whole row, SHARED rows also share each load.
-// Expects: RUN, HOPS, SHARED (it divides DEPTH and FOLD_ROWS), TILE (frames per job, whole strips), SCRATCH_VECTORS.
+// The polyphase filter of a channelizer on a CPU; see multirate/bank.cl.
+//
+// Lanes run along a row of the window, and complex samples stay interleaved.
+// A strip of RUN output frames shares each vector of taps.
+// If HOPS * DECIMATION equals BANK, SHARED rows of taps also share each load of samples.
 // `taps` is [vector of a row][DEPTH], with each value repeated IN_PARTS times.
+// Expects: RUN, HOPS, SHARED (a divisor of DEPTH and FOLD_ROWS), TILE (the output frames in a job, a multiple of RUN),
+// SCRATCH_VECTORS.
 #include "common/runs.cl"
 #include "multirate/bank.cl"
 #include "stream/lanes_stream.cl"
@@ -41,7 +45,8 @@ INLINE void sum_columns(real* totals, global const scalar* window, global const 
     }
 }
 
-// Stores the sums of the columns from `column` on. Only a vector at the row's end, or at the frame's, is ragged.
+// Stores one vector of sums, for the columns from `column` on, at the FFT points from `point` on.
+// A vector that passes the end of the row, or wraps around the frame, is stored one sample at a time.
 INLINE void store_columns(global scalar* frame, uint column, uint point, real sums) {
     if (point + FRAMES_PER_VECTOR <= BANK && (BANK % FRAMES_PER_VECTOR == 0 || column + FRAMES_PER_VECTOR <= BANK)) {
         store_run(frame + point * 2, IN_PARTS == 2 ? 1 : 2, make_cplx(sums, (real)(0)));

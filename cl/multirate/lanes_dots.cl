@@ -1,9 +1,10 @@
-// Down-conversion and resampling on a CPU. A tile of input is converted, mixed and split into its parts in the
-// first-level cache. Each output is then a dot product with lanes along the taps, and LANES outputs are summed across
-// their lanes together.
-// Expects: TAP_VECTORS, DEPTH (vectors of taps that share each load), FOLD_VECTORS (per partial sum), TILE (outputs
-// per job, whole vectors), SPAN (the frames that a tile stages, whole vectors). `taps` has a reversed row for each
-// phase, padded with zeros in front.
+// Polyphase down-conversion and resampling on a CPU, by dot products.
+//
+// A tile of input is converted, mixed and deinterleaved into a buffer that fits the first-level cache.
+// Each output is then a dot product with the lanes along the taps. LANES outputs share one horizontal reduction.
+// `taps` has a row for each phase. A row is reversed, and has zeros in front.
+// Expects: TAP_VECTORS, DEPTH (the vectors of taps that share each load), FOLD_VECTORS (the vectors in each partial
+// sum), TILE (the outputs in a job, in whole vectors), SPAN (the frames that a tile stages, in whole vectors).
 #include "common/read_ahead.cl"
 #include "common/runs.cl"
 #include "common/shares.cl"
@@ -17,17 +18,18 @@
 // With a DEPTH above 1, neighbouring outputs' windows are this many whole vectors apart.
 #define HOP (DEPTH > 1 ? DECIMATION / LANES : 1)
 
-// Frames that lie in the input, in whole vectors. They are mixed from the phase `anchor`, or if `plain` from zero.
+// Converts and mixes whole vectors of frames that all lie in the call's input.
+// `anchor` is the first frame's phasor times CODE_VALUE. With `plain`, the mixer omits the factor `anchor`.
 INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* branch, long position, long count,
                           cplx anchor, bool plain) {
     global const in_part* from = input_at(branch->stream, branch->channel, position);
-    const Oscillator tuning = branch->oscillator;
+    const Oscillator nco = branch->oscillator;
     const scalar zero_point = branch->stream->zero_point;
     for (long i = 0; i < count; i += LANES) {
         cplx samples = codes_run(from + i * IN_PARTS, zero_point);
         if (MIXING) {
-            samples = mul(samples,
-                          plain ? table_phasors(&tuning, (size_t)i) : mul(table_phasors(&tuning, (size_t)i), anchor));
+            samples =
+                mul(samples, plain ? table_phasors(&nco, (size_t)i) : mul(table_phasors(&nco, (size_t)i), anchor));
         } else {
             samples = scaled(CODE_VALUE, samples);
         }
@@ -38,7 +40,7 @@ INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* br
     }
 }
 
-// Any frames, mixed with their true phases.
+// Converts and mixes any `count` frames from `position` on, with the oscillator's true phases.
 static inline void stage(global scalar* re, global scalar* im, const Branch* branch, long position, long count) {
     for (long i = 0; i < count; ++i) {
         const long vectors = min(min(branch->stream->frames - position, count) - i, (long)PHASORS) / LANES;
@@ -56,8 +58,9 @@ static inline void stage(global scalar* re, global scalar* im, const Branch* bra
     }
 }
 
-// Returns the factor that the tile's outputs still need. Where the oscillator's table covers the tile, the phase at
-// its start and the codes' scale wait until then, when there are far fewer samples.
+// Stages a tile's input, and returns the factor that the tile's outputs still need.
+// If the phasor table covers the tile, the first frame's phasor and the integer scale are left to that factor.
+// That saves work, because there are fewer outputs than inputs.
 INLINE scalar2 stage_tile(global scalar* staged, const Branch* branch, long position, long count) {
     if (MIXING && SPAN <= PHASORS && IN_STEP == 1 && position >= 0 && position + count <= branch->stream->frames) {
         stage_vectors(staged, staged + SPAN, branch, position, count, zero(), true);
@@ -67,12 +70,12 @@ INLINE scalar2 stage_tile(global scalar* staged, const Branch* branch, long posi
     return (scalar2)(1, 0);
 }
 
-// Where LANES outputs find their windows, and their taps.
+// For each of LANES outputs: the offset of its input window, and the offset of its row of taps.
 typedef struct {
     uint window[LANES], row[LANES];
 } Strip;
 
-// Adds vector v of the taps, and those HOP, 2 HOP and so on after it.
+// Adds the products of the DEPTH tap vectors v, v + HOP, v + 2 HOP and so on.
 INLINE void add_products(real* sums, global const scalar* staged, const Strip* strip, global const real* taps,
                          size_t v) {
     unrolled_for (int s = 0; s < LANES + DEPTH - 1; ++s) {
@@ -117,21 +120,21 @@ INLINE void store_outputs(const Branch* branch, long index, cplx outputs) {
 
 INLINE void filter_tile(const Branch* branch, long start, global scalar* staged, global const real* taps) {
     const long count = CEIL_DIV(min((long)TILE, branch->stream->outputs - start), LANES) * LANES;
-    const long newest = place_of(branch->stream, start).frame;
-    const long frames = place_of(branch->stream, start + count - 1).frame - newest + WINDOW;
+    const long newest = input_position_of(branch->stream, start).frame;
+    const long frames = input_position_of(branch->stream, start + count - 1).frame - newest + WINDOW;
     const scalar2 factor = stage_tile(staged, branch, newest - (WINDOW - 1), CEIL_DIV(frames, LANES) * LANES);
     for (long done = 0; done < count; done += LANES) {
-        const Place place = place_of(branch->stream, start + done);
+        const InputPosition source = input_position_of(branch->stream, start + done);
         Strip strip;
         unrolled_for (int s = 0; s < LANES; ++s) {
-            strip.window[s] = (place.phase + s * DECIMATION) / UP;
-            strip.row[s] = (place.phase + s * DECIMATION) % UP * TAP_VECTORS;
+            strip.window[s] = (source.phase + s * DECIMATION) / UP;
+            strip.row[s] = (source.phase + s * DECIMATION) % UP * TAP_VECTORS;
         }
         if (IN_STEP == 1 && DECIMATION / UP <= 64) {
-            prefetch_run(input_at(branch->stream, branch->channel, place.frame + (long)TILE * DECIMATION / UP),
+            prefetch_run(input_at(branch->stream, branch->channel, source.frame + (long)TILE * DECIMATION / UP),
                          LANES * DECIMATION / UP * IN_PARTS * sizeof(in_part));
         }
-        global const scalar* windows = staged + (place.frame - newest);
+        global const scalar* windows = staged + (source.frame - newest);
         const real re = dot_products(windows, &strip, taps);
         const cplx sums = make_cplx(re, OUT_PARTS == 2 ? dot_products(windows + SPAN, &strip, taps) : re);
         store_outputs(branch, start + done, MIXING ? mul(sums, broadcast(factor)) : sums);
@@ -154,12 +157,12 @@ kernel void dots(STREAM_ARGS, OSCILLATOR_ARGS, global const real* restrict taps,
     global scalar* staged = scratch + get_global_id(0) * SPAN * OUT_PARTS;
     FOR_EACH_JOB (job, CEIL_DIV(outputs, TILE) * BRANCHES) {
         Branch branch;
-        open_branch(&branch, &stream, (uint)(job % BRANCHES), tunings, phasors, elapsed);
+        init_branch(&branch, &stream, (uint)(job % BRANCHES), tunings, phasors, elapsed);
         filter_tile(&branch, job / BRANCHES * TILE, staged, taps);
     }
     FOR_EACH_JOB (number, BRANCHES) {
         Branch branch;
-        open_branch(&branch, &stream, (uint)number, tunings, phasors, elapsed);
+        init_branch(&branch, &stream, (uint)number, tunings, phasors, elapsed);
         save_branch_history(&branch, staged);
     }
 }

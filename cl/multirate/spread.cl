@@ -1,5 +1,6 @@
-// From frames of BANK channels to a row for each channel, in both families. A job is a piece of one row.
-// Expects: BANK, PIECE.
+// Transposes a channelizer's output from interleaved frames to planar channels, in both families.
+// A job is PIECE consecutive samples of one channel.
+// Expects: BANK (the channels), PIECE.
 #include "common/complex.cl"
 #include "common/shares.cl"
 

@@ -1,8 +1,9 @@
-// One call of a polyphase filter, with or without oscillators in front of it.
+// One call of a polyphase resampler or down-converter: its branches, and the input position of each output.
 //
-// Output j lies at first + j DECIMATION on the grid of the input upsampled by UP, and `first` is above -UP. Each of
-// a channel's FILTERS branches is the input mixed with one oscillator. The history has a row for each branch.
-// The history holds mixed samples, so that a change of frequency leaves the past as it was.
+// Output j lies at first + j DECIMATION on the grid of the input upsampled by UP. `first` is above -UP.
+// Each channel has FILTERS branches, and a branch is the channel mixed with one oscillator.
+// The history has a row for each branch.
+// The history holds mixed samples, so that a change of frequency does not affect earlier input.
 // Expects: UP, MIXING (0 or 1).
 #include "stream/oscillator.cl"
 #include "stream/stream.cl"
@@ -17,11 +18,11 @@ typedef struct {
     const Stream* stream;
     uint channel, filter;
     Oscillator oscillator;
-    uint row;  // of the history
+    uint row;  // the branch's row in the history
 } Branch;
 
-// Returning the branch would leave the same intrinsic as a `restrict` argument does, which Oclgrind cannot run.
-INLINE void open_branch(Branch* branch, const Stream* stream, uint number, global const ulong* tunings,
+// Fills in `branch`. A returned Branch would compile to an intrinsic that Oclgrind cannot run.
+INLINE void init_branch(Branch* branch, const Stream* stream, uint number, global const ulong* tunings,
                         global const scalar* phasors, long elapsed) {
     *branch = (Branch){stream, number / FILTERS, number % FILTERS, {0, 0, 0}, number};
     if (MIXING) {
@@ -29,16 +30,16 @@ INLINE void open_branch(Branch* branch, const Stream* stream, uint number, globa
     }
 }
 
-// The newest frame under an output, and which of the UP sets of taps it takes.
+// An output's position in the input: the newest frame that the output depends on, and the filter phase, below UP.
 typedef struct {
     long frame;
     uint phase;
-} Place;
+} InputPosition;
 
-INLINE Place place_of(const Stream* stream, long output) {
+INLINE InputPosition input_position_of(const Stream* stream, long output) {
     const ulong from_before = (ulong)(stream->first + UP + output * DECIMATION);
-    const Place place = {(long)(from_before / UP) - 1, (uint)(from_before % UP)};
-    return place;
+    const InputPosition source = {(long)(from_before / UP) - 1, (uint)(from_before % UP)};
+    return source;
 }
 
 INLINE scalar2 branch_sample(const Branch* branch, long position) {

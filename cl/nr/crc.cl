@@ -1,11 +1,13 @@
-// Cyclic redundancy checks that a team shares. A remainder fills a word from the top, whatever its length.
+// Cyclic redundancy checks, computed in parallel by a work-group.
+// A remainder of any length is aligned to the most significant bit of a 32-bit word.
 #include "nr/work_group.cl"
 
 typedef struct {
-    uint of_byte[4][256];  // the remainder of a byte that 0 to 3 zero bytes follow
-    uint powers[32];       // x^(8 * 2^k)
+    uint of_byte[4][256];  // [n][b] is the remainder of byte b followed by n zero bytes
+    uint powers[32];       // [k] is x^(8 * 2^k) modulo the generator
 } Crc;
 
+// Returns the product of two polynomials modulo the generator.
 INLINE uint crc_product(global const Crc* crc, uint a, uint b) {
     const uint generator = crc->of_byte[0][1];
     uint product = 0;
@@ -15,8 +17,10 @@ INLINE uint crc_product(global const Crc* crc, uint a, uint b) {
     return product;
 }
 
-// The remainder of `count` bytes and then `zeros` zero bytes. Those of a message's pieces add up to the message's.
-INLINE uint remainder_of(global const Crc* crc, global const uchar* bytes, uint count, uint zeros, local uint* tally) {
+// Returns the remainder of `count` bytes followed by `zeros` zero bytes. The whole work-group must call it.
+// A CRC is linear, so a message's remainder is the XOR of the remainders of its zero-extended pieces.
+INLINE uint remainder_of(global const Crc* crc, global const uchar* bytes, uint count, uint zeros,
+                         local uint* reduction) {
     const uint share = CEIL_DIV(count, LOCAL_SIZE), end = min(count, (LOCAL_ID + 1) * share);
     uint sum = 0, i = LOCAL_ID * share;
     for (; i + 4 <= end; i += 4) {
@@ -31,5 +35,5 @@ INLINE uint remainder_of(global const Crc* crc, global const uchar* bytes, uint 
             sum = crc_product(crc, sum, crc->powers[k]);
         }
     }
-    return (uint)reduce_bits(tally, sum, true);
+    return (uint)reduce_bits(reduction, sum, true);
 }

@@ -1,8 +1,10 @@
-// A lifted graph, and the columns of soft bits on which it works. It is data, so one program serves every code.
+// The lifted Tanner graph of an LDPC code, and the layout of its columns of soft bits.
+// The graph is data, so one program serves every code.
 //
-// A team takes `together` blocks at once: bit z of block b lies at z * together + b in its column. That is itself a
-// code, `together` times as long and with shifts as many times larger, so small codes fill the lanes or the group.
-// In `lanes` kernels a column is whole vectors long, with room for one more before and after it.
+// A work-group takes `together` code blocks at once. Bit z of block b lies at z * together + b in its column.
+// The interleaved blocks form one code, whose lifting size and cyclic shifts are `together` times as large.
+// Small codes therefore still fill the lanes or the work-group.
+// In `lanes` kernels, a column is a whole number of vectors, with a margin of one vector before and after it.
 // Expects: WIDTH, and in `group` kernels COLUMNS_BYTES (the local memory for all the columns).
 #include "nr/work_group.cl"
 
@@ -11,7 +13,7 @@
 #define MARGIN (WIDTH == 1 ? 0 : WIDTH)
 
 typedef struct {
-    uint column, shift;  // where the column starts; by how many places it is turned
+    uint column, shift;  // the offset of the column's first bit, and the edge's cyclic shift
 } Edge;
 
 // Row r has the edges from starts[r] up to starts[r + 1].
@@ -28,7 +30,7 @@ typedef struct {
 
 INLINE uint column_start(const Graph* graph, uint column) { return column * (graph->length + 2 * MARGIN) + MARGIN; }
 
-// The member's share of a column's places. A CPU takes block after block, and so needs no division.
+// Loops over this work-item's share of a column's bits. A CPU takes one block after another, which avoids division.
 #if STEP == 1
 #define FOR_EACH_BIT(graph, block, z)                                                                          \
     for (uint at = LOCAL_ID, z = at / (graph)->together, block = at % (graph)->together; at < (graph)->length; \
@@ -39,27 +41,27 @@ INLINE uint column_start(const Graph* graph, uint column) { return column * (gra
         for (uint z = 0; z < (graph)->lifting; ++z)
 #endif
 
-// Where check i of a row meets an edge's column.
-INLINE uint place_of(const Graph* graph, Edge edge, uint i) {
+// Returns the offset of the variable node that `edge` connects to check i of its row.
+INLINE uint variable_offset(const Graph* graph, Edge edge, uint i) {
     return edge.column + min(i + edge.shift, i + edge.shift - graph->length);
 }
 
-// Lets a vector run past the end of a column, into a copy of its start.
-INLINE void extend(const Graph* graph, SHARED char* column) {
+// Copies a column's first vector after the column's end, so that a vector access can wrap around.
+INLINE void extend_cyclically(const Graph* graph, SHARED char* column) {
     if (STEP > 1) {
         STORE_SOFT(column + graph->length, LOAD_SOFT(column));
     }
 }
 
-// Brings home what such a vector wrote past the end.
-INLINE void fold_back(const Graph* graph, SHARED char* column, uint shift) {
+// Copies the bits that a vector store wrote after a column's end back to the column's start.
+INLINE void copy_back_extension(const Graph* graph, SHARED char* column, uint shift) {
     if (STEP > 1) {
         SHARED char* before = column - STEP + shift % STEP;
         STORE_SOFT(before, LOAD_SOFT(before + graph->length));
     }
 }
 
-// Writes the signs in `count` columns of one block as hard bits.
+// Makes hard decisions on `count` columns of one block, from column `first` on, and writes them as packed bits.
 INLINE void pack_signs(const Graph* graph, SHARED const char* columns, uint first, uint count, uint block,
                        global uchar* to) {
 #if STEP > 1 && defined(__ENDIAN_LITTLE__)
@@ -67,7 +69,7 @@ INLINE void pack_signs(const Graph* graph, SHARED const char* columns, uint firs
         for (uint column = first; column < first + count; ++column) {
             SHARED const ulong* words = (SHARED const ulong*)(columns + column_start(graph, column));
             for (uint i = 0; i < graph->length / 8; ++i) {
-                // The product gathers the eight signs in its top byte, the first one highest.
+                // The product gathers the eight sign bits in its top byte, with the first sign in the highest bit.
                 *to++ = (uchar)((words[i] >> 7 & 0x0101010101010101) * 0x8040201008040201 >> 56);
             }
         }

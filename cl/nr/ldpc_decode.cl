@@ -1,4 +1,7 @@
-// The layered LDPC decoder, in both families. Sets of rows, and of a team's blocks, are the bits of a ulong.
+// The layered LDPC decoder, in both families.
+//
+// A belief is a variable node's a-posteriori LLR, and a message is a check-to-variable LLR.
+// A set of rows, or of a work-group's code blocks, is a bit mask in a ulong.
 #include "nr/min_sum.cl"
 #include "nr/results.cl"
 
@@ -6,7 +9,7 @@
     for (uint row = 0; (set) >> row != 0; ++row) \
         if ((set) >> row & 1)
 
-// Starts the beliefs from the input, and returns the columns after the systematic ones that received anything.
+// Initialises the beliefs from the clipped input. Returns the set of parity columns that have any nonzero input.
 INLINE ulong load_beliefs(const Graph* graph, global const char* input, uint blocks, SHARED char* beliefs) {
     const uint columns = graph->systematic + graph->rows;
     ulong received = 0;
@@ -18,7 +21,7 @@ INLINE ulong load_beliefs(const Graph* graph, global const char* input, uint blo
             soft all = SOFT(0);
             FOR_EACH_STEP (i, graph->length) {
                 const soft value = column < PUNCTURED_COLUMNS ? SOFT(0) : LOAD_SOFT(input + from + i);
-                STORE_SOFT(to + i, LESSER(GREATER(value, SOFT(-STRONGEST_INPUT)), SOFT(STRONGEST_INPUT)));
+                STORE_SOFT(to + i, MINIMUM(MAXIMUM(value, SOFT(-MAX_INPUT_LLR)), SOFT(MAX_INPUT_LLR)));
                 all |= value;
             }
             any = any_set(all);
@@ -26,25 +29,25 @@ INLINE ulong load_beliefs(const Graph* graph, global const char* input, uint blo
             const uint pitch = (columns - PUNCTURED_COLUMNS) * graph->lifting;
             FOR_EACH_BIT (graph, block, z) {
                 const int value = block < blocks ? input[block * pitch + from + z] : 0;
-                to[z * graph->together + block] = (char)min(max(value, -STRONGEST_INPUT), STRONGEST_INPUT);
+                to[z * graph->together + block] = (char)min(max(value, -MAX_INPUT_LLR), MAX_INPUT_LLR);
                 any |= value != 0;
             }
         }
-        extend(graph, to);
+        extend_cyclically(graph, to);
         received |= column >= graph->systematic && any ? 1ul << (column - graph->systematic) : 0;
     }
     return received;
 }
 
-// The message's bits from `filler` on are zeros for certain.
-INLINE void pin_filler(const Graph* graph, uint filler, SHARED char* beliefs) {
+// The message bits from `filler` on are filler bits, which are known zeros, and so get the largest belief.
+INLINE void set_filler_beliefs(const Graph* graph, uint filler, SHARED char* beliefs) {
     for (uint column = filler / graph->lifting; column < graph->systematic; ++column) {
         SHARED char* to = beliefs + column_start(graph, column);
         const uint first = column == filler / graph->lifting ? filler % graph->lifting * graph->together : 0;
         FOR_EACH_OWN (i, graph->length - first) {
             to[first + i] = 127;
         }
-        extend(graph, to);
+        extend_cyclically(graph, to);
     }
 }
 
@@ -58,8 +61,8 @@ INLINE void clear_messages(const Graph* graph, ulong rows, global char* messages
     }
 }
 
-// The blocks that own the flags that are set, from place i on.
-INLINE ulong owners_of(const Graph* graph, soft flags, uint i) {
+// Returns the set of code blocks that have a flag set. Lane l of `flags` stands for bit i + l of a column.
+INLINE ulong flagged_blocks(const Graph* graph, soft flags, uint i) {
     if (!any_set(flags)) {
         return 0;
     }
@@ -67,16 +70,17 @@ INLINE ulong owners_of(const Graph* graph, soft flags, uint i) {
     return 1ul << i % graph->together;
 #else
     const SoftLanes lanes = {flags};
-    ulong owners = graph->together == 1;
+    ulong flagged = graph->together == 1;
     for (uint lane = 0; graph->together > 1 && lane < STEP; ++lane) {
-        owners |= (ulong)(lanes.lane[lane] != 0) << ((i + lane) & (graph->together - 1));
+        flagged |= (ulong)(lanes.lane[lane] != 0) << ((i + lane) & (graph->together - 1));
     }
-    return owners;
+    return flagged;
 #endif
 }
 
-// The blocks that fail a check or have a bit of the message undecided, as far as this member sees. It stops looking
-// once all of `pending` have failed. A check whose own parity bit received nothing says nothing.
+// Returns the blocks that fail a parity check or have an undecided message bit, among this work-item's share of bits.
+// Stops early once every block in `pending` has failed.
+// Beyond the core rows, a check is ignored if its own parity bit was not received.
 INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong pending, SHARED const char* beliefs,
                             global const char* messages) {
     ulong failing = 0;
@@ -89,7 +93,7 @@ INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong pending, SHARE
             const uint first = graph->starts[row], degree = graph->starts[row + 1] - first;
             soft sum = SOFT(0), last = SOFT(0);
             for (uint e = 0; e < degree; ++e) {
-                last = LOAD_SOFT(beliefs + place_of(graph, graph->edges[first + e], i));
+                last = LOAD_SOFT(beliefs + variable_offset(graph, graph->edges[first + e], i));
                 sum ^= last;
             }
             if (row >= CORE_ROWS) {
@@ -98,17 +102,17 @@ INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong pending, SHARE
             }
             wrong |= sum < SOFT(0);
         }
-        failing |= owners_of(graph, wrong, i);
+        failing |= flagged_blocks(graph, wrong, i);
     }
     return failing;
 }
 
-// A block's output is taken as soon as it converges, so it does not depend on the team's other blocks.
+// A block's output is written as soon as the block converges, so the output does not depend on the other blocks.
 kernel void ldpc_decode(long blocks, global const char* input, long in_offset, global uchar* output, long out_offset,
                         global BlockResult* results, long results_offset, uint filler, uint max_iterations,
                         uint early_stop, GRAPH_ARGS, uint scratch_bytes, global char* scratch) {
     const Graph graph = GRAPH_FROM_ARGS;
-    local uint tally[2];
+    local uint reduction[2];
     global char* messages = scratch + get_group_id(0) * scratch_bytes;
 #if WIDTH == 1
     local char beliefs[COLUMNS_BYTES];
@@ -120,12 +124,12 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
         const uint count = (uint)min((long)together, blocks - first);
         global const char* own = input + in_offset + first * (systematic + rows - PUNCTURED_COLUMNS) * lifting;
         const ulong active =
-            reduce_bits(tally, load_beliefs(&graph, own, count, beliefs), false) | ((1 << CORE_ROWS) - 1);
-        pin_filler(&graph, filler, beliefs);
+            reduce_bits(reduction, load_beliefs(&graph, own, count, beliefs), false) | ((1 << CORE_ROWS) - 1);
+        set_filler_beliefs(&graph, filler, beliefs);
         clear_messages(&graph, active, messages);
         ulong pending = ~0ul >> (64 - count);
         for (uint iteration = 1; pending != 0; ++iteration) {
-            // The sparse last rows come first. They recover the punctured columns sooner, which saves an iteration.
+            // The sparse last rows run first. They recover the punctured columns sooner, which saves an iteration.
             for (uint row = 64 - (uint)clz(active); row-- > 0;) {
                 BARRIER();
                 if (active >> row & 1) {
@@ -136,7 +140,7 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
             const bool last = iteration == max_iterations;
             const ulong seen =
                 early_stop || last ? failing_blocks(&graph, active, pending, beliefs, messages) : pending;
-            const ulong failing = reduce_bits(tally, seen, false), done = last ? pending : pending & ~failing;
+            const ulong failing = reduce_bits(reduction, seen, false), done = last ? pending : pending & ~failing;
             for (uint block = 0; block < count && done != 0; ++block) {
                 if (done >> block & 1) {
                     pack_signs(&graph, beliefs, 0, systematic, block,

@@ -1,7 +1,7 @@
-// The LDPC encoder, in both families. Here row r of the graph is the sum that gives parity column r.
+// The LDPC encoder, in both families. In the encoder's graph, row r lists the terms whose XOR is parity column r.
 #include "nr/graph.cl"
 
-// A bit is held as a sign.
+// Unpacks the message bits into the systematic columns. Each bit is stored as the sign bit of a byte.
 INLINE void unpack_messages(const Graph* graph, global const uchar* messages, uint blocks, SHARED char* columns) {
     const uint pitch = CEIL_DIV(graph->systematic * graph->lifting, 8);
     FOR_EACH_BIT (graph, block, z) {
@@ -11,7 +11,7 @@ INLINE void unpack_messages(const Graph* graph, global const uchar* messages, ui
         }
     }
     for (uint column = 0; STEP > 1 && column < graph->systematic; ++column) {
-        extend(graph, columns + column_start(graph, column));
+        extend_cyclically(graph, columns + column_start(graph, column));
     }
 }
 
@@ -20,11 +20,11 @@ INLINE void add_parity(const Graph* graph, uint row, SHARED char* columns) {
     FOR_EACH_STEP (i, graph->length) {
         soft sum = SOFT(0);
         for (uint e = graph->starts[row]; e < graph->starts[row + 1]; ++e) {
-            sum ^= LOAD_SOFT(columns + place_of(graph, graph->edges[e], i));
+            sum ^= LOAD_SOFT(columns + variable_offset(graph, graph->edges[e], i));
         }
         STORE_SOFT(parity + i, sum);
     }
-    extend(graph, parity);
+    extend_cyclically(graph, parity);
 }
 
 kernel void ldpc_encode(long blocks, global const uchar* messages, long in_offset, global uchar* codewords,

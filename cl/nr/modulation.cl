@@ -1,4 +1,4 @@
-// Scrambling, mapping and demapping as steps of their own, in both families.
+// The kernels of Scrambler and Mapper, in both families: scrambling, descrambling, QAM mapping and soft demapping.
 #include "common/shares.cl"
 #include "nr/qam.cl"
 

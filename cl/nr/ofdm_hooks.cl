@@ -33,7 +33,7 @@ INLINE cplx adjust_output(const Io* io, long transform, cplx values) {
     return LAST_STEP ? mul(values, broadcast(get_sample(io->user_data + 2 * symbol, 2))) : values;
 }
 
-// The prefix repeats the symbol's last samples, just before `array`.
+// Writes the cyclic prefix, which repeats the symbol's last samples just before `array`.
 INLINE void write_copies(const Io* io, long transform, global scalar* array, uint element, int count, cplx values) {
     const bool has_long_prefix = (io->first_transform + transform) % PREFIX_PERIOD == 0;
     const int length = PREFIX_LENGTH + (has_long_prefix ? PREFIX_EXTRA : 0);

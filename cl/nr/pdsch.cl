@@ -1,28 +1,30 @@
-// Between a slot's grid and a codeword's bits, for one layer with type 1 DM-RS, in both families.
+// PDSCH resource mapping, channel estimation and equalisation, for one layer with type 1 DM-RS, in both families.
 #include "common/shares.cl"
 #include "nr/qam.cl"
 #include "nr/results.cl"
 
 #define BLOCK_WIDTH 12
 #define BLOCK_PILOTS 6
-#define MOST_PILOT_SYMBOLS 4
+#define MAX_PILOT_SYMBOLS 4
 #define WINDOW 16  // the pilots from which a resource block's channel is estimated
 
-// One symbol of the slot. Its data lie on every `spacing`-th subcarrier, the odd ones if that is 2.
+// One OFDM symbol of the slot. The symbol has `elements` data elements, numbered in the slot from `first_element` on.
+// With a `spacing` of 1, data fill every subcarrier. With a `spacing` of 2, data fill the odd subcarriers.
 typedef struct {
     uint first_element, elements, spacing;
-    int pilots;                         // its number among the symbols with pilots, or -1
-    float weights[MOST_PILOT_SYMBOLS];  // of their channels in its own
+    int pilots;                        // the symbol's index among the DM-RS symbols, or -1
+    float weights[MAX_PILOT_SYMBOLS];  // the weight of each DM-RS symbol's channel estimate in this symbol's channel
 } Symbol;
 
-// The allocation takes `width` of the grid's `carriers`, from `lowest` on. `pilots` has the signs of this slot's,
-// two to a pilot, in rows of `width + 2 * WINDOW`.
+// The allocation takes `width` of the grid's `carriers` subcarriers, from subcarrier `lowest` on.
+// From `pilots_offset` on, `all_pilots` holds the signs of this slot's pilots, with two signs for each pilot.
+// Each DM-RS symbol has a row of `width + 2 * WINDOW` signs. `pilot_size` is the amplitude of a pilot's I and Q.
 #define GRID_ARGS                                                                             \
     global const Symbol *symbols, uint carriers, uint lowest, uint width, uint pilot_symbols, \
         global const char *all_pilots, long pilots_offset, float pilot_size, uint bits_per_symbol
 #define PILOTS_OF(row) (all_pilots + pilots_offset + (row) * (width + 2 * WINDOW))
 
-// Scrambles, maps and places, with zeros outside the allocation.
+// Scrambles the coded bits, maps them to QAM, and writes the grid with its pilots and zeros outside the allocation.
 kernel void fill_grid(long elements, global const uchar* coded, global const uchar* scrambling, global float2* grid,
                       GRID_ARGS) {
     (void)pilot_symbols;
@@ -48,13 +50,13 @@ typedef struct {
     float16 re, im;
 } Window;
 
-// The weights for a subcarrier, by its place in the window.
+// The Wiener filter's weights for each subcarrier, indexed by the subcarrier's position in the window of pilots.
 typedef struct {
     Window channel[2 * WINDOW];
-    Window noise[WINDOW];  // at a pilot: they leave nothing of a channel, and noise at its own power
+    Window noise[WINDOW];  // for each pilot: weights that cancel the channel and keep the noise power
 } Smoother;
 
-INLINE float2 weighed(global const Window* weights, const Window* values) {
+INLINE float2 weighted_sum(global const Window* weights, const Window* values) {
     const float16 re = weights->re * values->re - weights->im * values->im;
     const float16 im = weights->re * values->im + weights->im * values->re;
     const float8 re8 = re.lo + re.hi, im8 = im.lo + im.hi;
@@ -63,8 +65,9 @@ INLINE float2 weighed(global const Window* weights, const Window* values) {
     return both.even + both.odd;
 }
 
-// The channel as each of up to WINDOW pilots shows it.
-INLINE Window observe(global const float2* received, global const char* signs, uint count, float pilot_size) {
+// Returns the least-squares channel estimate at each of up to WINDOW pilots.
+INLINE Window estimate_at_pilots(global const float2* received, global const char* signs, uint count,
+                                 float pilot_size) {
     union {
         float16 all;
         float lane[WINDOW];
@@ -77,13 +80,14 @@ INLINE Window observe(global const float2* received, global const char* signs, u
     const float16 first = convert_float16(vload16(0, signs)), second = convert_float16(vload16(1, signs));
     const float16 pilot_re = (float16)(first.even, second.even), pilot_im = (float16)(first.odd, second.odd);
     const float scale = 0.5f / pilot_size;
-    const Window seen = {(re.all * pilot_re + im.all * pilot_im) * scale,
-                         (im.all * pilot_re - re.all * pilot_im) * scale};
-    return seen;
+    const Window estimates = {(re.all * pilot_re + im.all * pilot_im) * scale,
+                              (im.all * pilot_re - re.all * pilot_im) * scale};
+    return estimates;
 }
 
-// For each symbol with pilots, `channels` gets a row of real parts and one of imaginary parts. `levels` gets each
-// resource block's mean noise and mean power at its pilots.
+// Estimates the channel on every allocated subcarrier of each DM-RS symbol. A job is one resource block.
+// For each DM-RS symbol, `channels` gets a row of real parts and a row of imaginary parts.
+// For each resource block, `levels` gets the mean noise power and the mean channel power at the pilots.
 kernel void estimate_channel(long blocks, global const float2* grid, global const Smoother* smoother,
                              global float* channels, global float2* levels, GRID_ARGS) {
     (void)bits_per_symbol;
@@ -96,13 +100,13 @@ kernel void estimate_channel(long blocks, global const float2* grid, global cons
             if (symbols[l].pilots < 0) {
                 continue;
             }
-            const Window seen =
-                observe(grid + l * carriers + lowest + 2 * first, PILOTS_OF(row) + 2 * first, count, pilot_size);
+            const Window estimates = estimate_at_pilots(grid + l * carriers + lowest + 2 * first,
+                                                        PILOTS_OF(row) + 2 * first, count, pilot_size);
             global float* channel = channels + 2 * row++ * width + 2 * own;
             for (uint k = 0; k < BLOCK_WIDTH; k += 2) {
-                const float2 on_pilot = weighed(smoother->channel + 2 * (own - first) + k, &seen);
-                const float2 between = weighed(smoother->channel + 2 * (own - first) + k + 1, &seen);
-                const float2 noise = weighed(smoother->noise + (own - first) + k / 2, &seen);
+                const float2 on_pilot = weighted_sum(smoother->channel + 2 * (own - first) + k, &estimates);
+                const float2 between = weighted_sum(smoother->channel + 2 * (own - first) + k + 1, &estimates);
+                const float2 noise = weighted_sum(smoother->noise + (own - first) + k / 2, &estimates);
                 vstore2((float2)(on_pilot.x, between.x), 0, channel + k);
                 vstore2((float2)(on_pilot.y, between.y), 0, channel + width + k);
                 level +=
@@ -124,7 +128,7 @@ INLINE real gather_parts(global const float* from, uint spacing, uint count) {
     return run.all.re;
 }
 
-// `flips` is 0, or -1 where the sign changes.
+// Stores `count` soft bits, and negates each soft bit whose entry in `flips` is -1. The other entries are 0.
 INLINE void store_descrambled(global char* to, global const char* flips, uint count, const Chars* values) {
 #if LANES > 1
     DEFINE_UNALIGNED(unaligned_chars, char, LANES);
@@ -139,8 +143,8 @@ INLINE void store_descrambled(global char* to, global const char* flips, uint co
     }
 }
 
-// Equalises, demaps and descrambles. Bit i of every element goes to plane i, which is how the interleaver wants it.
-// A job is LANES elements of a symbol.
+// Equalises, demaps and descrambles. A job is LANES resource elements of one OFDM symbol.
+// Bit i of every element goes to plane i, so that rate recovery can deinterleave with contiguous reads.
 kernel void equalise(long jobs, global const float2* grid, global const float* channels, global const float2* levels,
                      global const char* flips, global char* planes, uint plane, global PdschResult* result,
                      long result_offset, GRID_ARGS) {

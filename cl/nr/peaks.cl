@@ -1,19 +1,21 @@
-// The best match of each PSS in each stretch of a signal, in both families.
+// Peak detection for cell search, in both families: the best correlation with each PSS in each interval of a signal.
 #include "common/shares.cl"
 
 #define SYMBOL 256
 #define SEQUENCES 3
 
 typedef struct {
-    float share;  // of the signal's energy that the filter explains
+    float share;  // the normalised correlation: the fraction of the signal's energy that matches the filter
     uint start, filter;
 } Peak;
 
 INLINE float power_of(float2 value) { return value.x * value.x + value.y * value.y; }
 
-// `matches` has a row of `length` for each filter, whose energy is one: the `offsets` of one sequence and then those
-// of the next. A job is the symbols that start in one stretch. Their energy is taken as the greater of the first's
-// and the last's, which keeps the edge of a burst from looking like a match.
+// `matches` has a row of `length` outputs for each matched filter, and each filter has unit energy.
+// The rows are [SEQUENCES][offsets]: one row for each PSS and each trial frequency offset.
+// A job searches one PSS over an interval of `stretch` start positions.
+// The peak is normalised by the greater of the symbol energies at the interval's first and last positions.
+// Taking the greater energy keeps the edge of a burst from looking like a match.
 kernel void find_peaks(long jobs, global const float2* signal, global const float2* matches, uint length, uint stretch,
                        uint offsets, global Peak* peaks) {
     FOR_EACH_JOB (job, jobs) {

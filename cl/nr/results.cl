@@ -1,4 +1,4 @@
-// As in the public headers.
+// The decoders' results. The memory layouts must match the structs of the same names in include/clsignal/nr/.
 typedef struct {
     uchar converged;
     uint iterations;

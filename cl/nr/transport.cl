@@ -1,14 +1,16 @@
-// Between a transport block and its code blocks (TS 38.212, 5.2.2 and 5.4.2), in both families.
+// Transport-block processing, in both families (TS 38.212, 5.2.2 and 5.4.2).
+// The kernels do the CRCs, code block segmentation and rate matching, and their inverses.
 #include "nr/crc.cl"
 #include "nr/results.cl"
 
-// The payload and its CRC are cut into pieces of `piece` bytes, one for each message of `pitch` bytes. crcs[0] is
-// the transport block's, and crcs[1] that of each code block if there are several.
+// The payload and its CRC are divided into pieces of `piece` bytes. Each piece starts a message of `pitch` bytes.
+// crcs[0] is the transport block's CRC. crcs[1] is the CRC of each code block, if there are several blocks.
 #define PIECE_ARGS global const Crc *crcs, uint payload_bytes, uint piece, uint pitch
 #define BLOCK_CRC_BYTES 3
 
-// A codeword of `length` bits starts the circular buffer, which is read from `start` on, past the filler. The
-// first `short_blocks` blocks send `short_symbols` symbols each, and the rest `layers` more.
+// The circular buffer is the first `buffer` bits of a codeword of `length` bits.
+// Bit selection reads the circular buffer from bit `start` on, and skips the filler bits.
+// The first `short_blocks` code blocks send `short_symbols` symbols each, and the other blocks send `layers` more.
 #define RATE_ARGS                                                                                              \
     uint length, uint buffer, uint filler_from, uint filler_to, uint start, uint bits_per_symbol, uint layers, \
         uint short_blocks, uint short_symbols
@@ -17,21 +19,23 @@ INLINE uint payload_in(uint block, uint payload_bytes, uint piece) { return min(
 
 INLINE uchar remainder_byte(uint sum, uint i) { return i < 4 ? (uchar)(sum >> (24 - 8 * i)) : 0; }
 
+// Computes each piece's contribution to the transport block's CRC.
 kernel void sum_pieces(long blocks, global const uchar* payload, long offset, global uint* parts, PIECE_ARGS) {
-    local uint tally[2];
+    local uint reduction[2];
     (void)pitch;
     FOR_EACH_TASK (block, blocks) {
         const uint first = (uint)block * piece, count = payload_in((uint)block, payload_bytes, piece);
-        const uint part = remainder_of(crcs, payload + offset + first, count, payload_bytes - first - count, tally);
+        const uint part = remainder_of(crcs, payload + offset + first, count, payload_bytes - first - count, reduction);
         if (LOCAL_ID == 0) {
             parts[block] = part;
         }
     }
 }
 
+// Writes each code block's message: its piece of the payload and the transport block's CRC, its own CRC, and filler.
 kernel void segment(long blocks, global const uchar* payload, long offset, global const uint* parts,
                     global uchar* messages, PIECE_ARGS) {
-    local uint tally[2];
+    local uint reduction[2];
     FOR_EACH_TASK (block, blocks) {
         global uchar* message = messages + block * pitch;
         const uint count = payload_in((uint)block, payload_bytes, piece);
@@ -43,14 +47,15 @@ kernel void segment(long blocks, global const uchar* payload, long offset, globa
             message[i] = i < count ? payload[offset + block * piece + i] : remainder_byte(whole, i - count);
         }
         BARRIER();
-        const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece : 0, 0, tally);
+        const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece : 0, 0, reduction);
         FOR_EACH_OWN (i, pitch - piece) {
             message[piece + i] = remainder_byte(own, i);
         }
     }
 }
 
-// Selects, interleaves and joins. Bit i of a block's symbol j is bit i * symbols + j of its selection.
+// Rate matching: bit selection, bit interleaving and code block concatenation.
+// Bit i of a block's symbol j is bit i * symbols + j of the block's selected bits.
 kernel void select_bits(long bytes, global const uchar* codewords, global uchar* coded, long offset, uint coded_bits,
                         RATE_ARGS) {
     const uint filler = filler_to - filler_from, in_short_blocks = short_blocks * short_symbols;
@@ -75,7 +80,7 @@ kernel void select_bits(long bytes, global const uchar* codewords, global uchar*
 INLINE void add_run(global char* to, global const char* from, uint spacing, uint count) {
     const uint whole = spacing == 1 ? count - count % STEP : 0;
     FOR_EACH_STEP (i, whole) {
-        STORE_SOFT(to + i, plus(LOAD_SOFT(to + i), LOAD_SOFT(from + i)));
+        STORE_SOFT(to + i, add_saturated(LOAD_SOFT(to + i), LOAD_SOFT(from + i)));
     }
     FOR_EACH_OWN (i, count - whole) {
         to[whole + i] = (char)min(max(to[whole + i] + from[(whole + i) * spacing], -128), 127);
@@ -92,7 +97,8 @@ INLINE void clear_run(global char* to, uint count) {
     }
 }
 
-// The reverse: adds each soft bit to its place. Bit i of symbol j lies at j * symbol_spacing + i * bit_spacing.
+// Rate recovery: adds each soft bit to its position in the block's circular buffer. With `keep`, adds to earlier sums.
+// Bit i of symbol j lies at j * symbol_spacing + i * bit_spacing in the input.
 kernel void recover_rate(long blocks, global const char* input, long offset, uint symbol_spacing, uint bit_spacing,
                          global char* buffers, uint keep, RATE_ARGS) {
     FOR_EACH_TASK (block, blocks) {
@@ -114,18 +120,19 @@ kernel void recover_rate(long blocks, global const char* input, long offset, uin
     }
 }
 
-// Copies the payload out, and takes the success from a block whose own CRC is wrong.
+// Copies the payload out of the decoded messages, and computes each piece's contribution to the transport block's CRC.
+// Clears `converged` for a code block whose own CRC fails.
 kernel void join_pieces(long blocks, global const uchar* messages, global uchar* payload, long offset,
                         global uint* parts, global BlockResult* results, PIECE_ARGS) {
-    local uint tally[2];
+    local uint reduction[2];
     FOR_EACH_TASK (block, blocks) {
         global const uchar* message = messages + block * pitch;
         const uint count = payload_in((uint)block, payload_bytes, piece);
         FOR_EACH_OWN (i, count) {
             payload[offset + block * piece + i] = message[i];
         }
-        const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece + BLOCK_CRC_BYTES : 0, 0, tally);
-        const uint part = remainder_of(crcs, message, piece, (uint)(blocks - 1 - block) * piece, tally);
+        const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece + BLOCK_CRC_BYTES : 0, 0, reduction);
+        const uint part = remainder_of(crcs, message, piece, (uint)(blocks - 1 - block) * piece, reduction);
         if (LOCAL_ID == 0) {
             parts[block] = part;
             results[block].converged &= own == 0;
@@ -133,7 +140,8 @@ kernel void join_pieces(long blocks, global const uchar* messages, global uchar*
     }
 }
 
-// `offset` counts words, since a PdschResult begins with a TransportResult.
+// Checks the transport block's CRC, and combines the code blocks' results into a TransportResult.
+// `offset` counts 32-bit words, because the TransportResult may be the start of a PdschResult.
 kernel void conclude(long jobs, uint blocks, global const uint* parts, global const BlockResult* results,
                      global uint* output, long offset) {
     FOR_EACH_JOB (job, jobs) {

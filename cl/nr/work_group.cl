@@ -1,5 +1,6 @@
-// A team works on one code block, or on a few small ones. In `lanes` kernels it is one work-item with vectors and
-// scratch in global memory. In `group` kernels it is a work-group with local memory and barriers.
+// Macros that let the NR coding kernels serve both families. A work-group takes one code block, or a few small ones.
+// In `lanes` kernels, the work-group is one work-item with vectors, and with scratch in global memory.
+// In `group` kernels, the work-group has many work-items, with local memory and barriers.
 #include "common/shares.cl"
 #include "nr/bytes.cl"
 
@@ -18,28 +19,29 @@
 #define FOR_EACH_TASK FOR_EACH_JOB
 #endif
 
-// The member's share of `count` single things, and of `count` soft bits, which STEP must divide.
+// Loops over this work-item's share of `count` elements.
 #define FOR_EACH_OWN(i, count) for (uint i = LOCAL_ID; i < (count); i += LOCAL_SIZE)
+// Loops over this work-item's share of `count` soft bits, STEP at a time. `count` must be a multiple of STEP.
 #define FOR_EACH_STEP(i, count) for (uint i = LOCAL_ID * STEP; i < (count); i += LOCAL_SIZE * STEP)
 
-// The OR, or the XOR, of every member's value. `tally` has two words.
-INLINE ulong reduce_bits(local uint* tally, ulong value, bool exclusive) {
+// Returns the OR of `value` over the work-group, or the XOR if `exclusive`. `reduction` has room for two words.
+INLINE ulong reduce_bits(local uint* reduction, ulong value, bool exclusive) {
 #if WIDTH == 1
     BARRIER();
     if (LOCAL_ID == 0) {
-        tally[0] = tally[1] = 0;
+        reduction[0] = reduction[1] = 0;
     }
     BARRIER();
     unrolled_for (int i = 0; i < 2; ++i) {
         const uint word = (uint)(value >> 32 * i);
         if (word != 0) {
-            exclusive ? atomic_xor(tally + i, word) : atomic_or(tally + i, word);
+            exclusive ? atomic_xor(reduction + i, word) : atomic_or(reduction + i, word);
         }
     }
     BARRIER();
-    return tally[0] | (ulong)tally[1] << 32;
+    return reduction[0] | (ulong)reduction[1] << 32;
 #else
-    (void)tally, (void)exclusive;
+    (void)reduction, (void)exclusive;
     return value;
 #endif
 }

@@ -1,7 +1,9 @@
-// The steps of a pipeline that look at one sample at a time, in both families and in this order: conversion, a shift
-// in frequency, a window, the user's function, and a detector.
-// Expects: CHANNELS, OUT_PARTS, MIXING, WINDOW (its length, or 0), USER_MAP (the parts that it gives, or 0), DETECT.
-// `window` goes round once more for a vector's length.
+// The pipeline steps that work on one sample at a time, fused into one kernel for both families.
+//
+// The order is conversion, frequency shift, window, the user's function, and detector.
+// `window` holds WINDOW weights, and then repeats them for LANES more, so that a vector load may wrap around.
+// Expects: CHANNELS, OUT_PARTS, MIXING (1 for a frequency shift), WINDOW (the window's length, or 0),
+// USER_MAP (the parts in the user's result, or 0), DETECT.
 #include "common/detect.cl"
 #include "common/runs.cl"
 #include "common/samples.cl"
@@ -12,7 +14,7 @@
 #error "elementwise.cl needs CHANNELS, OUT_PARTS, MIXING, WINDOW and USER_MAP"
 #endif
 
-// The samples in a job, no more than PHASORS.
+// The samples in one job. PIECE must not exceed PHASORS.
 #define PIECE (LANES == 1 ? 1 : 512)
 
 INLINE cplx read_samples(global const in_part* from, int count, scalar zero_point) {
@@ -39,25 +41,25 @@ INLINE void write_samples(global scalar* to, int count, cplx values) {
     }
 }
 
-// `position` is the number in the stream of the call's first sample.
+// `position` is the index of the call's first sample, counted from the start of the stream.
 kernel void elementwise(global const in_part* input, long in_offset, global scalar* output, long out_offset,
                         long samples, long position, scalar zero_point, OSCILLATOR_ARGS, global const scalar* window,
                         global const scalar* user_data, long user_offset) {
     (void)user_data, (void)user_offset;
     FOR_EACH_JOB (job, CEIL_DIV(samples, PIECE)) {
-        Oscillator tuning = {0, 0, 0};
+        Oscillator nco = {0, 0, 0};
         if (MIXING) {
-            tuning = oscillator(tunings, phasors, elapsed, 0);
+            nco = oscillator(tunings, phasors, elapsed, 0);
         }
-        const cplx anchor = broadcast(phasor_at(&tuning, job * PIECE));
+        const cplx anchor = broadcast(phasor_at(&nco, job * PIECE));
         for (long i = job * PIECE; i < min((job + 1) * PIECE, samples); i += LANES) {
             const int count = (int)min((long)LANES, samples - i);
             Run run = as_run(read_samples(input + (in_offset + i) * IN_PARTS, count, zero_point));
             if (MIXING && CHANNELS == 1 && LANES > 1) {
-                run.all = mul(run.all, mul(table_phasors(&tuning, (size_t)(i - job * PIECE)), anchor));
+                run.all = mul(run.all, mul(table_phasors(&nco, (size_t)(i - job * PIECE)), anchor));
             }
             for (int lane = 0; MIXING && (CHANNELS > 1 || LANES == 1) && lane < LANES; ++lane) {
-                set_lane(&run, lane, mixed_sample(&tuning, (i + lane) / CHANNELS, get_lane(&run, lane)));
+                set_lane(&run, lane, mixed_sample(&nco, (i + lane) / CHANNELS, get_lane(&run, lane)));
             }
 #if WINDOW > 0
             const real weights = load_vector(window + (ulong)(position + i) % WINDOW);

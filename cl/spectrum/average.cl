@@ -1,9 +1,8 @@
-// Welch's averages of rows of powers, in both families.
+// The averaging step of Welch's method, in both families. Each input row holds the powers of one or more frames.
 //
-// A running sum is kept as two numbers, the second holding what the first has rounded away, so that it stays exact
-// to the last place over any number of rows. A job takes some columns through all the rows. On a GPU, SLICES
-// work-items share each column's rows.
-// Expects: BINS, PITCH (of `powers` and `sums`, whole pieces), PIECE (columns in a job), SLICES, DETECT.
+// The running sums are compensated: a second number holds each sum's rounding error, so long averages keep precision.
+// A job sums PIECE columns over all the rows. On a GPU, SLICES work-items share the rows of each column.
+// Expects: BINS, PITCH (the row length of `powers` and `sums`, a multiple of PIECE), PIECE, SLICES, DETECT.
 #include "common/detect.cl"
 #include "common/runs.cl"
 #include "common/shares.cl"
@@ -19,7 +18,7 @@
 #define OWN_COLUMNS PIECE
 #endif
 
-// `sum` is [2][PITCH]. Knuth's error-free addition.
+// Adds `term` to a compensated sum, by Knuth's two-sum. `sum` is [2][PITCH]: the sums, and then their errors.
 INLINE void accumulate(global scalar* sum, real term) {
     const real before = load_vector(sum), after = before + term, taken = after - before;
     store_vector(sum, after);
@@ -53,7 +52,7 @@ INLINE void write_average(global scalar* spectrum, global const scalar* sums, gl
             rounded += load_vector(sums + slice * 2 * PITCH + column);
             lost += load_vector(sums + (slice * 2 + 1) * PITCH + column);
         }
-        // An infinite sum has lost a NaN.
+        // The error of an infinite sum is NaN, and is ignored.
         const real mean = (rounded + (lost == lost ? lost : (real)(0))) / rows * load_vector(weights + column);
         const Run run = as_run(make_cplx(DETECT == DETECT_POWER_DB ? decibels(mean) : mean, mean));
         for (uint lane = 0; lane < LANES && column + lane < BINS; ++lane) {
@@ -68,8 +67,9 @@ INLINE void wait_for_slices(void) {
 #endif
 }
 
-// `sums`, which is [SLICES][2][PITCH], holds `summed` frames. A spectrum is written each time it reaches `averages`.
-// If a row of powers is already the sum of several frames, a launch does not go beyond one spectrum.
+// Adds `frames` frames to `sums`, which is [SLICES][2][PITCH] and already holds `summed` frames.
+// Writes a spectrum each time that the count reaches `averages`.
+// If `frames_per_row` is above 1, the launch must not go beyond the end of one spectrum.
 INLINE void average_columns(uint column, uint slice, global const scalar* powers, long frames, long frames_per_row,
                             global scalar* sums, long summed, long averages, global const scalar* weights,
                             global scalar* output) {

@@ -1,4 +1,4 @@
-// The row hooks (fft/lanes_whole.cl) that sum the powers of PLANES_PER_ROW frames while they are in the cache.
+// The row hooks (fft/lanes_whole.cl) for Welch's method: they sum the powers of PLANES_PER_ROW frames in the cache.
 // The first frame of a row is stored straight into the row. Each later frame is stored to scratch, and then added.
 // The distance between rows must be whole vectors.
 #include "fft/lanes_whole.cl"

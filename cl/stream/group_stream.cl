@@ -1,4 +1,4 @@
-// What the `group` FIR kernels share.
+// Saving a stream's input history, for the filter kernels of the `group` family.
 #include "stream/stream.cl"
 
 // Writes this work-item's share of the next call's history.

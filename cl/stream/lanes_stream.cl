@@ -1,4 +1,4 @@
-// What the `lanes` FIR kernels share: dividing a call among work-items, and moving runs of samples.
+// Stream helpers for the filter kernels of the `lanes` family: job numbering, input staging and the history.
 #include "common/read_ahead.cl"
 #include "common/shares.cl"
 #include "common/vectors.cl"
@@ -6,17 +6,18 @@
 
 #define FRAMES_PER_VECTOR (LANES / IN_PARTS)
 
-// A job is one stretch of time in one channel. Interleaved channels share cache lines, so they take turns.
-INLINE uint channel_of(long job, long stretches) { return (uint)(IN_STEP > 1 ? job % CHANNELS : job / stretches); }
-INLINE long stretch_of(long job, long stretches) {
-    return IN_STEP > 1 || CHANNELS == 1 ? job / CHANNELS : job % stretches;
-}
+// A job is one tile of consecutive frames in one channel, and each channel has `tiles` tiles.
+// Interleaved channels share cache lines, so consecutive jobs then take the same tile of each channel.
+INLINE uint channel_of(long job, long tiles) { return (uint)(IN_STEP > 1 ? job % CHANNELS : job / tiles); }
+INLINE long tile_of(long job, long tiles) { return IN_STEP > 1 || CHANNELS == 1 ? job / CHANNELS : job % tiles; }
 
+// True if `count` samples from `position` on are adjacent in the call's input, so that they need no staging.
 INLINE bool is_contiguous_input(const Stream* stream, long position, long count) {
     return IN_STEP == 1 && position >= 0 && position + count <= stream->frames;
 }
 
-// Copies `count` samples from `position` on, converted, wherever they lie.
+// Copies and converts `count` samples of one channel from `position` on.
+// The samples come from the history and the input, with zeros before the history and after the input.
 static inline void stage_samples(global scalar* to, const Stream* stream, uint channel, long position, long count) {
     const long history_from = clamp(-stream->held - position, 0L, count);
     const long input_from = clamp(-position, 0L, count);

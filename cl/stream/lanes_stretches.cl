@@ -1,13 +1,15 @@
-// LANES stretches of a stream side by side, one in each lane, so that any scalar algorithm runs on vectors.
+// Transposing loads and stores that put LANES segments of a stream side by side, one segment in each lane.
+// A scalar algorithm then processes all the segments at once.
 //
-// The kernel defines row_of(i): the row of scratch for scalar i of a stretch, where a frame is IN_PARTS scalars.
+// The kernel defines row_of(i): the row of scratch that holds scalar i of each segment. A frame is IN_PARTS scalars.
 #include "stream/lanes_stream.cl"
 
 INLINE size_t row_of(size_t scalar_index);
 
-// Lane l gets `count` frames, at least LANES, from position + l * spacing. `line` has room for all that they span.
-INLINE void load_stretches(global real* rows, global scalar* line, const Stream* stream, uint channel, long position,
-                           size_t spacing, size_t count) {
+// Loads `count` frames from position + l * spacing into lane l of `rows`. `count` is at least LANES.
+// `line` is a staging buffer with room for all the frames from the first segment's start to the last segment's end.
+INLINE void load_transposed(global real* rows, global scalar* line, const Stream* stream, uint channel, long position,
+                            size_t spacing, size_t count) {
     const long span = (long)((LANES - 1) * spacing + count);
     const bool in_place = is_contiguous_input(stream, position, span);
     global const in_part* input = input_at(stream, channel, position);
@@ -33,10 +35,10 @@ INLINE void load_stretches(global real* rows, global scalar* line, const Stream*
     }
 }
 
-// Lane l of `rows`, which are `count` frames part by part, becomes the outputs from index + l * count on, as far as
-// the call has those. `line` has room for them all.
-INLINE void store_stretches(const Stream* stream, uint channel, uint filter, long index, global const real* rows,
-                            global scalar* line, size_t count) {
+// Stores lane l of `rows` as the `count` outputs from index + l * count on. Outputs outside the call are dropped.
+// `rows` has OUT_PARTS rows for each output. `line` is a staging buffer with room for LANES * count outputs.
+INLINE void store_transposed(const Stream* stream, uint channel, uint filter, long index, global const real* rows,
+                             global scalar* line, size_t count) {
     const long all = (long)(LANES * count);
     const bool in_place = OUT_STEP == 1 && index >= 0 && index + all <= stream->outputs;
     global scalar* to = in_place ? output_at(stream, channel, filter, index) : line;

@@ -1,17 +1,18 @@
-// Oscillators with exact phases. A phase is a 64-bit fraction of a cycle, so it wraps without error.
-// Expects: PHASORS (the length of each oscillator's table).
+// Numerically controlled oscillators (NCOs) for frequency shifts.
+// A phase is a 64-bit fraction of a cycle, so the phase wraps around without rounding error.
+// Expects: PHASORS (the length of each oscillator's phasor table).
 #include "common/vectors.cl"
 
 #ifndef PHASORS
 #error "oscillator.cl needs PHASORS"
 #endif
 
-// `tunings` holds each oscillator's phase `elapsed` frames before position 0, and its step. `phasors` holds, for each,
-// the real and then the imaginary parts of the phasors of its first PHASORS steps.
+// `tunings` holds two words for each oscillator: its phase `elapsed` frames before position 0, and its phase step.
+// `phasors` holds a table for each oscillator: the phasors of its first PHASORS steps, with the real parts first.
 #define OSCILLATOR_ARGS global const ulong *restrict tunings, global const scalar *restrict phasors, long elapsed
 
 typedef struct {
-    ulong phase, step;  // at position 0
+    ulong phase, step;  // the phase at position 0, and the phase increment for each frame
     global const scalar* phasors;
 } Oscillator;
 
@@ -22,7 +23,7 @@ INLINE Oscillator oscillator(global const ulong* tunings, global const scalar* p
     return result;
 }
 
-// exp(-2 pi i phase), by Taylor's series about the nearest quarter turn.
+// Returns exp(-2 pi i phase) at `position`, from a Taylor series about the nearest multiple of a quarter cycle.
 INLINE scalar2 phasor_at(const Oscillator* from, long position) {
     const ulong phase = from->phase + from->step * (ulong)position;
     const ulong quarter = (phase + (1UL << 61)) >> 62;
@@ -42,11 +43,11 @@ INLINE scalar2 phasor_at(const Oscillator* from, long position) {
 }
 
 INLINE scalar2 mixed_sample(const Oscillator* with, long position, scalar2 x) {
-    const scalar2 turn = phasor_at(with, position);
-    return (scalar2)(x.x * turn.x - x.y * turn.y, x.x * turn.y + x.y * turn.x);
+    const scalar2 phasor = phasor_at(with, position);
+    return (scalar2)(x.x * phasor.x - x.y * phasor.y, x.x * phasor.y + x.y * phasor.x);
 }
 
-// The phasors of LANES steps from `offset` on, which is less than PHASORS.
+// Returns the phasors of LANES steps from `offset` on. `offset` is less than PHASORS.
 INLINE cplx table_phasors(const Oscillator* from, size_t offset) {
     return make_cplx(load_vector(from->phasors + offset), load_vector(from->phasors + PHASORS + offset));
 }

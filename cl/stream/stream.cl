@@ -1,7 +1,8 @@
-// One call of a streaming filter, as every FIR and multirate kernel sees it.
+// The input, the history and the output of one call of a streaming filter, for every FIR and multirate kernel.
 //
-// Position 0 is the call's first input frame. Negative positions lie in the history, and positions before the
-// history or after the input read as zero. Output j of each stream belongs to position first + j DECIMATION.
+// Position 0 is the call's first input frame, and negative positions are in the history.
+// Positions before the history or after the input read as zero.
+// Output j of each output channel is computed at position first + j DECIMATION.
 // Expects: CHANNELS, FILTERS, DECIMATION, OUT_PARTS, IN_STEP and OUT_STEP (samples from one frame to the next).
 #include "common/samples.cl"
 
@@ -10,7 +11,7 @@
 #error "stream.cl needs CHANNELS, FILTERS, DECIMATION, OUT_PARTS, IN_STEP and OUT_STEP"
 #endif
 
-// Offsets, and pitches from one channel or stream to the next, count samples.
+// Offsets and pitches count samples. A pitch is the distance from one channel to the next.
 #define STREAM_ARGS                                                                                                \
     global const in_part *restrict input, long in_offset, long in_pitch, long frames, long consumed,               \
         scalar zero_point, global const scalar *restrict history, long held, global scalar *restrict next_history, \
@@ -25,7 +26,7 @@
 typedef struct {
     global const in_part* input;
     long in_pitch, frames;
-    long consumed;  // how far the stream moves on: `frames`, or the silence that a flush feeds
+    long consumed;  // the frames by which the stream advances: `frames`, or the zeros that a flush feeds in
     scalar zero_point;
     global const scalar* history;  // a row of `held` converted samples for each channel, oldest first
     long held;
@@ -43,7 +44,7 @@ INLINE global scalar* output_at(const Stream* stream, uint channel, uint filter,
     return stream->output + ((channel * FILTERS + filter) * stream->out_pitch + index * OUT_STEP) * OUT_PARTS;
 }
 
-// The sample at a negative `position` in one row of the history, whose samples have `parts` parts.
+// Returns the sample at a negative `position` in one row of the history. Each sample has `parts` parts.
 INLINE scalar2 history_sample(const Stream* stream, uint row, long position, int parts) {
     return get_sample(stream->history + ((row + 1) * stream->held + position) * parts, parts);
 }
@@ -58,7 +59,7 @@ INLINE scalar2 sample_at(const Stream* stream, uint channel, long position) {
     return history_sample(stream, channel, position, IN_PARTS);
 }
 
-// Positions from the first output's to the last one's.
+// Returns the number of positions from the first output to the last output, inclusive.
 INLINE long output_span(const Stream* stream) {
     return stream->outputs == 0 ? 0 : (stream->outputs - 1) * DECIMATION + 1;
 }
