@@ -10,7 +10,6 @@
 
 #include "catalogue/catalogue.hpp"
 
-
 namespace bench {
 
 class Problem final : public clsignal::catalogue::Settings {

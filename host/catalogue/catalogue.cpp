@@ -88,7 +88,8 @@ Workload prepare_down_converter(const Context& context, Settings& settings) {
                                        .block_size = settings.number("block", long_call)};
     const std::size_t taps = settings.number("taps", 128);
     settings.require_all_used();
-    return workload_of(context, make_down_converter(context, input, random_taps(taps).span(), options), options.block_size);
+    return workload_of(context, make_down_converter(context, input, random_taps(taps).span(), options),
+                       options.block_size);
 }
 
 Workload prepare_channelizer(const Context& context, Settings& settings) {
@@ -100,7 +101,8 @@ Workload prepare_channelizer(const Context& context, Settings& settings) {
                                      .block_size = settings.number("block", long_call)};
     const std::size_t taps = settings.number("taps", 12 * channels);
     settings.require_all_used();
-    return workload_of(context, make_channelizer(context, input, random_taps(taps).span(), options), options.block_size);
+    return workload_of(context, make_channelizer(context, input, random_taps(taps).span(), options),
+                       options.block_size);
 }
 
 Workload prepare_welch(const Context& context, Settings& settings) {
@@ -129,18 +131,36 @@ std::vector<Entry> entries() {
          {"fir:taps=16", "fir:taps=48", "fir:taps=255", "fir:taps=256", "fir:taps=257", "fir:taps=257,type=f32",
           "fir:taps=257,type=cu8", "fir:taps=257,filters=4,layout=planar", "fir:taps=4096", "fir:taps=65536",
           "fir:taps=128,type=ci16,decimate=16", "fir:taps=803,decimate=16", "fir:taps=264685,type=f32,block=256"},
-         prepare_fir, fir::sample_tasks},
+         prepare_fir,
+         fir::sample_tasks},
         {"fft",
          "size, rows (for two dimensions), type, batch, window (no, yes), detect (none, magnitude, power, db)",
          {"fft:size=16", "fft:size=1024", "fft:size=1024,window=yes,detect=db", "fft:size=1024,type=f32",
           "fft:size=1024,type=cf64", "fft:size=1000", "fft:size=1009", "fft:size=4194304", "fft:size=512,rows=512"},
-         prepare_fft, fft::sample_tasks},
-        {"resample", "up, down, taps, type, block", {"resample:up=3,down=2", "resample:up=160,down=147"}, prepare_resampler, multirate::resampler_tasks},
-        {"down-convert", "decimate, taps, frequencies (how many), type, block", {"down-convert:type=ci16"}, prepare_down_converter, multirate::down_converter_tasks},
-        {"channelize", "channels, decimate, taps, layout, type, block", {"channelize:channels=64", "channelize:channels=1024"}, prepare_channelizer, multirate::channelizer_tasks},
+         prepare_fft,
+         fft::sample_tasks},
+        {"resample",
+         "up, down, taps, type, block",
+         {"resample:up=3,down=2", "resample:up=160,down=147"},
+         prepare_resampler,
+         multirate::resampler_tasks},
+        {"down-convert",
+         "decimate, taps, frequencies (how many), type, block",
+         {"down-convert:type=ci16"},
+         prepare_down_converter,
+         multirate::down_converter_tasks},
+        {"channelize",
+         "channels, decimate, taps, layout, type, block",
+         {"channelize:channels=64", "channelize:channels=1024"},
+         prepare_channelizer,
+         multirate::channelizer_tasks},
         {"welch", "size, hop, type, block", {"welch:size=1024"}, prepare_welch, spectrum::sample_tasks},
         {"shift", "type, block", {}, prepare_shift, pipeline::sample_tasks},
-        {"ldpc", "graph, lifting, sent (bits of each codeword), iterations, blocks", {"ldpc", "ldpc:sent=9600"}, prepare_ldpc, nr::core::ldpc_tasks},
+        {"ldpc",
+         "graph, lifting, sent (bits of each codeword), iterations, blocks",
+         {"ldpc", "ldpc:sent=9600"},
+         prepare_ldpc,
+         nr::core::ldpc_tasks},
         {"pdsch", "scs, blocks (resource blocks), mcs, snr (dB)", {"pdsch"}, prepare_pdsch, nr::core::receiver_tasks},
     };
 }

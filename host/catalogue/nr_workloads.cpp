@@ -65,7 +65,8 @@ Workload prepare_pdsch(const Context& context, Settings& settings) {
             refuse("the PDSCH is not received at this snr; give a higher one, or a lower mcs");
         }
     }
-    const auto on_device = [receiver, buffers, to = context.upload(*payload), result = context.allocate<nr::PdschResult>(1)] {
+    const auto on_device = [receiver, buffers, to = context.upload(*payload),
+                            result = context.allocate<nr::PdschResult>(1)] {
         Event last;
         for (std::size_t slot = 0; slot < slots; ++slot) {
             last = receiver->enqueue(buffers[slot], to, result, {slot});

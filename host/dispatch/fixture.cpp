@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <random>
 #include <limits>
+#include <random>
 
 namespace clsignal::dispatch {
 namespace {
@@ -73,7 +73,10 @@ std::vector<std::complex<double>> Samples::values() const {
 Fixture::Fixture(runtime::Engine& engine, const Samples& input, const Answer& answer)
     : engine_(engine),
       type_(answer.type),
-      size_(answer.size), offset_of_(answer.offset_of), is_decibels_(answer.is_decibels), bytes_(std::max(answer.size, answer.extent) * format_of(answer.type).bytes()),
+      size_(answer.size),
+      offset_of_(answer.offset_of),
+      is_decibels_(answer.is_decibels),
+      bytes_(std::max(answer.size, answer.extent) * format_of(answer.type).bytes()),
       input_(engine.allocate(input.bytes.size(), "a trial's input", input.bytes.data())),
       output_(engine.allocate(bytes_, "a trial's output")) {
     constexpr std::size_t affordable_products = 1 << 24;
@@ -135,7 +138,8 @@ TimedCandidate Fixture::enter(const std::function<runtime::CompletionPtr()>& fir
     engine_.wait(first_call());
     engine_.wait(engine_.read(*output_, 0, output.bytes.data(), bytes_));
     std::optional<Samples> elements = elements_of(std::move(output));
-    // The tolerance is wider than the promised accuracy, since a few samples are a rough measure, and the answer has its own rounding.
+    // The tolerance is wider than the promised accuracy, since a few samples are a rough measure, and the answer has
+    // its own rounding.
     TimedCandidate timed_candidate{.error = elements ? error_of(*elements) : std::numeric_limits<double>::infinity(),
                                    .tolerance = format_of(type_).is_double() ? 1e-12 : 4e-6,
                                    .time = [&engine = engine_, usual_call] {

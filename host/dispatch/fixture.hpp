@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "dispatch/task.hpp"
 #include "clsignal/any/span.hpp"
+#include "dispatch/task.hpp"
 
 namespace clsignal::dispatch {
 

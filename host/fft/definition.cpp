@@ -77,7 +77,8 @@ std::complex<double> Definition::filtered(std::size_t array, const Shape& positi
     for (std::size_t axis = 0; axis < position.size(); ++axis) {
         const Axis& input = problem_.from.axes[axis];
         const std::size_t source =
-            (problem_.has_response ? input.size + position[axis] - delays_[axis] : input.size - position[axis]) % input.size;
+            (problem_.has_response ? input.size + position[axis] - delays_[axis] : input.size - position[axis]) %
+            input.size;
         if (source >= input.kept) {
             return 0;
         }

@@ -11,7 +11,8 @@
 
 namespace clsignal::fft {
 
-/// The delay along each axis that a trial's response stands for. It moves input into the part of the output that is kept.
+/// The delay along each axis that a trial's response stands for. It moves input into the part of the output that is
+/// kept.
 Shape trial_delays(const Problem& problem);
 
 /// Gives one stored element of the output. Elements are numbered as for IoLayout::offset_of().

@@ -58,7 +58,8 @@ void clear_unpaired_bins(Samples& bins, const Problem& problem, std::size_t batc
 }
 
 std::vector<double> random_window(const Problem& problem) {
-    const Samples noise = Samples::noise(SampleType::f32, problem.windowed ? points_of(problem.from.stored_shape()) : 0, 3);
+    const Samples noise =
+        Samples::noise(SampleType::f32, problem.windowed ? points_of(problem.from.stored_shape()) : 0, 3);
     std::vector<double> window(noise.size());
     for (std::size_t i = 0; i < window.size(); ++i) {
         window[i] = noise[i].real();
@@ -142,14 +143,14 @@ std::vector<dispatch::Task> sample_tasks() {
                            .shift = true,
                            .detect = Detect::power_db};
     return dispatch::tasks_for<Problem>(
-        strategies(), {forward(Type::cf32, Type::cf32, {.shape = {1024}, .batch = 2}),
-                       forward(Type::cu8, Type::cf32, {.shape = {13, 35}, .batch = 1}),
-                       forward(Type::cf32, Type::cf32, {.shape = {59}, .batch = 3}),
-                       forward(Type::cf32, Type::cf32, {.shape = {257}, .batch = 2}),
-                       forward(Type::ci16, Type::f32, fused),
-                       forward(Type::f32, Type::cf32, {.shape = {264}, .batch = 3}),
-                       fft_setup(Type::f64, Type::cf64, {.shape = {48}, .batch = 5}).inverse.value(),
-                       with_known_answer(filter_setup(Type::cf32, {512}, 2, std::nullopt).forward)});
+        strategies(),
+        {forward(Type::cf32, Type::cf32, {.shape = {1024}, .batch = 2}),
+         forward(Type::cu8, Type::cf32, {.shape = {13, 35}, .batch = 1}),
+         forward(Type::cf32, Type::cf32, {.shape = {59}, .batch = 3}),
+         forward(Type::cf32, Type::cf32, {.shape = {257}, .batch = 2}), forward(Type::ci16, Type::f32, fused),
+         forward(Type::f32, Type::cf32, {.shape = {264}, .batch = 3}),
+         fft_setup(Type::f64, Type::cf64, {.shape = {48}, .batch = 5}).inverse.value(),
+         with_known_answer(filter_setup(Type::cf32, {512}, 2, std::nullopt).forward)});
 }
 
 }  // namespace clsignal::fft

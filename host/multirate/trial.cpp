@@ -57,17 +57,29 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
 }
 
 std::vector<dispatch::Task> resampler_tasks() {
-    const Problem problem{.kind = Kind::resampler, .input = SampleType::cf32, .taps = 31, .up = 3, .down = 2, .block_size = 1500};
+    const Problem problem{
+        .kind = Kind::resampler, .input = SampleType::cf32, .taps = 31, .up = 3, .down = 2, .block_size = 1500};
     return {task_for(strategies(), problem)};
 }
 
 std::vector<dispatch::Task> down_converter_tasks() {
-    const Problem problem{.kind = Kind::down_converter, .input = SampleType::ci16, .taps = 64, .down = 16, .branches = 2, .block_size = 2000};
+    const Problem problem{.kind = Kind::down_converter,
+                          .input = SampleType::ci16,
+                          .taps = 64,
+                          .down = 16,
+                          .branches = 2,
+                          .block_size = 2000};
     return {task_for(strategies(), problem)};
 }
 
 std::vector<dispatch::Task> channelizer_tasks() {
-    const Problem problem{.kind = Kind::channelizer, .input = SampleType::cu8, .taps = 50, .down = 6, .branches = 12, .layout = Layout::planar, .block_size = 500};
+    const Problem problem{.kind = Kind::channelizer,
+                          .input = SampleType::cu8,
+                          .taps = 50,
+                          .down = 6,
+                          .branches = 12,
+                          .layout = Layout::planar,
+                          .block_size = 500};
     return {task_for(strategies(), problem)};
 }
 

@@ -96,7 +96,8 @@ double transport_error(runtime::Engine& engine, const dispatch::Constraints& con
     if (!get<TransportResult>(engine, *result, 1).front().crc_ok) {
         return 1;
     }
-    return std::max(share_wrong<std::uint8_t>(engine, *encoded, coded), share_wrong<std::uint8_t>(engine, *decoded, payload));
+    return std::max(share_wrong<std::uint8_t>(engine, *encoded, coded),
+                    share_wrong<std::uint8_t>(engine, *decoded, payload));
 }
 
 double scrambling_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
@@ -104,7 +105,8 @@ double scrambling_error(runtime::Engine& engine, const dispatch::Constraints& co
     const Bits bits = reference::random_bits(600, 2);
     const Bits scrambled = reference::scrambled(bits, c_init);
     std::vector<std::int8_t> soft_bits(bits.size());
-    std::ranges::transform(scrambled, soft_bits.begin(), [](std::uint8_t bit) { return static_cast<std::int8_t>(9 - 18 * bit); });
+    std::ranges::transform(scrambled, soft_bits.begin(),
+                           [](std::uint8_t bit) { return static_cast<std::int8_t>(9 - 18 * bit); });
 
     Scrambling scrambling(engine, c_init, constraints);
     const runtime::MemoryPtr hard = put(engine, reference::packed(bits));
@@ -130,9 +132,13 @@ double qam_error(runtime::Engine& engine, const dispatch::Constraints& constrain
     const runtime::MemoryPtr soft = put(engine, Packed(bits.size()));
     qam.map({hard.get()}, {mapped.get()}, count);
     qam.demap({received.get()}, {soft.get()}, count, noise_variance);
-    const auto is_rounded = [](std::int8_t actual, double exact) { return std::abs(actual - std::clamp(exact, -127.0, 127.0)) < 0.51; };
-    return std::max(share_wrong<cf32>(engine, *mapped, reference::qam_symbols(bits, bits_per_symbol), same_symbol),
-                    share_wrong<std::int8_t>(engine, *soft, reference::qam_soft_bits(anywhere, bits_per_symbol, noise_variance), is_rounded));
+    const auto is_rounded = [](std::int8_t actual, double exact) {
+        return std::abs(actual - std::clamp(exact, -127.0, 127.0)) < 0.51;
+    };
+    return std::max(
+        share_wrong<cf32>(engine, *mapped, reference::qam_symbols(bits, bits_per_symbol), same_symbol),
+        share_wrong<std::int8_t>(engine, *soft, reference::qam_soft_bits(anywhere, bits_per_symbol, noise_variance),
+                                 is_rounded));
 }
 
 double modulation_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
@@ -143,7 +149,8 @@ double modulation_error(runtime::Engine& engine, const dispatch::Constraints& co
 double grid_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
     constexpr std::size_t slot = 3;
     const Carrier carrier = completed({.resource_blocks = 4});
-    const PdschConfig config = completed({.first_block = 1, .cdm_groups_without_data = 1, .rnti = 17, .scrambling_id = 5, .mcs = mcs(20)}, carrier);
+    const PdschConfig config = completed(
+        {.first_block = 1, .cdm_groups_without_data = 1, .rnti = 17, .scrambling_id = 5, .mcs = mcs(20)}, carrier);
     Grid sender(engine, carrier, config, true, constraints);
     Grid reader(engine, carrier, config, false, constraints);
     const Bits codeword = reference::random_bits(sender.coded_bits(), 5);
@@ -163,7 +170,8 @@ double grid_error(runtime::Engine& engine, const dispatch::Constraints& constrai
     const std::size_t bits_per_symbol = config.mcs.bits_per_symbol;
     Bits in_planes(codeword.size());
     for (std::size_t n = 0; n < codeword.size(); ++n) {
-        in_planes[n / bits_per_symbol * soft_bits.symbol_spacing + n % bits_per_symbol * soft_bits.bit_spacing] = codeword[n];
+        in_planes[n / bits_per_symbol * soft_bits.symbol_spacing + n % bits_per_symbol * soft_bits.bit_spacing] =
+            codeword[n];
     }
     return std::max(share_wrong<cf32>(engine, *filled, grid, same_symbol),
                     share_wrong<std::int8_t>(engine, *soft_bits.place.memory, in_planes, has_sign_of_bit));
@@ -215,7 +223,8 @@ dispatch::Trial trial_for(runtime::Engine& engine, const SetProblem& problem) {
 }
 
 std::vector<dispatch::Task> ldpc_tasks() {
-    return dispatch::tasks_for<LdpcProblem>(ldpc_strategies(), {{{1, 36}, std::nullopt, 3}, {{1, 36}, DecoderOptions{}, 3}});
+    return dispatch::tasks_for<LdpcProblem>(ldpc_strategies(),
+                                            {{{1, 36}, std::nullopt, 3}, {{1, 36}, DecoderOptions{}, 3}});
 }
 
 std::vector<dispatch::Task> receiver_tasks() {

@@ -75,7 +75,8 @@ fft::Problem ofdm_problem(const Carrier& carrier, bool modulating, std::size_t u
                               {"PREFIX_EXTRA", prefix.extra},
                               {"PREFIX_PERIOD", prefix.period},
                               {"SUBFRAME_SYMBOLS", subframe_symbols(carrier)},
-                              {"MODULATING", modulating ? 1 : 0}}, ofdm_trial};
+                              {"MODULATING", modulating ? 1 : 0}},
+                             ofdm_trial};
     return {.shape = shape,
             .from = modulating ? grid : samples,
             .to = modulating ? samples : grid,
@@ -83,7 +84,9 @@ fft::Problem ofdm_problem(const Carrier& carrier, bool modulating, std::size_t u
             .io_hooks = hooks};
 }
 
-Ofdm::Ofdm(runtime::Engine& engine, const Carrier& carrier, bool modulating, std::size_t usual_symbols, const dispatch::Constraints& constraints) : carrier_(completed(carrier)),
+Ofdm::Ofdm(runtime::Engine& engine, const Carrier& carrier, bool modulating, std::size_t usual_symbols,
+           const dispatch::Constraints& constraints)
+    : carrier_(completed(carrier)),
       modulating_(modulating),
       plan_(engine, workspace_, ofdm_problem(carrier_, modulating, usual_symbols), constraints),
       phases_(upload_phases(engine, carrier_, modulating ? -1 : 1)) {}

@@ -25,7 +25,8 @@ dispatch::Trial ofdm_trial(runtime::Engine& engine, const fft::Problem& problem)
 class Ofdm {
 public:
     /// `usual_symbols` is the number of symbols in a typical call. 0 means a large batch.
-    Ofdm(runtime::Engine& engine, const Carrier& carrier, bool modulating, std::size_t usual_symbols, const dispatch::Constraints& constraints = {});
+    Ofdm(runtime::Engine& engine, const Carrier& carrier, bool modulating, std::size_t usual_symbols,
+         const dispatch::Constraints& constraints = {});
 
     [[nodiscard]] const Carrier& carrier() const { return carrier_; }
     [[nodiscard]] bool modulates() const { return modulating_; }

@@ -65,15 +65,19 @@ dispatch::Trial ofdm_trial(runtime::Engine& engine, const fft::Problem& problem)
                     .resource_blocks = (modulating ? problem.from : problem.to).axes.front().kept / 12,
                     .fft_size = problem.shape.front()};
     carrier.center_hz = 1e3 * static_cast<double>(carrier_bin * carrier.spacing_khz);
-    const std::size_t symbols = std::clamp<std::size_t>(dispatch::Fixture::most_samples(engine) / carrier.samples_in(1), 1, problem.usual_batch());
+    const std::size_t symbols = std::clamp<std::size_t>(dispatch::Fixture::most_samples(engine) / carrier.samples_in(1),
+                                                        1, problem.usual_batch());
     const std::size_t grid_size = symbols * carrier.subcarriers();
     const std::size_t samples = carrier.samples_in(symbols);
 
     const auto input = dispatch::Samples::noise(SampleType::cf32, modulating ? grid_size : samples, 2);
     const OfdmDefinition definition(carrier, symbols, input);
-    const auto answer_at = [&](std::size_t index) { return modulating ? definition.sample(index) : definition.grid_element(index); };
+    const auto answer_at = [&](std::size_t index) {
+        return modulating ? definition.sample(index) : definition.grid_element(index);
+    };
     const auto fixture = std::make_shared<dispatch::Fixture>(
-        engine, input, dispatch::Answer{SampleType::cf32, modulating ? samples : grid_size, answer_at, 16 * carrier.fft_size});
+        engine, input,
+        dispatch::Answer{SampleType::cf32, modulating ? samples : grid_size, answer_at, 16 * carrier.fft_size});
 
     return [=, &engine](const dispatch::Candidate& candidate) {
         const auto ofdm = std::make_shared<Ofdm>(engine, carrier, modulating, problem.batch, only(candidate));

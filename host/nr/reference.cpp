@@ -146,7 +146,8 @@ std::vector<double> qam_soft_bits(std::span<const cf32> symbols, std::size_t bit
     return soft_bits;
 }
 
-std::vector<cf32> pdsch_grid(const Bits& codeword, const Carrier& carrier, const PdschConfig& config, std::size_t slot) {
+std::vector<cf32> pdsch_grid(const Bits& codeword, const Carrier& carrier, const PdschConfig& config,
+                             std::size_t slot) {
     const std::vector<cf32> data =
         qam_symbols(scrambled(codeword, pdsch_c_init(config.rnti, config.scrambling_id)), config.mcs.bits_per_symbol);
     const bool data_between_pilots = config.cdm_groups_without_data == 1;

@@ -4,9 +4,9 @@
 
 #include <set>
 
+#include "catalogue/catalogue.hpp"
 #include "clsignal/error.hpp"
 #include "runtime/access.hpp"
-#include "catalogue/catalogue.hpp"
 
 namespace clsignal::selftest {
 namespace {

@@ -26,26 +26,60 @@ void check_verified(const std::function<void(const Context&)>& make, std::size_t
     make(tuned);
     CHECK(searches > 0);
     CHECK_FALSE_MESSAGE(contains(log, "dropping"), log);
-    CHECK(detail::Access::engine(tuned)->programs_built() == detail::Access::engine(untuned)->programs_built() + stand_in_programs);
+    CHECK(detail::Access::engine(tuned)->programs_built() ==
+          detail::Access::engine(untuned)->programs_built() + stand_in_programs);
 }
 
 TEST_CASE("tuning: a transform is verified on the kernel that will run") {
     const std::string halve = "float2 load(float2 x, uint n, ulong t, global const float* d) { return x / 2; }";
     const std::vector<std::function<void()>> cases{
-        [] { check_verified([](const Context& context) {
-                Fft<cu8, float>(context, {.shape = {257}, .batch = 4, .frame = {200}, .hop = 50, .window = noise<float>(200, 1), .shift = true, .detect = Detect::power_db}); }); },
+        [] {
+            check_verified([](const Context& context) {
+                Fft<cu8, float>(context, {.shape = {257},
+                                          .batch = 4,
+                                          .frame = {200},
+                                          .hop = 50,
+                                          .window = noise<float>(200, 1),
+                                          .shift = true,
+                                          .detect = Detect::power_db});
+            });
+        },
         // Interleaved arrays, of which no more than three fit their strides.
-        [] { check_verified([](const Context& context) {
-                Fft<cf32>(context, {.shape = {60}, .samples = {.strides = {3}, .distance = 1}, .bins = {.strides = {2}}, .shift = true}); }); },
-        [] { check_verified([](const Context& context) {
-                RealFft<double>(context, {.shape = {5, 12}, .batch = 2, .bins = {.strides = {20, 2}}, .shift = true}); }); },
-        [] { check_verified([](const Context& context) {
-                Convolution<float>(context, noise<float>(15, 1), {.shape = {6, 9}, .kernel_shape = {3, 5}, .mode = ConvolutionMode::same, .batch = 2}); }); },
-        [] { check_verified([](const Context& context) {
-                Correlation<cf32>(context, noise<cf32>(9, 1), {.shape = {1}, .mode = ConvolutionMode::same, .batch = 5}); }); },
+        [] {
+            check_verified([](const Context& context) {
+                Fft<cf32>(context, {.shape = {60},
+                                    .samples = {.strides = {3}, .distance = 1},
+                                    .bins = {.strides = {2}},
+                                    .shift = true});
+            });
+        },
+        [] {
+            check_verified([](const Context& context) {
+                RealFft<double>(context, {.shape = {5, 12}, .batch = 2, .bins = {.strides = {20, 2}}, .shift = true});
+            });
+        },
+        [] {
+            check_verified([](const Context& context) {
+                Convolution<float>(
+                    context, noise<float>(15, 1),
+                    {.shape = {6, 9}, .kernel_shape = {3, 5}, .mode = ConvolutionMode::same, .batch = 2});
+            });
+        },
+        [] {
+            check_verified([](const Context& context) {
+                Correlation<cf32>(context, noise<cf32>(9, 1),
+                                  {.shape = {1}, .mode = ConvolutionMode::same, .batch = 5});
+            });
+        },
         // The stand-in for the user's function takes a check of its text and a kernel.
-        [&] { check_verified([&](const Context& context) { Fft<cf32>(context, {.shape = {64}, .batch = 2, .load = halve}); }, 2); },
-        [] { check_verified([](const Context& context) { nr::OfdmModulator(context, {.spacing_khz = 60, .resource_blocks = 11}); }); },
+        [&] {
+            check_verified(
+                [&](const Context& context) { Fft<cf32>(context, {.shape = {64}, .batch = 2, .load = halve}); }, 2);
+        },
+        [] {
+            check_verified(
+                [](const Context& context) { nr::OfdmModulator(context, {.spacing_khz = 60, .resource_blocks = 11}); });
+        },
     };
     for_sample({cases.size()}, [&](std::size_t i) {
         CAPTURE(i);

@@ -88,7 +88,7 @@ TEST_CASE("fft: the user's names and macros do not meet the kernel's") {
     }
     names.erase("name");
     REQUIRE(names.size() > 50);
-    names.insert({"cplx", "real", "scalar", "Run", "Axis", "odd_turns", "call_load", "in_part"});
+    names.insert({"cplx", "real", "scalar", "Run", "Axis", "odd_roots", "call_load", "in_part"});
     for (const std::string& name : names) {
         text += "float " + name + "(void) { return 1; }\n";
     }

@@ -1,11 +1,11 @@
 // Recipes for devices that are not here, from their facts alone.
+#include "catalogue/catalogue.hpp"
 #include "fft/group_plan.hpp"
 #include "fft/harness.hpp"
 #include "fft/options.hpp"
 #include "fft/strategies.hpp"
 #include "fir/harness.hpp"
 #include "fir/strategies.hpp"
-#include "catalogue/catalogue.hpp"
 #include "support/device_facts.hpp"
 
 namespace clsignal::test {

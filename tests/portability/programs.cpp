@@ -4,12 +4,12 @@
 #include <exception>
 #include <set>
 
+#include "catalogue/catalogue.hpp"
 #include "fft/options.hpp"
 #include "fft/strategies.hpp"
 #include "fir/fade.hpp"
 #include "fir/strategies.hpp"
 #include "multirate/operators.hpp"
-#include "catalogue/catalogue.hpp"
 #include "support/device_facts.hpp"
 
 namespace clsignal {

@@ -3,9 +3,9 @@
 
 #include <set>
 
+#include "catalogue/catalogue.hpp"
 #include "dispatch/fixture.hpp"
 #include "runtime/access.hpp"
-#include "catalogue/catalogue.hpp"
 #include "support/device_facts.hpp"
 #include "support/testing.hpp"
 
@@ -70,9 +70,16 @@ TEST_CASE("selftest: a kernel that writes into a gap of its output fails") {
     const Context context = open_device();
     runtime::Engine& engine = *detail::Access::engine(context);
     const auto input = dispatch::Samples::noise(SampleType::f32, 3, 1);
-    dispatch::Fixture fixture(engine, input, {.type = SampleType::f32, .size = 2, .at = [&](std::size_t i) { return input[2 * i]; }, .products = 1,
-                                              .offset_of = [](std::size_t i) { return 2 * i; }, .extent = 3});
-    const auto copy = [&](std::size_t from, std::size_t bytes) { return engine.copy(*fixture.input(), from, *fixture.output(), from, bytes); };
+    dispatch::Fixture fixture(engine, input,
+                              {.type = SampleType::f32,
+                               .size = 2,
+                               .at = [&](std::size_t i) { return input[2 * i]; },
+                               .products = 1,
+                               .offset_of = [](std::size_t i) { return 2 * i; },
+                               .extent = 3});
+    const auto copy = [&](std::size_t from, std::size_t bytes) {
+        return engine.copy(*fixture.input(), from, *fixture.output(), from, bytes);
+    };
     const auto around_the_gap = [&] { return copy(0, 4), copy(8, 4); };
     const auto over_the_gap = [&] { return copy(0, 12); };
     CHECK(fixture.enter(around_the_gap, around_the_gap).is_right());
