@@ -1,6 +1,6 @@
-// The entry points of the operator families. The layers above a family see nothing else of it.
+// The entry points of the operator families. docs/architecture.md says which folders may include which.
 //
-// Each make_ function refuses bad options and sample types by name.
+// Each make_ function throws an error that names a bad option or sample type.
 // Each _tasks function gives the self-test a few small problems that between them reach all the strategies.
 #pragma once
 
@@ -35,7 +35,7 @@ ArrayOperatorPtr make_transform(runtime::Engine& engine, SampleType samples, Sam
 ArrayOperatorPtr make_transform(runtime::Engine& engine, SampleType input, const SpectralFilterOptions& options);
 ArrayOperatorPtr make_linear_convolution(runtime::Engine& engine, SampleType input, AnyConstSpan kernel,
                                          ConvolutionOptions options, KernelUse use);
-std::vector<dispatch::Task> sample_tasks();
+std::vector<dispatch::Task> self_test_tasks();
 
 }  // namespace fft
 
@@ -45,7 +45,7 @@ StreamPtr make_filter(runtime::Engine& engine, SampleType input, SampleType outp
                       const FirOptions& options);
 StreamPtr make_filter(runtime::Engine& engine, SampleType input, SampleType output, const stream::Taps& taps,
                       const OverlapSaveOptions& options);
-std::vector<dispatch::Task> sample_tasks();
+std::vector<dispatch::Task> self_test_tasks();
 
 }  // namespace fir
 
@@ -60,7 +60,7 @@ std::vector<stream::PhaseStep> phase_steps_of(const DownConverterOptions& option
 /// Without taps, the ratio is reduced and the taps are designed.
 StreamPtr make_resampler(runtime::Engine& engine, SampleType input, const std::optional<stream::Taps>& taps,
                          ResamplerOptions options);
-/// `steps` stand for the options' frequencies.
+/// `steps` holds each oscillator's phase increment, and replaces the frequencies in `options`.
 StreamPtr make_down_converter(runtime::Engine& engine, SampleType input, const stream::Taps& taps,
                               const DownConverterOptions& options, std::span<const stream::PhaseStep> steps);
 StreamPtr make_channelizer(runtime::Engine& engine, SampleType input, const stream::Taps& taps,
@@ -75,14 +75,14 @@ namespace spectrum {
 
 StreamPtr make_stft(runtime::Engine& engine, SampleType input, SampleType output, const StftOptions& options);
 StreamPtr make_welch(runtime::Engine& engine, SampleType input, const WelchOptions& options);
-std::vector<dispatch::Task> sample_tasks();
+std::vector<dispatch::Task> self_test_tasks();
 
 }  // namespace spectrum
 
 namespace nr::core {
 
 std::vector<dispatch::Task> ldpc_tasks();
-/// For all the kernels around the LDPC code.
+/// Covers the NR kernels other than LDPC.
 std::vector<dispatch::Task> receiver_tasks();
 
 }  // namespace nr::core

@@ -66,8 +66,10 @@ void tune(const TuneRequest& request) {
             searched = false;
             prepare(clsignal::Context(device, {.tuning = {mode, share, progress}}), problems[done]);
             if (!searched) {
-                fmt::print(stderr, "{} is left as it is: it has a record, or another search holds the device\n",
-                           problems[done]);
+                fmt::print(
+                    stderr,
+                    "{} is left as it is: it has a record or nothing to tune, or another search holds the device\n",
+                    problems[done]);
             }
         }
     } catch (const OutOfTime&) {

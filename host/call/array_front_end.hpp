@@ -33,7 +33,7 @@ private:
     std::unique_ptr<ArrayOperator> op_;
 };
 
-/// Refuses sides of which one array would not fit an allocation, or whose arrays would overlap in a batch.
+/// Throws if one input or output array exceeds the device's largest allocation, or if a batch's arrays would overlap.
 void validate_sides(const runtime::Engine& engine, const ArraySides& sides, std::size_t batch);
 
 }  // namespace clsignal::call

@@ -8,13 +8,15 @@
 
 namespace clsignal::call {
 
+/// `Core` is the operator's implementation, such as an LDPC decoder.
 template <class Core>
 struct Callable {
     template <class... Arguments>
     explicit Callable(runtime::Engine& engine, const Arguments&... arguments)
         : caller(engine), core(engine, arguments...) {}
 
-    /// Caller::run() for a core whose launches take no wait list. A marker holds the queue in their place.
+    /// Runs the request.
+    /// The core's launches take no wait list, so an OpenCL marker that waits for `after` is queued first.
     Event run(Request request, const std::vector<Event>& after) {
         request.submit = [this, submit = std::move(request.submit)](const Piece& piece) {
             if (!piece.after.empty()) {

@@ -1,4 +1,4 @@
-// The one path from a caller's memory to an operator's kernels and back.
+// The one path from the user's memory to an operator's kernels and back.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ namespace clsignal::call {
 
 /// Each operator has one Caller, which keeps the operator's staging memory.
 ///
-/// A device that shares the host's memory works on the caller's own spans.
+/// A device that shares the host's memory works on the user's own spans.
 /// Other devices, and misaligned spans, go through staging memory of bounded size.
 class Caller {
 public:
@@ -27,7 +27,7 @@ public:
 
     /// Validates the request, and runs it.
     /// A device call is queued behind `after`, and returns its event.
-    /// A host call returns, or throws, only once the device has let go of the caller's memory.
+    /// A host call returns, or throws, only after the device has finished with the user's memory.
     Event run(const Request& request, const std::vector<Event>& after = {});
 
 private:

@@ -40,7 +40,8 @@ struct Operand {
     std::string_view name;
     std::size_t size;
     std::size_t element_bytes;
-    /// What kernels need of a host address. They load whole samples, and std::complex is only aligned for its parts.
+    /// The alignment in bytes that a host address needs.
+    /// Kernels load whole samples, but std::complex is aligned only to one of its parts.
     std::size_t alignment = 1;
     const void* host = nullptr;
     /// Set if the operand is on the device.

@@ -15,8 +15,8 @@ namespace clsignal::call {
 struct Piece {
     /// The start of each operand's region, in the order of Request::operands.
     std::span<const View> views;
-    std::size_t first;
-    std::size_t count;
+    std::size_t first;  ///< The piece's first unit, as Request::units counts them.
+    std::size_t count;  ///< The units in the piece.
     /// The piece's first command must wait for these.
     runtime::WaitList after;
 };
@@ -27,9 +27,10 @@ struct Request {
     /// The frames, arrays or code blocks in the call. A host call may be split between any two units.
     std::size_t units;
     /// Queues one piece, and returns its last command. Pieces come in order.
-    /// A piece's regions are asked for after the piece before it has been submitted.
+    /// The Caller evaluates a piece's regions only after it has submitted the previous piece.
     std::function<runtime::CompletionPtr(const Piece&)> submit;
-    /// If set, an output may start at an input's address. It is then called, and may still refuse.
+    /// If set, an output may start at an input's address.
+    /// The function is called for each such call, and throws if the layout forbids working in place.
     std::function<void()> validate_in_place{};
 };
 

@@ -32,25 +32,27 @@ public:
     virtual std::size_t choice(const std::string& key, std::initializer_list<std::string_view> names) = 0;
     /// Returns the value of the key "type", which is cf32 by default.
     virtual SampleType sample_type() = 0;
-    /// Throws if a key has not been asked for. An entry calls this before it plans anything.
+    /// Throws if the problem has a key that the entry did not read. An entry calls this before it plans anything.
     virtual void require_all_used() const = 0;
     /// Throws, for keys that do not go together.
     virtual void reject(const std::string& reason) const = 0;
 };
 
-/// An operator that has been planned, with the data for one call. To tune a problem is to plan it.
+/// An operator that has been planned, with the data for one call.
+/// Planning runs the tuning search, if the context's mode allows one.
 struct Workload {
     std::vector<KernelChoice> choices{};
     std::string description{};
     std::size_t samples = 0;  ///< The input of one call.
-    /// Each makes one call and waits for it.
+    /// `on_device` makes one call on buffers, and `on_host` one call on spans. Both block.
     std::function<void()> on_device{};
     std::function<void()> on_host{};
 };
 
+/// What the self-test, the tuner and the benchmark know of one operator.
 struct Entry {
     std::string_view name;
-    /// The keys of its problems, for --help.
+    /// The command-line keys of the operator's problems, for --help.
     std::string_view keys;
     /// What the benchmark times, and the tuner tunes, if no problem is named.
     std::vector<std::string> standard_problems;

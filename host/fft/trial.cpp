@@ -129,7 +129,7 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
     };
 }
 
-std::vector<dispatch::Task> sample_tasks() {
+std::vector<dispatch::Task> self_test_tasks() {
     using Type = SampleType;
     const auto forward = [](Type samples, Type bins, const FftOptions& options) {
         return fft_setup(samples, bins, options).forward;

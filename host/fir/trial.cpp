@@ -42,7 +42,7 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
                      }});
 }
 
-std::vector<dispatch::Task> sample_tasks() {
+std::vector<dispatch::Task> self_test_tasks() {
     using enum SampleType;
     return dispatch::tasks_for<Problem>(
         strategies(),

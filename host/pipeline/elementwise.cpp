@@ -96,7 +96,7 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
                                            }});
 }
 
-std::vector<dispatch::Task> sample_tasks() {
+std::vector<dispatch::Task> self_test_tasks() {
     return {
         task_for(strategies(),
                  Problem{SampleType::ci8, 1, 1000, {.shift = stream::phase_step_for(0.25), .window = {1, -2, 0.5}}})};

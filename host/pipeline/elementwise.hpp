@@ -48,7 +48,7 @@ struct Recipe {
 
 inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move(recipe.stage)}; }
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
-std::vector<dispatch::Task> sample_tasks();
+std::vector<dispatch::Task> self_test_tasks();
 
 class Elementwise final : public stream::Operator {
 public:

@@ -123,7 +123,7 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
              }});
 }
 
-std::vector<dispatch::Task> sample_tasks() {
+std::vector<dispatch::Task> self_test_tasks() {
     return {task_for(strategies(), problem_for(SampleType::i16, {.size = 40, .block_size = 900}))};
 }
 

@@ -10,7 +10,7 @@ namespace tool {
 namespace {
 
 struct ChannelizeRequest {
-    Endpoints ends;
+    Endpoints endpoints;
     std::size_t channels = 0;
     std::optional<std::size_t> decimation;
     std::optional<std::string> taps;
@@ -23,10 +23,10 @@ void channelize_as(const ChannelizeRequest& request, Reader& reader, const std::
     const Mapping mapping{1, request.decimation.value_or(request.channels)};
     Description output = mapped<Out>(reader.description(), mapping, taps.size());
     output.channels = request.channels;
-    Writer writer(request.ends.output, request.ends.output_format, output, mapping);
+    Writer writer(request.endpoints.output, request.endpoints.output_format, output, mapping);
     const std::size_t block =
         block_for(reader, static_cast<double>(request.channels) / static_cast<double>(mapping.down));
-    auto pipeline = clsignal::chain<In>(clsignal::Context(request.ends.device))
+    auto pipeline = clsignal::chain<In>(clsignal::Context(request.endpoints.device))
                         .channelize(taps, {.channels = request.channels, .decimation = mapping.down})
                         .build({block});
     clsignal::Ring ring(pipeline, [&](std::span<const Out> frames) { writer.write(parts_of(frames)); });
@@ -36,11 +36,11 @@ void channelize_as(const ChannelizeRequest& request, Reader& reader, const std::
 }
 
 void run_channelize(const ChannelizeRequest& request) {
-    Reader reader = request.ends.open_input();
+    Reader reader = request.endpoints.open_input();
     require_one_channel(reader, "channelize");
     // Neighbouring channels cross over at half amplitude (-6 dB).
     const std::vector<double> taps =
-        request.taps ? read_real_taps(*request.taps, reader, request.ends)
+        request.taps ? read_real_taps(*request.taps, reader, request.endpoints)
                      : clsignal::kaiser_lowpass<double>(0.5 / static_cast<double>(request.channels));
     std::visit([&]<class In>(std::type_identity<In>) { channelize_as<In>(request, reader, taps); }, reader.format());
 }
@@ -53,7 +53,7 @@ void add_channelize_command(CLI::App& app) {
         "Channel k is centred on k/M of the rate, and OUT holds frames of M samples.\n"
         "Example: clsignal channelize capture.cu8 channels.npy --channels 16");
     const auto request = std::make_shared<ChannelizeRequest>();
-    request->ends.add_both_to(*command);
+    request->endpoints.add_both_to(*command);
     command->add_option("--channels", request->channels, "M")->required()->check(CLI::Range(2, 1 << 16));
     command->add_option("--decimate", request->decimation, "M by default")->check(CLI::Range(1, 1 << 20));
     command->add_option("--taps", request->taps, "The low-pass filter of channel 0")->type_name("FILE");

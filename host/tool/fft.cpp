@@ -13,7 +13,7 @@ namespace tool {
 namespace {
 
 struct FftRequest {
-    Endpoints ends;
+    Endpoints endpoints;
     std::size_t size = 0;
     bool inverse = false;
     bool shift = false;
@@ -24,9 +24,9 @@ template <class In, class Out, class Plan>
 void stream_through(const FftRequest& request, Reader& input, std::size_t record, const Plan& plan) {
     const std::size_t batch = std::max<std::size_t>(1, (1U << 18U) / request.size);
     // The output is not a time signal, so the input's metadata is not carried over.
-    Writer writer(request.ends.output, request.ends.output_format,
+    Writer writer(request.endpoints.output, request.endpoints.output_format,
                   {.encoding = Encoding::of(std::type_identity<Out>{}), .rate_hz = input.description().rate_hz}, {});
-    auto transform = plan(clsignal::Context(request.ends.device),
+    auto transform = plan(clsignal::Context(request.endpoints.device),
                           clsignal::FftOptions{.shape = {request.size}, .batch = batch, .shift = request.shift});
     clsignal::AlignedVector<In> samples(batch * record);
     clsignal::AlignedVector<Out> output(batch * request.size);
@@ -60,7 +60,8 @@ auto plan_inverse(const clsignal::Context& context, const clsignal::FftOptions& 
 template <class In>
 void run_inverse(const FftRequest& request, Reader& input) {
     if constexpr (std::is_same_v<In, ComplexFor<In>>) {
-        const std::optional<Encoding> wanted = Writer::given_encoding(request.ends.output, request.ends.output_format);
+        const std::optional<Encoding> wanted =
+            Writer::given_encoding(request.endpoints.output, request.endpoints.output_format);
         if (wanted && !wanted->complex) {
             stream_through<In, RealFor<In>>(request, input, request.size / 2 + 1,
                                             plan_inverse<clsignal::RealFft<RealFor<In>>>);
@@ -73,7 +74,7 @@ void run_inverse(const FftRequest& request, Reader& input) {
 }
 
 void run_fft(const FftRequest& request) {
-    Reader input = request.ends.open_input();
+    Reader input = request.endpoints.open_input();
     require_one_channel(input, "fft");
     const auto run = [&]<class In>(std::type_identity<In>) {
         if (request.inverse) {
@@ -95,7 +96,7 @@ void add_fft_command(CLI::App& app) {
         "Real samples give N/2+1 bins a block, and --inverse into a real file takes as many.\n"
         "Example: clsignal fft capture.cu8 bins.cf32 --size 1024");
     const auto request = std::make_shared<FftRequest>();
-    request->ends.add_both_to(*command);
+    request->endpoints.add_both_to(*command);
     command->add_option("--size", request->size, "Samples in a block")->required()->check(CLI::Range(1, 1 << 30));
     command->add_flag("--inverse", request->inverse, "From bins to samples, divided by the size");
     command->add_flag("--shift", request->shift, "Complex bins have zero frequency in the middle");

@@ -15,7 +15,7 @@ namespace tool {
 namespace {
 
 struct FilterRequest {
-    Endpoints ends;
+    Endpoints endpoints;
     FilterOptions filter;
     std::optional<std::string> centre, plot;
     std::string method = "auto";
@@ -108,10 +108,10 @@ void filter_as(const Job& job) {
     const Mapping mapping{1, request.decimation, job.shift_hz};
     Description output = mapped<Out>(input, mapping, request.full ? taps / request.decimation : 0);
     output.channels = std::max(input.channels, job.responses.size());
-    Writer writer(request.ends.output, request.ends.output_format, output, mapping);
+    Writer writer(request.endpoints.output, request.endpoints.output_format, output, mapping);
     const std::unique_ptr<Canvas> picture = request.plot ? open_picture(*request.plot) : nullptr;
 
-    const clsignal::Context context(request.ends.device);
+    const clsignal::Context context(request.endpoints.device);
     std::optional<Analysis> before;
     std::optional<Analysis> after;
     if (picture) {
@@ -151,8 +151,9 @@ double shift_for(const FilterRequest& request, const Reader& reader) {
 }
 
 void run_filter(const FilterRequest& request) {
-    Reader reader = request.ends.open_input();
-    const std::optional<Encoding> wanted = Writer::given_encoding(request.ends.output, request.ends.output_format);
+    Reader reader = request.endpoints.open_input();
+    const std::optional<Encoding> wanted =
+        Writer::given_encoding(request.endpoints.output, request.endpoints.output_format);
     if (request.zero_point && name_of(reader.format()) != "cu8") {
         wrong_usage("--zero-point is for cu8 input, but this is {}", name_of(reader.format()));
     }
@@ -160,11 +161,11 @@ void run_filter(const FilterRequest& request) {
         reader.require_distinct_from(*request.plot);
         require_distinct(request.filter.taps.value_or(""), *request.plot);
         if (std::filesystem::weakly_canonical(std::filesystem::absolute(*request.plot)) ==
-            std::filesystem::weakly_canonical(std::filesystem::absolute(request.ends.output))) {
+            std::filesystem::weakly_canonical(std::filesystem::absolute(request.endpoints.output))) {
             wrong_usage("--plot is the same file as OUT");
         }
     }
-    Job job{request, reader, request.filter.responses(reader, request.ends), shift_for(request, reader), false};
+    Job job{request, reader, request.filter.responses(reader, request.endpoints), shift_for(request, reader), false};
     job.complex_taps = std::ranges::any_of(job.responses, has_imaginary_parts);
     const bool complex =
         is_complex(reader.format()) || job.complex_taps || request.centre || (wanted && wanted->complex);
@@ -180,7 +181,7 @@ void add_filter_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("filter", "Filter a recording, in constant memory");
     command->footer("Example: clsignal filter capture.cu8 out.cf32 --rate 2M --lowpass 300k --plot filter.png");
     const auto request = std::make_shared<FilterRequest>();
-    request->ends.add_both_to(*command);
+    request->endpoints.add_both_to(*command);
     request->filter.add_to(*command);
     command->add_option("--center", request->centre, "First bring this offset from the centre to zero")
         ->type_name("HZ");

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t largest_term = 1 << 16;
 
 struct ResampleRequest {
-    Endpoints ends;
+    Endpoints endpoints;
     std::size_t up = 1;
     std::size_t down = 1;
     std::optional<std::string> to, taps;
@@ -43,7 +43,7 @@ Mapping ratio_of(double to_hz, double from_hz) {
 std::vector<double> taps_for(const ResampleRequest& request, const Reader& reader, const Mapping& ratio) {
     std::vector<double> taps;
     if (request.taps) {
-        taps = read_real_taps(*request.taps, reader, request.ends, ratio.up);
+        taps = read_real_taps(*request.taps, reader, request.endpoints, ratio.up);
     } else if (request.to && ratio.up != ratio.down) {
         const double nyquist = 0.5 / static_cast<double>(std::max(ratio.up, ratio.down));
         taps = clsignal::kaiser_lowpass<double>(0.95 * nyquist, {.transition = 0.1 * nyquist, .attenuation_db = 102});
@@ -59,8 +59,9 @@ void resample_as(const ResampleRequest& request, Reader& reader, const Mapping& 
                  const std::vector<double>& taps) {
     using Out = clsignal::Computed<In>;
     const std::size_t channels = reader.description().channels;
-    Writer writer(request.ends.output, request.ends.output_format, mapped<Out>(reader.description(), ratio, 1), ratio);
-    const auto start = clsignal::chain<In>(clsignal::Context(request.ends.device), {channels});
+    Writer writer(request.endpoints.output, request.endpoints.output_format,
+                  mapped<Out>(reader.description(), ratio, 1), ratio);
+    const auto start = clsignal::chain<In>(clsignal::Context(request.endpoints.device), {channels});
     const clsignal::ResamplerOptions options{.up = ratio.up, .down = ratio.down, .remove_delay = true};
     auto pipeline = (taps.empty() ? start.resample(options) : start.resample(taps, options))
                         .build({block_for(reader, static_cast<double>(ratio.up) / static_cast<double>(ratio.down))});
@@ -80,7 +81,7 @@ void resample_as(const ResampleRequest& request, Reader& reader, const Mapping& 
 }
 
 void run_resample(const ResampleRequest& request) {
-    Reader reader = request.ends.open_input();
+    Reader reader = request.endpoints.open_input();
     const std::size_t common = std::gcd(request.up, request.down);
     const Mapping ratio = request.to ? ratio_of(parse_hz(*request.to, "--to"), rate_of(reader))
                                      : Mapping{request.up / common, request.down / common};
@@ -99,7 +100,7 @@ void add_resample_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("resample", "Change a recording's rate, with no delay");
     command->footer("Example: clsignal resample speech.wav out.wav --to 48k");
     const auto request = std::make_shared<ResampleRequest>();
-    request->ends.add_both_to(*command);
+    request->endpoints.add_both_to(*command);
     CLI::Option_group* ratio = command->add_option_group("Ratio");
     ratio->require_option(1, 2);
     CLI::Option* to = ratio->add_option("--to", request->to, "The new rate")->type_name("HZ");

@@ -40,12 +40,13 @@ std::vector<double> design(const FilterOptions& request, double rate_hz) {
     }
 }
 
-std::vector<Taps> read_responses(const std::string& path, const Reader& reader, const Endpoints& ends, std::size_t up) {
-    if (path == "-" && ends.path == "-") {
+std::vector<Taps> read_responses(const std::string& path, const Reader& reader, const Endpoints& endpoints,
+                                 std::size_t up) {
+    if (path == "-" && endpoints.path == "-") {
         wrong_usage("IN and --taps cannot both be standard input");
     }
     for (const std::string& file : container_of(path) == Container::sigmf ? sigmf_pair(path) : std::vector{path}) {
-        require_distinct(file, ends.output);
+        require_distinct(file, endpoints.output);
     }
     TapFile file = read_taps(path);
     const std::optional<double> rate_hz = reader.description().rate_hz;
@@ -68,9 +69,9 @@ std::vector<double> real_parts(const Taps& taps) {
     return parts;
 }
 
-std::vector<double> read_real_taps(const std::string& path, const Reader& reader, const Endpoints& ends,
+std::vector<double> read_real_taps(const std::string& path, const Reader& reader, const Endpoints& endpoints,
                                    std::size_t up) {
-    const std::vector<Taps> responses = read_responses(path, reader, ends, up);
+    const std::vector<Taps> responses = read_responses(path, reader, endpoints, up);
     if (responses.size() > 1 || has_imaginary_parts(responses.front())) {
         fail("{} holds {}, but this command takes one set of real taps", path,
              responses.size() > 1 ? "several channels" : "complex taps");
@@ -96,12 +97,12 @@ void FilterOptions::add_to(CLI::App& command) {
         ->excludes(file);
 }
 
-std::vector<Taps> FilterOptions::responses(const Reader& reader, const Endpoints& ends) const {
+std::vector<Taps> FilterOptions::responses(const Reader& reader, const Endpoints& endpoints) const {
     if (!taps) {
         const std::vector<double> designed = design(*this, rate_of(reader));
         return {Taps(designed.begin(), designed.end())};
     }
-    std::vector<Taps> all = read_responses(*taps, reader, ends, 1);
+    std::vector<Taps> all = read_responses(*taps, reader, endpoints, 1);
     const std::size_t channels = reader.description().channels;
     if (all.size() > 1 && channels > 1 && all.size() != channels) {
         fail("{} has {} responses, but {} has {} channels", *taps, all.size(), reader.name(), channels);

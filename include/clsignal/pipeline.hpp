@@ -98,7 +98,7 @@ private:
     std::shared_ptr<const pipeline::Link> last_;
 };
 
-template <Sample In, Sample Now>
+template <Sample In, Sample Out>
 class Chain;
 
 /// A stream that runs the steps of a Chain, and keeps the data on the device between the steps.
@@ -115,19 +115,19 @@ private:
     using detail::Stream<In, Out>::Stream;
 };
 
-/// A list of processing steps from samples of type `In` to samples of type `Now`.
+/// A list of processing steps from samples of type `In` to samples of type `Out`.
 /// chain() starts the list, and build() turns the list into a Pipeline.
 ///
 /// Each step returns a longer chain, and leaves this chain unchanged.
 /// The chain supplies each step's input `channels`, `layout`, `block_size` and `zero_point`: leave those options unset.
-template <Sample In, Sample Now = Computed<In>>
+template <Sample In, Sample Out = Computed<In>>
 class [[nodiscard]] Chain {
     using Complex = Chain<In, detail::ComplexOf<In>>;
     using Real = Chain<In, detail::RealOf<In>>;
     using List = std::initializer_list<double>;
 
 public:
-    /// Wraps an AnyChain whose input type is `In` and whose output type is `Now`.
+    /// Wraps an AnyChain whose input type is `In` and whose output type is `Out`.
     explicit Chain(AnyChain chain) : any_(std::move(chain)) {}
 
     /// Appends a frequency shift that moves `frequency` to zero: sample n is multiplied by exp(-2 pi i frequency n).
@@ -177,7 +177,7 @@ public:
     /// `float2 map(float2 value, ulong index, global const float* data)`, with double2 and double in double precision.
     /// `index` counts the step's samples over all channels since the stream began. A real sample has a `.y` of zero.
     /// To change the sample type, name the new type, as in `map<float>`. A real output takes the result's `.x`.
-    template <detail::BinsOf<In> Next = Now>
+    template <detail::BinsOf<In> Next = Out>
     Chain<In, Next> map(const std::string& source, const UserData& data = {}) const {
         return Chain<In, Next>(any_.map(source, sample_type_of<Next>, data));
     }
@@ -193,12 +193,12 @@ public:
     /// The stream must be interleaved, belong to the chain's context, and take the channels that the chain has here.
     /// The stream is reset. A chain that holds a stream can be built only once.
     template <class From, detail::BinsOf<In> Next>
-    requires std::same_as<From, Now> || std::same_as<From, In> Chain<In, Next> then(detail::Stream<From, Next>&& stream)
+    requires std::same_as<From, Out> || std::same_as<From, In> Chain<In, Next> then(detail::Stream<From, Next>&& stream)
     const { return Chain<In, Next>(any_.then(std::move(stream.any()))); }
 
     /// Checks the whole chain, compiles the kernels and allocates the buffers between the steps.
-    Pipeline<In, Now> build(const PipelineOptions& options = {}) const {
-        return Pipeline<In, Now>(any_.build(options));
+    Pipeline<In, Out> build(const PipelineOptions& options = {}) const {
+        return Pipeline<In, Out>(any_.build(options));
     }
 
 private:

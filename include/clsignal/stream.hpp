@@ -27,7 +27,7 @@ public:
     std::size_t process(std::span<const In> input, std::span<Out> output) { return any_.process(input, output); }
 
     /// Writes the tail, returns its size, and resets the stream. Blocks.
-    /// The tail is the output that would still follow if the input fell silent.
+    /// A filter's tail is the output that would still follow if the input fell silent.
     std::size_t flush(std::span<Out> output) { return any_.flush(output); }
 
     /// Queues process() on device buffers, to start once the events in `after` are complete. Does not block.

@@ -25,9 +25,9 @@ namespace clsignal {
 
 /// A version of the library, as major.minor.patch.
 struct Version {
-    int major = 0;       ///< The first number of the version.
-    int minor = 0;       ///< The second number of the version.
-    int patch = 0;       ///< The third number of the version.
+    int major = 0;       ///< The 1 of version 1.2.3.
+    int minor = 0;       ///< The 2 of version 1.2.3.
+    int patch = 0;       ///< The 3 of version 1.2.3.
     int number = 0;      ///< major * 10000 + minor * 100 + patch, for comparison with CLSIGNAL_VERSION_NUMBER.
     std::string text{};  ///< The version as text, such as "1.2.3".
 };

@@ -110,7 +110,7 @@ TEST_CASE("fft: a mistake in the user's function is reported with its own line")
                 [&] { plan("float store(float x) { return x; }"); });
     check_refused({"function named store"}, [&] { plan("float2 other(float2 x) { return x; }"); });
     check_refused({"spectrum is empty"}, [&] { SpectralFilter<cf32>(context, {.shape = {64}}); });
-    check_refused({"data holds f64"}, [&] { Fft<cf32>(context, {.shape = {64}, .data = context.allocate<cf64>(1)}); });
+    check_refused({"data holds cf64"}, [&] { Fft<cf32>(context, {.shape = {64}, .data = context.allocate<cf64>(1)}); });
     check_refused({"data belongs"},
                   [&] { Fft<cf32>(context, {.shape = {64}, .data = open_device().allocate<float>(1)}); });
 }

@@ -96,12 +96,12 @@ TEST_CASE("tool: a full disk leaves every kind of output as it was") {
 
 TEST_CASE("udp: the count of datagrams" * tag::asan) {
     tool::Sequence sequence;
-    CHECK(sequence.admit(UINT64_MAX - 1, 8) == 0);
-    CHECK(sequence.admit(1, 8) == 16);
-    CHECK_FALSE(sequence.admit(1, 8));
-    CHECK_FALSE(sequence.admit(0, 8));
-    CHECK(sequence.admit(1ULL << 40, 60'000) == 0);
-    CHECK(sequence.admit((1ULL << 40) + 5000, 8) == 0);
+    CHECK(sequence.silence_before(UINT64_MAX - 1, 8) == 0);
+    CHECK(sequence.silence_before(1, 8) == 16);
+    CHECK_FALSE(sequence.silence_before(1, 8));
+    CHECK_FALSE(sequence.silence_before(0, 8));
+    CHECK(sequence.silence_before(1ULL << 40, 60'000) == 0);
+    CHECK(sequence.silence_before((1ULL << 40) + 5000, 8) == 0);
     CHECK(std::array{sequence.lost, sequence.dropped, sequence.restarts} == std::array<std::uint64_t, 3>{2, 2, 2});
 }
 

@@ -15,7 +15,7 @@ public:
 
     /// Returns the bytes of silence to insert before the datagram, or nothing if the datagram must be dropped.
     /// Each lost datagram is assumed to be as long as the last one received.
-    std::optional<std::uint64_t> admit(std::uint64_t number, std::uint64_t payload_bytes) {
+    std::optional<std::uint64_t> silence_before(std::uint64_t number, std::uint64_t payload_bytes) {
         const std::uint64_t gap = number - expected_.value_or(number);
         if (gap != 0 && 0 - gap <= latest) {
             ++dropped;

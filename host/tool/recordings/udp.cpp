@@ -171,9 +171,10 @@ private:
             const std::size_t whole = payload - payload % description.encoding.bytes();
             ++received_;
             ragged_ += length < header_bytes_ || whole != payload ? 1 : 0;
-            const std::optional<std::uint64_t> silence = header_bytes_ == 0       ? 0
-                                                         : length < header_bytes_ ? std::nullopt
-                                                                                  : sequence_.admit(numbers[i], whole);
+            const std::optional<std::uint64_t> silence = header_bytes_ == 0 ? 0
+                                                         : length < header_bytes_
+                                                             ? std::nullopt
+                                                             : sequence_.silence_before(numbers[i], whole);
             if (silence == 0 && whole <= spacing && placed == i * spacing && queue_.empty()) {
                 placed += whole;
             } else if (silence) {

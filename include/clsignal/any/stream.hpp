@@ -61,7 +61,7 @@ public:
     std::size_t process(AnyConstSpan input, AnySpan output);
 
     /// Writes the tail, returns its size, and resets the stream. Blocks.
-    /// The tail is the output that would still follow if the input fell silent.
+    /// A filter's tail is the output that would still follow if the input fell silent.
     std::size_t flush(AnySpan output);
 
     /// Queues process() on device buffers, to start once the events in `after` are complete. Does not block.
@@ -100,7 +100,7 @@ public:
 
     /// Returns the group delay in input frames: output frame j shows the input at time j / rate_ratio() - delay().
     /// For N symmetric taps the delay is (N - 1) / 2. For other taps it is the mean over frequency, weighted by power.
-    /// A spectrum shows the middle of its samples, so its delay is negative.
+    /// The time of a spectrum is the centre of its segment, so a spectrum's delay is negative.
     [[nodiscard]] double delay() const;
 
     /// Returns how many earlier input frames a call's output can depend on.
