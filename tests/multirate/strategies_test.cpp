@@ -173,7 +173,6 @@ void check_longest_sums(const Context& context, std::size_t decimation) {
         expected.push_back(sum);
     }
     const double error = relative_error(widen(std::span(output).last(expected.size())), expected);
-    MESSAGE(error);
     CHECK(error <= 2e-6);
 }
 
