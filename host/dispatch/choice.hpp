@@ -12,8 +12,8 @@
 namespace clsignal::dispatch {
 
 /// Calls `prepare` on the tuned candidate, if there is one, and then on the others by rank, until a call succeeds.
-/// The context's settings complete `constraints`.
-KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints& constraints,
+/// The context's settings complete `requested`.
+KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints& requested,
                     const std::function<void(const Candidate&)>& prepare);
 
 /// choose() for an operator's table and problem. `prepare` takes the candidate's recipe.
