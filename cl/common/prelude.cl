@@ -24,9 +24,12 @@
 #if CLANG_EXTENSIONS
 #define INLINE static inline __attribute__((always_inline))
 #define unrolled_for _Pragma("clang loop unroll(full)") for
+// For a short loop whose speed would otherwise depend on where its code falls within a cache line.
+#define twice_unrolled_for _Pragma("clang loop unroll_count(2)") for
 #else
 #define INLINE static inline
 #define unrolled_for _Pragma("unroll") for
+#define twice_unrolled_for for
 #endif
 
 // Only a program that is compiled directly for a CPU can use the CPU's cache instructions.

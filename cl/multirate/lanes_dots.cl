@@ -25,7 +25,7 @@ INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* br
     global const in_part* from = input_at(branch->stream, branch->channel, position);
     const Oscillator nco = branch->oscillator;
     const scalar zero_point = branch->stream->zero_point;
-    for (long i = 0; i < count; i += LANES) {
+    twice_unrolled_for (long i = 0; i < count; i += LANES) {
         cplx samples = codes_run(from + i * IN_PARTS, zero_point);
         if (MIXING) {
             samples =
