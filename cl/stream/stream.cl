@@ -46,7 +46,9 @@ INLINE global scalar* output_at(const Stream* stream, uint channel, uint filter,
 
 // Returns the sample at a negative `position` in one row of the history. Each sample has `parts` parts.
 INLINE scalar2 history_sample(const Stream* stream, uint row, long position, int parts) {
-    return get_sample(stream->history + ((row + 1) * stream->held + position) * parts, parts);
+    // With the same form as input_at(), LLVM merges the two addresses, and a GPU then spills the whole Stream.
+    global const scalar* row_end = stream->history + (row + 1) * stream->held * parts;
+    return get_sample(row_end + position * parts, parts);
 }
 
 INLINE scalar2 sample_at(const Stream* stream, uint channel, long position) {
