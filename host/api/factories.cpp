@@ -46,7 +46,6 @@ AnyStream make_channelizer(const Context& context, SampleType input, AnyConstSpa
 
 AnyStream make_stft(const Context& context, SampleType input, SampleType output, const StftOptions& options) {
     runtime::Engine& engine = api::engine_of(context);
-
     return api::as_stream(engine, spectrum::make_stft(engine, input, output, options));
 }
 
