@@ -44,10 +44,6 @@ add_test(NAME interop COMMAND clsignal_test_interop)
 include(sanitized.cmake)
 
 set(portability "${CMAKE_CURRENT_SOURCE_DIR}/portability")
-add_test(NAME "oclgrind: small cases"
-         COMMAND bash "${portability}/runtime.sh" oclgrind $<TARGET_FILE:clsignal_tests> --test-suite=*simulated*)
-set_tests_properties("oclgrind: small cases" PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
-add_test(NAME "oclgrind: traffic" COMMAND bash "${portability}/traffic.sh" $<TARGET_FILE:clsignal_test_traffic>)
 
 # Adds a test that runs a command on another runtime. Only `./dev test --runtimes` runs a test with this label.
 function(test_on runtime name)
@@ -57,6 +53,10 @@ endfunction()
 foreach(runtime pocl-7 intel oclgrind)
   test_on(${runtime} "selftest on ${runtime}" $<TARGET_FILE:clsignal_tool> selftest)
 endforeach()
+test_on(oclgrind "oclgrind: small cases" $<TARGET_FILE:clsignal_tests> --test-suite=*simulated*)
+set_tests_properties("oclgrind: small cases" PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+add_test(NAME "oclgrind: traffic" COMMAND bash "${portability}/traffic.sh" $<TARGET_FILE:clsignal_test_traffic>)
+label_test("oclgrind: traffic" runtimes)
 function(selftest_in_part runtime family only)
   test_on(${runtime} "selftest of ${family} on ${runtime}, for '${only}'"
           env CLSIGNAL_KERNELS=${family} $<TARGET_FILE:clsignal_tool> selftest --only "${only}")

@@ -73,7 +73,7 @@ TEST_CASE("any: samples and taps may lie at any address" * tag::asan) {
     CHECK(output == std::array{1.0, 4.0, 12.0});
 }
 
-TEST_CASE("any: a transform gives its shape, and checks the types of each direction" * tag::asan) {
+TEST_CASE("any: a transform gives its shape, and checks the types of each direction" * tag::wide * tag::asan) {
     const Context context = open_device();
     AnyTransform fft = make_fft(context, SampleType::f32, SampleType::cf32, {.shape = {4}});
     const TransformShape shape = fft.shape();
@@ -97,7 +97,7 @@ TEST_CASE("any: a transform gives its shape, and checks the types of each direct
     check_refused({"need a real kernel"}, [&] { convolution.set_kernel(std::array{cf32(0, 1), cf32(1, 0)}); });
 }
 
-TEST_CASE("any: a stream's shape tells channels from bins" * tag::asan) {
+TEST_CASE("any: a stream's shape tells channels from bins" * tag::wide * tag::asan) {
     const Context context = open_device();
     const auto channels_and_bins = [](const auto& stream) {
         const StreamShape shape = stream.any().shape();

@@ -133,7 +133,7 @@ TEST_CASE("fft: a real inverse ignores what a real signal cannot have") {
     });
 }
 
-TEST_CASE("fft: strides and distances leave the gaps alone" * tag::asan) {
+TEST_CASE("fft: strides and distances leave the gaps alone" * tag::wide * tag::asan) {
     for_each_family([](const Context& context) {
         // Three interleaved channels in; padded, transposed planes out.
         const std::vector<cf32> samples = noise<cf32>(3 * 10 * 24, 4);

@@ -32,6 +32,6 @@ std::string check_fft(const Context& context, const FftCase& test);
 void for_each_family(const std::function<void(const Context&)>& body);
 
 /// Runs a sample of the cases on each family. The families take different cases.
-void families_share(const std::vector<std::function<void(const Context&)>>& cases, std::size_t one_in = 2);
+void families_share(const std::vector<std::function<void(const Context&)>>& cases, std::size_t one_in = 3);
 
 }  // namespace clsignal::test

@@ -24,6 +24,12 @@ void check_steps(const Context& context, const FftCase& test, const std::string&
     CHECK_MESSAGE(contains(description.substr(0, description.find("inverse")), "; " + steps + " step"), description);
 }
 
+// Transforms, each with the number of steps that its plan must have.
+void check_steps(const Context& context, const std::vector<std::pair<FftCase, std::string>>& table) {
+    for_sample({.cases = table.size(), .one_in = 3},
+               [&](std::size_t i) { check_steps(context, table[i].first, table[i].second); });
+}
+
 TEST_CASE("fft: every radix") {
     check_lengths(SampleType::cf32, {1, 2, 3, 12, 16, 35, 64, 90, 143, 210, 1024, 1001, 2025, 2744});
 }
@@ -56,32 +62,32 @@ TEST_CASE("fft: real lengths, odd and even") {
 TEST_CASE("fft: both sides of what one core takes alone") {
     const Context context =
         open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.device.compute_units = 2; });
-    check_steps(context, {SampleType::cf32, {1 << 15}, 1}, "1");
-    check_steps(context, {SampleType::cf32, {1 << 16}, 1}, "2");
-    check_steps(context, {SampleType::cf32, {1 << 16}, 2}, "1");
-    check_steps(context, {f32, {1 << 17}, 1}, "3");
+    check_steps(context, {{{SampleType::cf32, {1 << 15}, 1}, "1"},
+                          {{SampleType::cf32, {1 << 16}, 1}, "2"},
+                          {{SampleType::cf32, {1 << 16}, 2}, "1"},
+                          {{f32, {1 << 17}, 1}, "3"}});
 }
 
 TEST_CASE("fft: lanes transforms of several steps") {
     const Context context = open_device(KernelFamily::lanes);
     const dispatch::Parameters shortest{{"whole_kib", 1}, {"line", 16}};
-    check_steps(context, {SampleType::cf32, {3 * 5 * 7 * 11}, 3, shortest}, "3");
-    check_steps(context, {SampleType::cf64, {1 << 14}, 1, shortest}, "4");
-    check_steps(context, {SampleType::cf32, {1009}, 2, {{"whole_kib", 1}}}, "4");
-    check_steps(context, {f32, {2 * 263}, 2, {{"whole_kib", 1}}}, "5");
-    check_steps(context, {f64, {3 * 5 * 77}, 2, {{"whole_kib", 1}}}, "2");
+    check_steps(context, {{{SampleType::cf32, {3 * 5 * 7 * 11}, 3, shortest}, "3"},
+                          {{SampleType::cf64, {1 << 14}, 1, shortest}, "4"},
+                          {{SampleType::cf32, {1009}, 2, {{"whole_kib", 1}}}, "4"},
+                          {{f32, {2 * 263}, 2, {{"whole_kib", 1}}}, "5"},
+                          {{f64, {3 * 5 * 77}, 2, {{"whole_kib", 1}}}, "2"}});
 }
 
 TEST_CASE("fft: both sides of local memory") {
     const Context context = open_device(KernelFamily::group, as_small_gpu);
-    check_steps(context, {SampleType::cf32, {4096}}, "1");
-    check_steps(context, {SampleType::cf32, {8192}}, "2");
-    check_steps(context, {SampleType::cf64, {2048}}, "1");
-    check_steps(context, {SampleType::cf64, {2 * 3 * 5 * 7 * 22}}, "2");
-    check_steps(context, {SampleType::cf32, {2039}}, "1");
-    check_steps(context, {SampleType::cf32, {2053}}, "4");
-    check_steps(context, {f32, {10'000}}, "3");
-    check_steps(context, {SampleType::cf32, {1000}, 2, {{"group_limit", 1}}}, "3");
+    check_steps(context, {{{SampleType::cf32, {4096}}, "1"},
+                          {{SampleType::cf32, {8192}}, "2"},
+                          {{SampleType::cf64, {2048}}, "1"},
+                          {{SampleType::cf64, {2 * 3 * 5 * 7 * 22}}, "2"},
+                          {{SampleType::cf32, {2039}}, "1"},
+                          {{SampleType::cf32, {2053}}, "4"},
+                          {{f32, {10'000}}, "3"},
+                          {{SampleType::cf32, {1000}, 2, {{"group_limit", 1}}}, "3"}});
 }
 
 TEST_CASE("fft: two and three dimensions") {

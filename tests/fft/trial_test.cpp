@@ -81,7 +81,7 @@ TEST_CASE("tuning: a transform is verified on the kernel that will run") {
                 [](const Context& context) { nr::OfdmModulator(context, {.spacing_khz = 60, .resource_blocks = 11}); });
         },
     };
-    for_sample({cases.size()}, [&](std::size_t i) {
+    for_sample({.cases = cases.size(), .one_in = 4}, [&](std::size_t i) {
         CAPTURE(i);
         cases[i]();
     });

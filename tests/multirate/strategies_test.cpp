@@ -176,7 +176,7 @@ void check_longest_sums(const Context& context, std::size_t decimation) {
     CHECK(error <= 2e-6);
 }
 
-TEST_CASE("multirate: the most taps keep their accuracy at large decimations") {
+TEST_CASE("multirate: the most taps keep their accuracy at large decimations" * tag::wide) {
     for_sample({4}, [](std::size_t i) {
         check_longest_sums(i < 2 ? open_device(KernelFamily::lanes) : open_device(KernelFamily::group, as_small_gpu),
                            i % 2 == 0 ? 1 << 20 : 1 << 17);

@@ -41,7 +41,7 @@ TEST_CASE("nr: a long scrambling goes on through its sequence from piece to piec
     });
 }
 
-TEST_CASE("nr: long calls of the mapper and of OFDM are split" * tag::asan) {
+TEST_CASE("nr: long calls of the mapper and of OFDM are split" * tag::wide * tag::asan) {
     check_in_pieces([](const Context& context) {
         const nr::Carrier carrier{.spacing_khz = 15, .resource_blocks = 6, .center_hz = 1.85e9};
         constexpr std::size_t symbols = 201;
@@ -57,7 +57,7 @@ TEST_CASE("nr: long calls of the mapper and of OFDM are split" * tag::asan) {
     });
 }
 
-TEST_CASE("nr: long calls of the LDPC code are split" * tag::asan) {
+TEST_CASE("nr: long calls of the LDPC code are split" * tag::wide * tag::asan) {
     check_in_pieces([](const Context& context) {
         const nr::LdpcCode code{2, 32};
         std::vector<std::uint8_t> messages = random_bytes<std::uint8_t>(400 * code.message_bits() / 8);

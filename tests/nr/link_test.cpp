@@ -17,7 +17,7 @@ TEST_CASE("link: the decoder loses no more blocks than srsRAN's") {
     CHECK(link_points({}, "--lifting-size 384 --snr=-0.6 --blocks 20").at(0).at("errors") == 20);
 }
 
-TEST_CASE("link: throughput rises with the SNR and with retransmissions, and a seed repeats") {
+TEST_CASE("link: throughput rises with the SNR and with retransmissions, and a seed repeats" * tag::wide) {
     const Workspace workspace;
     const std::string carrier = "--scs 15 --resource-blocks 52 --mcs 16 --blocks 20 ";
     const auto points = link_points(workspace, carrier + "--snr 6:12:6 --plot link.svg");

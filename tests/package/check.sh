@@ -34,12 +34,20 @@ else
     echo "CLSIGNAL_TEST_DATA is not set: skipping the contract's programs"
 fi
 
+# Every program is built. A run compiles kernels, so the seed chooses one program in four to run.
+one_in=4
+if [[ -n ${CLSIGNAL_TEST_ALL:-}${CLSIGNAL_TEST_ALL_EXAMPLES:-} ]]; then
+    one_in=1
+fi
+
 build_and_run_examples() {
+    local programs index
     cmake -S "$source_dir/tests/package" -B consumer -G Ninja -DEXAMPLES="$work/examples" "$@"
     cmake --build consumer
-    for program in consumer/examples/*; do
-        echo "running $program"
-        "$program"
+    programs=(consumer/examples/*)
+    for ((index = 10#${CLSIGNAL_TEST_SEED:-0} % one_in; index < ${#programs[@]}; index += one_in)); do
+        echo "running ${programs[index]}"
+        "${programs[index]}"
     done
 }
 

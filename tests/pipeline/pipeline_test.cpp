@@ -9,7 +9,7 @@ std::size_t kernels_in(const std::string& description) {
     return static_cast<std::size_t>(std::ranges::count(description, '\n')) + 1;
 }
 
-TEST_CASE("pipeline: fused equals unfused, and both the definition" * tag::asan) {
+TEST_CASE("pipeline: fused equals unfused, and both the definition" * tag::wide * tag::asan) {
     const std::vector<ci16> input = noise<ci16>(5000, 1);
     const std::vector<float> taps = noise<float>(33, 2);
     const std::vector<float> window = noise<float>(32, 3);

@@ -55,7 +55,8 @@ TEST_CASE("runtime: buffers and views" * tag::asan) {
 }
 
 // Each job makes its own operator and buffers, and returns what the operator gives for a unit impulse.
-TEST_CASE("runtime: threads make and run different operators, buffers and events on one context" * tag::tsan) {
+TEST_CASE("runtime: threads make and run different operators, buffers and events on one context" * tag::wide *
+          tag::tsan) {
     const Context context = open_device();
     std::vector<cf32> impulse(8);
     impulse[0] = 1;

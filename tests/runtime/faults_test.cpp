@@ -60,7 +60,8 @@ void work(const Context& context) {
     CHECK(bins == std::vector<cf32>{10, -2, -4, 0});
 }
 
-TEST_CASE("faults: a failed allocation, build or enqueue leaves no leak and a context that works" * tag::asan) {
+TEST_CASE("faults: a failed allocation, build or enqueue leaves no leak and a context that works" * tag::wide *
+          tag::asan) {
     const long before = faults.handles;
     for (const Call kind : {Call::allocation, Call::build, Call::enqueue}) {
         const auto open = [] {

@@ -67,7 +67,7 @@ void for_varied_streams(const std::function<void(AnyStream&)>& check) {
     }
 }
 
-TEST_CASE("stream: a slow pulse comes out at the time that the rate and the delay predict" * tag::asan) {
+TEST_CASE("stream: a slow pulse comes out at the time that the rate and the delay predict" * tag::wide * tag::asan) {
     constexpr double centre = 1000.25;
     std::vector<cf32> pulse(2000);
     for (std::size_t n = 0; n < pulse.size(); ++n) {
@@ -96,7 +96,7 @@ TEST_CASE("stream: the delay follows the taps") {
     CHECK(Resampler<float>(open_device(), {.up = 3, .down = 2, .remove_delay = true}).delay() == 0);
 }
 
-TEST_CASE("stream: pieces of a recording, processed apart, join into the whole output" * tag::asan) {
+TEST_CASE("stream: pieces of a recording, processed apart, join into the whole output" * tag::wide * tag::asan) {
     const std::vector<cf32> recording = noise<cf32>(2000, 1);
     const auto frames = [&](std::size_t from, std::size_t to) {
         return std::as_bytes(std::span(recording).subspan(from, to - from));

@@ -24,7 +24,8 @@ struct Tag {
 
 /// Tier: a slow test. `./dev test` runs a share of these, which rotates with the seed.
 inline constexpr Tag wide{"wide"};
-/// Tier: a test that is small enough for Oclgrind. It always runs there, and rotates on the default device.
+/// Tier: a test that is small enough for Oclgrind. `./dev test --runtimes` always runs the test there.
+/// On the default device the test rotates, as a wide test does.
 inline constexpr Tag simulated{"simulated"};
 /// Tier: a test that takes minutes. Only `./dev test --all` runs it, in one process for each core.
 inline constexpr Tag exhaustive{"exhaustive", true};

@@ -139,7 +139,7 @@ TEST_CASE("tool: filter's memory does not grow with the stream") {
     CHECK(longer < 1.1 * shorter);
 }
 
-TEST_CASE("tool: fft there and back, complex and real") {
+TEST_CASE("tool: fft there and back, complex and real" * tag::wide) {
     const Workspace workspace;
     const std::vector<ci8> input = noise<ci8>(3000 * 100 + 7, 2);
     workspace.write("in.ci8", input);

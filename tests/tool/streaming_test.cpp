@@ -9,7 +9,7 @@
 namespace clsignal::test {
 namespace {
 
-TEST_CASE("tool: filter --center, resample and channelize" * tag::asan) {
+TEST_CASE("tool: filter --center, resample and channelize" * tag::wide * tag::asan) {
     const Workspace workspace;
     const std::vector<ci16> input = noise<ci16>(2000, 1);
     workspace.write("in.ci16", input);
