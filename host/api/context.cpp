@@ -11,16 +11,29 @@
 namespace clsignal {
 namespace {
 
+std::shared_ptr<runtime::Engine> open_native(const ContextOptions& options, const runtime::Settings& settings) {
+    if (options.kernels != KernelFamily::automatic && options.kernels != KernelFamily::native) {
+        refuse("kernels is {}, but the native context runs no OpenCL kernels", runtime::name_of(options.kernels));
+    }
+    auto engine = std::make_shared<runtime::Engine>(settings);
+    engine->log("using native loops on the calling thread");
+    return engine;
+}
+
 std::shared_ptr<runtime::Engine> open_selected(std::string_view selector, const ContextOptions& options) {
     const runtime::Settings settings = runtime::read_settings(options);
-    const runtime::Inventory inventory = runtime::discover();
-    return runtime::open_first(selector.empty()
-                                   ? select(inventory, runtime::environment("CLSIGNAL_DEVICE"), "CLSIGNAL_DEVICE")
-                                   : select(inventory, selector, "the device selector"),
-                               settings);
+    const std::string wanted = selector.empty() ? runtime::environment("CLSIGNAL_DEVICE") : std::string(selector);
+    if (runtime::selects_native(wanted)) {
+        return open_native(options, settings);
+    }
+    const std::string_view origin = selector.empty() ? "CLSIGNAL_DEVICE" : "the device selector";
+    return runtime::open_first(select(runtime::discover(), wanted, origin), settings);
 }
 
 std::shared_ptr<runtime::Engine> open_listed(const Device& device, const ContextOptions& options) {
+    if (device.name == runtime::native_facts().device.name) {
+        return open_native(options, runtime::read_settings(options));
+    }
     const runtime::Inventory inventory = runtime::discover();
     if (device.index >= inventory.devices.size() || inventory.devices[device.index].facts.device.name != device.name) {
         refuse("device {} ('{}') is not one that devices() lists", device.index, device.name);

@@ -9,14 +9,15 @@
 
 namespace clsignal::math {
 
-constexpr std::size_t ceil_div(std::size_t a, std::size_t b) { return a / b + (a % b == 0 ? 0 : 1); }
+/// Most streams divide by one, and a division takes a noticeable part of a short call.
+constexpr std::size_t ceil_div(std::size_t a, std::size_t b) { return b == 1 ? a : a / b + (a % b == 0 ? 0 : 1); }
 constexpr std::size_t round_up(std::size_t a, std::size_t b) { return ceil_div(a, b) * b; }
 constexpr std::size_t floor_log2(std::size_t a) { return static_cast<std::size_t>(std::bit_width(a)) - 1; }
 
 /// Returns a * b, or SIZE_MAX on overflow. SIZE_MAX fails every later check of a limit.
 constexpr std::size_t saturating_product(std::size_t a, std::size_t b) {
-    constexpr std::size_t largest = std::numeric_limits<std::size_t>::max();
-    return b != 0 && a > largest / b ? largest : a * b;
+    std::size_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? std::numeric_limits<std::size_t>::max() : product;
 }
 
 /// Returns a + b, or SIZE_MAX on overflow.

@@ -1,10 +1,13 @@
 #include "runtime/discovery.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <iterator>
 #include <mutex>
 
+#include "clsignal/version.hpp"
 #include "common/fail.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/process.hpp"
@@ -147,6 +150,22 @@ Inventory discover() {
     return inventory;
 }
 
+bool selects_native(std::string_view selector) { return lower_case(selector) == "native"; }
+
+DeviceFacts native_facts() {
+    const auto memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return {.device = {.name = "native",
+                       .platform = "clsignal",
+                       .driver = fmt::format("{}.{}.{}", CLSIGNAL_VERSION_MAJOR, CLSIGNAL_VERSION_MINOR,
+                                             CLSIGNAL_VERSION_PATCH),
+                       .kind = DeviceKind::cpu,
+                       .compute_units = 1,
+                       .memory_bytes = memory_bytes,
+                       .max_allocation_bytes = memory_bytes / 4,
+                       .double_precision = true,
+                       .shares_host_memory = true}};
+}
+
 FoundDevice find_device(const DeviceHandle& handle) {
     for (const FoundDevice& found : discover().devices) {
         if (found.handle->device() == handle.device()) {
@@ -164,8 +183,8 @@ std::vector<FoundDevice> select(const Inventory& inventory, std::string_view sel
         skipped += "\n  skipped: " + reason;
     }
     if (inventory.devices.empty()) {
-        fail(ErrorCode::no_device, "no OpenCL device was found. {}{}",
-             inventory.obstacle.empty() ? runtime_advice : inventory.obstacle, skipped);
+        fail(ErrorCode::no_device, "no OpenCL device was found. {}{}\n{}",
+             inventory.obstacle.empty() ? runtime_advice : inventory.obstacle, skipped, native_advice);
     }
     if (!inventory.obstacle.empty()) {
         skipped += "\n  " + inventory.obstacle;

@@ -12,6 +12,10 @@ namespace clsignal::runtime {
 
 struct DeviceHandle;
 
+/// Ends the error when no OpenCL device works.
+inline constexpr std::string_view native_advice =
+    "To run on one core without OpenCL, use --device native, CLSIGNAL_DEVICE=native or Context(\"native\")";
+
 struct FoundDevice {
     DeviceFacts facts{};
     std::shared_ptr<DeviceHandle> handle{};
@@ -24,6 +28,12 @@ struct Inventory {
 };
 
 Inventory discover();
+
+/// Whether the selector names the native context, in any case.
+bool selects_native(std::string_view selector);
+
+/// Describes the calling thread as a device, for the native context. Makes no OpenCL call.
+DeviceFacts native_facts();
 
 /// Describes a device that the application has chosen. A sub-device is not in the inventory, and gets index 0.
 FoundDevice find_device(const DeviceHandle& handle);

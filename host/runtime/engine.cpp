@@ -87,6 +87,10 @@ Engine::Engine(const FoundDevice& found, Settings settings)
     handles_->queue.emplace(std::move(queue), facts_.device.name, adopted);
 }
 
+Engine::Engine(Settings settings) : facts_(native_facts()), settings_(std::move(settings)) {
+    settings_.kernels = KernelFamily::native;
+}
+
 // Waits for queued work, since a runtime's threads can crash if the process exits while they are running.
 Engine::~Engine() {
     if (in_forked_child()) {
@@ -94,6 +98,13 @@ Engine::~Engine() {
     } else {
         drain();
     }
+}
+
+void Engine::require_device(std::string_view purpose) const {
+    if (!has_device()) {
+        fail(ErrorCode::unsupported, "{} needs an OpenCL device, but the native context has none", purpose);
+    }
+    require_own_process();
 }
 
 void Engine::check(std::int32_t status, std::string_view action) const {
@@ -117,7 +128,7 @@ void Engine::require_allocatable(std::size_t bytes, std::string_view purpose) co
 }
 
 MemoryPtr Engine::make_memory(std::uint64_t flags, std::size_t bytes, const void* host, std::string_view purpose) {
-    require_own_process();
+    require_device(purpose);
     if (bytes == 0) {
         return nullptr;
     }
@@ -176,7 +187,7 @@ void Engine::clear(const Memory& memory, std::size_t bytes, std::uint8_t value) 
 }
 
 KernelPtr Engine::kernel(const Program& program, const std::string& name, std::size_t group_size) {
-    require_own_process();
+    require_device("OpenCL C");
     require_stack_room(facts_, program, group_size);
     cl_int status = CL_SUCCESS;
     cl::Kernel kernel(handles_->programs.get(*this, handles_->context, handles_->device, program), name.c_str(),
@@ -239,24 +250,26 @@ Progress Engine::progress(const CompletionPtr& completion) const {
 }
 
 void Engine::finish() {
-    check(queue().handle().finish(), "complete its work");
-    drain();
+    if (has_device()) {
+        check(queue().handle().finish(), "complete its work");
+        drain();
+    }
 }
 
 void Engine::drain() noexcept {
-    if (!in_forked_child()) {
+    if (has_device() && !in_forked_child()) {
         handles_->queue->drain();
     }
 }
 
 Queue& Engine::queue() const {
-    require_own_process();
+    require_device("a command queue");
     return *handles_->queue;
 }
 
-std::size_t Engine::programs_built() const { return handles_->programs.builds(); }
+std::size_t Engine::programs_built() const { return has_device() ? handles_->programs.builds() : 0; }
 
-std::size_t Engine::buffers_made() const { return handles_->buffers_made; }
+std::size_t Engine::buffers_made() const { return has_device() ? handles_->buffers_made.load() : 0; }
 
 std::shared_ptr<Engine> open_first(const std::vector<FoundDevice>& devices, const Settings& settings) {
     std::string failures;
@@ -276,7 +289,7 @@ std::shared_ptr<Engine> open_first(const std::vector<FoundDevice>& devices, cons
             failures += fmt::format("\n  skipped: {}", error.what());
         }
     }
-    fail(ErrorCode::no_device, "no OpenCL device works:{}", failures);
+    fail(ErrorCode::no_device, "no OpenCL device works:{}\n{}", failures, native_advice);
 }
 
 }  // namespace clsignal::runtime

@@ -46,12 +46,15 @@ public:
 class Engine : public std::enable_shared_from_this<Engine> {
 public:
     Engine(const FoundDevice& found, Settings settings);
+    /// The engine of Context("native"), which has no OpenCL device. Every method that needs a device throws.
+    explicit Engine(Settings settings);
     Engine(const Engine&) = delete;
     Engine(Engine&&) = delete;
     Engine& operator=(const Engine&) = delete;
     Engine& operator=(Engine&&) = delete;
     ~Engine();
 
+    [[nodiscard]] bool has_device() const { return handles_ != nullptr; }
     [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
     [[nodiscard]] const Settings& settings() const { return settings_; }
     /// Never throws, whatever the application's callback does.
@@ -98,11 +101,12 @@ private:
     struct Handles;
 
     MemoryPtr make_memory(std::uint64_t flags, std::size_t bytes, const void* host, std::string_view purpose);
+    void require_device(std::string_view purpose) const;
     void check(std::int32_t status, std::string_view action) const;
 
     DeviceFacts facts_;
     Settings settings_;
-    std::unique_ptr<Handles> handles_;
+    std::unique_ptr<Handles> handles_;  ///< Null if there is no device.
 };
 
 /// Opens the first of `devices` that works.

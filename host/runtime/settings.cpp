@@ -11,12 +11,12 @@ namespace {
 KernelFamily family_from_environment() {
     const std::string name = environment("CLSIGNAL_KERNELS");
     for (const KernelFamily family :
-         {KernelFamily::automatic, KernelFamily::lanes, KernelFamily::group, KernelFamily::clfft}) {
+         {KernelFamily::automatic, KernelFamily::lanes, KernelFamily::group, KernelFamily::clfft, KernelFamily::native}) {
         if (name.empty() || name == name_of(family)) {
             return family;
         }
     }
-    refuse("CLSIGNAL_KERNELS is '{}', but must be lanes, group, clfft or auto", name);
+    refuse("CLSIGNAL_KERNELS is '{}', but must be lanes, group, clfft, native or auto", name);
 }
 
 std::optional<bool> switch_named(const char* name) {
@@ -75,6 +75,8 @@ std::string_view name_of(KernelFamily family) {
             return "group";
         case KernelFamily::clfft:
             return "clfft";
+        case KernelFamily::native:
+            return "native";
         case KernelFamily::automatic:
             break;
     }

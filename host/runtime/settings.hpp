@@ -22,6 +22,8 @@ struct Settings {
     std::filesystem::path cache_dir{};
     std::optional<bool> binary_cache{};  ///< If unset, gains_from_binaries() decides.
     std::size_t cached_programs = 64;    ///< The most built programs that a context keeps for reuse.
+    /// If set, replaces every operator's estimated or tuned crossover. For tests.
+    std::optional<std::size_t> crossover{};
 };
 
 Settings read_settings(const ContextOptions& options);

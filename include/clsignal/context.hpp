@@ -19,10 +19,13 @@ namespace clsignal {
 
 /// The set of kernels that operators choose from. Each family is written for one kind of hardware.
 enum class KernelFamily {
-    automatic,  ///< The family that CLSIGNAL_KERNELS names, or else the family that suits the device.
+    /// The family that CLSIGNAL_KERNELS names.
+    /// Without that variable, short host calls run in `native`, and other calls in the family that suits the device.
+    automatic,
     lanes,      ///< Kernels for CPUs, with explicit SIMD vectors and no barriers.
     group,      ///< Kernels for GPUs, with work-groups and local memory.
     clfft,      ///< The clFFT library, if clsignal was built with it. Only for Fft sizes with factors up to 13.
+    native,     ///< C++ loops on the calling thread. Only for host calls, and not for OpenCL C of your own.
 };
 
 /// Settings for a Context and for every operator that is made on the context.
@@ -51,6 +54,8 @@ public:
     Context();
     /// Opens the device that `selector` names. Throws ErrorCode::no_device if no device matches.
     /// A selector is "gpu", "cpu", an index into devices(), or part of a device's or a platform's name in any case.
+    /// The selector "native" opens no OpenCL device, and needs no OpenCL runtime: every call runs on the calling thread.
+    /// A native context throws ErrorCode::unsupported for buffers, for OpenCL C of your own and for the `nr` operators.
     /// An empty selector opens the default device, as Context() does.
     explicit Context(std::string_view selector, const ContextOptions& options = {});
     /// Opens one of the devices that devices() lists.
