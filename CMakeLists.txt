@@ -30,6 +30,7 @@ include(cmake/targets.cmake)
 find_package(OpenCL REQUIRED)
 find_path(CLSIGNAL_CLHPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} DOC "OpenCL-CLHPP's headers" REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -43,7 +44,7 @@ add_library(clsignal_objects OBJECT ${sources} embedded_kernels.cpp embedded_pro
 target_include_directories(clsignal_objects PUBLIC include host)
 target_include_directories(clsignal_objects SYSTEM PUBLIC "${CLSIGNAL_CLHPP_DIR}")
 target_compile_features(clsignal_objects PUBLIC cxx_std_20)
-set(dependencies OpenCL::OpenCL fmt::fmt Threads::Threads)
+set(dependencies OpenCL::OpenCL fmt::fmt hwy::hwy Threads::Threads)
 if(CLSIGNAL_CLFFT)
   find_path(CLSIGNAL_CLFFT_DIR clFFT.h)
   find_library(CLSIGNAL_CLFFT_LIBRARY clFFT)
@@ -60,6 +61,11 @@ set_target_properties(clsignal_objects PROPERTIES
 clsignal_warnings(clsignal_objects)
 clsignal_join_folders(clsignal_objects)
 clsignal_precompile(clsignal_objects)
+# Highway includes this file once for each instruction set. The file includes the butterflies from cl/.
+# The butterflies are written with products and sums, which the compiler may fuse, as it may in OpenCL C.
+set(native_loops_properties SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
+  INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/cl" COMPILE_OPTIONS -ffp-contract=fast)
+set_source_files_properties(host/native/loops.cpp PROPERTIES ${native_loops_properties})
 
 if(CLSIGNAL_SHARED)
   add_library(clsignal SHARED $<TARGET_OBJECTS:clsignal_objects>)

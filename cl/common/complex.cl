@@ -1,6 +1,9 @@
 // Complex arithmetic for both kernel families.
 // The type `real` is one scalar in `group` kernels, and a SIMD vector of LANES scalars in `lanes` kernels.
 // Expects: DOUBLE_PRECISION (0 or 1), LANES (1, 4, 8 or 16).
+//
+// The native loops compile this file and the butterflies as C++, and define the types and the macros themselves.
+#ifndef __cplusplus
 #include "common/prelude.cl"
 
 #if !defined(DOUBLE_PRECISION) || !defined(LANES)
@@ -31,6 +34,9 @@ typedef struct {
     real re, im;
 } cplx;
 
+INLINE real splat(scalar value) { return (real)(value); }
+#endif
+
 INLINE cplx make_cplx(real re, real im) {
     cplx z;
     z.re = re;
@@ -38,8 +44,11 @@ INLINE cplx make_cplx(real re, real im) {
     return z;
 }
 
-INLINE cplx zero(void) { return make_cplx((real)(0), (real)(0)); }
-INLINE cplx broadcast(scalar2 z) { return make_cplx((real)(z.x), (real)(z.y)); }
+INLINE cplx zero(void) { return make_cplx(splat(0), splat(0)); }
+INLINE cplx broadcast_parts(scalar re, scalar im) { return make_cplx(splat(re), splat(im)); }
+#ifndef __cplusplus
+INLINE cplx broadcast(scalar2 z) { return broadcast_parts(z.x, z.y); }
+#endif
 INLINE cplx add(cplx a, cplx b) { return make_cplx(a.re + b.re, a.im + b.im); }
 INLINE cplx sub(cplx a, cplx b) { return make_cplx(a.re - b.re, a.im - b.im); }
 INLINE cplx mul(cplx a, cplx b) { return make_cplx(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re); }

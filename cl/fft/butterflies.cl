@@ -1,9 +1,9 @@
-// FFT butterflies of radix 2 to 16, for both families.
+// FFT butterflies of radix 2 to 16, for every family.
 // Each butterfly is a forward DFT in registers, in place and in natural order.
 // Expects: RADICES (bit r is set if the program uses radix r; other radices are not compiled).
 #include "fft/odd_butterflies.cl"
 
-#ifndef RADICES
+#if !defined(RADICES) && !defined(__cplusplus)
 #error "butterflies.cl needs RADICES"
 #endif
 
@@ -54,15 +54,15 @@ INLINE void radix16(cplx* x) {
     unrolled_for (int i = 0; i < 4; ++i) {
         radix4(y + i, y + i + 4, y + i + 8, y + i + 12);
     }
-    y[5] = mul(y[5], broadcast((scalar2)(COS_PI_8, -SIN_PI_8)));
+    y[5] = mul(y[5], broadcast_parts(COS_PI_8, -SIN_PI_8));
     y[6] = scaled(SQRT_HALF, times_one_minus_i(y[6]));
-    y[7] = mul(y[7], broadcast((scalar2)(SIN_PI_8, -COS_PI_8)));
+    y[7] = mul(y[7], broadcast_parts(SIN_PI_8, -COS_PI_8));
     y[9] = scaled(SQRT_HALF, times_one_minus_i(y[9]));
     y[10] = times_minus_i(y[10]);
     y[11] = times_minus_i(scaled(SQRT_HALF, times_one_minus_i(y[11])));
-    y[13] = mul(y[13], broadcast((scalar2)(SIN_PI_8, -COS_PI_8)));
+    y[13] = mul(y[13], broadcast_parts(SIN_PI_8, -COS_PI_8));
     y[14] = times_minus_i(scaled(SQRT_HALF, times_one_minus_i(y[14])));
-    y[15] = mul(y[15], broadcast((scalar2)(-COS_PI_8, SIN_PI_8)));
+    y[15] = mul(y[15], broadcast_parts(-COS_PI_8, SIN_PI_8));
     unrolled_for (int i = 0; i < 16; i += 4) {
         radix4(y + i, y + i + 1, y + i + 2, y + i + 3);
     }

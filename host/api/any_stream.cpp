@@ -9,16 +9,16 @@ namespace clsignal {
 
 AnyStream::AnyStream(std::unique_ptr<stream::FrontEnd> front_end) : front_end_(std::move(front_end)) {}
 
-std::size_t AnyStream::process(AnyConstSpan input, AnySpan output) { return front_end_->process(input, output).count; }
+std::size_t AnyStream::process(AnyConstSpan input, AnySpan output) { return front_end_->process(input, output); }
 
-std::size_t AnyStream::flush(AnySpan output) { return front_end_->flush(output).count; }
+std::size_t AnyStream::flush(AnySpan output) { return front_end_->flush(output); }
 
 Queued AnyStream::enqueue(const AnyBuffer& input, const AnyBuffer& output, const std::vector<Event>& after) {
-    return front_end_->process(input, output, after);
+    return front_end_->enqueue(input, output, after);
 }
 
 Queued AnyStream::enqueue_flush(const AnyBuffer& output, const std::vector<Event>& after) {
-    return front_end_->flush(output, after);
+    return front_end_->enqueue_flush(output, after);
 }
 
 void AnyStream::reset() { start_at(0); }

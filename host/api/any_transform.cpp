@@ -9,19 +9,19 @@ namespace clsignal {
 AnyTransform::AnyTransform(std::unique_ptr<call::ArrayFrontEnd> front_end) : front_end_(std::move(front_end)) {}
 
 std::size_t AnyTransform::forward(AnyConstSpan input, AnySpan output) {
-    return front_end_->run(call::Direction::forward, input, output).count;
+    return front_end_->run(call::Direction::forward, input, output);
 }
 
 std::size_t AnyTransform::inverse(AnyConstSpan input, AnySpan output) {
-    return front_end_->run(call::Direction::inverse, input, output).count;
+    return front_end_->run(call::Direction::inverse, input, output);
 }
 
 Event AnyTransform::enqueue_forward(const AnyBuffer& input, const AnyBuffer& output, const std::vector<Event>& after) {
-    return front_end_->run(call::Direction::forward, input, output, after).done;
+    return front_end_->enqueue(call::Direction::forward, input, output, after);
 }
 
 Event AnyTransform::enqueue_inverse(const AnyBuffer& input, const AnyBuffer& output, const std::vector<Event>& after) {
-    return front_end_->run(call::Direction::inverse, input, output, after).done;
+    return front_end_->enqueue(call::Direction::inverse, input, output, after);
 }
 
 void AnyTransform::set_kernel(AnyConstSpan kernel) { front_end_->op().set_kernel(kernel); }

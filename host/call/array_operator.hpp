@@ -43,6 +43,11 @@ public:
     [[nodiscard]] virtual std::vector<KernelChoice> choices() const = 0;
     [[nodiscard]] virtual std::string describe() const = 0;
 
+    /// The most arrays in a host call that runs natively.
+    [[nodiscard]] virtual std::size_t crossover() const = 0;
+    /// Transforms `batch` arrays in host memory, on the calling thread.
+    virtual void run_natively(Direction direction, const std::byte* input, std::byte* output, std::size_t batch) = 0;
+
     /// Queues the arrays of a piece, whose views are the input and the output.
     /// The operator must read each array whole before it writes any of that array's output.
     virtual runtime::CompletionPtr submit(Direction direction, const Piece& piece) = 0;

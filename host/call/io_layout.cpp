@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "common/fail.hpp"
 #include "math/integers.hpp"
@@ -116,12 +117,15 @@ std::size_t IoLayout::batch_in(std::size_t size) const {
 
 // Each stride must exceed the span that all the smaller strides cover.
 std::optional<IoLayout::Overlap> IoLayout::overlap_in(std::size_t batch) const {
-    std::vector<Axis> all = axes;
-    all.push_back({.kept = may_overlap ? 1 : batch, .stride = distance});
-    std::erase_if(all, [](const Axis& axis) { return axis.kept <= 1; });
+    std::array<Axis, 4> all{};
+    std::ranges::copy(axes, all.begin());
+    all.back() = {.kept = may_overlap ? 1 : batch, .stride = distance};
     std::ranges::sort(all, {}, &Axis::stride);
     std::size_t reached = 0;
     for (const Axis& axis : all) {
+        if (axis.kept <= 1) {
+            continue;
+        }
         if (axis.stride <= reached) {
             return Overlap{axis.stride, reached + 1};
         }

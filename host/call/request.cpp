@@ -60,6 +60,12 @@ void validate_overlap(const Request& request, const Use& use, const Use& other, 
 
 }  // namespace
 
+void require_device_path(std::size_t crossover) {
+    if (crossover == always_native) {
+        fail(ErrorCode::unsupported, "the native family is forced, and takes spans but no buffers");
+    }
+}
+
 void validate(const runtime::Engine& engine, const Request& request) {
     std::vector<ByteRange> earlier;
     earlier.reserve(request.operands.size());

@@ -34,6 +34,9 @@ struct Request {
     std::function<void()> validate_in_place{};
 };
 
+/// Throws ErrorCode::unsupported if an operator with this crossover has no device path.
+void require_device_path(std::size_t crossover);
+
 /// Refuses a null address, a buffer of another context, an output that is read-only or too short, and an output that
 /// overlaps another operand.
 void validate(const runtime::Engine& engine, const Request& request);

@@ -9,8 +9,9 @@ namespace clsignal::dispatch {
 namespace {
 
 bool allows(const Constraints& constraints, const Candidate& candidate) {
+    const bool is_for_device = candidate.family != KernelFamily::native;
     return (constraints.method.empty() || constraints.method == candidate.method) &&
-           (constraints.family == KernelFamily::automatic || constraints.family == candidate.family) &&
+           (constraints.family == KernelFamily::automatic ? is_for_device : constraints.family == candidate.family) &&
            (constraints.strategy.empty() || constraints.strategy == candidate.name) &&
            std::ranges::includes(candidate.parameters, constraints.parameters);
 }

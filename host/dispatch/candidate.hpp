@@ -18,7 +18,9 @@ using Parameters = std::map<std::string, std::size_t>;
 /// One strategy with one set of parameters.
 struct Candidate {
     Parameters parameters{};
-    double cost = 0;  ///< The estimated time of a typical call. Only comparable within one kernel family.
+    /// The estimated time of a typical call. Only comparable within one kernel family.
+    /// A native candidate gives the cycles for each CallUnit of a short call.
+    double cost = 0;
     // A strategy gives the fields above. candidates_for() copies the fields below from the strategy.
     std::size_t strategy = 0;  ///< The strategy's index in the operator's table.
     std::string_view name{};
@@ -32,13 +34,14 @@ inline double cost_by_order(std::size_t place) { return 1 + static_cast<double>(
 /// One implementation of an operator.
 /// `candidates` lists its parameter sets, and `recipe` describes the kernels for one parameter set.
 /// Both functions are pure, so a plan for any device can be made and tested from its DeviceFacts alone.
+/// A native strategy has no kernels, and so no recipe.
 template <class Problem, class Recipe>
 struct Strategy {
     std::string_view name;  ///< Tuning records hold this name and the parameters' names, so none of them may change.
     std::string_view method;
     KernelFamily family;
     std::vector<Candidate> (*candidates)(const Problem&, const runtime::DeviceFacts&);
-    Recipe (*recipe)(const Problem&, const Parameters&, const runtime::DeviceFacts&);
+    Recipe (*recipe)(const Problem&, const Parameters&, const runtime::DeviceFacts&) = nullptr;
 };
 
 /// The choices that the caller forces. Each field that is set narrows the list of candidates.
@@ -54,6 +57,7 @@ struct Constraints {
 
 /// Returns the candidates that the constraints allow, in the order in which to try them.
 /// The family that suits the device comes first, and clFFT last. Within a family, the lowest cost comes first.
+/// Native candidates are listed only if their family is forced.
 std::vector<Candidate> rank(std::vector<Candidate> candidates, const runtime::DeviceFacts& facts,
                             const Constraints& constraints);
 

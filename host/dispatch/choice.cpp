@@ -36,15 +36,21 @@ void require_precision(const runtime::DeviceFacts& facts, SampleType type) {
 }
 
 KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints& requested,
-                    const std::function<void(const Candidate&)>& prepare) {
-    require_precision(engine.facts(), task.input);
+                    const std::function<void(const Candidate&)>& prepare, std::optional<std::size_t>* tuned_crossover) {
     const Constraints constraints = with_settings(requested, engine.settings());
+    const bool is_native = constraints.family == KernelFamily::native;
+    if (!is_native) {
+        require_precision(engine.facts(), task.input);
+    }
     const std::string& problem = task.description;
     std::vector<Candidate> candidates = task.candidates(engine.facts(), constraints);
     const std::optional<TunedChoice> tuned = tuned_choice(engine, task, constraints, candidates);
     if (tuned) {
         const auto winner = candidates.begin() + (tuned->candidate - candidates.data());
         std::rotate(candidates.begin(), winner, winner + 1);
+        if (tuned_crossover != nullptr) {
+            *tuned_crossover = tuned->crossover;
+        }
     }
     const Device& device = engine.facts().device;
     std::optional<Error> first_failure;
@@ -82,19 +88,24 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
         if (first_failure) {
             reason = fmt::format("a fallback from {}, as {}", to_text(candidates.front()), first_failure->what());
         }
-        KernelChoice choice{.problem = problem,
-                            .strategy = std::string(candidate.name),
-                            .family = candidate.family,
-                            .parameters = candidate.parameters,
-                            .fallback = first_failure.has_value(),
-                            .tuned_for = tuned && !first_failure ? tuned->record_problem : "",
-                            .description = fmt::format("{} for {} on {}: {}{}", to_text(candidate), problem,
-                                                       device.name, reason, to_text(constraints))};
+        KernelChoice choice{
+            .problem = problem,
+            .strategy = std::string(candidate.name),
+            .family = candidate.family,
+            .parameters = candidate.parameters,
+            .fallback = first_failure.has_value(),
+            .tuned_for = tuned && !first_failure ? tuned->record_problem : "",
+            .description = fmt::format("{} for {} on {}: {}{}", to_text(candidate), problem,
+                                       is_native ? "the calling thread" : device.name, reason, to_text(constraints))};
         engine.log(choice.description);
         return choice;
     }
     if (first_failure) {
         fail(first_failure->code(), "cannot run {}{}: {}", problem, to_text(constraints), first_failure->what());
+    }
+    if (is_native) {
+        fail(ErrorCode::unsupported, "the native family cannot run {}{}; use an OpenCL device", problem,
+             to_text(constraints));
     }
     fail(ErrorCode::unsupported,
          "no kernel for {}{} fits {}, which has {} bytes of local memory and groups of up to {}", problem,

@@ -6,6 +6,8 @@
 #include <limits>
 #include <random>
 
+#include "clsignal/aligned.hpp"
+
 namespace clsignal::dispatch {
 namespace {
 
@@ -70,6 +72,16 @@ std::vector<std::complex<double>> Samples::values() const {
     return all;
 }
 
+double time_host_call(SampleType input, std::size_t input_size, SampleType output, std::size_t output_size,
+                      const std::function<void(AnyConstSpan, AnySpan)>& call) {
+    const AlignedVector<std::byte> from(input_size * format_of(input).bytes());
+    AlignedVector<std::byte> to(output_size * format_of(output).bytes());
+    call({input, from.data(), input_size}, {output, to.data(), output_size});
+    const Stopwatch stopwatch;
+    call({input, from.data(), input_size}, {output, to.data(), output_size});
+    return stopwatch.seconds();
+}
+
 Fixture::Fixture(runtime::Engine& engine, const Samples& input, const Answer& answer)
     : engine_(engine),
       type_(answer.type),
@@ -77,8 +89,12 @@ Fixture::Fixture(runtime::Engine& engine, const Samples& input, const Answer& an
       offset_of_(answer.offset_of),
       is_decibels_(answer.is_decibels),
       bytes_(std::max(answer.size, answer.extent) * format_of(answer.type).bytes()),
-      input_(engine.allocate(input.bytes.size(), "a trial's input", input.bytes.data())),
-      output_(engine.allocate(bytes_, "a trial's output")) {
+      host_input_(input),
+      host_output_{type_, std::vector<std::byte>(bytes_)} {
+    if (engine.has_device()) {
+        input_ = engine.allocate(input.bytes.size(), "a trial's input", input.bytes.data());
+        output_ = engine.allocate(bytes_, "a trial's output");
+    }
     constexpr std::size_t affordable_products = 1 << 24;
     constexpr std::size_t fewest = 6;
     const std::size_t count = std::clamp<std::size_t>(affordable_products / answer.products, fewest, 1 << 16);
@@ -90,6 +106,13 @@ Fixture::Fixture(runtime::Engine& engine, const Samples& input, const Answer& an
         }
         known_.emplace_back(index, answer.at(index));
     }
+}
+
+std::array<call::View, 2> Fixture::views(KernelFamily family) const {
+    if (family == KernelFamily::native) {
+        return {call::View::on_host(host_input_.bytes.data()), call::View::on_host(host_output_.bytes.data())};
+    }
+    return {call::View{input()}, call::View{output()}};
 }
 
 std::size_t Fixture::most_samples(const runtime::Engine& engine) {
@@ -132,19 +155,25 @@ double Fixture::error_of(const Samples& output) const {
 }
 
 TimedCandidate Fixture::enter(const std::function<runtime::CompletionPtr()>& first_call,
-                              const std::function<runtime::CompletionPtr()>& usual_call) {
-    Samples output{type_, std::vector<std::byte>(bytes_)};
-    engine_.clear(*output_, bytes_, std::to_integer<std::uint8_t>(unwritten));
-    engine_.wait(first_call());
-    engine_.wait(engine_.read(*output_, 0, output.bytes.data(), bytes_));
-    std::optional<Samples> elements = elements_of(std::move(output));
+                              const std::function<runtime::CompletionPtr()>& usual_call, KernelFamily family) {
+    if (family == KernelFamily::native) {
+        std::ranges::fill(host_output_.bytes, unwritten);
+        first_call();
+    } else {
+        engine_.clear(*output_, bytes_, std::to_integer<std::uint8_t>(unwritten));
+        engine_.wait(first_call());
+        engine_.wait(engine_.read(*output_, 0, host_output_.bytes.data(), bytes_));
+    }
+    std::optional<Samples> elements = elements_of(host_output_);
     // The tolerance is wider than the promised accuracy, since a few samples are a rough measure, and the answer has
     // its own rounding.
     TimedCandidate timed_candidate{.error = elements ? error_of(*elements) : std::numeric_limits<double>::infinity(),
                                    .tolerance = format_of(type_).is_double() ? 1e-12 : 4e-6,
                                    .time = [&engine = engine_, usual_call] {
                                        const Stopwatch stopwatch;
-                                       engine.wait(usual_call());
+                                       if (const runtime::CompletionPtr done = usual_call()) {
+                                           engine.wait(done);
+                                       }
                                        return stopwatch.seconds();
                                    }};
     if (!verified_ && timed_candidate.is_right()) {

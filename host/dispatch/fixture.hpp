@@ -1,4 +1,4 @@
-// The fixture of every operator's trial: seeded noise on the device, and the check of an output.
+// The fixture of every operator's trial: seeded noise, and the check of an output.
 #pragma once
 
 #include <complex>
@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "call/view.hpp"
 #include "clsignal/any/span.hpp"
 #include "dispatch/task.hpp"
 
@@ -42,18 +43,26 @@ struct Answer {
     bool is_decibels = false;
 };
 
+/// Makes a host call on zeros twice, and returns the duration of the second call, whose memory is in the cache.
+double time_host_call(SampleType input, std::size_t input_size, SampleType output, std::size_t output_size,
+                      const std::function<void(AnyConstSpan, AnySpan)>& call);
+
 class Fixture {
 public:
     /// The answer is computed for every element if that is quick, and otherwise at both ends and at scattered elements.
     /// The first output that agrees with the answer then becomes the reference for all other elements.
     Fixture(runtime::Engine& engine, const Samples& input, const Answer& answer);
 
+    /// The trial's memory on the device. Null if the engine has no device.
     [[nodiscard]] const runtime::Memory* input() const { return input_.get(); }
     [[nodiscard]] const runtime::Memory* output() const { return output_.get(); }
+    /// The input and the output for a candidate of this family, which are in host memory for a native candidate.
+    [[nodiscard]] std::array<call::View, 2> views(KernelFamily family) const;
 
     /// Checks what `first_call` writes into an output full of NaN. Both calls queue their work and return its end.
     TimedCandidate enter(const std::function<runtime::CompletionPtr()>& first_call,
-                         const std::function<runtime::CompletionPtr()>& usual_call);
+                         const std::function<runtime::CompletionPtr()>& usual_call,
+                         KernelFamily family = KernelFamily::automatic);
 
     /// The samples, at most, that a trial's input or output should hold.
     static std::size_t most_samples(const runtime::Engine& engine);
@@ -69,6 +78,8 @@ private:
     std::function<std::size_t(std::size_t)> offset_of_;
     bool is_decibels_;
     std::size_t bytes_;
+    Samples host_input_;
+    Samples host_output_;
     runtime::MemoryPtr input_;
     runtime::MemoryPtr output_;
     std::vector<std::pair<std::size_t, std::complex<double>>> known_;

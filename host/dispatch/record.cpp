@@ -61,7 +61,7 @@ const Candidate* Choice::among(std::span<const Candidate> candidates) const {
 
 std::string to_json(const Record& record) {
     const Identity& device = record.device;
-    const Json json{
+    Json json{
         {"format", record_format},
         {"device", {{"platform", device.platform}, {"name", device.name}, {"compute_units", device.compute_units}}},
         {"driver", record.driver},
@@ -74,6 +74,9 @@ std::string to_json(const Record& record) {
         {"estimate", json_of(record.estimate)},
         {"seconds", record.seconds},
         {"gain", record.gain}};
+    if (record.crossover) {
+        json["crossover"] = *record.crossover;
+    }
     return json.dump(2) + '\n';
 }
 
@@ -91,7 +94,8 @@ Record parse_record(std::string_view text) try {
             .choice = choice_from(json.at("choice")),
             .estimate = choice_from(json.at("estimate")),
             .seconds = json.at("seconds"),
-            .gain = json.at("gain")};
+            .gain = json.at("gain"),
+            .crossover = json.contains("crossover") ? std::optional(whole(json.at("crossover"))) : std::nullopt};
 } catch (const Json::parse_error& error) {
     refuse("it is not JSON from byte {} on", error.byte);
 } catch (const Json::exception& error) {

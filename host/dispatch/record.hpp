@@ -47,6 +47,8 @@ struct Record {
     Choice estimate{};   ///< The candidate that the cost model ranks first.
     double seconds = 0;  ///< The time of a typical call with `choice`.
     double gain = 1;     ///< The speed-up of `choice` over the search's baseline.
+    /// The longest host call that is quicker on the native path. A record need not have one.
+    std::optional<std::size_t> crossover{};
 };
 
 std::string to_json(const Record& record);

@@ -13,6 +13,7 @@
 
 #include "common/fail.hpp"
 #include "common/storage.hpp"
+#include "dispatch/paths.hpp"
 
 namespace clsignal::dispatch {
 namespace {
@@ -82,7 +83,7 @@ public:
         spent_before_ = checkpoint_.seconds_spent;
     }
 
-    Stored find_fastest() {
+    Stored find_fastest(std::span<const Candidate> native_rivals) {
         Stored result{.fault = "no candidate ran and gave the right answer"};
         if (find_baseline()) {
             list_promising();
@@ -90,7 +91,7 @@ public:
                  candidate = next()) {
                 screen(*candidate);
             }
-            result = store_.save(time_finalists());
+            result = store_.save(with_crossover(time_finalists(), native_rivals));
         }
         store_.remove_checkpoint(key_);
         report({}, summary_of(result, engine_.facts().device));
@@ -193,7 +194,7 @@ private:
         } catch (const Error&) {
             return false;
         }
-        return seen_.insert(stable_hash(kernels)).second;
+        return candidate.family == KernelFamily::native || seen_.insert(stable_hash(kernels)).second;
     }
 
     // The candidates that gave the right output, with their relative times, fastest first.
@@ -268,6 +269,7 @@ private:
                       .choice = Choice::of(*baseline_candidate_),
                       .estimate = Choice::of(candidates_.front()),
                       .seconds = median(times[0])};
+        winner_ = baseline_;
         for (std::size_t i = 1; i < times.size(); ++i) {
             std::vector<double> gains(times[i].size());
             std::ranges::transform(times[0], times[i], gains.begin(), std::divides());
@@ -275,7 +277,21 @@ private:
                 record.choice = Choice::of(*candidates[i]);
                 record.seconds = median(times[i]);
                 record.gain = median(gains);
+                winner_ = timed_candidates[i];
             }
+        }
+        return record;
+    }
+
+    // If a host call fails, the record has no crossover, and the estimate applies.
+    [[nodiscard]] Record with_crossover(Record record, std::span<const Candidate> native_rivals) const {
+        try {
+            if (!native_rivals.empty()) {
+                const TimedCandidate native = trial_(native_rivals.front());
+                record.crossover = native.is_right() ? measured_crossover(winner_, native, task_.unit) : 0;
+            }
+        } catch (const Error& error) {
+            engine_.log(fmt::format("tuning: no crossover: {}", error.what()));
         }
         return record;
     }
@@ -307,6 +323,7 @@ private:
     double spent_before_ = 0;
     Trial trial_;
     TimedCandidate baseline_;
+    TimedCandidate winner_;
     const Candidate* baseline_candidate_ = nullptr;
     std::vector<const Candidate*> waiting_;
     std::set<std::string> seen_;
@@ -315,8 +332,8 @@ private:
 }  // namespace
 
 Stored search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Candidate> candidates,
-              const Store& store) {
-    return TuningSearch(engine, task, key, candidates, store).find_fastest();
+              std::span<const Candidate> native_rivals, const Store& store) {
+    return TuningSearch(engine, task, key, candidates, store).find_fastest(native_rivals);
 }
 
 }  // namespace clsignal::dispatch

@@ -28,6 +28,7 @@ public:
 
     /// The table's size, counted in complex numbers.
     [[nodiscard]] std::size_t complex_size() const { return bytes_.size() / (double_precision_ ? 16 : 8); }
+    [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
     [[nodiscard]] runtime::MemoryPtr upload(runtime::Engine& engine, std::string_view purpose) const;
 
 private:

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "dispatch/candidate.hpp"
@@ -22,11 +23,18 @@ struct Key {
     std::map<std::string, double> reach{};
 };
 
+/// What the length of a host call is counted in.
+struct CallUnit {
+    std::string_view name = "frames";
+    std::size_t bytes = 1;  ///< The input and the output of one unit.
+};
+
 /// A candidate that has been built and run once.
 struct TimedCandidate {
     double error = 0;  ///< The relative error against a reference that was computed on the host.
     double tolerance = 0;
     std::function<double()> time{};  ///< Runs one typical call, and returns its duration in seconds.
+    std::function<double(std::size_t units)> time_host_call{};  ///< The same for a host call of this length.
 
     [[nodiscard]] bool is_right() const { return error <= tolerance; }
 };
@@ -42,21 +50,30 @@ struct Task {
     std::function<std::vector<Stage>(const Candidate&, const runtime::DeviceFacts&)> stages{};
     std::function<Trial(runtime::Engine&)> trial{};
     SampleType input = SampleType::f32;  ///< Determines the precision that the device needs.
+    CallUnit unit{};
 };
 
 /// `Problem` has `input`, key() and describe(). Its namespace has stages_of(Recipe) and trial_for(engine, problem).
+/// A problem with native strategies also has call_unit().
 template <class Table, class Problem>
 Task task_for(const Table& strategies, const Problem& problem) {
+    CallUnit unit;
+    if constexpr (requires { problem.call_unit(); }) {
+        unit = problem.call_unit();
+    }
     return {problem.key(),
             problem.describe(),
             [=](const runtime::DeviceFacts& facts, const Constraints& constraints) {
                 return candidates_for(strategies, problem, facts, constraints);
             },
             [=](const Candidate& candidate, const runtime::DeviceFacts& facts) {
-                return stages_of(strategies.at(candidate.strategy).recipe(problem, candidate.parameters, facts));
+                const auto recipe = strategies.at(candidate.strategy).recipe;
+                return recipe == nullptr ? std::vector<Stage>()
+                                         : stages_of(recipe(problem, candidate.parameters, facts));
             },
             [=](runtime::Engine& engine) { return trial_for(engine, problem); },
-            problem.input};
+            problem.input,
+            unit};
 }
 
 template <class Problem, class Table>
@@ -67,6 +84,13 @@ std::vector<Task> tasks_for(const Table& strategies, const std::vector<Problem>&
         tasks.push_back(task_for(strategies, problem));
     }
     return tasks;
+}
+
+/// The native candidates that may share an operator with the device, best first. Forcing a family leaves none.
+inline std::vector<Candidate> native_rivals(const Task& task, const runtime::DeviceFacts& facts,
+                                            Constraints constraints) {
+    const bool is_forced = std::exchange(constraints.family, KernelFamily::native) != KernelFamily::automatic;
+    return is_forced ? std::vector<Candidate>() : task.candidates(facts, constraints);
 }
 
 /// Returns the constraints that allow only this candidate.

@@ -40,6 +40,7 @@ public:
                  std::span<const Candidate> candidates)
         : engine_(engine),
           task_(task),
+          constraints_(constraints),
           candidates_(candidates),
           key_(narrowed(task.key, constraints)),
           store_(engine.settings().tuning_dir, engine.facts().device),
@@ -50,7 +51,7 @@ public:
             const Candidate* candidate = record.choice.among(candidates_);
             if (candidate != nullptr && record.key.sizes == key_.sizes &&
                 (record.driver == driver_ || verify_again(record, *candidate))) {
-                return TunedChoice{candidate, reason_for(record), printable(record.description)};
+                return TunedChoice{candidate, reason_for(record), printable(record.description), crossover_of(record)};
             }
         }
         return std::nullopt;
@@ -65,7 +66,8 @@ public:
             }
             if (candidate != nullptr && record.driver == driver_) {
                 const std::string neighbour = printable(record.description);
-                return TunedChoice{candidate, fmt::format("as tuned for {} before", neighbour), neighbour};
+                return TunedChoice{candidate, fmt::format("as tuned for {} before", neighbour), neighbour,
+                                   crossover_of(record)};
             }
         }
         return std::nullopt;
@@ -83,16 +85,22 @@ public:
         if (std::optional<TunedChoice> tuned = options.mode == Tuning::missing ? from_own_record() : std::nullopt) {
             return tuned;
         }
-        const Stored result = search(engine_, task_, key_, candidates_, store_);
+        const Stored result =
+            search(engine_, task_, key_, candidates_, native_rivals(task_, engine_.facts(), constraints_), store_);
         if (!result.record) {
             return std::nullopt;
         }
         return TunedChoice{result.record->choice.among(candidates_),
                            reason_for(*result.record) + (result.fault.empty() ? "" : "; " + result.fault),
-                           task_.description};
+                           task_.description, result.record->crossover};
     }
 
 private:
+    // Other constraints may leave another native candidate.
+    [[nodiscard]] std::optional<std::size_t> crossover_of(const Record& record) const {
+        return record.key.traits == key_.traits ? record.crossover : std::nullopt;
+    }
+
     // Includes the records of unconstrained searches.
     // The fastest of all candidates is also the fastest of any subset that contains it.
     [[nodiscard]] std::vector<Record> records() const {
@@ -120,6 +128,7 @@ private:
 
     runtime::Engine& engine_;
     const Task& task_;
+    const Constraints& constraints_;
     std::span<const Candidate> candidates_;
     Key key_;
     Store store_;

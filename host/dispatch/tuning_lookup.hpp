@@ -13,6 +13,7 @@ struct TunedChoice {
     const Candidate* candidate;
     std::string reason;
     std::string record_problem;  ///< The description of the problem that the record was made for.
+    std::optional<std::size_t> crossover{};
 };
 
 /// `candidates` are the task's candidates under `constraints`. A record that names none of them is ignored.

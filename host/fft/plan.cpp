@@ -11,11 +11,18 @@
 namespace clsignal::fft {
 
 Plan::Plan(runtime::Engine& engine, Workspace& workspace, const Problem& problem,
-           const dispatch::Constraints& constraints)
+           const dispatch::Constraints& constraints, const std::function<void()>& prepare_native)
     : engine_(engine), workspace_(workspace), problem_(problem) {
-    choice_ = choose_recipe(engine, strategies(), problem, constraints,
-                            [this](Recipe recipe) { prepare(std::move(recipe)); });
-    choice_.description += fmt::format("; {} step{}", stages_.size(), stages_.size() == 1 ? "" : "s");
+    const auto on_device = [this](Recipe recipe) { prepare(std::move(recipe)); };
+    if (prepare_native) {
+        paths_ = choose_paths(engine, strategies(), problem, constraints, on_device,
+                              [&](const dispatch::Candidate& /*candidate*/) { prepare_native(); });
+    } else {
+        paths_.choice = choose_recipe(engine, strategies(), problem, constraints, on_device);
+    }
+    if (!stages_.empty()) {
+        paths_.choice.description += fmt::format("; {} step{}", stages_.size(), stages_.size() == 1 ? "" : "s");
+    }
 }
 
 void Plan::prepare(Recipe recipe) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "call/view.hpp"
+#include "dispatch/paths.hpp"
 #include "dispatch/ready_stage.hpp"
 #include "fft/problem.hpp"
 #include "runtime/clfft.hpp"
@@ -42,11 +43,14 @@ struct PlanCall {
 class Plan {
 public:
     /// Chooses a strategy, builds its kernels, and allocates scratch memory for the problem's batch.
+    /// If `prepare_native` is set, the dispatcher chooses both paths, and calls `prepare_native` if there is a native
+    /// path.
     Plan(runtime::Engine& engine, Workspace& workspace, const Problem& problem,
-         const dispatch::Constraints& constraints);
+         const dispatch::Constraints& constraints, const std::function<void()>& prepare_native = {});
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
-    [[nodiscard]] const KernelChoice& choice() const { return choice_; }
+    [[nodiscard]] const KernelChoice& choice() const { return paths_.choice; }
+    [[nodiscard]] std::size_t crossover() const { return paths_.crossover; }
     [[nodiscard]] std::size_t lanes() const { return recipe_.lanes; }
     [[nodiscard]] std::size_t transforms_per_row() const { return recipe_.transforms_per_row; }
 
@@ -60,7 +64,7 @@ private:
     runtime::Engine& engine_;
     Workspace& workspace_;
     Problem problem_;
-    KernelChoice choice_;
+    dispatch::Paths paths_;
     Recipe recipe_;  ///< Its stages have been moved into `stages_`.
     std::vector<dispatch::ReadyStage> stages_;
     std::unique_ptr<runtime::ClfftPlan> clfft_;

@@ -17,6 +17,11 @@ std::size_t Problem::usual_batch() const {
     return batch > 0 ? batch : std::max<std::size_t>(1, long_call_points / points_of(shape));
 }
 
+dispatch::CallUnit Problem::call_unit() const {
+    return {"transforms", points_of(from.stored_shape()) * format_of(input).bytes() +
+                              points_of(to.stored_shape()) * format_of(output).bytes()};
+}
+
 std::string Problem::describe() const {
     const std::string text = fmt::format("{} {} of {} points, {} to {}", is_real() ? "real" : "complex",
                                          is_filter() ? "filters" : "transforms", to_text(shape), format_of(input).name,

@@ -79,6 +79,7 @@ struct Problem {
     }
     /// The number of transforms in a typical call, which tuning measures.
     [[nodiscard]] std::size_t usual_batch() const;
+    [[nodiscard]] dispatch::CallUnit call_unit() const;
     [[nodiscard]] std::string describe() const;
     [[nodiscard]] dispatch::Key key() const;
 

@@ -43,21 +43,44 @@ Transform::Transform(runtime::Engine& engine, const Setup& setup)
     user_data_ = problem.code.checked_data(engine, setup.data, problem.input);
     problem.code.require_compiles(engine, problem.input);
 
-    forward_ = std::make_shared<Plan>(engine, workspace_, problem, setup.constraints);
+    forward_ = std::make_shared<Plan>(engine, workspace_, problem, setup.constraints, [&] {
+        native_forward_ =
+            NativePlan::make(engine.facts(), problem,
+                             {problem.kind == TransformKind::to_real, forward_scale_, zero_point_, setup.window});
+    });
     if (setup.inverse) {
         inverse_ = *setup.inverse == problem
                        ? forward_
-                       : std::make_shared<Plan>(engine, workspace_, *setup.inverse, setup.constraints);
+                       : std::make_shared<Plan>(engine, workspace_, *setup.inverse, setup.constraints, [] {});
     }
-    if (problem.windowed) {
+    if (setup.inverse && crossover() > 0) {
+        native_inverse_ =
+            NativePlan::make(engine.facts(), *setup.inverse, {true, inverse_scale_, zero_point_, setup.window});
+    }
+    if (problem.windowed && crossover() != call::always_native) {
         window_ = upload_window(engine, problem, setup.window, forward_->lanes());
     }
 }
 
 void Transform::set_response(const Values& bins) {
-    dispatch::Table table(problem().is_double());
-    table.add_runs(bins.size(), forward_->lanes(), [&](std::size_t k) { return bins[k]; });
-    response_ = table.upload(engine_, "the kernel's spectrum");
+    runtime::MemoryPtr response;
+    if (crossover() != call::always_native) {
+        dispatch::Table table(problem().is_double());
+        table.add_runs(bins.size(), forward_->lanes(), [&](std::size_t k) { return bins[k]; });
+        response = table.upload(engine_, "the kernel's spectrum");
+    }
+    if (native_forward_) {
+        native_forward_->set_response(bins);
+    }
+    response_ = std::move(response);
+}
+
+std::size_t Transform::crossover() const {
+    return inverse_ ? std::min(forward_->crossover(), inverse_->crossover()) : forward_->crossover();
+}
+
+std::size_t Transform::scratch_bytes() const {
+    return crossover() == call::always_native ? native_forward_->scratch_bytes() : workspace_.bytes();
 }
 
 Plan& Transform::plan_for(Direction direction) const {
@@ -70,6 +93,12 @@ Plan& Transform::plan_for(Direction direction) const {
 call::ArraySides Transform::sides(Direction direction) const { return sides_of(plan_for(direction).problem()); }
 
 runtime::CompletionPtr Transform::submit(Direction direction, const call::Piece& piece) {
+    if (piece.views[1].is_native) {
+        const Problem& own = plan_for(direction).problem();
+        run_natively(direction, piece.views[0].address(format_of(own.input).bytes()),
+                     piece.views[1].address(format_of(own.output).bytes()), piece.count);
+        return {};
+    }
     const bool inverse = direction == Direction::inverse;
     return plan_for(direction).enqueue({.input = piece.views[0],
                                         .output = piece.views[1],

@@ -10,6 +10,7 @@
 #include "call/array_operator.hpp"
 #include "clsignal/transform.hpp"
 #include "common/values.hpp"
+#include "fft/native_plan.hpp"
 #include "fft/plan.hpp"
 
 namespace clsignal::fft {
@@ -36,13 +37,17 @@ public:
     [[nodiscard]] std::size_t transforms_per_row() const { return forward_->transforms_per_row(); }
     /// Sets a filter's frequency response, one factor for each bin, from the next call on.
     void set_response(const Values& bins);
-    /// Queues forward transforms for another operator.
+    /// Queues forward transforms for another operator, or runs them at once if the views are native.
     runtime::CompletionPtr submit_forward(const call::View& input, const call::View& output, std::size_t batch);
 
     [[nodiscard]] call::ArraySides sides(Direction direction) const final;
     [[nodiscard]] bool has_inverse() const final { return inverse_ != nullptr; }
     [[nodiscard]] std::size_t usual_batch() const final { return problem().batch; }
-    [[nodiscard]] std::size_t scratch_bytes() const final { return workspace_.bytes(); }
+    [[nodiscard]] std::size_t scratch_bytes() const final;
+    [[nodiscard]] std::size_t crossover() const final;
+    void run_natively(Direction direction, const std::byte* input, std::byte* output, std::size_t batch) final {
+        (direction == Direction::forward ? native_forward_ : native_inverse_)->run(input, output, batch);
+    }
     [[nodiscard]] std::vector<KernelChoice> choices() const final;
     [[nodiscard]] std::string describe() const final;
     runtime::CompletionPtr submit(Direction direction, const call::Piece& piece) final;
@@ -54,6 +59,8 @@ private:
     Workspace workspace_;
     std::shared_ptr<Plan> forward_;
     std::shared_ptr<Plan> inverse_;
+    std::unique_ptr<NativePlan> native_forward_;
+    std::unique_ptr<NativePlan> native_inverse_;
     std::string why_no_inverse_;
     double forward_scale_;
     double inverse_scale_;

@@ -4,6 +4,7 @@
 // Only the user's own functions are replaced, since their answer is not known.
 #include <algorithm>
 
+#include "call/array_front_end.hpp"
 #include "dispatch/fixture.hpp"
 #include "families.hpp"
 #include "fft/definition.hpp"
@@ -121,11 +122,17 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
         if (problem.has_response) {
             transform->set_response(delay_response(problem));
         }
-        const auto call = [=] {
-            const std::array views{call::View{fixture->input()}, call::View{fixture->output()}};
-            return transform->submit(direction, {views, 0, batch, {}});
+        const auto call = [=, family = candidate.family] {
+            return transform->submit(direction, {fixture->views(family), 0, batch, {}});
         };
-        return fixture->enter(call, call);
+        dispatch::TimedCandidate timed_candidate = fixture->enter(call, call, candidate.family);
+        timed_candidate.time_host_call = [=, &engine](std::size_t arrays) {
+            call::ArrayFrontEnd front_end(engine, transform);
+            return dispatch::time_host_call(problem.input, problem.from.extent(arrays), problem.output,
+                                            problem.to.extent(arrays),
+                                            [&](AnyConstSpan from, AnySpan to) { front_end.run(direction, from, to); });
+        };
+        return timed_candidate;
     };
 }
 

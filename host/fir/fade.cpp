@@ -1,11 +1,28 @@
 #include "fir/fade.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "math/integers.hpp"
 
 namespace clsignal::fir {
+namespace {
+
+// Fades one sample of the new taps' output in place, as cl/fir/fade.cl does. The output may be misaligned.
+template <class T>
+void mix_parts(const std::byte* old, double weight, std::size_t parts, std::byte* output) {
+    for (std::size_t at = 0; at < parts * sizeof(T); at += sizeof(T)) {
+        T before{};
+        T after{};
+        std::memcpy(&before, old + at, sizeof(T));
+        std::memcpy(&after, output + at, sizeof(T));
+        after = before + static_cast<T>(weight) * (after - before);
+        std::memcpy(output + at, &after, sizeof(T));
+    }
+}
+
+}  // namespace
 
 dispatch::Stage Fade::stage_for(const Problem& problem, const runtime::DeviceFacts& facts) {
     const std::size_t streams = problem.channels * problem.filters;
@@ -19,17 +36,43 @@ dispatch::Stage Fade::stage_for(const Problem& problem, const runtime::DeviceFac
     return stage;
 }
 
-Fade::Fade(runtime::Engine& engine, const Problem& problem, stream::Taps old_taps, std::unique_ptr<Plan> old_plan,
-           std::size_t frames)
+Fade::Fade(runtime::Engine& engine, const Problem& problem, stream::Taps old_taps, Plans old_plans, std::size_t frames)
     : problem_(problem),
       old_taps_(std::move(old_taps)),
-      old_plan_(std::move(old_plan)),
+      old_plans_(std::move(old_plans)),
       frames_(frames),
-      most_outputs_(math::ceil_div(frames, problem.decimation)),
-      mix_(engine, stage_for(problem, engine.facts())),
-      old_output_(
-          engine.allocate(most_outputs_ * problem.channels * problem.filters * format_of(problem.output).bytes(),
-                          "the old taps' output")) {}
+      most_outputs_(math::ceil_div(frames, problem.decimation)) {
+    const std::size_t frame_bytes = problem.channels * problem.filters * format_of(problem.output).bytes();
+    if (old_plans_.device) {
+        mix_.emplace(engine, stage_for(problem, engine.facts()));
+        old_output_ = engine.allocate(most_outputs_ * frame_bytes, "the old taps' output");
+    }
+    if (old_plans_.native) {
+        old_tile_ = native::Array<std::byte>(old_plans_.native->tiling().frames * frame_bytes);
+    }
+}
+
+void Fade::run(const stream::NativeTile& tile, std::size_t channel) {
+    const bool planar = problem_.layout == Layout::planar;
+    stream::NativeTile old = tile;
+    old.output = call::View::on_host(old_tile_.data(), planar ? tile.outputs : 1);
+    old_plans_.run(old, channel);
+
+    const std::size_t bytes = format_of(problem_.output).bytes();
+    const std::size_t step = planar ? 1 : problem_.channels * problem_.filters;
+    const auto mix = format_of(problem_.output).is_double() ? mix_parts<double> : mix_parts<float>;
+    for (std::size_t stream = channel * problem_.filters; stream < (channel + 1) * problem_.filters; ++stream) {
+        std::size_t faded = done_ + static_cast<std::size_t>(tile.first) + 1;
+        for (std::size_t index = 0; index < tile.outputs && faded < frames_; ++index, faded += problem_.decimation) {
+            mix(old.output.address(bytes, stream * old.output.pitch + index * step),
+                static_cast<double>(faded) / static_cast<double>(frames_), problem_.out_parts(),
+                tile.output.address(bytes, stream * tile.output.pitch + index * step));
+        }
+    }
+    if (channel + 1 == problem_.channels) {
+        done_ += tile.frames;
+    }
+}
 
 runtime::CompletionPtr Fade::launch(stream::KernelCall call) {
     const call::View output = call.output;
@@ -38,18 +81,18 @@ runtime::CompletionPtr Fade::launch(stream::KernelCall call) {
     call.outputs = call.frames > first ? math::ceil_div(call.frames - first, problem_.decimation) : 0;
     call.output = {old_output_.get(), 0, problem_.layout == Layout::planar ? most_outputs_ : 1};
     call.next_held = 0;
-    old_plan_->launch(call, {});
+    old_plans_.launch(call, {});
     const std::size_t done = std::exchange(done_, done_ + call.frames);
-    return mix_.launch({{"output", output.memory},
-                        {"out_offset", output.offset},
-                        {"out_pitch", output.pitch},
-                        {"old", old_output_},
-                        {"old_pitch", call.output.pitch},
-                        {"outputs", call.outputs},
-                        {"done", done + first + 1},
-                        {"step", problem_.decimation},
-                        {"length", frames_}},
-                       call.outputs);
+    return mix_->launch({{"output", output.memory},
+                         {"out_offset", output.offset},
+                         {"out_pitch", output.pitch},
+                         {"old", old_output_},
+                         {"old_pitch", call.output.pitch},
+                         {"outputs", call.outputs},
+                         {"done", done + first + 1},
+                         {"step", problem_.decimation},
+                         {"length", frames_}},
+                        call.outputs);
 }
 
 stream::Taps Fade::present(const stream::Taps& target) const {

@@ -6,16 +6,28 @@
 #include "common/fail.hpp"
 
 namespace clsignal::fir {
+namespace {
+
+// Tiles that suit the native plan and the native plan of a fade's old taps. Empty if there is no native plan.
+stream::Tiling common_tiling(const Plans& plans, const Fade* fade) {
+    const stream::Tiling own = plans.native ? plans.native->tiling() : stream::Tiling();
+    if (fade == nullptr || !fade->old_plans().native) {
+        return own;
+    }
+    const stream::Tiling old = fade->old_plans().native->tiling();
+    return {std::min(own.frames, old.frames), std::max(own.room, old.room)};
+}
+
+}  // namespace
 
 Filter::Filter(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
                dispatch::Constraints constraints, double zero_point)
-    : WithHistory({1, problem.decimation, taps.longest},
+    : WithHistory(engine, problem.shape(), {1, problem.decimation, taps.longest},
                   {computed_type(problem.input, problem.in_parts()), problem.channels}),
-      engine_(engine),
       problem_(problem),
       constraints_(std::move(constraints)),
-      zero_point_(zero_point) {
-    problem_.filters = taps.filters.size();
+      zero_point_(zero_point),
+      reader_(engine.facts(), problem.input, zero_point) {
     change_taps(taps, 0);
     // A tuning search would stall a running stream for seconds.
     constraints_.may_search = false;
@@ -28,8 +40,8 @@ Problem Filter::problem_with(const stream::Taps& taps) const {
     return next;
 }
 
-std::unique_ptr<Plan> Filter::plan_for(const stream::Taps& taps) const {
-    return Plan::choose(engine_, problem_with(taps), taps, constraints_, zero_point_);
+Plans Filter::plans_for(const stream::Taps& taps) const {
+    return Plans::choose(engine_, problem_with(taps), taps, constraints_, zero_point_);
 }
 
 void Filter::set_taps(std::span<const AnyConstSpan> filters, const TapChange& change) {
@@ -52,14 +64,22 @@ void Filter::change_taps(const stream::Taps& taps, std::size_t fade_frames) {
     stream::History history = history_.grown(engine_, next.taps - 1);
     std::unique_ptr<Fade> fade;
     if (fade_frames > 0) {
-        const stream::Taps present = fade_ ? fade_->present(taps_) : taps_;
-        fade = std::make_unique<Fade>(engine_, problem_, present, plan_for(present), fade_frames);
+        const stream::Taps present = is_fading() ? fade_->present(taps_) : taps_;
+        fade = std::make_unique<Fade>(engine_, problem_, present, plans_for(present), fade_frames);
     }
-    if (plan_ && next.taps == problem_.taps && next.complex_taps == problem_.complex_taps) {
-        plan_->set_taps(taps);
+    const bool keeps_plans =
+        !taps_.filters.empty() && next.taps == problem_.taps && next.complex_taps == problem_.complex_taps;
+    Plans plans = keeps_plans ? Plans() : plans_for(taps);
+    const stream::Tiling tiling = common_tiling(keeps_plans ? plans_ : plans, fade.get());
+    if (tiling.frames > 0) {
+        history = history.with_host_rows(tiling.frames + tiling.room);
+    }
+    if (keeps_plans) {
+        plans_.set_taps(engine_.facts(), next, taps);
     } else {
-        plan_ = plan_for(taps);
+        plans_ = std::move(plans);
     }
+    tiling_ = tiling;
     history_ = std::move(history);
     problem_ = next;
     taps_ = taps;
@@ -68,9 +88,27 @@ void Filter::change_taps(const stream::Taps& taps, std::size_t fade_frames) {
     clock_.set_taps(std::max(next.taps, fade_ ? fade_->old_length() : 0));
 }
 
+std::size_t Filter::crossover() const {
+    return is_fading() ? std::min(plans_.paths.crossover, fade_->old_plans().paths.crossover) : plans_.paths.crossover;
+}
+
+void Filter::run(const stream::NativeTile& tile) {
+    for (std::size_t channel = 0; channel < problem_.channels; ++channel) {
+        reader_.read(input_of(tile, channel, reader_.format()), input_step_, tile.frames, tile.rows.end_of(channel));
+        plans_.run(tile, channel);
+        if (is_fading()) {
+            fade_->run(tile, channel);
+        }
+    }
+    // The finished fade is kept, since freeing its memory could take a lock.
+    if (fade_ && fade_->is_over()) {
+        clock_.set_taps(problem_.taps);
+    }
+}
+
 runtime::CompletionPtr Filter::launch(const stream::KernelCall& call, runtime::WaitList after) {
-    runtime::CompletionPtr done = plan_->launch(call, after);
-    if (fade_) {
+    runtime::CompletionPtr done = plans_.launch(call, after);
+    if (is_fading()) {
         done = fade_->launch(call);
         if (fade_->is_over()) {
             end_fade();
@@ -86,7 +124,7 @@ void Filter::end_fade() {
 
 void Filter::start_at(std::uint64_t position) {
     WithHistory::start_at(position);
-    plan_->reset();
+    plans_.reset();
     end_fade();
 }
 

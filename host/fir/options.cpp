@@ -24,6 +24,7 @@ std::unique_ptr<Filter> make_constrained(runtime::Engine& engine, SampleType inp
     stream::validate_layout_and_block_size(options);
     const Problem problem{.input = input,
                           .output = output,
+                          .filters = taps.filters.size(),
                           .channels = options.channels,
                           .decimation = options.decimation,
                           .layout = options.layout,

@@ -3,20 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "fir/strategies.hpp"
 #include "math/integers.hpp"
 
 namespace clsignal::fir {
-
-std::unique_ptr<Plan> Plan::choose(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
-                                   const dispatch::Constraints& constraints, double zero_point) {
-    std::unique_ptr<Plan> plan;
-    KernelChoice choice = choose_recipe(engine, strategies(), problem, constraints, [&](const Recipe& recipe) {
-        plan = std::make_unique<Plan>(engine, problem, taps, recipe, zero_point);
-    });
-    plan->choice_ = std::move(choice);
-    return plan;
-}
 
 Plan::Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps, const Recipe& recipe,
            double zero_point)
@@ -49,10 +38,8 @@ Plan::Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& 
     }
 }
 
-std::vector<KernelChoice> Plan::choices() const {
-    std::vector<KernelChoice> all = partitions_ ? partitions_->choices() : std::vector<KernelChoice>();
-    all.insert(all.begin(), choice_);
-    return all;
+std::vector<KernelChoice> Plan::inner_choices() const {
+    return partitions_ ? partitions_->choices() : std::vector<KernelChoice>();
 }
 
 void Plan::set_taps(const stream::Taps& taps) {

@@ -11,14 +11,11 @@ namespace clsignal::fir {
 
 class Plan {
 public:
-    /// Makes the plan for the recipe that the dispatcher chooses.
-    static std::unique_ptr<Plan> choose(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
-                                        const dispatch::Constraints& constraints, double zero_point);
-
     Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps, const Recipe& recipe,
          double zero_point);
 
-    [[nodiscard]] std::vector<KernelChoice> choices() const;
+    /// The choices of the FFTs that a partitioned filter runs.
+    [[nodiscard]] std::vector<KernelChoice> inner_choices() const;
 
     /// The new taps must match the problem's length, type and number of filters.
     void set_taps(const stream::Taps& taps);
@@ -35,7 +32,6 @@ private:
     std::size_t batch_ = 0;  ///< The jobs that `intermediate_` has room for, or 0 if the recipe needs no such buffers.
     std::array<runtime::MemoryPtr, 2> intermediate_;
     std::unique_ptr<Partitions> partitions_;
-    KernelChoice choice_;
 };
 
 }  // namespace clsignal::fir

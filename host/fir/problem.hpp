@@ -37,6 +37,7 @@ struct Problem {
     [[nodiscard]] StreamShape shape() const;
     /// The number of frames in a typical call, for which costs are estimated.
     [[nodiscard]] std::size_t usual_frames() const;
+    [[nodiscard]] dispatch::CallUnit call_unit() const { return stream::frame_unit(shape(), 1, decimation); }
     [[nodiscard]] std::string describe() const;
     [[nodiscard]] dispatch::Key key() const;
 };

@@ -21,11 +21,14 @@ Strategy group_long_segments();
 Strategy lanes_decimating_segments();
 Strategy lanes_partitioned();
 Strategy group_partitioned();
+Strategy native_direct();
+Strategy native_overlap_save();
+Strategy native_partitioned();
 
 inline auto strategies() {
     return std::array{lanes_direct(),       lanes_decimate(),      lanes_overlap_save(),        group_direct(),
                       group_overlap_save(), group_long_segments(), lanes_decimating_segments(), lanes_partitioned(),
-                      group_partitioned()};
+                      group_partitioned(),  native_direct(),       native_overlap_save(),       native_partitioned()};
 }
 
 }  // namespace clsignal::fir

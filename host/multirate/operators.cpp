@@ -30,14 +30,17 @@ stream::Taps read_real_taps(AnyConstSpan taps, SampleType input, std::size_t mos
     return stream::read_taps({&taps, 1}, input, most_taps);
 }
 
-Planned::Planned(runtime::Engine& engine, const Problem& problem)
-    : WithHistory(problem.clock(), history_for(engine, problem)), engine_(engine), problem_(problem) {}
+Planned::Planned(runtime::Engine& engine, const Problem& problem, double zero_point, Detect detect)
+    : WithHistory(engine, problem.shape(), problem.clock(), history_for(engine, problem)),
+      problem_(problem),
+      reader_(engine.facts(), problem.input, zero_point),
+      detect_(detect) {}
 
 void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constraints, const dispatch::Arguments& fixed,
                    const std::function<void()>& complete) {
-    choice_ = choose_recipe(engine_, strategies(), problem_, constraints, [&](Recipe recipe) {
+    const auto on_device = [&](Recipe recipe) {
         recipe_ = std::move(recipe);
-        upload(taps);
+        taps_ = upload_taps(engine_, taps, recipe_.taps, computed_type(problem_.input, 1));
         dispatch::Arguments with_taps = fixed;
         with_taps.emplace_back("taps", taps_);
         stage_.emplace(engine_, recipe_.stage, with_taps)
@@ -45,11 +48,15 @@ void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constr
         if (complete) {
             complete();
         }
-    });
-}
-
-void Planned::upload(const stream::Taps& taps) {
-    taps_ = upload_taps(engine_, taps, recipe_.taps, computed_type(problem_.input, 1));
+    };
+    const auto natively = [&](const dispatch::Candidate& /*candidate*/) {
+        const bool is_channelizer = problem_.kind == Kind::channelizer;
+        native_ = NativePlan::make(engine_.facts(), problem_, taps, detect_);
+        tiling_ = {stream::tile_frames_for(problem_.channels * (is_channelizer ? 1 : problem_.branches))};
+        // A channelizer's window is padded to whole rows of the bank.
+        history_ = history_.with_host_rows(tiling_.frames, is_channelizer ? problem_.branches : 0);
+    };
+    paths_ = choose_paths(engine_, strategies(), problem_, constraints, on_device, natively);
     tap_delay_ = taps.group_delay();
 }
 
@@ -62,14 +69,20 @@ void Planned::set_taps(std::span<const AnyConstSpan> filters, const TapChange& c
         refuse("taps has {} values, but this operator has {}; pad the shorter set with zeros", filters.front().size,
                problem_.taps);
     }
-    upload(read_real_taps(filters.front(), problem_.input, problem_.taps));
-    stage_->fix({{"taps", taps_}});
+    const stream::Taps taps = read_real_taps(filters.front(), problem_.input, problem_.taps);
+    std::unique_ptr<NativePlan> native = native_ ? NativePlan::make(engine_.facts(), problem_, taps, detect_) : nullptr;
+    if (stage_) {
+        taps_ = upload_taps(engine_, taps, recipe_.taps, computed_type(problem_.input, 1));
+        stage_->fix({{"taps", taps_}});
+    }
+    native_ = std::move(native);
+    tap_delay_ = taps.group_delay();
 }
 
 Polyphase::Polyphase(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
                      std::span<const stream::PhaseStep> steps, const dispatch::Constraints& constraints,
                      double zero_point)
-    : Planned(engine, problem), oscillators_(engine, problem.input, steps) {
+    : Planned(engine, problem, zero_point), oscillators_(engine, problem.input, steps) {
     dispatch::Arguments fixed = oscillators_.arguments(0);
     fixed.emplace_back("zero_point", zero_point);
     plan(taps, constraints, fixed);
@@ -80,6 +93,21 @@ runtime::CompletionPtr Polyphase::launch(const stream::KernelCall& call, runtime
     stage_->fix(oscillators_.arguments(call.position));
     return stage_->launch(call.arguments({{"into_period", into_period}}),
                           math::ceil_div(into_period + call.outputs, recipe_.outputs_per_job), after);
+}
+
+void Polyphase::run(const stream::NativeTile& tile) {
+    for (std::size_t channel = 0, row = 0; channel < problem_.channels; ++channel) {
+        const std::byte* input = input_of(tile, channel, reader_.format());
+        for (std::size_t branch = 0; branch < problem_.branches; ++branch, ++row) {
+            if (problem_.kind == Kind::down_converter) {
+                reader_.read_complex(input, input_step_, tile.frames, tile.rows.end_of(row));
+                oscillators_.mix(branch, tile.position, tile.frames, tile.rows.end_of(row));
+            } else {
+                reader_.read(input, input_step_, tile.frames, tile.rows.end_of(row));
+            }
+            native_->run(tile, row);
+        }
+    }
 }
 
 void Polyphase::retune(std::span<const stream::PhaseStep> steps) {
@@ -105,7 +133,8 @@ dispatch::Stage FilterBank::spreading_stage(const Problem& problem, const runtim
 
 FilterBank::FilterBank(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps, Detect detect,
                        const dispatch::Constraints& constraints, double zero_point)
-    : Planned(engine, problem), output_(computed_type(problem.input, detect == Detect::none ? 2 : 1)) {
+    : Planned(engine, problem, zero_point, detect),
+      output_(computed_type(problem.input, detect == Detect::none ? 2 : 1)) {
     const runtime::DeviceFacts& facts = engine.facts();
     plan(taps, constraints, {{"zero_point", zero_point}}, [&] {
         const std::size_t frame_bytes = problem.branches * format_of(problem.output()).bytes();
@@ -130,7 +159,18 @@ StreamShape FilterBank::shape() const {
     return shape;
 }
 
-std::vector<KernelChoice> FilterBank::choices() const { return {Planned::choices().front(), transform_->choice()}; }
+std::vector<KernelChoice> FilterBank::choices() const {
+    std::vector<KernelChoice> all = Planned::choices();
+    if (transform_) {
+        all.push_back(transform_->choice());
+    }
+    return all;
+}
+
+void FilterBank::run(const stream::NativeTile& tile) {
+    reader_.read(input_of(tile, 0, reader_.format()), 1, tile.frames, tile.rows.end_of(0));
+    native_->run(tile, 0);
+}
 
 // For interleaved complex output, the sums are written to the output buffer and transformed in place.
 runtime::CompletionPtr FilterBank::launch(const stream::KernelCall& call, runtime::WaitList after) {

@@ -7,40 +7,43 @@
 #include <span>
 #include <vector>
 
+#include "dispatch/paths.hpp"
 #include "fft/plan.hpp"
-#include "multirate/problem.hpp"
+#include "multirate/native_plan.hpp"
+#include "native/samples.hpp"
 #include "stream/oscillators.hpp"
 #include "stream/with_history.hpp"
 
 namespace clsignal::multirate {
 
-/// The base of the multirate operators. It owns the chosen kernel and the taps on the device.
+/// The base of the multirate operators. It owns the chosen kernel, the native plan and their taps.
 class Planned : public stream::WithHistory {
 public:
     [[nodiscard]] StreamShape shape() const override { return problem_.shape(); }
     [[nodiscard]] stream::Timing timing() const final { return clock_.timing(tap_delay_); }
-    [[nodiscard]] std::vector<KernelChoice> choices() const override { return {choice_}; }
+    [[nodiscard]] std::vector<KernelChoice> choices() const override { return {paths_.choice}; }
+    [[nodiscard]] std::size_t crossover() const final { return paths_.crossover; }
     void set_taps(std::span<const AnyConstSpan> filters, const TapChange& change) final;
 
 protected:
-    Planned(runtime::Engine& engine, const Problem& problem);
+    Planned(runtime::Engine& engine, const Problem& problem, double zero_point, Detect detect = Detect::none);
 
     /// Chooses and builds the kernel. A derived class calls this at the end of its constructor.
     /// `complete` is called for each recipe that is tried, and makes whatever else launch() needs.
     void plan(const stream::Taps& taps, const dispatch::Constraints& constraints, const dispatch::Arguments& fixed,
               const std::function<void()>& complete = {});
 
-    runtime::Engine& engine_;
     Problem problem_;
     Recipe recipe_;
-    std::optional<dispatch::ReadyStage> stage_;
+    std::optional<dispatch::ReadyStage> stage_;  ///< Empty if there is no device path.
+    native::SampleReader reader_;
+    std::unique_ptr<NativePlan> native_;
 
 private:
-    void upload(const stream::Taps& taps);
-
     runtime::MemoryPtr taps_;
     double tap_delay_ = 0;
-    KernelChoice choice_;
+    Detect detect_;
+    dispatch::Paths paths_;
 };
 
 /// A resampler, or a down-converter with one oscillator for each of `steps`.
@@ -55,6 +58,7 @@ public:
 
 private:
     runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
+    void run(const stream::NativeTile& tile) override;
 
     stream::Oscillators oscillators_;
 };
@@ -74,6 +78,7 @@ public:
 
 private:
     runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
+    void run(const stream::NativeTile& tile) override;
 
     SampleType output_;
     std::size_t chunk_ = 1;  ///< The output frames that each launch processes.

@@ -28,6 +28,8 @@ std::size_t Problem::usual_frames() const {
 
 std::size_t Problem::usual_outputs() const { return math::ceil_div(usual_frames() * up, down); }
 
+dispatch::CallUnit Problem::call_unit() const { return stream::frame_unit(shape(), up, down); }
+
 std::string Problem::describe() const {
     std::string text = fmt::format("resampling by {}/{}", up, down);
     if (kind == Kind::down_converter) {

@@ -42,6 +42,7 @@ struct Problem {
     [[nodiscard]] std::size_t taps_per_phase() const;
     [[nodiscard]] std::size_t usual_frames() const;
     [[nodiscard]] std::size_t usual_outputs() const;
+    [[nodiscard]] dispatch::CallUnit call_unit() const;
     [[nodiscard]] std::string describe() const;
     [[nodiscard]] dispatch::Key key() const;
 };
@@ -73,9 +74,13 @@ Strategy lanes_bands();
 Strategy group_polyphase();
 Strategy lanes_bank();
 Strategy group_bank();
+// The native strategies are in native_plan.cpp.
+Strategy native_dots();
+Strategy native_bank();
 
 inline auto strategies() {
-    return std::array{lanes_dots(), lanes_bands(), group_polyphase(), lanes_bank(), group_bank()};
+    return std::array{lanes_dots(), lanes_bands(), group_polyphase(), lanes_bank(),
+                      group_bank(), native_dots(), native_bank()};
 }
 
 }  // namespace clsignal::multirate

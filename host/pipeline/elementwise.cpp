@@ -4,6 +4,7 @@
 
 #include "common/fail.hpp"
 #include "fft/user_code.hpp"
+#include "native/samples.hpp"
 #include "stream/trial.hpp"
 
 namespace clsignal::pipeline {
@@ -12,6 +13,16 @@ namespace {
 template <KernelFamily Family>
 std::vector<dispatch::Candidate> elementwise_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     return {{{{"lanes", dispatch::lanes_of(Family, facts, format_of(problem.input).scalar_bytes())}}, 1}};
+}
+
+// Each step takes a pass of a few cycles for each vector. The native loops cannot run the user's OpenCL C.
+std::vector<dispatch::Candidate> native_step_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    if (problem.steps.map) {
+        return {};
+    }
+    const std::size_t lanes = native::widest_lanes(facts, problem.input);
+    const std::size_t vector_cycles = 8 * (1 + problem.steps.parts().size()) * problem.channels;
+    return {{{{"lanes", lanes}}, static_cast<double>(vector_cycles) / static_cast<double>(lanes)}};
 }
 
 Recipe elementwise_recipe(const Problem& problem, const dispatch::Parameters& parameters,
@@ -39,7 +50,8 @@ auto strategies() {
     return std::array{Strategy{"elementwise/lanes", "elementwise", KernelFamily::lanes,
                                elementwise_candidates<KernelFamily::lanes>, elementwise_recipe},
                       Strategy{"elementwise/group", "elementwise", KernelFamily::group,
-                               elementwise_candidates<KernelFamily::group>, elementwise_recipe}};
+                               elementwise_candidates<KernelFamily::group>, elementwise_recipe},
+                      Strategy{"elementwise/native", "elementwise", KernelFamily::native, native_step_candidates}};
 }
 
 }  // namespace
@@ -115,21 +127,26 @@ Elementwise::Elementwise(runtime::Engine& engine, const Problem& problem, const 
         user_data_ = code.checked_data(engine, steps.map->data, problem.input);
         code.require_compiles(engine, problem.input);
     }
-    dispatch::Table window(format_of(problem.input).is_double());
-    for (std::size_t i = 0; !steps.window.empty() && i < steps.window.size() + most_lanes; ++i) {
-        window.add(steps.window[i % steps.window.size()]);
-    }
-    window_ = window.upload(engine, "the window");
-    dispatch::Arguments fixed = oscillators_.arguments(0);
-    fixed.insert(fixed.end(), {{"zero_point", zero_point},
-                               {"window", window_},
-                               {"user_data", user_data_.memory},
-                               {"user_offset", user_data_.offset}});
+    const auto on_device = [&](const Recipe& recipe) {
+        dispatch::Table window(format_of(problem.input).is_double());
+        for (std::size_t i = 0; !steps.window.empty() && i < steps.window.size() + most_lanes; ++i) {
+            window.add(steps.window[i % steps.window.size()]);
+        }
+        window_ = window.upload(engine, "the window");
+        dispatch::Arguments fixed = oscillators_.arguments(0);
+        fixed.insert(fixed.end(), {{"zero_point", zero_point},
+                                   {"window", window_},
+                                   {"user_data", user_data_.memory},
+                                   {"user_offset", user_data_.offset}});
+        stage_.emplace(engine, recipe.stage, fixed);
+    };
     // Each family has one candidate, so there is nothing to search.
     dispatch::Constraints without_search = constraints;
     without_search.may_search = false;
-    choice_ = choose_recipe(engine, strategies(), problem, without_search,
-                            [&](const Recipe& recipe) { stage_.emplace(engine, recipe.stage, fixed); });
+    paths_ = choose_paths(engine, strategies(), problem, without_search, on_device,
+                          [&](const dispatch::Candidate& /*candidate*/) {
+                              native_ = NativeSteps::make(engine.facts(), problem, zero_point);
+                          });
 }
 
 StreamShape Elementwise::shape() const {
@@ -142,6 +159,10 @@ StreamShape Elementwise::shape() const {
 
 runtime::CompletionPtr Elementwise::submit(const call::View& input, std::size_t frames, const call::View& output,
                                            runtime::WaitList after) {
+    if (output.is_native) {
+        native_->run(input, frames, output, std::exchange(position_, position_ + frames), oscillators_);
+        return {};
+    }
     stage_->fix(oscillators_.arguments(position_));
     runtime::CompletionPtr done = stage_->launch({{"input", input.memory},
                                                   {"in_offset", input.offset},

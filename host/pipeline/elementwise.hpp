@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "clsignal/fft.hpp"
-#include "dispatch/choice.hpp"
+#include "dispatch/paths.hpp"
+#include "pipeline/native_steps.hpp"
 #include "stream/operator.hpp"
 #include "stream/oscillators.hpp"
 
@@ -38,6 +39,9 @@ struct Problem {
     ElementSteps steps{};
 
     [[nodiscard]] SampleType output() const;
+    [[nodiscard]] dispatch::CallUnit call_unit() const {
+        return {"frames", channels * (format_of(input).bytes() + format_of(output()).bytes())};
+    }
     [[nodiscard]] std::string describe() const;
     [[nodiscard]] dispatch::Key key() const;
 };
@@ -56,7 +60,8 @@ public:
                 double zero_point);
 
     [[nodiscard]] StreamShape shape() const override;
-    [[nodiscard]] std::vector<KernelChoice> choices() const override { return {choice_}; }
+    [[nodiscard]] std::vector<KernelChoice> choices() const override { return {paths_.choice}; }
+    [[nodiscard]] std::size_t crossover() const override { return paths_.crossover; }
     runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                   runtime::WaitList after) override;
     void start_at(std::uint64_t position) override;
@@ -70,7 +75,8 @@ private:
     runtime::MemoryPtr window_;
     std::optional<dispatch::ReadyStage> stage_;
     std::uint64_t position_ = 0;
-    KernelChoice choice_;
+    std::unique_ptr<NativeSteps> native_;
+    dispatch::Paths paths_;
 };
 
 }  // namespace clsignal::pipeline

@@ -63,9 +63,13 @@ void RingState::commit(std::size_t count) {
     }
     send([&] {
         const Block& block = next_block();
+        if (stream_.runs_natively(count)) {
+            const AnyConstSpan input(shape_.input_type, block.input->host(), count);
+            return Delivery{block.output->host(), stream_.process(input, host_side(*block.output))};
+        }
         const std::size_t bytes = count * format_of(shape_.input_type).bytes();
         const Event uploaded = detail::Access::event(engine_, block.input->upload(bytes));
-        return download(stream_.process(device_side(*block.input, shape_.input_type, count),
+        return download(stream_.enqueue(device_side(*block.input, shape_.input_type, count),
                                         device_side(*block.output, shape_.output_type, output_room_), {uploaded}));
     });
 }
@@ -79,13 +83,20 @@ void RingState::flush() {
     const std::size_t tail_size = stream_.tail_size();
     std::vector<std::byte> long_tail(tail_size > output_room_ ? tail_size * format_of(shape_.output_type).bytes() : 0);
     send([&] {
-        if (long_tail.empty()) {
-            return download(stream_.flush(device_side(*next_block().output, shape_.output_type, output_room_)));
+        const runtime::StagingBuffer& output = *next_block().output;
+        if (!long_tail.empty()) {
+            return Delivery{long_tail.data(), stream_.flush(AnySpan(shape_.output_type, long_tail.data(), tail_size))};
         }
-        return Delivery{long_tail.data(),
-                        stream_.flush(AnySpan(shape_.output_type, long_tail.data(), tail_size)).count};
+        if (stream_.is_native()) {
+            return Delivery{output.host(), stream_.flush(host_side(output))};
+        }
+        return download(stream_.enqueue_flush(device_side(output, shape_.output_type, output_room_), {}));
     });
     drain();
+}
+
+AnySpan RingState::host_side(const runtime::StagingBuffer& output) const {
+    return {shape_.output_type, output.host(), output_room_};
 }
 
 AnyBuffer RingState::device_side(const runtime::StagingBuffer& block, SampleType type, std::size_t size) const {
@@ -129,6 +140,9 @@ void RingState::change(const std::function<void()>& what) {
 
 // Polls on discrete devices, since some of their drivers busy-wait on a whole core.
 void RingState::wait_for(const runtime::CompletionPtr& completion) const {
+    if (!completion) {
+        return;
+    }
     while (download_queue_ && engine_->progress(completion) == runtime::Progress::pending) {
         std::this_thread::sleep_for(std::chrono::microseconds(50));
     }

@@ -47,6 +47,7 @@ private:
     };
 
     Block& next_block() { return blocks_[sent_ % blocks_.size()]; }
+    [[nodiscard]] AnySpan host_side(const runtime::StagingBuffer& output) const;
     [[nodiscard]] AnyBuffer device_side(const runtime::StagingBuffer& block, SampleType type, std::size_t size) const;
     Delivery download(const Queued& queued);
     /// Hands the result of `produce` to the ring's thread. If `produce` throws, the ring enters its failed state.

@@ -10,15 +10,50 @@
 namespace clsignal::pipeline {
 
 Series::Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Member> members, Retune retune)
-    : shape_(shape), members_(std::move(members)), retune_(std::move(retune)) {
-    for (std::size_t member = 0; member + 1 < members_.size(); ++member) {
-        const auto& [op, block_size] = members_[member];
+    : shape_(shape), members_(std::move(members)), retune_(std::move(retune)), crossover_(combined_crossover()) {
+    constexpr double native_samples = 16384;
+    for (const auto& [op, block_size] : members_) {
         const StreamShape own = op->shape();
-        const std::size_t frames = std::max(op->most_outputs(block_size), op->timing().longest_tail);
-        const std::size_t frame_bytes = own.output_frame_size() * format_of(own.output_type).bytes();
-        buffers_.push_back(engine.allocate(math::saturating_product(frames, frame_bytes),
-                                           fmt::format("the output of kernel {} for one block", member + 1)));
+        // A member that gives more than it takes gets fewer frames at a time.
+        const double outputs_per_frame = op->timing().rate_ratio * static_cast<double>(own.output_frame_size());
+        const double widest = std::max(static_cast<double>(own.input_channels), outputs_per_frame);
+        native_blocks_.push_back(
+            std::clamp<std::size_t>(static_cast<std::size_t>(native_samples / widest), 1, block_size));
+        input_channels_.push_back(own.input_channels);
     }
+    for (std::size_t member = 0; member + 1 < members_.size(); ++member) {
+        const stream::Operator& op = *members_[member].op;
+        const auto output_bytes = [&](std::size_t block_size) {
+            const std::size_t frames = std::max(op.most_outputs(block_size), op.timing().longest_tail);
+            return math::saturating_product(frames,
+                                            op.shape().output_frame_size() * format_of(op.shape().output_type).bytes());
+        };
+        const std::string purpose = fmt::format("the output of kernel {} for one block", member + 1);
+        if (crossover_ != call::always_native) {
+            buffers_.push_back(engine.allocate(output_bytes(members_[member].block_size), purpose));
+        }
+        if (crossover_ > 0) {
+            engine.require_allocatable(output_bytes(native_blocks_[member]), purpose);
+            native_buffers_.emplace_back(output_bytes(native_blocks_[member]));
+        }
+    }
+}
+
+// A whole call takes one path. At its own crossover, a member's native loops lose the fixed cost of one host call.
+// The members' losses add up, and each further member adds about half of that fixed cost on the device.
+std::size_t Series::combined_crossover() const {
+    double loss_per_frame = 0;
+    double rate = 1;
+    for (const Member& member : members_) {
+        const std::size_t own = member.op->crossover();
+        if (own == 0 || own == call::always_native) {
+            return own;
+        }
+        loss_per_frame += rate / static_cast<double>(own);
+        rate *= member.op->timing().rate_ratio;
+    }
+    const double fixed_cost = static_cast<double>(members_.size() + 1) / 2;
+    return static_cast<std::size_t>(std::min(std::round(fixed_cost / loss_per_frame), 0x1p62));
 }
 
 // Works backwards from the last member.
@@ -61,6 +96,9 @@ std::string Series::describe() const {
     for (std::size_t member = 0; member < members_.size(); ++member) {
         text += fmt::format("{}{}. {}", member == 0 ? "" : "\n", member + 1, members_[member].op->describe());
     }
+    if (members_.size() > 1 && crossover_ > 0 && crossover_ != call::always_native) {
+        text += fmt::format("; in this pipeline, host calls of up to {} frames run natively", crossover_);
+    }
     return text;
 }
 
@@ -102,11 +140,15 @@ void Series::start_at(std::uint64_t position) {
 }
 
 call::View Series::output_of(std::size_t member, const Progress& progress) const {
-    return member < buffers_.size() ? call::View{buffers_[member].get()} : progress.output;
+    if (member + 1 == members_.size()) {
+        return progress.output;
+    }
+    return progress.output.is_native ? call::View::on_host(native_buffers_[member].data())
+                                     : call::View{buffers_[member].get()};
 }
 
 void Series::pass_on(std::size_t member, std::size_t frames, Progress& progress) {
-    if (member < buffers_.size()) {
+    if (member + 1 < members_.size()) {
         feed(member + 1, output_of(member, progress), frames, progress);
     } else {
         progress.output.offset += frames * shape_.output_frame_size();
@@ -114,8 +156,9 @@ void Series::pass_on(std::size_t member, std::size_t frames, Progress& progress)
 }
 
 void Series::feed(std::size_t member, const call::View& input, std::size_t frames, Progress& progress) {
-    const auto& [op, block_size] = members_[member];
-    const std::size_t channels = op->shape().input_channels;
+    const std::shared_ptr<stream::Operator>& op = members_[member].op;
+    const std::size_t block_size = input.is_native ? native_blocks_[member] : members_[member].block_size;
+    const std::size_t channels = input_channels_[member];
     for (std::size_t taken = 0; taken < frames; taken += block_size) {
         const std::size_t count = std::min(block_size, frames - taken);
         const std::size_t outputs = op->output_frames(count);

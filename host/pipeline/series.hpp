@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "native/array.hpp"
 #include "stream/operator.hpp"
 
 namespace clsignal::pipeline {
@@ -29,6 +30,8 @@ public:
     [[nodiscard]] std::size_t most_outputs(std::size_t frames) const override;
     [[nodiscard]] std::size_t tail_after(std::size_t frames) const override;
     [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const override;
+    [[nodiscard]] std::size_t crossover() const override { return crossover_; }
+
     runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                   runtime::WaitList after) override;
     runtime::CompletionPtr submit_tail(const call::View& output, runtime::WaitList after) override;
@@ -45,6 +48,7 @@ private:
     };
 
     [[nodiscard]] std::size_t history() const;
+    [[nodiscard]] std::size_t combined_crossover() const;
     /// Feeds any number of frames to a member, at most one block at a time.
     void feed(std::size_t member, const call::View& input, std::size_t frames, Progress& progress);
     /// Where a member writes its next output.
@@ -56,6 +60,11 @@ private:
     std::vector<Member> members_;
     std::vector<runtime::MemoryPtr> buffers_;  ///< One after each member but the last.
     Retune retune_;
+    std::size_t crossover_;
+    /// The native path has shorter blocks, whose buffers stay in the cache.
+    std::vector<std::size_t> native_blocks_;
+    std::vector<native::Array<std::byte>> native_buffers_;
+    std::vector<std::size_t> input_channels_;  ///< Of each member.
 };
 
 }  // namespace clsignal::pipeline

@@ -128,10 +128,10 @@ void Engine::require_allocatable(std::size_t bytes, std::string_view purpose) co
 }
 
 MemoryPtr Engine::make_memory(std::uint64_t flags, std::size_t bytes, const void* host, std::string_view purpose) {
-    require_device(purpose);
     if (bytes == 0) {
         return nullptr;
     }
+    require_device(purpose);
     require_allocatable(bytes, purpose);
     cl_int status = CL_SUCCESS;
     // OpenCL takes a mutable pointer even for memory that it only reads.

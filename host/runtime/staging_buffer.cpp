@@ -25,7 +25,7 @@ StagingBuffer::StagingBuffer(Engine& engine, std::shared_ptr<Queue> transfer_que
     if (!transfer_queue_) {
         own_.resize(bytes);
         host_ = own_.data();
-        device_ = engine.borrow_output(host_, bytes);
+        device_ = engine.has_device() ? engine.borrow_output(host_, bytes) : nullptr;
         return;
     }
     device_ = engine.allocate(bytes, "a block of the ring");

@@ -51,8 +51,9 @@ std::vector<SelfTestResult> check_all(runtime::Engine& engine, std::span<const d
         if (problem.find(options.only) == std::string::npos) {
             continue;
         }
-        const std::vector<dispatch::Candidate> candidates =
-            task.candidates(engine.facts(), dispatch::with_settings({}, engine.settings()));
+        const dispatch::Constraints constraints = dispatch::with_settings({}, engine.settings());
+        std::vector<dispatch::Candidate> candidates = task.candidates(engine.facts(), constraints);
+        std::ranges::move(native_rivals(task, engine.facts(), constraints), std::back_inserter(candidates));
         dispatch::Trial trial;
         std::set<std::size_t> checked;
         for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {

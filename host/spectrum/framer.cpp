@@ -38,6 +38,7 @@ std::uint64_t Framer::first_output_at(std::uint64_t position) const {
 
 runtime::CompletionPtr Framer::feed(const call::View& input, std::size_t samples, runtime::WaitList after,
                                     const Consumer& consume) {
+    history_.follow(engine_, input.is_native);
     runtime::CompletionPtr done = after.empty() ? nullptr : engine_.mark(after);
     const std::size_t frames = frames_for(samples);
     const std::size_t frames_in_history = std::min(frames, math::ceil_div(history_.held(), framing_.hop));
@@ -48,14 +49,14 @@ runtime::CompletionPtr Framer::feed(const call::View& input, std::size_t samples
         done = history_.append(engine_, input, std::min(samples, framing_.size));
     }
     if (frames_in_history > 0) {
-        done = consume({history_.present()}, frames_in_history);
+        done = consume(history_.oldest(), frames_in_history);
     }
     if (frames > frames_in_history) {
         done = consume(input.advanced(start_of(frames_in_history)), frames - frames_in_history);
     }
 
     if ((next_frame_ + frames) * framing_.hop >= position_) {
-        history_.clear();
+        history_.drop_oldest(engine_, history_.held());
         if (const std::size_t next_start = start_of(frames); next_start < samples) {
             done = history_.append(engine_, input.advanced(next_start), samples - next_start);
         }
@@ -65,7 +66,7 @@ runtime::CompletionPtr Framer::feed(const call::View& input, std::size_t samples
     }
     next_frame_ += frames;
     position_ += samples;
-    return done ? done : engine_.mark({});
+    return done || input.is_native ? done : engine_.mark({});
 }
 
 void Framer::start_at(std::uint64_t position) {

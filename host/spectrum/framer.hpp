@@ -20,6 +20,9 @@ public:
     /// Each output of the operator is made from `frames_per_output` consecutive frames.
     Framer(runtime::Engine& engine, SampleType input, const Framing& framing, std::size_t frames_per_output = 1);
 
+    /// Must precede the first native call.
+    void prepare_native_path() { history_ = history_.with_host_rows(framing_.size); }
+
     /// The number of frames that the next `samples` samples complete.
     [[nodiscard]] std::size_t frames_for(std::size_t samples) const;
     /// A bound on frames_for() at every position.
@@ -30,6 +33,7 @@ public:
 
     /// Passes each completed frame to `consume`.
     /// A frame that began in an earlier call is read from the history. The others are read directly from the input.
+    /// `consume` must capture no more than two pointers, so that making a Consumer does not allocate.
     runtime::CompletionPtr feed(const call::View& input, std::size_t samples, runtime::WaitList after,
                                 const Consumer& consume);
     void start_at(std::uint64_t position);

@@ -10,7 +10,16 @@ ShortTime::ShortTime(runtime::Engine& engine, SampleType input, const Framing& f
     : block_size_(framing.block_size),
       framer_(engine, input, framing),
       transform_(engine, frames_setup(input, framing, detect, framer_.most_frames(framing.usual_samples()),
-                                      framing.bins(input))) {}
+                                      framing.bins(input))) {
+    if (transform_.crossover() > 0) {
+        framer_.prepare_native_path();
+    }
+}
+
+std::size_t ShortTime::crossover() const {
+    const std::size_t transforms = transform_.crossover();
+    return transforms == call::always_native ? transforms : transforms * transform_.problem().from.distance;
+}
 
 StreamShape ShortTime::shape() const {
     const fft::Problem& problem = transform_.problem();

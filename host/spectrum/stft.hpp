@@ -17,6 +17,8 @@ public:
     [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const override {
         return framer_.first_output_at(position);
     }
+    [[nodiscard]] std::size_t crossover() const override;
+
     runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                   runtime::WaitList after) override;
     void start_at(std::uint64_t position) override { framer_.start_at(position); }

@@ -6,6 +6,7 @@
 #include "families.hpp"
 #include "math/integers.hpp"
 #include "math/roots.hpp"
+#include "native/samples.hpp"
 #include "spectrum/welch.hpp"
 #include "stream/trial.hpp"
 
@@ -42,6 +43,12 @@ std::vector<dispatch::Candidate> group_candidates(const Problem& /*problem*/, co
     return in_chunks(parameter_sets, facts);
 }
 
+std::vector<dispatch::Candidate> native_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    const fft::Setup setup = frames_setup(problem.input, problem.framing, Detect::power, 0, problem.bins());
+    return {{{{"lanes", native::widest_lanes(facts, problem.input)}},
+             fft::NativePlan::cycles(setup.forward, facts) / static_cast<double>(problem.framing.hop)}};
+}
+
 Recipe averaging_recipe(const Problem& problem, const dispatch::Parameters& parameters,
                         const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
@@ -68,6 +75,15 @@ Recipe averaging_recipe(const Problem& problem, const dispatch::Parameters& para
 
 }  // namespace
 
+dispatch::Table Problem::weights(std::size_t pitch) const {
+    dispatch::Table table(format_of(input).is_double());
+    const bool doubled = one_sided && format_of(input).parts == 1;
+    for (std::size_t bin = 0; bin < pitch; ++bin) {
+        table.add(doubled && bin > 0 && 2 * bin < framing.fft_size ? 2 : 1);
+    }
+    return table;
+}
+
 std::string Problem::describe() const {
     const std::string text =
         fmt::format("mean powers of {} points {} apart, {}", framing.fft_size, framing.hop, format_of(input).name);
@@ -81,9 +97,10 @@ dispatch::Key Problem::key() const {
             .reach = {{"hop", 4}, {"frames", 4}}};
 }
 
-std::array<dispatch::Strategy<Problem, Recipe>, 2> strategies() {
+std::array<dispatch::Strategy<Problem, Recipe>, 3> strategies() {
     return {{{"average/lanes", "average", KernelFamily::lanes, lanes_candidates, averaging_recipe},
-             {"average/group", "average", KernelFamily::group, group_candidates, averaging_recipe}}};
+             {"average/group", "average", KernelFamily::group, group_candidates, averaging_recipe},
+             {"average/native", "average", KernelFamily::native, native_candidates}}};
 }
 
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {

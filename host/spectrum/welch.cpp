@@ -23,11 +23,20 @@ Problem problem_for(SampleType input, const WelchOptions& options) {
 }
 
 Periodogram::Periodogram(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints)
-    : problem_(problem),
+    : engine_(engine),
+      problem_(problem),
       averages_(problem.averages > 0 ? problem.averages : std::size_t{1} << 62),
       framer_(engine, problem.input, problem.framing, std::max<std::size_t>(1, problem.averages)) {
-    choice_ = choose_recipe(engine, strategies(), problem, constraints,
-                            [&](const Recipe& recipe) { prepare(engine, recipe); });
+    paths_ = choose_paths(
+        engine, strategies(), problem, constraints, [&](const Recipe& recipe) { prepare(engine, recipe); },
+        [&](const dispatch::Candidate& /*candidate*/) {
+            native_ = NativeAverage::make(engine.facts(), problem);
+            framer_.prepare_native_path();
+        });
+}
+
+std::vector<KernelChoice> Periodogram::choices() const {
+    return transform_ ? std::vector{transform_->choices().front(), paths_.choice} : std::vector{paths_.choice};
 }
 
 void Periodogram::prepare(runtime::Engine& engine, const Recipe& recipe) {
@@ -44,13 +53,10 @@ void Periodogram::prepare(runtime::Engine& engine, const Recipe& recipe) {
     chunk_ = recipe.chunk * transform_->transforms_per_row();
     powers_ = engine.allocate(recipe.chunk * row_bytes, "the frames' powers");
     engine.clear(*powers_, recipe.chunk * row_bytes);
-    sums_ = engine.allocate(2 * recipe.slices * row_bytes, "the sums of powers");
-    dispatch::Table weights(format_of(problem_.input).is_double());
-    const bool doubled = problem_.one_sided && format_of(problem_.input).parts == 1;
-    for (std::size_t bin = 0; bin < recipe.pitch; ++bin) {
-        weights.add(doubled && bin > 0 && 2 * bin < problem_.framing.fft_size ? 2 : 1);
-    }
-    weights_ = weights.upload(engine, "the bins' weights");
+    pitch_ = recipe.pitch;
+    sums_bytes_ = 2 * recipe.slices * row_bytes;
+    sums_ = engine.allocate(sums_bytes_, "the sums of powers");
+    weights_ = problem_.weights(recipe.pitch).upload(engine, "the bins' weights");
     stage_.emplace(engine, recipe.stage,
                    dispatch::Arguments{{"powers", powers_},
                                        {"frames_per_row", transform_->transforms_per_row()},
@@ -95,11 +101,57 @@ runtime::CompletionPtr Periodogram::average(std::size_t rows, std::size_t averag
                           1, after);
 }
 
+void Periodogram::follow(bool is_native) {
+    if (is_native != is_on_host_ && summed_ > 0) {
+        std::vector<std::byte> slices(sums_bytes_);
+        if (is_native) {
+            engine_.wait(engine_.read(*sums_, 0, slices.data(), sums_bytes_));
+            native_->clear();
+            native_->add_slices(slices, pitch_);
+        } else {
+            native_->write_slice(slices.data(), pitch_);
+            sums_ = engine_.allocate(sums_bytes_, "the sums of powers", slices.data());
+            stage_->fix({{"sums", sums_}});
+        }
+    }
+    is_on_host_ = is_native;
+}
+
+void Periodogram::average_natively(const call::View& first, std::size_t count, call::View& output) {
+    const SampleFormat& format = format_of(problem_.input);
+    for (std::size_t row = 0, rows = 0; row < count; row += rows) {
+        if (summed_ == 0) {
+            native_->clear();
+        }
+        rows = std::min(count - row, averages_ - summed_);
+        native_->add_frames(first.address(format.bytes(), row * problem_.framing.hop), rows);
+        summed_ += rows;
+        if (summed_ == averages_) {
+            native_->write_mean(std::exchange(summed_, 0), output.address(format.scalar_bytes()));
+            output.offset += problem_.bins();
+        }
+    }
+}
+
+runtime::CompletionPtr Periodogram::submit_tail(const call::View& output, runtime::WaitList after) {
+    follow(output.is_native);
+    if (!output.is_native) {
+        return average(0, summed_, output, after);
+    }
+    native_->write_mean(summed_, output.address(format_of(problem_.input).scalar_bytes()));
+    return {};
+}
+
 runtime::CompletionPtr Periodogram::submit(const call::View& input, std::size_t frames, const call::View& output,
                                            runtime::WaitList after) {
+    follow(output.is_native);
     call::View next = output;
     return framer_.feed(input, frames, after, [&](const call::View& first, std::size_t count) {
         runtime::CompletionPtr done;
+        if (first.is_native) {
+            average_natively(first, count, next);
+            return done;
+        }
         for (std::size_t row = 0, rows = 0; row < count; row += rows) {
             // A row that sums several frames must not span two spectra.
             rows = std::min({chunk_, count - row, transform_->transforms_per_row() > 1 ? averages_ - summed_ : count});

@@ -3,36 +3,11 @@
 
 #include <optional>
 
+#include "dispatch/paths.hpp"
 #include "spectrum/framer.hpp"
+#include "spectrum/native_average.hpp"
 
 namespace clsignal::spectrum {
-
-struct Problem {
-    SampleType input = SampleType::cf32;
-    Framing framing{};
-    std::size_t averages = 0;
-    bool decibels = false;
-    bool one_sided = true;  ///< For real samples: adds the power of each bin's negative frequency.
-
-    [[nodiscard]] std::size_t bins() const { return framing.bins(input); }
-    [[nodiscard]] std::string describe() const;
-    [[nodiscard]] dispatch::Key key() const;
-};
-
-struct Recipe {
-    dispatch::Stage stage{};
-    KernelFamily family = KernelFamily::automatic;
-    std::size_t pitch = 0;
-    std::size_t slices = 1;
-    std::size_t chunk = 1;  ///< The rows of powers that each launch processes.
-};
-
-inline std::vector<dispatch::Stage> stages_of(Recipe recipe) { return {std::move(recipe.stage)}; }
-dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full);
-std::array<dispatch::Strategy<Problem, Recipe>, 2> strategies();
-
-/// Refuses a bad option, and names it in the error.
-Problem problem_for(SampleType input, const WelchOptions& options);
 
 class Periodogram final : public stream::Operator {
 public:
@@ -40,9 +15,8 @@ public:
 
     [[nodiscard]] StreamShape shape() const override;
     [[nodiscard]] stream::Timing timing() const override;
-    [[nodiscard]] std::vector<KernelChoice> choices() const override {
-        return {transform_->choices().front(), choice_};
-    }
+    [[nodiscard]] std::vector<KernelChoice> choices() const override;
+    [[nodiscard]] std::size_t crossover() const override { return paths_.crossover; }
     [[nodiscard]] std::size_t output_frames(std::size_t frames) const override {
         return rows_after(frames) / averages_;
     }
@@ -53,9 +27,7 @@ public:
     [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const override;
     runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                   runtime::WaitList after) override;
-    runtime::CompletionPtr submit_tail(const call::View& output, runtime::WaitList after) override {
-        return average(0, summed_, output, after);
-    }
+    runtime::CompletionPtr submit_tail(const call::View& output, runtime::WaitList after) override;
     void start_at(std::uint64_t position) override;
 
 private:
@@ -64,6 +36,11 @@ private:
     runtime::CompletionPtr average(std::size_t rows, std::size_t averages, const call::View& output,
                                    runtime::WaitList after);
 
+    /// Moves the sums to the host or to the device, if the path has changed.
+    void follow(bool is_native);
+    void average_natively(const call::View& first, std::size_t count, call::View& output);
+
+    runtime::Engine& engine_;
     Problem problem_;
     std::size_t averages_;
     Framer framer_;
@@ -73,8 +50,12 @@ private:
     runtime::MemoryPtr powers_;
     runtime::MemoryPtr sums_;
     runtime::MemoryPtr weights_;
+    std::size_t pitch_ = 0;  ///< The bins from one row of `sums_` to the next.
+    std::size_t sums_bytes_ = 0;
+    std::unique_ptr<NativeAverage> native_;
+    bool is_on_host_ = false;  ///< Whether `native_` has the sums.
     std::size_t summed_ = 0;
-    KernelChoice choice_;
+    dispatch::Paths paths_;
 };
 
 }  // namespace clsignal::spectrum

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "math/integers.hpp"
+#include "native/denormals.hpp"
 #include "runtime/access.hpp"
 #include "stream/limits.hpp"
 
@@ -23,19 +24,24 @@ call::Region frames_of(const call::Operand& operand, Layout layout, std::size_t 
 }  // namespace
 
 FrontEnd::FrontEnd(runtime::Engine& engine, std::shared_ptr<Operator> op)
-    : caller_(engine), op_(std::move(op)), shape_(op_->shape()) {
-    const std::size_t input_frame_bytes = shape_.input_channels * format_of(shape_.input_type).bytes();
-    const std::size_t output_frame_bytes = shape_.output_frame_size() * format_of(shape_.output_type).bytes();
+    : caller_(engine),
+      op_(std::move(op)),
+      shape_(op_->shape()),
+      input_bytes_(format_of(shape_.input_type).bytes()),
+      output_bytes_(format_of(shape_.output_type).bytes()) {
+    const std::size_t input_frame_bytes = shape_.input_channels * input_bytes_;
+    const std::size_t output_frame_bytes = shape_.output_frame_size() * output_bytes_;
     caller_.reserve({shape_.block_size * input_frame_bytes,
                      math::saturating_product(op_->most_outputs(shape_.block_size), output_frame_bytes)});
 }
 
 std::size_t FrontEnd::frames_in(std::size_t input_size) const {
-    if (input_size % shape_.input_channels != 0) {
+    const std::size_t frames = math::ceil_div(input_size, shape_.input_channels);
+    if (frames * shape_.input_channels != input_size) {
         refuse("input has {} samples, which is not a whole number of frames of {} channels", input_size,
                shape_.input_channels);
     }
-    return input_size / shape_.input_channels;
+    return frames;
 }
 
 std::size_t FrontEnd::samples_in(std::size_t output_frames) const {
@@ -87,10 +93,81 @@ Event FrontEnd::submit_request(const call::Request& request, const std::vector<E
     require_no_failure();
     Event done = caller_.run(request, after);
     failed_ = false;
+    is_native_ = is_native_ && request.units == 0;
     if (const runtime::CompletionPtr& completion = detail::Access::completion(done)) {
         in_flight_.push_back(completion);
     }
     return done;
+}
+
+// A host call comes after the stream's queued calls, and reports their failure.
+void FrontEnd::begin_native_call() {
+    if (failed_ || !in_flight_.empty()) {
+        require_no_failure();
+        failed_ = true;
+        for (const runtime::CompletionPtr& completion : std::exchange(in_flight_, {})) {
+            engine().wait(completion);
+        }
+    }
+    failed_ = true;
+    is_native_ = true;
+}
+
+call::View FrontEnd::host_view(const void* start, std::size_t size, std::size_t frame_size) const {
+    return call::View::on_host(start, shape_.layout == Layout::planar ? size / frame_size : 1);
+}
+
+call::Need FrontEnd::output_need(const AnySpan& output, std::size_t frames) const {
+    const std::size_t samples = samples_in(frames);
+    std::size_t extent = samples;
+    if (shape_.layout == Layout::planar) {
+        const std::size_t rows = shape_.output_frame_size();
+        extent = call::Region{.length = frames, .rows = rows, .pitch = output.size / rows}.extent();
+    }
+    return {shape_.output_type, samples, math::saturating_product(extent, output_bytes_)};
+}
+
+std::size_t FrontEnd::process(const AnyConstSpan& input, const AnySpan& output) {
+    const std::size_t frames = math::ceil_div(input.size, shape_.input_channels);
+    if (frames > 0 && frames <= op_->crossover() &&
+        meets(input, call::Need{shape_.input_type, frames * shape_.input_channels})) {
+        const std::size_t outputs = op_->output_frames(frames);
+        const call::Need need = output_need(output, outputs);
+        if (meets(output, need) && !call::overlap(input.data, input.size * input_bytes_, output.data, need.bytes)) {
+            begin_native_call();
+            const native::DenormalsAreZero in_this_call;
+            op_->submit(host_view(input.data, input.size, shape_.input_channels), frames,
+                        host_view(output.data, output.size, shape_.output_frame_size()), {});
+            output_position_ += outputs;
+            failed_ = false;
+            return need.samples;
+        }
+    }
+    return process_operands({"input", input, shape_.input_type}, {"output", output, shape_.output_type}, {}).count;
+}
+
+std::size_t FrontEnd::flush(const AnySpan& output) {
+    const call::Need need = output_need(output, op_->tail_after(0));
+    if (!is_native() || !meets(output, need)) {
+        return flush_operand({"output", output, shape_.output_type}, {}).count;
+    }
+    begin_native_call();
+    if (need.samples > 0) {
+        const native::DenormalsAreZero in_this_call;
+        op_->submit_tail(host_view(output.data, output.size, shape_.output_frame_size()), {});
+    }
+    start_at(0);
+    return need.samples;
+}
+
+Queued FrontEnd::enqueue(const AnyBuffer& input, const AnyBuffer& output, const std::vector<Event>& after) {
+    call::require_device_path(op_->crossover());
+    return process_operands({"input", input, shape_.input_type}, {"output", output, shape_.output_type}, after);
+}
+
+Queued FrontEnd::enqueue_flush(const AnyBuffer& output, const std::vector<Event>& after) {
+    call::require_device_path(op_->crossover());
+    return flush_operand({"output", output, shape_.output_type}, after);
 }
 
 Queued FrontEnd::process_operands(const call::Operand& input, const call::Operand& output,

@@ -8,24 +8,22 @@
 #include <vector>
 
 #include "call/caller.hpp"
+#include "call/host_operands.hpp"
 #include "stream/operator.hpp"
 
 namespace clsignal::stream {
 
-/// The methods are those of AnyStream. Their operands are either spans or buffers.
+/// The methods are those of AnyStream.
 class FrontEnd {
 public:
     FrontEnd(runtime::Engine& engine, std::shared_ptr<Operator> op);
 
-    template <class Input, class Output>
-    Queued process(const Input& input, const Output& output, const std::vector<Event>& after = {}) {
-        return process_operands({"input", input, shape_.input_type}, {"output", output, shape_.output_type}, after);
-    }
-
-    template <class Output>
-    Queued flush(const Output& output, const std::vector<Event>& after = {}) {
-        return flush_operand({"output", output, shape_.output_type}, after);
-    }
+    /// A host call takes the native path or the device path by its length.
+    std::size_t process(const AnyConstSpan& input, const AnySpan& output);
+    /// The tail takes the path of the call before, where the stream's state already is.
+    std::size_t flush(const AnySpan& output);
+    Queued enqueue(const AnyBuffer& input, const AnyBuffer& output, const std::vector<Event>& after);
+    Queued enqueue_flush(const AnyBuffer& output, const std::vector<Event>& after);
 
     void start_at(std::uint64_t position);
 
@@ -36,6 +34,12 @@ public:
     [[nodiscard]] std::size_t max_tail_size() const;
     [[nodiscard]] std::uint64_t output_position() const { return output_position_; }
 
+    /// Whether a host call with this many samples of input runs natively.
+    [[nodiscard]] bool runs_natively(std::size_t input_size) const { return frames_in(input_size) <= op_->crossover(); }
+    /// Whether a flush would run natively. New taps can take an operator's native path away.
+    [[nodiscard]] bool is_native() const {
+        return op_->crossover() == call::always_native || (is_native_ && op_->crossover() > 0);
+    }
     [[nodiscard]] runtime::Engine& engine() const { return caller_.engine(); }
     [[nodiscard]] const std::shared_ptr<Operator>& op() const { return op_; }
 
@@ -44,12 +48,18 @@ private:
     Queued flush_operand(const call::Operand& output, const std::vector<Event>& after);
     Event submit_request(const call::Request& request, const std::vector<Event>& after);
     void require_no_failure();
+    void begin_native_call();
+    [[nodiscard]] call::Need output_need(const AnySpan& output, std::size_t frames) const;
+    [[nodiscard]] call::View host_view(const void* start, std::size_t size, std::size_t frame_size) const;
     [[nodiscard]] std::size_t frames_in(std::size_t input_size) const;
     [[nodiscard]] std::size_t samples_in(std::size_t output_frames) const;
 
     call::Caller caller_;
     std::shared_ptr<Operator> op_;
     StreamShape shape_;
+    std::size_t input_bytes_;   ///< Of one sample.
+    std::size_t output_bytes_;  ///< Of one sample.
+    bool is_native_ = false;    ///< Whether the latest call ran natively.
     std::uint64_t output_position_ = 0;
     std::vector<runtime::CompletionPtr> in_flight_;  ///< The queued calls that may still fail.
     /// Set at a call's first submission and cleared when the call returns. A call that throws midway leaves it set.

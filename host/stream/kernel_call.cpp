@@ -17,6 +17,11 @@ runtime::Program stream_program(std::string file, const StreamShape& shape, std:
     return program;
 }
 
+dispatch::CallUnit frame_unit(const StreamShape& shape, std::size_t up, std::size_t down) {
+    return {"frames", shape.input_channels * format_of(shape.input_type).bytes() +
+                          shape.output_frame_size() * format_of(shape.output_type).bytes() * up / down};
+}
+
 dispatch::Arguments KernelCall::arguments(std::initializer_list<dispatch::Argument> more) const {
     dispatch::Arguments all{{"input", input.memory},
                             {"in_offset", input.offset},

@@ -51,6 +51,10 @@ public:
     /// The index of the first output frame after start_at(position). Refuses a position at which that index overflows.
     [[nodiscard]] virtual std::uint64_t first_output_at(std::uint64_t position) const { return position; }
 
+    /// The most input frames in a host call that runs natively.
+    [[nodiscard]] virtual std::size_t crossover() const { return 0; }
+
+    /// With native views, the two submit methods do the work at once, and return null.
     /// Queues the processing of `frames` input frames, which must be at least 1, and advances the stream.
     virtual runtime::CompletionPtr submit(const call::View& input, std::size_t frames, const call::View& output,
                                           runtime::WaitList after) = 0;

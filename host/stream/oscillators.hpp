@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dispatch/ready_stage.hpp"
+#include "native/array.hpp"
 #include "stream/operator.hpp"
 
 namespace clsignal::stream {
@@ -30,7 +31,13 @@ public:
     /// OSCILLATOR_ARGS for a call that starts at frame `position`. Valid until the next retune() or reset().
     [[nodiscard]] dispatch::Arguments arguments(std::uint64_t position) const;
 
+    /// Mixes `count` complex samples from frame `position` on with one oscillator, in place in host memory.
+    void mix(std::size_t oscillator, std::uint64_t position, std::size_t count, void* samples) const;
+
 private:
+    template <class T>
+    void mix_in_precision(std::size_t oscillator, std::uint64_t position, std::size_t count, T* samples) const;
+
     struct Tuning {
         std::uint64_t phase;
         PhaseStep step;
@@ -43,6 +50,7 @@ private:
     runtime::MemoryPtr device_tunings_;
     runtime::MemoryPtr zero_phase_tunings_;
     runtime::MemoryPtr phasors_;
+    native::Array<std::byte> host_phasors_;  ///< The same tables, interleaved.
 };
 
 }  // namespace clsignal::stream

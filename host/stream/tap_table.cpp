@@ -38,10 +38,8 @@ void add_in_order(dispatch::Table& table, const Values& values, const TapLayout&
 
 }  // namespace
 
-runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Taps& taps, const TapLayout& layout,
-                               SampleType tap_type) {
-    const SampleFormat& format = format_of(layout.fft_size > 0 ? computed_type(tap_type, 2) : tap_type);
-    engine.require_allocatable(taps.filters.size() * layout.order.size() * format.bytes(), "the table of taps");
+dispatch::Table table_of_taps(const Taps& taps, const TapLayout& layout, SampleType tap_type) {
+    const SampleFormat& format = format_of(tap_type);
     dispatch::Table table(format.is_double());
     for (const Values& filter : taps.filters) {
         if (layout.fft_size > 0) {
@@ -50,7 +48,14 @@ runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Taps& taps, const 
             add_in_order(table, filter, layout, format.parts == 2);
         }
     }
-    return table.upload(engine, "the table of taps");
+    return table;
+}
+
+runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Taps& taps, const TapLayout& layout,
+                               SampleType tap_type) {
+    const SampleFormat& format = format_of(layout.fft_size > 0 ? computed_type(tap_type, 2) : tap_type);
+    engine.require_allocatable(taps.filters.size() * layout.order.size() * format.bytes(), "the table of taps");
+    return table_of_taps(taps, layout, tap_type).upload(engine, "the table of taps");
 }
 
 }  // namespace clsignal::stream

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "dispatch/table.hpp"
+#include "native/array.hpp"
 #include "runtime/engine.hpp"
 #include "stream/taps.hpp"
 
@@ -42,6 +44,15 @@ struct TapLayout {
 };
 
 /// `tap_type` gives the precision, and says whether the kernel expects complex taps. Spectra are always complex.
+dispatch::Table table_of_taps(const Taps& taps, const TapLayout& layout, SampleType tap_type);
+
+/// table_of_taps() on the device.
 runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Taps& taps, const TapLayout& layout, SampleType tap_type);
+
+/// table_of_taps() in host memory, for taps with this many parts.
+template <class T>
+native::Array<T> native_taps(const Taps& taps, const TapLayout& layout, std::size_t parts) {
+    return native::Array<T>::from_bytes(table_of_taps(taps, layout, computed_type(sample_type_of<T>, parts)).bytes());
+}
 
 }  // namespace clsignal::stream

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dispatch/fixture.hpp"
+#include "stream/front_end.hpp"
 
 namespace clsignal::stream {
 
@@ -29,12 +30,15 @@ dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
     const auto fixture = std::make_shared<dispatch::Fixture>(
         engine, input, dispatch::Answer{plan.output, outputs * plan.output_streams, answer_at, plan.products});
 
-    return [=](const dispatch::Candidate& candidate) {
+    return [=, &engine](const dispatch::Candidate& candidate) {
         const std::shared_ptr<Operator> op = plan.make(only(candidate));
-        const auto submit = [=](std::size_t first, std::size_t count, std::size_t first_output) {
-            return op->submit(
-                {fixture->input(), first * (planar ? 1 : plan.input_streams), planar ? frames : 1}, count,
-                {fixture->output(), first_output * (planar ? 1 : plan.output_streams), planar ? outputs : 1}, {});
+        const auto submit = [=, family = candidate.family](std::size_t first, std::size_t count,
+                                                           std::size_t first_output) {
+            auto [from, to] = fixture->views(family);
+            from.pitch = planar ? frames : 1;
+            to.pitch = planar ? outputs : 1;
+            return op->submit(from.advanced(first * (planar ? 1 : plan.input_streams)), count,
+                              to.advanced(first_output * (planar ? 1 : plan.output_streams)), {});
         };
         const auto in_two_calls = [&] {
             const std::size_t split = frames / 3;
@@ -50,7 +54,16 @@ dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
             }
             return submit(0, count, 0);
         };
-        return fixture->enter(in_two_calls, usual_call);
+        dispatch::TimedCandidate timed_candidate = fixture->enter(in_two_calls, usual_call, candidate.family);
+        timed_candidate.time_host_call = [&engine, op](std::size_t units) {
+            FrontEnd stream(engine, op);
+            const StreamShape shape = op->shape();
+            const std::size_t input_size = units * shape.input_channels;
+            return dispatch::time_host_call(shape.input_type, input_size, shape.output_type,
+                                            stream.max_output_size(input_size),
+                                            [&](AnyConstSpan from, AnySpan to) { stream.process(from, to); });
+        };
+        return timed_candidate;
     };
 }
 

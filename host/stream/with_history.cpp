@@ -2,6 +2,25 @@
 
 namespace clsignal::stream {
 
+WithHistory::WithHistory(runtime::Engine& engine, const StreamShape& shape, const Clock& clock, History history)
+    : engine_(engine),
+      clock_(clock),
+      history_(std::move(history)),
+      input_step_(shape.layout == Layout::planar ? 1 : shape.input_channels),
+      output_step_(shape.layout == Layout::planar ? 1 : shape.output_channels) {}
+
+std::size_t WithHistory::run_tile(call::View& input, std::size_t frames, call::View& output, std::size_t most_outputs) {
+    const std::size_t outputs = std::min(clock_.output_frames(frames), most_outputs);
+    HostRows& rows = history_.host_rows();
+    rows.make_room(frames + tiling_.room);
+    run({input, frames, output, outputs, clock_.next(), clock_.position(), rows, history_.held()});
+    history_.advance(frames);
+    clock_.advance(frames);
+    input.offset += frames * input_step_;
+    output.offset += outputs * output_step_;
+    return outputs;
+}
+
 KernelCall WithHistory::call_for(const call::View& input, std::size_t frames, const call::View& output,
                                  std::size_t outputs) const {
     return {.input = input,
@@ -16,6 +35,16 @@ KernelCall WithHistory::call_for(const call::View& input, std::size_t frames, co
 
 runtime::CompletionPtr WithHistory::submit(const call::View& input, std::size_t frames, const call::View& output,
                                            runtime::WaitList after) {
+    history_.follow(engine_, output.is_native);
+    if (output.is_native) {
+        call::View next_input = input;
+        call::View next_output = output;
+        for (std::size_t done = 0; done < frames; done += tiling_.frames) {
+            run_tile(next_input, std::min(tiling_.frames, frames - done), next_output,
+                     std::numeric_limits<std::size_t>::max());
+        }
+        return {};
+    }
     KernelCall call = call_for(input, frames, output, clock_.output_frames(frames));
     call.next_history = history_.next();
     call.next_held = history_.held_after(frames);
@@ -26,6 +55,16 @@ runtime::CompletionPtr WithHistory::submit(const call::View& input, std::size_t 
 }
 
 runtime::CompletionPtr WithHistory::submit_tail(const call::View& output, runtime::WaitList after) {
+    history_.follow(engine_, output.is_native);
+    if (output.is_native) {
+        call::View zeros = call::View::on_host(nullptr);
+        call::View next_output = output;
+        const std::size_t frames = std::min(tiling_.frames, clock_.tail_frames() + 1);
+        for (std::size_t outputs = clock_.tail_after(0); outputs > 0;) {
+            outputs -= run_tile(zeros, frames, next_output, outputs);
+        }
+        return {};
+    }
     return launch(call_for({}, clock_.tail_frames(), output, clock_.tail_after(0)), after);
 }
 

@@ -5,12 +5,23 @@
 #include <cstdint>
 #include <utility>
 
+#include <algorithm>
+
 #include "stream/clock.hpp"
 #include "stream/history.hpp"
 #include "stream/kernel_call.hpp"
 #include "stream/operator.hpp"
 
 namespace clsignal::stream {
+
+/// How an operator's native calls are divided into tiles.
+struct Tiling {
+    std::size_t frames = 0;  ///< The most input frames in a tile.
+    std::size_t room = 0;    ///< The frames after a tile's last frame that the operator may overwrite.
+};
+
+/// The frames in a native tile of `rows` rows. A tile's input and output stay in the cache.
+inline std::size_t tile_frames_for(std::size_t rows) { return std::clamp<std::size_t>(32768 / rows, 16, 1024); }
 
 class WithHistory : public Operator {
 public:
@@ -27,16 +38,29 @@ public:
     void start_at(std::uint64_t position) override;
 
 protected:
-    WithHistory(const Clock& clock, History history) : clock_(clock), history_(std::move(history)) {}
+    WithHistory(runtime::Engine& engine, const StreamShape& shape, const Clock& clock, History history);
 
     virtual runtime::CompletionPtr launch(const KernelCall& call, runtime::WaitList after) = 0;
+    /// Writes the tile's input to its rows, and computes the tile's output.
+    virtual void run(const NativeTile& tile) = 0;
+    /// The first sample of one channel of the tile's input, or null if the input is zeros.
+    [[nodiscard]] static const std::byte* input_of(const NativeTile& tile, std::size_t channel,
+                                                   const SampleFormat& format) {
+        return tile.input.address(format.bytes(), channel * tile.input.pitch);
+    }
 
+    runtime::Engine& engine_;
     Clock clock_;
     History history_;
+    Tiling tiling_;
+    std::size_t input_step_;  ///< The samples from one frame to the next.
+    std::size_t output_step_;
 
 private:
     [[nodiscard]] KernelCall call_for(const call::View& input, std::size_t frames, const call::View& output,
                                       std::size_t outputs) const;
+    /// Runs one tile with at most `most_outputs` outputs, and advances the stream and both views. Returns the outputs.
+    std::size_t run_tile(call::View& input, std::size_t frames, call::View& output, std::size_t most_outputs);
 };
 
 }  // namespace clsignal::stream

@@ -1,0 +1,88 @@
+#include "dispatch/paths.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "common/fail.hpp"
+#include "dispatch/tuning_lookup.hpp"
+
+namespace clsignal::dispatch {
+namespace {
+
+// Longer calls always go to the device, which leaves the calling thread's core free or has more cores.
+std::size_t longest_native_call(const CallUnit& unit) {
+    constexpr std::size_t most_bytes = 16 << 20;
+    return most_bytes / unit.bytes;
+}
+
+// How much longer the native path takes than the device, for a host call of this length, in seconds.
+double native_delay(const TimedCandidate& device, const TimedCandidate& native, std::size_t units) {
+    std::array<double, 9> delays{};
+    for (double& delay : delays) {
+        delay = native.time_host_call(units) - device.time_host_call(units);
+    }
+    std::ranges::sort(delays);
+    return delays[delays.size() / 2];
+}
+
+}  // namespace
+
+// A host call costs about 50 microseconds before the device does any work.
+// A discrete device also needs its data copied, at about 10 GB/s.
+std::size_t estimated_crossover(double cycles, const CallUnit& unit, const runtime::DeviceFacts& facts) {
+    constexpr double call_cycles = 150e3;
+    constexpr double copy_cycles_per_byte = 0.3;
+    constexpr double gpu_speed_up = 20;
+    const Device& device = facts.device;
+    const double speed_up = device.kind == DeviceKind::cpu ? static_cast<double>(device.compute_units) : gpu_speed_up;
+    const double copying = device.shares_host_memory ? 0 : copy_cycles_per_byte * static_cast<double>(unit.bytes);
+    const double gain = cycles - (cycles / speed_up + copying);
+    const auto longest = static_cast<double>(longest_native_call(unit));
+    return static_cast<std::size_t>(gain > 0 ? std::min(call_cycles / gain, longest) : longest);
+}
+
+// The delay is nearly linear in the length, so the crossover is interpolated between two lengths.
+std::size_t measured_crossover(const TimedCandidate& device, const TimedCandidate& native, const CallUnit& unit) {
+    const std::size_t longest = longest_native_call(unit);
+    std::size_t shorter = 0;
+    double shorter_delay = 0;
+    while (shorter < longest) {
+        const std::size_t units = std::clamp<std::size_t>(2 * shorter, 1, longest);
+        const double delay = native_delay(device, native, units);
+        if (delay > 0) {
+            const double share = shorter_delay / (shorter_delay - delay);
+            return shorter + static_cast<std::size_t>(share * static_cast<double>(units - shorter));
+        }
+        shorter = units;
+        shorter_delay = delay;
+    }
+    return longest;
+}
+
+Paths choose_paths(runtime::Engine& engine, const Task& task, const Constraints& requested,
+                   const std::function<void(const Candidate&)>& prepare) {
+    const Constraints constraints = with_settings(requested, engine.settings());
+    std::optional<std::size_t> tuned;
+    Paths paths{choose(engine, task, constraints, prepare, &tuned)};
+    if (constraints.family == KernelFamily::native) {
+        paths.crossover = call::always_native;
+        return paths;
+    }
+    const std::vector<Candidate> candidates = native_rivals(task, engine.facts(), constraints);
+    if (candidates.empty()) {
+        return paths;
+    }
+    const Candidate& native = candidates.front();
+    paths.crossover = engine.settings().crossover.value_or(
+        tuned.value_or(estimated_crossover(native.cost, task.unit, engine.facts())));
+    if (paths.crossover > 0) {
+        prepare(native);
+        const std::string text = fmt::format("host calls of up to {} {} run as {}, a {} crossover", paths.crossover,
+                                             task.unit.name, to_text(native), tuned ? "tuned" : "predicted");
+        paths.choice.description += "; " + text;
+        engine.log(text);
+    }
+    return paths;
+}
+
+}  // namespace clsignal::dispatch

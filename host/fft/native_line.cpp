@@ -1,0 +1,251 @@
+#include "fft/native_line.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "fft/radices.hpp"
+#include "fft/steps.hpp"
+#include "math/integers.hpp"
+#include "math/roots.hpp"
+#include "native/samples.hpp"
+
+namespace clsignal::fft {
+namespace {
+
+// The size of the smooth FFTs that a complex line runs.
+std::size_t smooth_size_for(std::size_t size) {
+    return math::is_smooth(size, largest_prime_radix) ? size : quick_size_from(2 * size - 2);
+}
+
+bool takes_pairs(std::size_t size, bool real) { return real && size % 2 == 0; }
+
+// The caller's memory may be misaligned.
+template <class T>
+T scalar_at(const T* place) {
+    T value{};
+    std::memcpy(&value, place, sizeof value);
+    return value;
+}
+
+}  // namespace
+
+template <class T>
+double native_line_cycles(InstructionSets<T> sets, std::size_t size, bool real) {
+    const std::size_t points = takes_pairs(size, real) ? size / 2 : size;
+    const std::size_t smooth = smooth_size_for(points);
+    const double smooth_cycles = SmoothLine<T>::quickest_head(sets, smooth).cycles;
+    const double elementwise_pass = 20 + 6 * static_cast<double>(smooth) / static_cast<double>(sets.front().lanes);
+    const double complex_cycles = smooth == points ? smooth_cycles : 2 * (smooth_cycles + elementwise_pass);
+    // Passes slow down as their data leaves the first-level and then the second-level cache.
+    const double doublings = std::log2(static_cast<double>(smooth * 2 * sizeof(T)) / (8 << 10));
+    return (complex_cycles + (real ? 1.5 * elementwise_pass : 0)) * (1 + 0.12 * std::clamp(doublings, 0.0, 10.0));
+}
+
+template <class T>
+typename SmoothLine<T>::Head SmoothLine<T>::quickest_head(InstructionSets<T> sets, std::size_t size) {
+    Head best{&sets.back(), 1, std::numeric_limits<double>::infinity()};
+    for (const native::Loops<T>& loops : sets) {
+        const std::size_t lanes = loops.lanes;
+        const std::size_t vector_bytes = lanes * sizeof(T);
+        for (std::size_t radix = 1; radix <= largest_radix; ++radix) {
+            const std::size_t rows = size / radix;
+            if (size % radix != 0 || rows < lanes) {
+                continue;
+            }
+            const auto column_rows = static_cast<double>(math::ceil_div(radix, lanes) * math::round_up(rows, lanes));
+            const double transposing = 2 + 1.2 * std::log2(static_cast<double>(lanes));
+            const double narrowing = radix < lanes ? 3 : 0;
+            const double cycles =
+                30 +
+                static_cast<double>(math::ceil_div(rows, lanes) * radix) * native_pass_cycles(radix, vector_bytes) +
+                column_rows * (transposing + narrowing + native_column_cycles(rows, vector_bytes));
+            if (cycles < best.cycles) {
+                best = {&loops, radix, cycles};
+            }
+        }
+    }
+    return best;
+}
+
+template <class T>
+SmoothLine<T>::SmoothLine(const Head& head, std::size_t size, bool inverse, double scale)
+    : loops_(head.loops),
+      head_(head.radix),
+      columns_(math::ceil_div(head_, loops_->lanes)),
+      together_(std::max<std::size_t>(1, 256 / size)),
+      column_(*loops_, size / head_, inverse),
+      twiddles_(2 * math::round_up(size / head_, loops_->lanes) * (head_ - 1)),
+      head_pass_{column_.layout(), inverse, static_cast<T>(scale), twiddles_.data()},
+      work_(together_ * columns_ * column_.layout().pitch),
+      wide_rows_(head_ < loops_->lanes ? 2 * loops_->lanes * size / head_ : 0) {
+    const std::size_t lanes = loops_->lanes;
+    const std::size_t rows = size / head_;
+    const math::Roots roots(size);
+    T* next = twiddles_.data();
+    for (std::size_t tile = 0; tile < rows; tile += lanes) {
+        for (std::size_t k = 1; k < head_; ++k, next += 2 * lanes) {
+            for (std::size_t lane = 0; lane < lanes; ++lane) {
+                const std::size_t row = std::min(tile, rows - lanes) + native::point_in_lane(lane, lanes, sizeof(T));
+                const std::complex<long double> twiddle = roots.precise(row * k) * static_cast<long double>(scale);
+                next[lane] = static_cast<T>(twiddle.real());
+                next[lanes + lane] = static_cast<T>(inverse ? -twiddle.imag() : twiddle.imag());
+            }
+        }
+    }
+}
+
+template <class T>
+void SmoothLine<T>::run(const T* from, std::size_t from_distance, std::size_t count, T* to,
+                        std::size_t to_distance) const {
+    for (std::size_t first = 0; first < count; first += together_) {
+        const std::size_t lines = std::min(together_, count - first);
+        loops_->head[head_](head_pass_, from + first * from_distance, from_distance, lines, work_.data());
+        for (std::size_t column = 0; column < lines * columns_; ++column) {
+            column_.split(work_.data() + column * head_pass_.column.pitch);
+        }
+        finish(lines, to + first * to_distance, to_distance);
+    }
+}
+
+// If the head is not a multiple of the lanes, the last column overlaps the column before.
+template <class T>
+void SmoothLine<T>::finish(std::size_t count, T* to, std::size_t to_distance) const {
+    const std::size_t lanes = loops_->lanes;
+    const std::size_t pitch = head_pass_.column.pitch;
+    if (head_ < lanes) {
+        for (std::size_t line = 0; line < count; ++line) {
+            column_.finish(work_.data() + line * pitch, 0, 1, wide_rows_.data(), 2 * lanes, 0);
+            loops_->narrow_rows(wide_rows_.data(), head_pass_.column.rows, head_, to + line * to_distance);
+        }
+        return;
+    }
+    for (std::size_t column = 0; column < columns_; ++column) {
+        const std::size_t first_bin = std::min(column * lanes, head_ - lanes);
+        column_.finish(work_.data() + column * pitch, columns_ * pitch, count, to + 2 * first_bin, 2 * head_,
+                       to_distance);
+    }
+}
+
+template <class T>
+ComplexLine<T>::ComplexLine(InstructionSets<T> sets, std::size_t size, bool inverse, double scale)
+    : loops_(&sets.front()), line_(sets, smooth_size_for(size), inverse, scale) {
+    const Chirp chirp{.size = size, .padded = smooth_size_for(size)};
+    if (chirp.padded == size) {
+        return;
+    }
+    // The inverse FFT is the conjugate of the forward FFT in every step.
+    const auto table_of = [inverse](std::vector<std::complex<double>> values) {
+        for (std::complex<double>& value : values) {
+            value = inverse ? std::conj(value) : value;
+        }
+        return native::Array<T>::from_complex(values);
+    };
+    back_ = std::make_unique<SmoothLine<T>>(sets, chirp.padded, !inverse, 1);
+    chirp_ = table_of(chirp.values());
+    chirp_spectrum_ = table_of(chirp.spectrum());
+    padded_ = native::Array<T>(2 * chirp.padded);
+}
+
+template <class T>
+void ComplexLine<T>::convolve_with_chirp(const T* from, std::size_t from_distance, std::size_t count, T* to,
+                                         std::size_t to_distance) const {
+    const std::size_t size = chirp_.size() / 2;
+    T* padded = padded_.data();
+    for (std::size_t line = 0; line < count; ++line) {
+        loops_->multiply_complex(from + line * from_distance, chirp_.data(), size, padded);
+        std::fill(padded + 2 * size, padded + padded_.size(), T{});
+        line_.run(padded, padded);
+        loops_->multiply_complex(padded, chirp_spectrum_.data(), padded_.size() / 2, padded);
+        back_->run(padded, padded);
+        loops_->multiply_complex(padded, chirp_.data(), size, to + line * to_distance);
+    }
+}
+
+// The post-processing doubles the bins, so the forward FFT of the pairs halves them.
+template <class T>
+NativeLine<T>::NativeLine(InstructionSets<T> sets, std::size_t size, bool real, bool inverse, double scale)
+    : loops_(&sets.front()),
+      size_(size),
+      real_(real),
+      inverse_(inverse),
+      line_(sets, takes_pairs(size, real) ? size / 2 : size, inverse,
+            takes_pairs(size, real) && !inverse ? scale / 2 : scale) {
+    if (takes_pairs(size, real)) {
+        const math::Roots roots(size);
+        std::vector<std::complex<double>> twiddles;
+        for (std::size_t k = 1; k <= size / 4; ++k) {
+            const std::complex<double> root = roots(k);
+            twiddles.emplace_back(root.imag(), inverse ? root.real() : -root.real());
+        }
+        twiddles_ = native::Array<T>::from_complex(twiddles);
+        points_ = native::Array<T>(inverse ? size : 0);
+    } else if (real) {
+        points_ = native::Array<T>(2 * size);
+    }
+}
+
+template <class T>
+void NativeLine<T>::run_real(const T* from, std::size_t from_distance, std::size_t count, T* to,
+                             std::size_t to_distance) const {
+    const auto forward = size_ % 2 == 0 ? &NativeLine::forward_pairs : &NativeLine::forward_odd;
+    const auto inverse = size_ % 2 == 0 ? &NativeLine::inverse_pairs : &NativeLine::inverse_odd;
+    for (std::size_t line = 0; line < count; ++line) {
+        (this->*(inverse_ ? inverse : forward))(from + line * from_distance, to + line * to_distance);
+    }
+}
+
+template <class T>
+void NativeLine<T>::forward_pairs(const T* samples, T* bins) const {
+    line_.run(samples, 0, 1, bins, 0);
+    const T even_sum = 2 * scalar_at(bins);
+    const T odd_sum = 2 * scalar_at(bins + 1);
+    loops_->combine_mirrored(bins, twiddles_.data(), size_ / 2, bins);
+    const std::array<T, 2> dc{even_sum + odd_sum, 0};
+    const std::array<T, 2> nyquist{even_sum - odd_sum, 0};
+    std::memcpy(bins, dc.data(), sizeof dc);
+    std::memcpy(bins + size_, nyquist.data(), sizeof nyquist);
+}
+
+// A real signal's DC and Nyquist bins are real, so their imaginary parts are ignored.
+template <class T>
+void NativeLine<T>::inverse_pairs(const T* bins, T* samples) const {
+    points_[0] = scalar_at(bins) + scalar_at(bins + size_);
+    points_[1] = scalar_at(bins) - scalar_at(bins + size_);
+    loops_->combine_mirrored(bins, twiddles_.data(), size_ / 2, points_.data());
+    line_.run(points_.data(), 0, 1, samples, 0);
+}
+
+template <class T>
+void NativeLine<T>::forward_odd(const T* samples, T* bins) const {
+    for (std::size_t n = 0; n < size_; ++n) {
+        points_[2 * n] = scalar_at(samples + n);
+        points_[2 * n + 1] = 0;
+    }
+    line_.run(points_.data(), 0, 1, points_.data(), 0);
+    std::memcpy(bins, points_.data(), (size_ + 1) * sizeof(T));
+}
+
+template <class T>
+void NativeLine<T>::inverse_odd(const T* bins, T* samples) const {
+    std::memcpy(points_.data(), bins, (size_ + 1) * sizeof(T));
+    points_[1] = 0;
+    for (std::size_t k = 1; k <= size_ / 2; ++k) {
+        points_[2 * (size_ - k)] = points_[2 * k];
+        points_[2 * (size_ - k) + 1] = -points_[2 * k + 1];
+    }
+    line_.run(points_.data(), 0, 1, points_.data(), 0);
+    native::copy_samples(points_.data(), 2 * sizeof(T), size_, sizeof(T), samples, sizeof(T));
+}
+
+template double native_line_cycles(InstructionSets<float>, std::size_t, bool);
+template double native_line_cycles(InstructionSets<double>, std::size_t, bool);
+template class SmoothLine<float>;
+template class SmoothLine<double>;
+template class ComplexLine<float>;
+template class ComplexLine<double>;
+template class NativeLine<float>;
+template class NativeLine<double>;
+
+}  // namespace clsignal::fft

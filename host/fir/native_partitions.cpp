@@ -1,0 +1,155 @@
+#include "fir/native_partitions.hpp"
+
+#include <algorithm>
+
+#include "math/integers.hpp"
+#include "stream/tap_table.hpp"
+
+namespace clsignal::fir {
+
+template <class T>
+double NativePartitions<T>::cycles(fft::InstructionSets<T> sets, std::size_t parts, std::size_t branches,
+                                   std::size_t block, std::size_t end_tap) {
+    const double transform = fft::native_line_cycles(sets, 2 * block, parts == 1);
+    // A product reads two spectra that are seldom in the first-level cache.
+    const auto vectors = static_cast<double>(math::ceil_div(parts * block + 1, sets.front().lanes));
+    const double product = vectors * static_cast<double>(std::max<std::size_t>(4, sets.front().lanes * sizeof(T) / 4));
+    const auto partitions = static_cast<double>(math::ceil_div(end_tap, block));
+    return (transform + static_cast<double>(branches) * (transform + partitions * product)) /
+           static_cast<double>(block);
+}
+
+template <class T>
+NativePartitions<T>::NativePartitions(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t parts,
+                                      std::size_t channels, std::size_t block, std::size_t end_tap)
+    : loops_(&sets.front()),
+      parts_(parts),
+      branches_(taps.filters.size()),
+      block_(block),
+      count_(math::ceil_div(end_tap, block) - 1),
+      bins_(math::round_up(parts == 1 ? block + 1 : 2 * block, loops_->lanes)),
+      forward_(sets, 2 * block, parts == 1, false, 1),
+      inverse_(sets, 2 * block, parts == 1, true, 1),
+      window_(2 * block * parts) {
+    stream::TapLayout layout{.fft_size = 2 * block, .pieces = {count_ + 1, block, 1, block}};
+    for (std::size_t partition = 1; partition <= count_; ++partition) {
+        for (std::size_t bin = 0; bin < bins_; ++bin) {
+            layout.add(partition * 2 * block + bin);
+        }
+    }
+    responses_ = stream::native_taps<T>(taps, layout, 2);
+    while (channels_.size() < channels) {
+        channels_.push_back({native::Array<T>(2 * count_ * bins_), native::Array<T>(2 * branches_ * bins_),
+                             native::Array<T>(branches_ * block * parts)});
+    }
+}
+
+template <class T>
+void NativePartitions<T>::reset() {
+    for (Channel& state : channels_) {
+        state.is_current = false;
+    }
+}
+
+// The rows may begin within the window. The frames that they lack are too old for any tap.
+template <class T>
+void NativePartitions<T>::push_spectrum(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_end) {
+    Channel& state = channels_[channel];
+    const T* end =
+        reinterpret_cast<const T*>(tile.rows.end_of(channel)) + block_end * static_cast<std::ptrdiff_t>(parts_);
+    const std::size_t available =
+        static_cast<std::size_t>(block_end + static_cast<std::ptrdiff_t>(tile.rows.kept())) * parts_;
+    const T* window = window_.data();
+    if (available >= window_.size()) {
+        window = end - window_.size();
+    } else {
+        std::fill_n(window_.data(), window_.size() - available, T{});
+        std::copy(end - available, end, window_.data() + window_.size() - available);
+    }
+    state.newest = (state.newest == 0 ? count_ : state.newest) - 1;
+    state.known = std::min(count_, state.known + 1);
+    forward_.run(window, &state.spectra[2 * state.newest * bins_]);
+}
+
+template <class T>
+void NativePartitions<T>::add_terms(Channel& state, std::size_t slot, std::size_t partition, std::size_t count) const {
+    for (std::size_t branch = 0; count > 0 && branch < branches_; ++branch) {
+        loops_->add_complex_products(&state.spectra[2 * slot * bins_],
+                                     &responses_[2 * (branch * count_ + partition - 1) * bins_], count, bins_,
+                                     &state.sums[2 * branch * bins_]);
+    }
+}
+
+// In the next block, the spectrum that is now the newest will meet partition 2.
+template <class T>
+void NativePartitions<T>::sum_ahead(Channel& state, std::size_t spectra) const {
+    const std::size_t end = std::min({spectra, state.known, count_ - 1});
+    while (state.summed < end) {
+        const std::size_t unwrapped = state.newest + state.summed;
+        const std::size_t slot = unwrapped < count_ ? unwrapped : unwrapped - count_;
+        const std::size_t count = std::min(end - state.summed, count_ - slot);
+        add_terms(state, slot, state.summed + 2, count);
+        state.summed += count;
+    }
+}
+
+template <class T>
+void NativePartitions<T>::begin_block(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_start) {
+    Channel& state = channels_[channel];
+    sum_ahead(state, count_);
+    push_spectrum(tile, channel, block_start);
+    add_terms(state, state.newest, 1, 1);
+    for (std::size_t branch = 0; branch < branches_; ++branch) {
+        inverse_.run(&state.sums[2 * branch * bins_], window_.data());
+        std::copy_n(&window_[block_ * parts_], block_ * parts_, &state.outputs[branch * block_ * parts_]);
+    }
+    std::fill_n(state.sums.data(), state.sums.size(), T{});
+    state.summed = 0;
+}
+
+// Begins the present block anew, after the spectra of all earlier blocks of which the history holds a frame.
+template <class T>
+void NativePartitions<T>::catch_up(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_start) {
+    Channel& state = channels_[channel];
+    state.newest = 0;
+    state.known = 0;
+    state.summed = 0;
+    state.is_current = true;
+    std::fill_n(state.sums.data(), state.sums.size(), T{});
+    const std::ptrdiff_t held_before = block_start + static_cast<std::ptrdiff_t>(tile.held);
+    if (held_before <= 0) {
+        std::fill_n(state.outputs.data(), state.outputs.size(), T{});
+        return;
+    }
+    const std::size_t blocks = std::min(count_, math::ceil_div(static_cast<std::size_t>(held_before), block_));
+    for (std::size_t age = blocks - 1; age > 0; --age) {
+        push_spectrum(tile, channel, block_start - static_cast<std::ptrdiff_t>(age * block_));
+    }
+    begin_block(tile, channel, block_start);
+}
+
+template <class T>
+void NativePartitions<T>::add(const stream::NativeTile& tile, std::size_t channel, T* sums, std::size_t pitch) {
+    Channel& state = channels_[channel];
+    for (std::size_t done = 0, frames = 0; done < tile.frames; done += frames) {
+        const std::size_t into_block = (tile.position + done) & (block_ - 1);
+        const std::ptrdiff_t block_start = static_cast<std::ptrdiff_t>(done) - static_cast<std::ptrdiff_t>(into_block);
+        if (!state.is_current) {
+            catch_up(tile, channel, block_start);
+        } else if (into_block == 0) {
+            begin_block(tile, channel, block_start);
+        }
+        frames = std::min(block_ - into_block, tile.frames - done);
+        for (std::size_t branch = 0; branch < branches_; ++branch) {
+            const T* output = &state.outputs[(branch * block_ + into_block) * parts_];
+            T* sum = sums + branch * pitch + done * parts_;
+            std::transform(output, output + frames * parts_, sum, sum, std::plus());
+        }
+        sum_ahead(state, count_ * (into_block + frames) >> math::floor_log2(block_));
+    }
+}
+
+template class NativePartitions<float>;
+template class NativePartitions<double>;
+
+}  // namespace clsignal::fir

@@ -1,0 +1,70 @@
+// Native partitioned convolution, for the taps of a long filter from some tap on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "fft/native_line.hpp"
+#include "stream/kernel_call.hpp"
+#include "stream/taps.hpp"
+
+namespace clsignal::fir {
+
+/// The stream is divided into blocks, and the taps into partitions of the same length.
+/// Partition 0 is left to another filter, so a block's output needs only the input of earlier blocks.
+///
+/// When block j begins, its output is the inverse FFT of the sum over p >= 1 of H[p] X[j - p].
+/// H[p] is the spectrum of partition p, and X[i] is the spectrum of blocks i - 1 and i.
+/// The terms with p >= 2 are known a block earlier, and are summed a few at a time, in step with the input.
+/// Short calls therefore all take about the same time.
+template <class T>
+class NativePartitions {
+public:
+    /// Applies the taps from `block` up to `end_tap`. `taps` and `parts` are those of NativeDirect.
+    NativePartitions(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t parts, std::size_t channels,
+                     std::size_t block, std::size_t end_tap);
+
+    /// An estimate of the cycles for each frame of one channel.
+    static double cycles(fft::InstructionSets<T> sets, std::size_t parts, std::size_t branches, std::size_t block,
+                         std::size_t end_tap);
+
+    /// Adds to the result at every frame of the tile. Each branch has a row of `sums`, and the rows are `pitch` apart.
+    void add(const stream::NativeTile& tile, std::size_t channel, T* sums, std::size_t pitch);
+
+    /// The next tile does not follow the tile before, and so recomputes the spectra from the history.
+    void reset();
+
+private:
+    struct Channel {
+        native::Array<T> spectra;  ///< A ring, in which older spectra follow `newest`.
+        native::Array<T> sums;     ///< For each branch, the next block's sum so far.
+        native::Array<T> outputs;  ///< For each branch, the present block's output.
+        std::size_t newest = 0;
+        std::size_t known = 0;   ///< The spectra in the ring.
+        std::size_t summed = 0;  ///< The spectra, from the newest on, whose terms are in `sums`.
+        bool is_current = false;
+    };
+
+    void catch_up(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_start);
+    /// `block_end` counts frames from the start of the tile.
+    void push_spectrum(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_end);
+    void sum_ahead(Channel& state, std::size_t spectra) const;
+    void begin_block(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_start);
+    /// Adds the products of `count` spectra from ring position `slot` on with the partitions from `partition` on.
+    void add_terms(Channel& state, std::size_t slot, std::size_t partition, std::size_t count) const;
+
+    const native::Loops<T>* loops_;
+    std::size_t parts_;
+    std::size_t branches_;
+    std::size_t block_;
+    std::size_t count_;  ///< The partitions, without partition 0.
+    std::size_t bins_;   ///< Rounded up to whole vectors.
+    fft::NativeLine<T> forward_;
+    fft::NativeLine<T> inverse_;
+    native::Array<T> responses_;
+    native::Array<T> window_;
+    std::vector<Channel> channels_;
+};
+
+}  // namespace clsignal::fir

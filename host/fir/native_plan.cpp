@@ -1,0 +1,227 @@
+// The native FIR strategies, and the plan that combines their filters.
+#include "fir/native_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <optional>
+
+#include "fir/native_partitions.hpp"
+#include "fir/native_segments.hpp"
+#include "fir/strategies.hpp"
+
+namespace clsignal::fir {
+namespace {
+
+// For real input with complex taps, the parts of the taps are filters of their own.
+std::size_t branches_per_filter(const Problem& problem) { return problem.out_parts() / problem.in_parts(); }
+
+std::size_t branches_of(const Problem& problem) { return problem.filters * branches_per_filter(problem); }
+
+// The frames of a typical native call, for which costs are estimated. Longer calls gain no more.
+std::size_t usual_native_frames(const Problem& problem) {
+    const std::size_t longest = std::max<std::size_t>(16384, 4 * problem.taps);
+    return problem.block_size > 0 ? std::min(problem.block_size, longest) : 8192;
+}
+
+// A partitioned filter has short blocks for its early taps, and long blocks for its late taps if there are many.
+// The long block's length balances the two sets of products. Returns the first tap of each set, and then the end.
+std::vector<std::size_t> partition_bounds(std::size_t taps, std::size_t block) {
+    if (taps <= block) {
+        return {taps};
+    }
+    if (taps <= 32 * block) {
+        return {block, taps};
+    }
+    return {block, std::bit_floor(static_cast<std::size_t>(std::sqrt(static_cast<double>(taps * block)))), taps};
+}
+
+stream::Taps first_taps(stream::Taps taps, std::size_t count) {
+    taps.longest = count;
+    for (Values& filter : taps.filters) {
+        filter.resize(count);
+    }
+    return taps;
+}
+
+// A filter is the direct form, or overlap-save, or overlap-save of its first taps with partitions for the others.
+template <class T>
+class NativePlanOf final : public NativePlan {
+public:
+    NativePlanOf(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& given_taps,
+                 const dispatch::Parameters& parameters)
+        : parts_(problem.in_parts()),
+          filters_(problem.filters),
+          branches_per_filter_(branches_per_filter(problem)),
+          output_step_(problem.out_parts() * (problem.layout == Layout::planar ? 1 : problem.channels * filters_)),
+          decimation_(problem.decimation),
+          tiling_{stream::tile_frames_for(problem.channels)} {
+        const auto sets = native::instruction_sets<T>(facts.native_vector_bytes);
+        const stream::Taps taps = branches_per_filter_ == 2 ? split_into_parts(given_taps) : given_taps;
+        if (parameters.contains("fft_size")) {
+            const std::size_t step = segments_.emplace(sets, taps, parts_, parameters.at("fft_size")).longest_step();
+            tiling_ = {math::round_up(4 * tiling_.frames, step), step};
+        } else if (parameters.contains("partition")) {
+            add_partitions(sets, problem, taps, parameters.at("partition"));
+        } else {
+            direct_.emplace(sets.front(), taps, parts_, parameters.contains("dots") ? decimation_ : 0);
+        }
+    }
+
+    [[nodiscard]] stream::Tiling tiling() const override { return tiling_; }
+
+    void run(const stream::NativeTile& tile, std::size_t channel) override {
+        const std::size_t out_parts = parts_ * branches_per_filter_;
+        const std::size_t pitch = tile.output.pitch;
+        const NativeOutputs<T> outputs{
+            reinterpret_cast<T*>(tile.output.address(out_parts * sizeof(T), channel * filters_ * pitch)),
+            parts_,
+            branches_per_filter_,
+            pitch * out_parts,
+            output_step_,
+            static_cast<std::size_t>(tile.first),
+            decimation_,
+            tile.outputs};
+        T* samples = reinterpret_cast<T*>(tile.rows.end_of(channel));
+        if (direct_) {
+            direct_->run(samples, 0, tile.frames, outputs);
+        } else if (partitions_.empty()) {
+            segments_->run(samples, tile.frames, outputs);
+        } else {
+            run_partitioned(tile, channel, samples, outputs);
+        }
+    }
+
+    void reset() override { std::ranges::for_each(partitions_, &NativePartitions<T>::reset); }
+
+private:
+    void add_partitions(fft::InstructionSets<T> sets, const Problem& problem, const stream::Taps& taps,
+                        std::size_t block) {
+        const std::vector<std::size_t> bounds = partition_bounds(taps.longest, block);
+        const std::size_t step =
+            segments_.emplace(sets, first_taps(taps, bounds.front()), parts_, 2 * block).longest_step();
+        tiling_ = {math::round_up(tiling_.frames, block), step};
+        for (std::size_t set = 0; set + 1 < bounds.size(); ++set) {
+            partitions_.emplace_back(sets, taps, parts_, problem.channels, bounds[set], bounds[set + 1]);
+        }
+        sums_ = native::Array<T>(taps.filters.size() * tiling_.frames * parts_);
+    }
+
+    void run_partitioned(const stream::NativeTile& tile, std::size_t channel, T* samples,
+                         const NativeOutputs<T>& outputs) {
+        const std::size_t pitch = tile.frames * parts_;
+        segments_->run(samples, tile.frames, {sums_.data(), parts_, 1, pitch, parts_, 0, 1, tile.frames});
+        for (NativePartitions<T>& partitions : partitions_) {
+            partitions.add(tile, channel, sums_.data(), pitch);
+        }
+        for (std::size_t branch = 0; branch < filters_ * branches_per_filter_; ++branch) {
+            outputs.put_frames(branch, 0, &sums_[branch * pitch], tile.frames);
+        }
+    }
+
+    std::size_t parts_;
+    std::size_t filters_;
+    std::size_t branches_per_filter_;
+    std::size_t output_step_;
+    std::size_t decimation_;
+    stream::Tiling tiling_;
+    std::optional<NativeDirect<T>> direct_;
+    std::optional<NativeSegments<T>> segments_;
+    std::vector<NativePartitions<T>> partitions_;
+    native::Array<T> sums_;
+};
+
+// The estimated cycles for each frame of one channel.
+template <class T>
+struct NativeCosts {
+    const Problem& problem;
+    fft::InstructionSets<T> sets;
+
+    [[nodiscard]] double direct(std::size_t taps) const {
+        return NativeDirect<T>::cycles(sets.front(), taps, problem.filters * problem.in_parts() * problem.tap_parts());
+    }
+
+    [[nodiscard]] double dots() const {
+        const double output = stream::native_dot_cycles(problem.taps * problem.in_parts(), sets.front().lanes);
+        return output * static_cast<double>(problem.filters * problem.tap_parts()) /
+               static_cast<double>(problem.decimation);
+    }
+
+    [[nodiscard]] double segments(std::size_t taps, std::size_t size) const {
+        const std::size_t step = std::min(size - (taps - 1), usual_native_frames(problem));
+        return NativeSegments<T>::cycles(sets, size, problem.in_parts(), branches_of(problem)) /
+               static_cast<double>(step);
+    }
+
+    [[nodiscard]] double partitioned(std::size_t block) const {
+        const std::vector<std::size_t> bounds = partition_bounds(problem.taps, block);
+        double cycles = 1 + std::min(direct(bounds.front()), segments(bounds.front(), 2 * block));
+        for (std::size_t set = 0; set + 1 < bounds.size(); ++set) {
+            cycles += NativePartitions<T>::cycles(sets, problem.in_parts(), branches_of(problem), bounds[set],
+                                                  bounds[set + 1]);
+        }
+        return cycles;
+    }
+};
+
+// Makes one candidate from the cycles that `cost` takes from the NativeCosts in the problem's precision.
+template <class Cost>
+dispatch::Candidate native_candidate(const Problem& problem, const runtime::DeviceFacts& facts,
+                                     dispatch::Parameters parameters, const Cost& cost) {
+    const std::size_t vector_bytes = facts.native_vector_bytes;
+    const double cycles = format_of(problem.input).is_double()
+                              ? cost(NativeCosts<double>{problem, native::instruction_sets<double>(vector_bytes)})
+                              : cost(NativeCosts<float>{problem, native::instruction_sets<float>(vector_bytes)});
+    const bool is_strided = problem.layout == Layout::interleaved && problem.channels * problem.filters > 1;
+    const double copying = is_strided ? 1.5 * static_cast<double>(1 + problem.filters) : 0.3;
+    parameters["lanes"] = native::widest_lanes(facts, problem.input);
+    return {std::move(parameters), (cycles + copying) * static_cast<double>(problem.channels)};
+}
+
+std::vector<dispatch::Candidate> native_direct_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector found{
+        native_candidate(problem, facts, {}, [&](const auto& costs) { return costs.direct(problem.taps); })};
+    if (problem.decimation > 1) {
+        found.push_back(
+            native_candidate(problem, facts, {{"dots", 1}}, [](const auto& costs) { return costs.dots(); }));
+    }
+    return found;
+}
+
+std::vector<dispatch::Candidate> native_segments_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    for (std::size_t size = std::max(min_fft_size, std::bit_ceil(problem.taps)); size <= max_fft_size; size *= 2) {
+        found.push_back(native_candidate(problem, facts, {{"fft_size", size}},
+                                         [&](const auto& costs) { return costs.segments(problem.taps, size); }));
+    }
+    return found;
+}
+
+std::vector<dispatch::Candidate> native_partitions_candidates(const Problem& problem,
+                                                              const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    for (std::size_t block = min_fft_size; block <= std::max(min_fft_size, problem.taps / 2); block *= 2) {
+        found.push_back(native_candidate(problem, facts, {{"partition", block}},
+                                         [&](const auto& costs) { return costs.partitioned(block); }));
+    }
+    return found;
+}
+
+}  // namespace
+
+std::unique_ptr<NativePlan> NativePlan::make(const runtime::DeviceFacts& facts, const Problem& problem,
+                                             const stream::Taps& taps, const dispatch::Parameters& parameters) {
+    return native::make_in_precision<NativePlan, NativePlanOf>(problem.input, facts, problem, taps, parameters);
+}
+
+Strategy native_direct() { return {"direct/native", direct_method, KernelFamily::native, native_direct_candidates}; }
+
+Strategy native_overlap_save() {
+    return {"overlap-save/native", overlap_save_method, KernelFamily::native, native_segments_candidates};
+}
+
+Strategy native_partitioned() {
+    return {"partitioned/native", partitioned_method, KernelFamily::native, native_partitions_candidates};
+}
+
+}  // namespace clsignal::fir

@@ -1,0 +1,62 @@
+// Native overlap-save, for calls of any length.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "fft/native_line.hpp"
+#include "fir/native_direct.hpp"
+
+namespace clsignal::fir {
+
+/// A call ends with a segment that is not full, and a short call is nothing but such a segment.
+/// So the filter has several FFT sizes, and each segment takes the cheapest size for the frames that remain.
+/// A few remaining frames are cheapest in the direct form.
+template <class T>
+class NativeSegments {
+public:
+    /// `taps` and `parts` are those of NativeDirect.
+    NativeSegments(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t parts, std::size_t largest_size);
+
+    /// An estimate of the cycles for one segment of one channel.
+    static double cycles(fft::InstructionSets<T> sets, std::size_t size, std::size_t parts, std::size_t branches);
+
+    /// The frames that one segment of the largest size gives.
+    [[nodiscard]] std::size_t longest_step() const { return sizes_.back().step; }
+
+    /// Computes the outputs among the `frames` frames of a tile. `samples` is frame 0 of the tile.
+    /// Up to longest_step() frames after the tile are overwritten.
+    void run(T* samples, std::size_t frames, const NativeOutputs<T>& outputs);
+
+private:
+    struct Size {
+        std::size_t size;
+        std::size_t step;  ///< The new frames in a segment.
+        double cycles;
+        fft::NativeLine<T> forward;
+        fft::NativeLine<T> inverse;
+        native::Array<T> responses;
+    };
+
+    [[nodiscard]] std::size_t bins_of(std::size_t size) const { return parts_ == 1 ? size / 2 + 1 : size; }
+    void add_size(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t size);
+    /// Returns null if the direct form is the cheapest.
+    [[nodiscard]] const Size* cheapest_for(std::size_t frames) const;
+    void run_segment(const Size& size, T* samples, std::size_t frame, std::size_t frames,
+                     const NativeOutputs<T>& outputs) const;
+
+    const native::Loops<T>* loops_;
+    std::size_t parts_;
+    std::size_t branches_;
+    std::size_t overlap_;
+    NativeDirect<T> direct_;
+    double direct_cycles_;  ///< For each frame.
+    std::vector<Size> sizes_;
+    native::Array<T> spectrum_;
+    native::Array<T> filtered_;
+    /// The latest question to cheapest_for() and its answer, since most calls are as long as the call before.
+    std::size_t latest_frames_ = 0;
+    const Size* latest_size_ = nullptr;
+};
+
+}  // namespace clsignal::fir

@@ -1,0 +1,168 @@
+// The native multirate strategies and their plans.
+#include "multirate/native_plan.hpp"
+
+#include <algorithm>
+
+#include "fft/native_plan.hpp"
+#include "fft/options.hpp"
+#include "native/samples.hpp"
+#include "stream/native_polyphase.hpp"
+
+namespace clsignal::multirate {
+namespace {
+
+// The samples from one output frame to the next.
+std::size_t output_step_of(const Problem& problem) {
+    return problem.layout == Layout::planar ? 1 : problem.channels * problem.branches;
+}
+
+// A resampler or a down-converter. Each row of the history gives one output channel.
+template <class T>
+class NativeDots final : public NativePlan {
+public:
+    NativeDots(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& taps)
+        : polyphase_(native::widest_loops<T>(facts), taps, problem.out_parts(), problem.up, problem.down),
+          sample_bytes_(problem.out_parts() * sizeof(T)),
+          down_(problem.down),
+          output_step_(output_step_of(problem)),
+          staged_(piece * problem.out_parts()) {}
+
+    void run(const stream::NativeTile& tile, std::size_t row) override {
+        const T* samples = reinterpret_cast<const T*>(tile.rows.end_of(row));
+        for (std::size_t done = 0; done < tile.outputs; done += piece) {
+            const std::size_t count = std::min(piece, tile.outputs - done);
+            const std::int64_t position = tile.first + static_cast<std::int64_t>(done * down_);
+            std::byte* to = tile.output.address(sample_bytes_, row * tile.output.pitch + done * output_step_);
+            if (output_step_ == 1) {
+                polyphase_.filter(0, samples, position, count, reinterpret_cast<T*>(to));
+            } else {
+                polyphase_.filter(0, samples, position, count, staged_.data());
+                native::copy_samples(staged_.data(), sample_bytes_, count, sample_bytes_, to,
+                                     output_step_ * sample_bytes_);
+            }
+        }
+    }
+
+private:
+    static constexpr std::size_t piece = 1024;
+
+    stream::NativePolyphase<T> polyphase_;
+    std::size_t sample_bytes_;
+    std::size_t down_;
+    std::size_t output_step_;
+    native::Array<T> staged_;
+};
+
+fft::Problem bank_transform(const Problem& problem, Detect detect) {
+    const SampleType output = computed_type(problem.input, detect == Detect::none ? 2 : 1);
+    return fft::fft_setup(problem.output(), output, {.shape = {problem.branches}, .detect = detect}).forward;
+}
+
+// A channelizer, as in cl/multirate/bank.cl. An output frame's window is `depth_` rows of `bank_` samples.
+// Each column is summed under its taps, and goes to the FFT point that its index in the stream gives, modulo `bank_`.
+template <class T>
+class NativeBank final : public NativePlan {
+public:
+    NativeBank(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& taps, Detect detect)
+        : loops_(&native::widest_loops<T>(facts)),
+          parts_(problem.in_parts()),
+          bank_(problem.branches),
+          depth_(problem.taps_per_phase()),
+          down_(problem.down),
+          is_planar_(problem.layout == Layout::planar),
+          bin_bytes_((detect == Detect::none ? 2 : 1) * sizeof(T)),
+          together_(std::max<std::size_t>(1, 1024 / bank_)),
+          transform_(fft::NativePlan::make(facts, bank_transform(problem, detect), {})),
+          sums_(bank_ * parts_),
+          points_(2 * together_ * bank_),
+          bins_(is_planar_ ? points_.size() : 0) {
+        stream::TapLayout layout;
+        for (std::size_t scalar = depth_ * bank_ * parts_; scalar-- > 0;) {
+            layout.add(scalar / parts_);
+        }
+        taps_ = stream::native_taps<T>(taps, layout, 1);
+    }
+
+    void run(const stream::NativeTile& tile, std::size_t /*row*/) override {
+        for (std::size_t done = 0; done < tile.outputs; done += together_) {
+            const std::size_t count = std::min(together_, tile.outputs - done);
+            for (std::size_t i = 0; i < count; ++i) {
+                sum_window(tile, static_cast<std::size_t>(tile.first) + (done + i) * down_ + 1,
+                           &points_[2 * i * bank_]);
+            }
+            const auto* points = reinterpret_cast<const std::byte*>(points_.data());
+            if (!is_planar_) {
+                transform_->run(points, tile.output.address(bin_bytes_, done * bank_), count);
+                continue;
+            }
+            transform_->run(points, reinterpret_cast<std::byte*>(bins_.data()), count);
+            for (std::size_t channel = 0; channel < bank_; ++channel) {
+                native::copy_samples(&bins_[2 * channel], bank_ * bin_bytes_, count, bin_bytes_,
+                                     tile.output.address(bin_bytes_, channel * tile.output.pitch + done), bin_bytes_);
+            }
+        }
+    }
+
+private:
+    // The window ends before frame `end` of the tile. Real samples leave the imaginary parts of `points` at zero.
+    void sum_window(const stream::NativeTile& tile, std::size_t end, T* points) const {
+        const T* window = reinterpret_cast<const T*>(tile.rows.end_of(0)) + end * parts_ - taps_.size();
+        loops_->sum_products(window, taps_.data(), depth_, bank_ * parts_, sums_.data());
+        const std::size_t rotation = (tile.position + end) % bank_;
+        const std::size_t bytes = parts_ * sizeof(T);
+        native::copy_samples(sums_.data(), bytes, bank_ - rotation, bytes, points + 2 * rotation, 2 * sizeof(T));
+        native::copy_samples(sums_.data() + (bank_ - rotation) * parts_, bytes, rotation, bytes, points, 2 * sizeof(T));
+    }
+
+    const native::Loops<T>* loops_;
+    std::size_t parts_;
+    std::size_t bank_;
+    std::size_t depth_;
+    std::size_t down_;
+    bool is_planar_;
+    std::size_t bin_bytes_;
+    std::size_t together_;  // the frames in one batch of FFTs
+    std::unique_ptr<fft::NativePlan> transform_;
+    native::Array<T> taps_;
+    native::Array<T> sums_;
+    native::Array<T> points_;
+    native::Array<T> bins_;
+};
+
+std::vector<dispatch::Candidate> native_dots_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    if (problem.kind == Kind::channelizer) {
+        return {};
+    }
+    const std::size_t lanes = native::widest_lanes(facts, problem.input);
+    const double output = stream::native_dot_cycles(problem.taps_per_phase() * problem.out_parts(), lanes);
+    const double mixing = problem.kind == Kind::down_converter ? 12 / static_cast<double>(lanes) : 0;
+    const double frame = 0.3 + mixing + output * static_cast<double>(problem.up) / static_cast<double>(problem.down);
+    return {{{{"lanes", lanes}}, frame * static_cast<double>(problem.channels * problem.branches)}};
+}
+
+std::vector<dispatch::Candidate> native_bank_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    if (problem.kind != Kind::channelizer) {
+        return {};
+    }
+    const std::size_t lanes = native::widest_lanes(facts, problem.input);
+    const std::size_t vectors = math::ceil_div(problem.branches * problem.in_parts(), lanes);
+    const double output = 60 + 1.5 * static_cast<double>(vectors * (problem.taps_per_phase() + 2)) +
+                          fft::NativePlan::cycles(bank_transform(problem, Detect::none), facts);
+    return {{{{"lanes", lanes}}, 0.3 + output / static_cast<double>(problem.down)}};
+}
+
+}  // namespace
+
+std::unique_ptr<NativePlan> NativePlan::make(const runtime::DeviceFacts& facts, const Problem& problem,
+                                             const stream::Taps& taps, Detect detect) {
+    if (problem.kind == Kind::channelizer) {
+        return native::make_in_precision<NativePlan, NativeBank>(problem.input, facts, problem, taps, detect);
+    }
+    return native::make_in_precision<NativePlan, NativeDots>(problem.input, facts, problem, taps);
+}
+
+Strategy native_dots() { return {"dots/native", "polyphase", KernelFamily::native, native_dots_candidates}; }
+
+Strategy native_bank() { return {"bank/native", "polyphase", KernelFamily::native, native_bank_candidates}; }
+
+}  // namespace clsignal::multirate

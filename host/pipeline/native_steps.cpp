@@ -1,0 +1,92 @@
+#include "pipeline/native_steps.hpp"
+
+#include <algorithm>
+
+#include "native/array.hpp"
+#include "native/samples.hpp"
+#include "pipeline/elementwise.hpp"
+
+namespace clsignal::pipeline {
+namespace {
+
+template <class T>
+class NativeStepsOf final : public NativeSteps {
+public:
+    NativeStepsOf(const runtime::DeviceFacts& facts, const Problem& problem, double zero_point)
+        : loops_(&native::widest_loops<T>(facts)),
+          reader_(facts, problem.input, zero_point),
+          shifts_(problem.steps.shift.has_value()),
+          detect_(problem.steps.detect),
+          parts_(shifts_ || detect_ != Detect::none ? 2 : format_of(problem.input).parts),
+          output_bytes_(format_of(problem.output()).bytes()),
+          // All the channels of a frame share a phasor, so a shift takes one channel at a time.
+          rows_(shifts_ ? problem.channels : 1),
+          samples_per_frame_(problem.channels / rows_),
+          period_(problem.steps.window.size()),
+          window_(period_ > 0 ? (period_ + piece) * parts_ : 0),
+          samples_(piece * parts_) {
+        for (std::size_t i = 0; i < window_.size(); ++i) {
+            window_[i] = static_cast<T>(problem.steps.window[i / parts_ % period_]);
+        }
+    }
+
+    void run(const call::View& input, std::size_t frames, const call::View& output, std::uint64_t position,
+             const stream::Oscillators& oscillators) override {
+        const std::size_t length = frames * samples_per_frame_;
+        for (std::size_t done = 0; done < length; done += piece) {
+            const std::size_t count = std::min(piece, length - done);
+            for (std::size_t row = 0; row < rows_; ++row) {
+                read(input.address(reader_.format().bytes(), done * rows_ + row), count);
+                apply_steps(position + done, count, oscillators);
+                native::copy_samples(samples_.data(), output_bytes_, count, output_bytes_,
+                                     output.address(output_bytes_, done * rows_ + row), rows_ * output_bytes_);
+            }
+        }
+    }
+
+private:
+    static constexpr std::size_t piece = 1024;
+
+    void read(const std::byte* from, std::size_t count) {
+        if (parts_ == 2) {
+            reader_.read_complex(from, rows_, count, samples_.data());
+        } else {
+            reader_.read(from, rows_, count, samples_.data());
+        }
+    }
+
+    // A window is for one channel, so `position` counts frames wherever a step needs it.
+    void apply_steps(std::uint64_t position, std::size_t count, const stream::Oscillators& oscillators) {
+        T* samples = samples_.data();
+        if (shifts_) {
+            oscillators.mix(0, position, count, samples);
+        }
+        if (period_ > 0) {
+            loops_->multiply(samples, &window_[position % period_ * parts_], count * parts_, samples);
+        }
+        if (detect_ != Detect::none) {
+            loops_->detect(samples, detect_, count, samples);
+        }
+    }
+
+    const native::Loops<T>* loops_;
+    native::SampleReader reader_;
+    bool shifts_;
+    Detect detect_;
+    std::size_t parts_;  // of a sample before the detector
+    std::size_t output_bytes_;
+    std::size_t rows_;
+    std::size_t samples_per_frame_;  // in one row
+    std::size_t period_;
+    native::Array<T> window_;  // repeats for a piece beyond its period
+    native::Array<T> samples_;
+};
+
+}  // namespace
+
+std::unique_ptr<NativeSteps> NativeSteps::make(const runtime::DeviceFacts& facts, const Problem& problem,
+                                               double zero_point) {
+    return native::make_in_precision<NativeSteps, NativeStepsOf>(problem.input, facts, problem, zero_point);
+}
+
+}  // namespace clsignal::pipeline

@@ -1,0 +1,58 @@
+// A native polyphase filter with real taps, which computes each output as one dot product.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "math/integers.hpp"
+#include "native/array.hpp"
+#include "native/loops.hpp"
+#include "stream/tap_table.hpp"
+
+namespace clsignal::stream {
+
+/// An estimate of the cycles for one output whose window has `scalars` scalars.
+inline double native_dot_cycles(std::size_t scalars, std::size_t lanes) {
+    return 10 + 1.5 * static_cast<double>(math::ceil_div(scalars, lanes));
+}
+
+template <class T>
+class NativePolyphase {
+public:
+    /// `parts` is 1 for real samples, and 2 for complex samples.
+    NativePolyphase(const native::Loops<T>& loops, const Taps& taps, std::size_t parts, std::size_t up,
+                    std::size_t down)
+        : loops_(&loops),
+          parts_(parts),
+          up_(up),
+          down_(down),
+          length_(math::round_up(math::ceil_div(taps.longest, up) * parts, loops.lanes)) {
+        TapLayout layout;
+        for (std::size_t phase = 0; phase < up; ++phase) {
+            for (std::size_t scalar = length_; scalar-- > 0;) {
+                layout.add(scalar / parts * up + phase);
+            }
+        }
+        taps_ = native_taps<T>(taps, layout, 1);
+    }
+
+    /// Writes `count` outputs of one filter of the bank.
+    /// The first output lies `position` upsampled samples after the frame at `samples`. `position` is above -up.
+    void filter(std::size_t number, const T* samples, std::int64_t position, std::size_t count, T* to) const {
+        const std::size_t from_frame_before = static_cast<std::size_t>(position) + up_;
+        const T* window_end = samples + from_frame_before / up_ * parts_;
+        loops_->dots({&taps_[number * up_ * length_], length_, parts_, up_, down_, from_frame_before % up_, count},
+                     window_end - length_, to);
+    }
+
+private:
+    const native::Loops<T>* loops_;
+    std::size_t parts_;
+    std::size_t up_;
+    std::size_t down_;
+    std::size_t length_;  ///< The scalars of each phase's taps.
+    native::Array<T> taps_;
+};
+
+}  // namespace clsignal::stream
