@@ -10,17 +10,21 @@ target_include_directories(clsignal_compare PRIVATE ..)
 target_include_directories(clsignal_compare SYSTEM PRIVATE "${CLSIGNAL_CLHPP_DIR}")
 
 # The loops round the peers get this processor's instructions, and complex products without checks for infinity.
-set_source_files_properties(peer_volk.cpp peer_liquid.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(peer_volk.cpp peer_liquid.cpp peer_ipp.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(fir_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffast-math")
 set_source_files_properties(native_loops.cpp plain_ldpc.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-fcx-limited-range")
+# The code between the clock and a short call is inlined as in a user's release build.
+set_source_files_properties(contest.cpp fft_suites.cpp fir_suites.cpp peer_fftw.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
+# `./dev bench` installs into the build folder's peers/. Intel's own installers set IPPROOT and MKLROOT.
 function(add_peer name header)
   string(TOUPPER "${name}" upper)
-  find_path(${upper}_INCLUDE_DIR "${header}" HINTS ENV MKLROOT PATH_SUFFIXES include)
+  set(hints "${PROJECT_BINARY_DIR}/peers/${name}" ENV ${upper}ROOT)
+  find_path(${upper}_INCLUDE_DIR "${header}" HINTS ${hints} PATH_SUFFIXES include)
   set(found "${${upper}_INCLUDE_DIR}")
   set(libraries "")
   foreach(library IN LISTS ARGN)
-    find_library(${library}_LIBRARY ${library} HINTS ENV MKLROOT PATH_SUFFIXES lib)
+    find_library(${library}_LIBRARY ${library} HINTS ${hints} PATH_SUFFIXES lib)
     list(APPEND libraries "${${library}_LIBRARY}")
   endforeach()
   if("${found};${libraries}" MATCHES "NOTFOUND")
@@ -39,6 +43,7 @@ add_peer(volk volk/volk.h volk)
 add_peer(liquid liquid/liquid.h liquid)
 add_peer(clfft clFFT.h clFFT)
 add_peer(vkfft vkFFT.h)
+add_peer(ipp ipp.h ipps ippvm ippcore)
 add_peer(mkl mkl_dfti.h mkl_intel_lp64 mkl_gnu_thread mkl_core)
 find_package(CUDAToolkit QUIET)
 # The runtime has loaded kernels by name since 12.8.

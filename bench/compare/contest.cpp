@@ -13,6 +13,29 @@ namespace {
 
 constexpr std::size_t trial_rounds = 3;
 
+// Beside a timing of this length, the cost of reading the clock is negligible.
+constexpr double shortest_timing_seconds = 1e-3;
+
+// One timing's worth of consecutive calls.
+struct Burst {
+    std::function<void()> call{};
+    std::size_t calls = 1;
+
+    void operator()() const {
+        for (std::size_t i = 0; i < calls; ++i) {
+            call();
+        }
+    }
+};
+
+Burst burst_of(const std::function<void()>& call) {
+    Burst burst{call};
+    while (bench::seconds_for(burst) < shortest_timing_seconds) {
+        burst.calls *= 2;
+    }
+    return burst;
+}
+
 struct Finalist {
     Score score;
     std::function<void()> run{};
@@ -26,7 +49,9 @@ Finalist best_setting(const Contest& contest, const Rival& rival) {
             const Entry entry = make();
             const double error = entry.first_run ? contest.error(entry.first_run()) : 0;
             if (error <= contest.tolerance) {
-                const double seconds = bench::median_seconds({entry.run}, trial_rounds).front();
+                const Burst burst = burst_of(entry.run);
+                const double seconds =
+                    bench::median_seconds({burst}, trial_rounds).front() / static_cast<double>(burst.calls);
                 if (!best.run || seconds < best.score.seconds) {
                     best = {{rival.name, entry.setting, seconds, error}, entry.run};
                 }
@@ -46,19 +71,25 @@ Finalist best_setting(const Contest& contest, const Rival& rival) {
 }  // namespace
 
 Row hold(const Contest& contest, std::size_t rounds) {
-    Row row{contest.group, contest.label, contest.samples};
+    Row row{contest.group, contest.label, contest.samples, contest.series};
     std::vector<std::function<void()>> runs;
+    std::vector<double> calls;
     for (const Rival& rival : contest.rivals) {
         const Finalist finalist = best_setting(contest, rival);
         row.scores.push_back(finalist.score);
         if (finalist.run) {
-            runs.push_back(finalist.run);
+            const Burst burst = burst_of(finalist.run);
+            runs.emplace_back(burst);
+            calls.push_back(static_cast<double>(burst.calls));
         }
     }
     const std::vector<double> medians = bench::median_seconds(runs, rounds);
-    auto median = medians.begin();
+    std::size_t timed = 0;
     for (Score& score : row.scores) {
-        score.seconds = score.seconds > 0 ? *median++ : 0;
+        if (score.seconds > 0) {
+            score.seconds = medians[timed] / calls[timed];
+            ++timed;
+        }
     }
     return row;
 }

@@ -35,6 +35,7 @@ struct Contest {
     std::function<double(std::span<const std::byte>)> error{};
     double tolerance = 1e-5;
     std::vector<Rival> rivals{};  ///< Ratios are to the first.
+    std::string series{};         ///< Rows of one series differ only in the length of a call.
 };
 
 struct Score {
@@ -48,6 +49,7 @@ struct Row {
     std::string group{};
     std::string label{};
     std::size_t samples = 0;
+    std::string series{};
     std::vector<Score> scores{};
 };
 

@@ -27,7 +27,8 @@ public:
           spec_{.shape = shape,
                 .real = !tool::is_complex_sample<In>,
                 .double_precision = sizeof(Bin) == sizeof(cf64),
-                .threads = arena.threads} {
+                .threads = arena.threads,
+                .planning_seconds = arena.planning_seconds} {
         spec_.batch = std::max<std::size_t>(1, arena.samples / spec_.points());
         input_ = bench::noise<In>(spec_.batch * spec_.points(), 2);
         output_.resize(spec_.batch * spec_.bins());
@@ -35,30 +36,23 @@ public:
     }
 
     Contest contest(const std::string& group) {
-        Contest contest{.group = group,
-                        .label = fmt::format("{} points of {}", fmt::join(spec_.shape, " x "),
-                                             tool::name_of(std::type_identity<In>{})),
-                        .samples = input_.size(),
-                        .error = [this](std::span<const std::byte> result) { return error(result); },
-                        .tolerance = spec_.double_precision ? 1e-12 : 1e-5};
-        contest.rivals = {{"clsignal", {[this] { return on_device(); }}},
-                          {"clsignal, host spans", {[this] { return on_host(); }}},
-                          copy_limit(arena_.raw, input_.size() * sizeof(In))};
-        for (const HostPeer& peer : host_peers()) {
-            contest.rivals.push_back({peer.name, {[this, peer] { return threaded_by_peer(peer); }}});
-            if (spec_.batch >= spec_.threads && spec_.batch % spec_.threads == 0) {
-                contest.rivals.back().settings.emplace_back([this, peer] { return threaded_by_us(peer); });
-            }
-        }
+        Contest contest = contest_among(group, {{"clsignal", {[this] { return on_device(); }}},
+                                                {"clsignal, host spans", {[this] { return on_host(); }}},
+                                                copy_limit(arena_.raw(), input_.size() * sizeof(In))});
         add_cufft_transform(contest, spec_, std::as_bytes(std::span(input_)), output_bytes(), arena_.context.device());
         return contest;
     }
 
+    Contest host_contest() {
+        return contest_among("", {{"clsignal", {[this] { return on_host(); }}}});
+    }
+
     Rival on_raw_device(const DevicePeer& peer) {
         return {peer.name, {[this, peer] {
-                    const cl::Buffer output = arena_.raw.allocate(output_bytes().size());
-                    const cl::Buffer input = arena_.raw.upload(std::as_bytes(std::span(input_)));
-                    return arena_.raw.entry("", peer.plan(arena_.raw, spec_, input, output), output, output_bytes());
+                    const cl::Buffer output = arena_.raw().allocate(output_bytes().size());
+                    const cl::Buffer input = arena_.raw().upload(std::as_bytes(std::span(input_)));
+                    return arena_.raw().entry("", peer.plan(arena_.raw(), spec_, input, output), output,
+                                              output_bytes());
                 }}};
     }
 
@@ -88,6 +82,27 @@ public:
 
 private:
     std::span<std::byte> output_bytes() { return std::as_writable_bytes(std::span(output_)); }
+
+    // The peers on the host follow the `first` rivals.
+    Contest contest_among(const std::string& group, std::vector<Rival> first) {
+        Contest contest{.group = group,
+                        .label = fmt::format("{} points of {}", fmt::join(spec_.shape, " x "),
+                                             tool::name_of(std::type_identity<In>{})),
+                        .samples = input_.size(),
+                        .error = [this](std::span<const std::byte> result) { return error(result); },
+                        .tolerance = spec_.double_precision ? 1e-12 : 1e-5,
+                        .rivals = std::move(first)};
+        for (const HostPeer& peer : host_peers()) {
+            if (spec_.shape.size() > peer.most_axes) {
+                continue;
+            }
+            contest.rivals.push_back({peer.name, {[this, peer] { return threaded_by_peer(peer); }}});
+            if (spec_.threads > 1 && spec_.batch % spec_.threads == 0) {
+                contest.rivals.back().settings.emplace_back([this, peer] { return threaded_by_us(peer); });
+            }
+        }
+        return contest;
+    }
 
     // Scattered bins by the direct sum in double precision. There are one or two axes.
     void find_expected_bins() {
@@ -152,14 +167,15 @@ private:
     }
 
     Entry on_host() {
+        const auto fft = make_fft();
         return host_entry(
-            "", [this, fft = make_fft()] { fft->forward(input_, output_); }, output_bytes());
+            bench::plan_of(fft->choices()), [this, fft] { fft->forward(input_, output_); }, output_bytes());
     }
 
     Entry threaded_by_peer(const HostPeer& peer) {
         return host_entry(
-            "its own threads", [this, transform = peer.plan(spec_)] { transform(input_.data(), output_.data()); },
-            output_bytes());
+            spec_.threads == 1 ? "one thread" : "one plan for all threads",
+            [this, transform = peer.plan(spec_)] { transform(input_.data(), output_.data()); }, output_bytes());
     }
 
     Entry threaded_by_us(const HostPeer& peer) {
@@ -192,6 +208,12 @@ void plain_row(const Arena& arena, const clsignal::Shape& shape, const std::stri
     arena.hold(task.contest(group));
 }
 
+template <class In>
+void host_row(const Arena& arena, std::size_t points) {
+    FftTask<In> task(arena, {points});
+    arena.hold(task.host_contest());
+}
+
 void short_row(const Arena& arena, std::size_t size) {
     FftTask<cf32> task(arena, {size});
     Contest contest = task.contest("short powers of two");
@@ -203,6 +225,19 @@ void short_row(const Arena& arena, std::size_t size) {
 }
 
 }  // namespace
+
+void host_fft_row(const Arena& arena, clsignal::SampleType input, std::size_t points) {
+    switch (input) {
+        case clsignal::SampleType::f32:
+            return host_row<float>(arena, points);
+        case clsignal::SampleType::f64:
+            return host_row<double>(arena, points);
+        case clsignal::SampleType::cf64:
+            return host_row<cf64>(arena, points);
+        default:
+            return host_row<cf32>(arena, points);
+    }
+}
 
 std::vector<Suite> fft_suites() {
     constexpr auto others = "real, f64 and 2-D";

@@ -1,11 +1,11 @@
 // Overlap-save as a careful user would write it round another library's transform.
 #include <fmt/core.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <complex>
 
 #include "compare/fir_task.hpp"
+#include "compare/threads.hpp"
 
 namespace compare {
 namespace {
@@ -39,9 +39,7 @@ struct HostLoop {
 
     // Without `copying`, the inverse writes straight to the output and the next segment overwrites its bad end.
     void run(bool copying) {
-#pragma omp parallel num_threads(task.threads)
-        {
-            const auto thread = static_cast<std::size_t>(omp_get_thread_num());
+        on_threads(task.threads, [&](std::size_t thread) {
             cf32* bins = scratch[2 * thread].data();
             cf32* filtered = scratch[2 * thread + 1].data();
             const std::size_t end = segments.count * (thread + 1) / task.threads;
@@ -56,7 +54,7 @@ struct HostLoop {
                     inverse(bins, to);
                 }
             }
-        }
+        });
     }
 };
 
@@ -108,9 +106,9 @@ Entry device_loop(FirTask& task, const RawDevice& raw, const DevicePeer& peer, s
 
 }  // namespace
 
-Rival host_overlap_save(FirTask& task, const HostPeer& peer) {
+Rival host_overlap_save(FirTask& task, const HostPeer& peer, std::size_t size_count) {
     Rival rival{peer.name};
-    for (const std::size_t size : segment_sizes(task, 6)) {
+    for (const std::size_t size : segment_sizes(task, size_count)) {
         for (const bool copying : {true, false}) {
             rival.settings.emplace_back([&task, peer, size, copying] {
                 const auto loop = std::make_shared<HostLoop>(task, peer, size);

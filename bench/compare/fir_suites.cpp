@@ -1,6 +1,8 @@
 // The filter rows.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "common/measure.hpp"
 #include "compare/cufft.hpp"
 #include "compare/fir_task.hpp"
@@ -27,33 +29,52 @@ Entry on_device(const clsignal::Context& context, FirTask& task) {
 }
 
 Entry on_host(const clsignal::Context& context, FirTask& task) {
-    return task.host_entry("", [&task, filter = make_filter(context, task)] {
+    const auto filter = make_filter(context, task);
+    return task.host_entry(bench::plan_of(filter->choices()), [&task, filter] {
         filter->process({task.input(), task.samples}, task.output);
     });
 }
 
-Contest contest_for(const Arena& arena, FirTask& task, const std::string& group) {
+// The peers that have a filter of their own follow the `first` rivals.
+Contest filter_contest(FirTask& task, const std::string& group, std::vector<Rival> first) {
     Contest contest{.group = group,
                     .label = fmt::format("{} taps", task.taps.size()),
                     .samples = task.samples,
-                    .error = [&task](std::span<const std::byte> result) { return task.error(result); }};
-    contest.rivals = {{"clsignal", {[&] { return on_device(arena.context, task); }}},
-                      {"clsignal, host spans", {[&] { return on_host(arena.context, task); }}},
-                      copy_limit(arena.raw, task.samples * sizeof(cf32))};
+                    .error = [&task](std::span<const std::byte> result) { return task.error(result); },
+                    .rivals = std::move(first)};
+#ifdef HAVE_IPP
+    contest.rivals.push_back(ipp_filter(task));
+#endif
 #ifdef HAVE_LIQUID
     contest.rivals.push_back(liquid_filter(task));
 #endif
     return contest;
 }
 
+Contest contest_for(const Arena& arena, FirTask& task, const std::string& group) {
+    return filter_contest(task, group,
+                          {{"clsignal", {[&] { return on_device(arena.context, task); }}},
+                           {"clsignal, host spans", {[&] { return on_host(arena.context, task); }}},
+                           copy_limit(arena.raw(), task.samples * sizeof(cf32))});
+}
+
+// Overlap-save round each peer's FFT. A peer that also has a filter of its own is listed twice.
+void add_overlap_save_peers(Contest& contest, FirTask& task, std::size_t size_count) {
+    for (const HostPeer& peer : host_peers()) {
+        Rival rival = host_overlap_save(task, peer, size_count);
+        if (std::ranges::count(contest.rivals, peer.name, &Rival::name) > 0) {
+            rival.name += "-overlap-save";
+        }
+        contest.rivals.push_back(std::move(rival));
+    }
+}
+
 void long_filter_row(const Arena& arena, std::size_t taps) {
     FirTask task(taps, true, arena.samples, arena.threads);
     Contest contest = contest_for(arena, task, "cf32, complex taps");
-    for (const HostPeer& peer : host_peers()) {
-        contest.rivals.push_back(host_overlap_save(task, peer));
-    }
+    add_overlap_save_peers(contest, task, 6);
     for (const DevicePeer& peer : device_peers()) {
-        contest.rivals.push_back(device_overlap_save(task, arena.raw, peer));
+        contest.rivals.push_back(device_overlap_save(task, arena.raw(), peer));
     }
     add_cufft_overlap_save(contest, task, arena.context.device());
     arena.hold(contest);
@@ -62,7 +83,7 @@ void long_filter_row(const Arena& arena, std::size_t taps) {
 void short_filter_row(const Arena& arena, std::size_t taps) {
     FirTask task(taps, false, arena.samples, arena.threads);
     Contest contest = contest_for(arena, task, "cf32, real taps");
-    contest.rivals.push_back(arithmetic_limit(arena.raw, 2 * taps * task.samples));
+    contest.rivals.push_back(arithmetic_limit(arena.raw(), 2 * taps * task.samples));
 #ifdef HAVE_VOLK
     contest.rivals.push_back(volk_direct(task));
 #endif
@@ -70,6 +91,13 @@ void short_filter_row(const Arena& arena, std::size_t taps) {
 }
 
 }  // namespace
+
+void host_fir_row(const Arena& arena, std::size_t taps) {
+    FirTask task(taps, false, arena.samples, arena.threads);
+    Contest contest = filter_contest(task, "", {{"clsignal", {[&] { return on_host(arena.context, task); }}}});
+    add_overlap_save_peers(contest, task, 4);
+    arena.hold(contest);
+}
 
 std::vector<Suite> fir_suites() {
     return {{"fir-long", {64, 128, 256, 512, 1024, 2048, 4096}, long_filter_row},

@@ -61,7 +61,7 @@ Entry FirTask::host_entry(std::string setting, const std::function<void()>& run)
 
 std::vector<std::size_t> segment_sizes(const FirTask& task, std::size_t count) {
     std::vector<std::size_t> sizes{std::max<std::size_t>(128, 2 * std::bit_ceil(task.taps.size() - 1))};
-    while (sizes.size() < count) {
+    while (sizes.size() < count && sizes.back() < task.samples + task.taps.size()) {
         sizes.push_back(2 * sizes.back());
     }
     return sizes;

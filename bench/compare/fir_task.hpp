@@ -14,6 +14,9 @@ namespace compare {
 
 using clsignal::cf32;
 
+/// A peer's direct form is not tried with more taps, where it is far behind FFT convolution and takes seconds to time.
+inline constexpr std::size_t most_direct_taps = 300;
+
 struct FirTask {
     FirTask(std::size_t tap_count, bool has_complex_taps, std::size_t sample_count, std::size_t thread_count);
 
@@ -60,12 +63,14 @@ struct Segmenting {
     }
 };
 
-/// Transform sizes worth trying: powers of two from twice the taps on.
+/// Transform sizes worth trying: powers of two from twice the taps on, until one segment holds the whole call.
 std::vector<std::size_t> segment_sizes(const FirTask& task, std::size_t count);
 
-Rival host_overlap_save(FirTask& task, const HostPeer& peer);
+/// Tries the first `size_count` transform sizes.
+Rival host_overlap_save(FirTask& task, const HostPeer& peer, std::size_t size_count);
 Rival device_overlap_save(FirTask& task, const RawDevice& raw, const DevicePeer& peer);
 Rival volk_direct(FirTask& task);
+Rival ipp_filter(FirTask& task);
 Rival liquid_filter(FirTask& task);
 
 }  // namespace compare

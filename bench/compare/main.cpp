@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <iterator>
 #include <memory>
+#include <optional>
 #include <thread>
 
 #include "compare/report.hpp"
@@ -18,38 +19,63 @@ namespace {
 struct Request {
     std::vector<std::string> suites;
     std::vector<std::size_t> sizes;
+    std::vector<std::string> rows;
+    std::vector<std::string> peers;
     std::string device;
     std::string plot;
+    std::string call_plot;
+    std::optional<double> planning_seconds;
     std::size_t samples = 1 << 22;
     std::size_t rounds = 11;
     bool json = false;
 };
 
+// Keeps the library, which is the first rival, and the rivals that `peers` names in any letter case.
+void keep_only(const std::vector<std::string>& peers, std::vector<compare::Rival>& rivals) {
+    const auto is_unwanted = [&peers](const compare::Rival& rival) {
+        return std::ranges::none_of(peers, [&rival](const std::string& name) {
+            return CLI::ignore_case(name) == CLI::ignore_case(rival.name);
+        });
+    };
+    if (!peers.empty()) {
+        rivals.erase(std::remove_if(rivals.begin() + 1, rivals.end(), is_unwanted), rivals.end());
+    }
+}
+
 void run(const Request& request, const std::vector<compare::Suite>& suites) {
-    if (!request.plot.empty()) {
-        const tool::Canvas refuses_a_bad_path_now(request.plot, 1, 1);
+    for (const std::string& path : {request.plot, request.call_plot}) {
+        if (!path.empty()) {
+            const tool::Canvas refuses_a_bad_path_now(path, 1, 1);
+        }
     }
     const clsignal::Context context(request.device);
     const clsignal::Device& device = context.device();
-    const compare::RawDevice raw(device);
+    std::optional<compare::RawDevice> raw;
+    const auto open_raw = [&]() -> const compare::RawDevice& { return raw ? *raw : raw.emplace(device); };
     const std::size_t threads = device.kind == clsignal::DeviceKind::cpu
                                     ? device.compute_units
                                     : std::max(1U, std::thread::hardware_concurrency());
     std::FILE* progress = request.json ? stderr : stdout;
-    fmt::print(progress, "{} ({} {}), {} threads for the peers. Ratios are clsignal's speed over the rival's.\n",
+    fmt::print(progress, "{} ({} {}), up to {} threads for the peers. Ratios are clsignal's speed over the rival's.\n",
                device.name, device.platform, device.driver, threads);
     std::vector<compare::Row> rows;
-    const compare::Arena arena{context, raw, request.samples, threads, [&](const compare::Contest& contest) {
-                                   rows.push_back(compare::hold(contest, request.rounds));
-                                   fmt::print(progress, "{}", compare::row_text(rows.back()));
-                                   static_cast<void>(std::fflush(progress));
-                               }};
+    const auto hold = [&](compare::Contest contest) {
+        keep_only(request.peers, contest.rivals);
+        rows.push_back(compare::hold(contest, request.rounds));
+        fmt::print(progress, "{}", compare::row_text(rows.back()));
+        static_cast<void>(std::fflush(progress));
+    };
+    const compare::Arena arena{context, open_raw,     request.samples,         threads,
+                               hold,    request.rows, request.planning_seconds};
     for (const compare::Suite& suite : suites) {
         if (request.suites.empty() || std::ranges::count(request.suites, suite.name) > 0) {
             for (const std::size_t size : request.sizes.empty() ? suite.sizes : request.sizes) {
                 suite.row(arena, size);
             }
         }
+    }
+    if (rows.empty()) {
+        tool::fail("--rows names no row of these suites at these sizes");
     }
     if (request.json) {
         compare::print_json(device, rows);
@@ -58,6 +84,9 @@ void run(const Request& request, const std::vector<compare::Suite>& suites) {
     }
     if (!request.plot.empty()) {
         compare::draw_chart(request.plot, device, rows);
+    }
+    if (!request.call_plot.empty()) {
+        compare::draw_call_chart(request.call_plot, device, rows);
     }
     if (std::ranges::any_of(rows, [](const compare::Row& row) { return row.scores.front().seconds == 0; })) {
         tool::fail("clsignal itself failed or was wrong in a row");
@@ -71,18 +100,30 @@ void define(CLI::App& app) {
     std::ranges::copy(compare::fft_suites(), std::back_inserter(suites));
     std::ranges::copy(compare::multirate_suites(), std::back_inserter(suites));
     suites.insert(suites.end(), {compare::welch_suite(), compare::ldpc_suite()});
+    std::ranges::copy(compare::call_suites(), std::back_inserter(suites));
     std::vector<std::string> names(suites.size());
     std::ranges::transform(suites, names.begin(), &compare::Suite::name);
 
     const auto request = std::make_shared<Request>();
     app.add_option("SUITE", request->suites, "The suites to run; all by default")->check(CLI::IsMember(names));
-    app.add_option("--sizes", request->sizes, "Sizes in place of each suite's own")
+    app.add_option("--sizes", request->sizes,
+                   "Sizes in place of each suite's own; call lengths for calls and calls-other")
         ->delimiter(',')
         ->check(CLI::Range(2, 1 << 24));
-    app.add_option("--samples", request->samples, "Samples per call")->check(CLI::Range(1 << 12, 1 << 28));
+    app.add_option("--rows", request->rows,
+                   "Rows of calls, such as fft,batch,fir-33, or of calls-other, such as cf64,f32-fft,f64-batch-64")
+        ->delimiter(',');
+    app.add_option("--peers", request->peers, "The only rivals to run, such as IPP,FFTW")->delimiter(',');
+    app.add_option("--planning", request->planning_seconds,
+                   "FFTW's seconds to plan a transform row; by default 1 in calls and calls-other, and else unlimited")
+        ->check(CLI::Range(0.0, 3600.0));
+    app.add_option("--samples", request->samples, "Samples per call, except in calls and calls-other")
+        ->check(CLI::Range(1 << 12, 1 << 28));
     app.add_option("--rounds", request->rounds, "Timed rounds per row")->check(CLI::Range(1, 1000));
     app.add_flag("--json", request->json, "Print JSON");
     app.add_option("--plot", request->plot, "Draw the ratios as PNG or SVG")->type_name("FILE");
+    app.add_option("--plot-calls", request->call_plot, "Draw speed against call length as PNG or SVG")
+        ->type_name("FILE");
     tool::add_device_option(app, request->device);
     app.callback([request, suites] { run(*request, suites); });
 }

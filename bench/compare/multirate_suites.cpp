@@ -106,7 +106,7 @@ void resampler_row(const Arena& arena, std::size_t up) {
     Contest contest = contest_for<clsignal::Resampler<cf32>>(
         arena, task, clsignal::ResamplerOptions{.up = up, .down = down, .block_size = task.samples}, "resampler",
         fmt::format("cf32 by {}/{}, 20 taps a phase", up, down));
-    contest.rivals.push_back(copy_limit(arena.raw, task.samples * sizeof(cf32)));
+    contest.rivals.push_back(copy_limit(arena.raw(), task.samples * sizeof(cf32)));
 #ifdef HAVE_LIQUID
     contest.rivals.push_back(liquid_resampler(task));
 #endif
@@ -121,7 +121,7 @@ void channelizer_row(const Arena& arena, std::size_t channels) {
     Contest contest = contest_for<clsignal::Channelizer<cf32>>(
         arena, task, clsignal::ChannelizerOptions{.channels = channels, .block_size = task.samples}, "channelizer",
         fmt::format("cf32 into {} channels, 12 taps a branch", channels));
-    contest.rivals.push_back(copy_limit(arena.raw, task.samples * sizeof(cf32)));
+    contest.rivals.push_back(copy_limit(arena.raw(), task.samples * sizeof(cf32)));
 #ifdef HAVE_LIQUID
     contest.rivals.push_back(liquid_channelizer(task));
 #endif

@@ -15,6 +15,7 @@ struct Single {
     using Complex = fftwf_complex;
     static constexpr auto init_threads = fftwf_init_threads;
     static constexpr auto use_threads = fftwf_plan_with_nthreads;
+    static constexpr auto limit_planning = fftwf_set_timelimit;
     static constexpr auto plan_complex = fftwf_plan_many_dft;
     static constexpr auto plan_real = fftwf_plan_many_dft_r2c;
     static constexpr auto run_complex = fftwf_execute_dft;
@@ -27,6 +28,7 @@ struct Double {
     using Complex = fftw_complex;
     static constexpr auto init_threads = fftw_init_threads;
     static constexpr auto use_threads = fftw_plan_with_nthreads;
+    static constexpr auto limit_planning = fftw_set_timelimit;
     static constexpr auto plan_complex = fftw_plan_many_dft;
     static constexpr auto plan_real = fftw_plan_many_dft_r2c;
     static constexpr auto run_complex = fftw_execute_dft;
@@ -40,6 +42,7 @@ HostTransform plan(const TransformSpec& spec) {
     using Complex = typename Api::Complex;
     Api::init_threads();
     Api::use_threads(static_cast<int>(spec.threads));
+    Api::limit_planning(spec.planning_seconds.value_or(FFTW_NO_TIMELIMIT));
     std::vector<int> shape;
     shape.reserve(spec.shape.size());
     for (const std::size_t length : spec.shape) {

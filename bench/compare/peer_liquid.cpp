@@ -1,6 +1,7 @@
 // liquid-dsp's filters, resampler and channelizer, with one object per thread.
 #include "compare/fir_task.hpp"
 #include "compare/multirate_task.hpp"
+#include "compare/threads.hpp"
 
 #include <fmt/core.h>
 #include <liquid/liquid.h>
@@ -33,24 +34,26 @@ BlockFilter fft_filter(FirTask& task, unsigned block) {
     return [filter](cf32* input, cf32* output) { fftfilt_cccf_execute(filter.get(), input, output); };
 }
 
-// Each thread first filters the block before its share, which sets its filter's state.
+// With several threads, each thread first filters the block before its share, which sets its filter's state.
 Entry threaded(FirTask& task, const std::string& name, std::size_t block, BlockFilter (*make)(FirTask&, unsigned)) {
     std::vector<BlockFilter> filters;
     while (filters.size() < task.threads) {
         filters.push_back(make(task, static_cast<unsigned>(block)));
     }
-    return task.host_entry(fmt::format("{}, blocks of {}", name, block), [&task, filters, block] {
-        const std::size_t blocks = (task.samples + block - 1) / block;
-#pragma omp parallel for num_threads(task.threads)
-        for (std::size_t thread = 0; thread < task.threads; ++thread) {
+    const std::size_t blocks = (task.samples + block - 1) / block;
+    return task.host_entry(fmt::format("{}, blocks of {}", name, block), [&task, filters, block, blocks] {
+        on_threads(task.threads, [&](std::size_t thread) {
             const std::size_t first = blocks * thread / task.threads;
+            const std::size_t end = blocks * (thread + 1) / task.threads;
             cf32* input = task.padded_input.data() + task.margin;
-            std::vector<cf32> discarded(block);
-            filters[thread](input + first * block - block, discarded.data());
-            for (std::size_t i = first; i < blocks * (thread + 1) / task.threads; ++i) {
+            if (task.threads > 1) {
+                std::vector<cf32> discarded(block);
+                filters[thread](input + first * block - block, discarded.data());
+            }
+            for (std::size_t i = first; i < end; ++i) {
                 filters[thread](input + i * block, task.output.data() + i * block);
             }
-        }
+        });
     });
 }
 
@@ -119,10 +122,9 @@ Rival liquid_channelizer(MultirateTask<cf32>& task) {
 
 Rival liquid_filter(FirTask& task) {
     Rival rival{"liquid-dsp"};
-    if (!task.complex_taps) {
-        rival.settings.emplace_back([&task] {
-            return threaded(task, "firfilt", std::max<std::size_t>(1024, task.taps.size()), direct_filter);
-        });
+    if (!task.complex_taps && task.taps.size() <= most_direct_taps) {
+        rival.settings.emplace_back(
+            [&task] { return threaded(task, "firfilt", std::min<std::size_t>(1024, task.samples), direct_filter); });
     }
     for (const std::size_t size : segment_sizes(task, 3)) {
         rival.settings.emplace_back([&task, size] { return threaded(task, "fftfilt", size / 2, fft_filter); });

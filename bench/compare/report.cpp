@@ -45,24 +45,31 @@ std::map<std::string, double> ratios(const Row& row) {
 struct Mean {
     double ratio = 0;
     double lowest = 0;
+    std::string lowest_row{};
+    std::ptrdiff_t rows = 0;  ///< The rows that the rival took part in.
 };
 
 std::map<std::string, std::map<std::string, Mean>> means(const std::vector<Row>& rows) {
-    std::map<std::string, std::map<std::string, std::vector<double>>> collected;
+    std::map<std::string, std::map<std::string, Mean>> result;
     for (const Row& row : rows) {
         for (const auto& [name, ratio] : ratios(row)) {
-            collected[row.group][name].push_back(ratio);
+            Mean& mean = result[row.group][name];
+            if (mean.rows == 0 || ratio < mean.lowest) {
+                mean.lowest = ratio;
+                mean.lowest_row = row.label;
+            }
+            ++mean.rows;
+            const double weight = 1 / static_cast<double>(mean.rows);
+            mean.ratio = std::pow(mean.ratio, 1 - weight) * std::pow(ratio, weight);
         }
     }
-    std::map<std::string, std::map<std::string, Mean>> result;
-    for (const auto& [group, rivals] : collected) {
-        for (const auto& [name, values] : rivals) {
-            if (std::ssize(values) == std::ranges::count(rows, group, &Row::group)) {
-                double logs = 0;
-                for (const double value : values) {
-                    logs += std::log(value);
-                }
-                result[group][name] = {std::exp(logs / static_cast<double>(values.size())), std::ranges::min(values)};
+    for (const Row& row : rows) {
+        if (row.scores.front().seconds == 0) {
+            result.erase(row.group);
+        }
+        for (const Score& score : row.scores) {
+            if (score.seconds == 0 && result.contains(row.group)) {
+                result[row.group].erase(score.name);
             }
         }
     }
@@ -88,23 +95,32 @@ std::string means_text(const std::vector<Row>& rows) {
     for (const auto& [group, rivals] : means(rows)) {
         text += fmt::format("{}: geometric mean (lowest row)\n", group);
         for (const auto& [name, mean] : rivals) {
-            text += fmt::format("  {:>7.2f}x ({:.2f}x)  {}\n", mean.ratio, mean.lowest, name);
+            const std::ptrdiff_t all = std::ranges::count(rows, group, &Row::group);
+            const std::string rival =
+                mean.rows == all ? name : fmt::format("{}, in {} of {} rows", name, mean.rows, all);
+            text += fmt::format("  {:>7.2f}x  {:<36} ({:.2f}x: {})\n", mean.ratio, rival, mean.lowest, mean.lowest_row);
         }
     }
     return text;
 }
 
+std::optional<tool::Colour> colour_of(const std::string& rival) {
+    const std::map<std::string, tool::Colour> colours{{"clsignal", {0.8, 0.1, 0.15}}, {"IPP", {0.3, 0.2, 0.5}},
+                                                      {"FFTW", tool::blue},           {"oneMKL", tool::orange},
+                                                      {"VOLK", {0, 0.6, 0.45}},       {"liquid-dsp", {0.8, 0.45, 0.65}},
+                                                      {"VkFFT", {0.35, 0.7, 0.9}},    {"clFFT", tool::grey},
+                                                      {"cuFFT", tool::ink},           {"plain C++", {0.6, 0.4, 0.1}}};
+    const auto found = colours.find(rival);
+    return found == colours.end() ? std::nullopt : std::optional(found->second);
+}
+
 void draw_chart(const std::string& path, const clsignal::Device& device, const std::vector<Row>& rows) {
     constexpr double row_height = 20;
-    const std::map<std::string, tool::Colour> colours{{"FFTW", tool::blue},        {"oneMKL", tool::orange},
-                                                      {"VOLK", {0, 0.6, 0.45}},    {"liquid-dsp", {0.8, 0.45, 0.65}},
-                                                      {"VkFFT", {0.35, 0.7, 0.9}}, {"clFFT", tool::grey},
-                                                      {"cuFFT", tool::ink},        {"plain C++", {0.6, 0.4, 0.1}}};
     std::map<std::string, std::vector<tool::Point>> dots;
     tool::Axis across{0.5, 2, "clsignal's speed over the peer's", "", true};
     for (std::size_t i = 0; i < rows.size(); ++i) {
         for (const auto& [name, ratio] : ratios(rows[i])) {
-            if (colours.contains(name)) {
+            if (colour_of(name)) {
                 dots[name].push_back({ratio, static_cast<double>(i) + 0.5});
                 across.from = std::min(across.from, ratio / 1.2);
                 across.to = std::max(across.to, ratio * 1.2);
@@ -126,9 +142,9 @@ void draw_chart(const std::string& path, const clsignal::Device& device, const s
     canvas.fill({std::round(chart.place({1, 0}).x), box.top, 1, box.height}, tool::ink);
     std::vector<std::pair<std::string, tool::Colour>> legend;
     for (const auto& [name, points] : dots) {
-        legend.emplace_back(name, colours.at(name));
+        legend.emplace_back(name, *colour_of(name));
         for (const tool::Point& point : points) {
-            canvas.dot(chart.place(point), 4.5, colours.at(name));
+            canvas.dot(chart.place(point), 4.5, *colour_of(name));
         }
     }
     chart.label();
@@ -153,6 +169,7 @@ void print_json(const clsignal::Device& device, const std::vector<Row>& rows) {
     for (const auto& [group, rivals] : means(rows)) {
         for (const auto& [name, mean] : rivals) {
             report["geometric_means"][group][name] = mean.ratio;
+            report["lowest_ratios"][group][name] = mean.lowest;
         }
     }
     tool::print_json(report);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct TransformSpec {
     bool double_precision = false;
     std::size_t input_distance = 0;  ///< Between one-dimensional complex transforms, if not their length.
     std::size_t threads = 1;
+    std::optional<double> planning_seconds{};  ///< A limit for a peer that plans by measuring.
 
     [[nodiscard]] std::size_t points() const {
         std::size_t product = 1;
@@ -43,6 +45,7 @@ using DeviceTransform = std::function<void()>;
 struct HostPeer {
     std::string name;
     HostTransform (*plan)(const TransformSpec&);
+    std::size_t most_axes = 2;
 };
 
 struct DevicePeer {
@@ -51,6 +54,7 @@ struct DevicePeer {
 };
 
 HostTransform plan_fftw(const TransformSpec& spec);
+HostTransform plan_ipp(const TransformSpec& spec);
 HostTransform plan_mkl(const TransformSpec& spec);
 DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
                            const cl::Buffer& output);
@@ -59,6 +63,9 @@ DeviceTransform plan_clfft(const RawDevice& raw, const TransformSpec& spec, cons
 
 inline std::vector<HostPeer> host_peers() {
     return {
+#ifdef HAVE_IPP
+        {"IPP", plan_ipp, 1},
+#endif
 #ifdef HAVE_MKL
         {"oneMKL", plan_mkl},
 #endif
