@@ -9,6 +9,7 @@
 #include <optional>
 #include <thread>
 
+#include "compare/latency.hpp"
 #include "compare/report.hpp"
 #include "compare/suites.hpp"
 #include "tool/command.hpp"
@@ -125,7 +126,12 @@ void define(CLI::App& app) {
     app.add_option("--plot-calls", request->call_plot, "Draw speed against call length as PNG or SVG")
         ->type_name("FILE");
     tool::add_device_option(app, request->device);
-    app.callback([request, suites] { run(*request, suites); });
+    compare::add_latency_command(app);
+    app.callback([&app, request, suites] {
+        if (app.get_subcommands().empty()) {
+            run(*request, suites);
+        }
+    });
 }
 
 }  // namespace

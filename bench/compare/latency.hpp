@@ -1,0 +1,10 @@
+// The `latency` command: the time of each call of a long stereo filter, as an audio callback would see it.
+#pragma once
+
+#include "tool/command.hpp"
+
+namespace compare {
+
+void add_latency_command(CLI::App& app);
+
+}  // namespace compare
