@@ -6,11 +6,14 @@
 
 #include "math/integers.hpp"
 #include "runtime/access.hpp"
+#include "runtime/quirks.hpp"
 
 namespace clsignal::call {
 namespace {
 
 constexpr std::size_t staging_limit_bytes = 64 << 20;
+// Enough for the operands of a caller that alternates between two sets of spans.
+constexpr std::size_t most_kept_buffers = 8;
 
 // One operand's region for a piece of a host call.
 struct HostRegion {
@@ -82,6 +85,9 @@ void wait_for_all(const runtime::Engine& engine, const std::vector<runtime::Comp
 
 }  // namespace
 
+Caller::Caller(runtime::Engine& engine)
+    : engine_(engine.shared_from_this()), zero_copy_alignment_(runtime::zero_copy_alignment(engine.facts().device)) {}
+
 void Caller::reserve(std::initializer_list<std::size_t> operand_bytes) {
     const Device& device = engine_->facts().device;
     if (device.shares_host_memory) {
@@ -136,6 +142,27 @@ void Caller::run_on_host(const Request& request) {
     }
 }
 
+bool Caller::is_zero_copy(const std::byte* start) const {
+    return zero_copy_alignment_ > 0 && std::bit_cast<std::uintptr_t>(start) % zero_copy_alignment_ == 0;
+}
+
+// A buffer object that may hold a copy is never kept, since the copy would be stale at the next call.
+runtime::MemoryPtr Caller::borrow(std::byte* start, std::size_t bytes, bool written) {
+    for (const Borrowed& kept : borrowed_) {
+        if (kept.start == start && kept.bytes == bytes && kept.written == written) {
+            return kept.memory;
+        }
+    }
+    runtime::MemoryPtr memory = written ? engine_->borrow_output(start, bytes) : engine_->borrow_input(start, bytes);
+    if (memory && is_zero_copy(start)) {
+        if (borrowed_.size() == most_kept_buffers) {
+            borrowed_.erase(borrowed_.begin());
+        }
+        borrowed_.push_back({start, bytes, written, memory});
+    }
+    return memory;
+}
+
 void Caller::run_borrowed(const Request& request, std::size_t first, std::size_t count) {
     const std::vector<HostRegion> regions = regions_of(request, first, count);
     std::vector<runtime::MemoryPtr> memories(regions.size());
@@ -151,15 +178,17 @@ void Caller::run_borrowed(const Request& request, std::size_t first, std::size_t
             }
         }
         if (!memories[i]) {
-            memories[i] =
-                own.written ? engine_->borrow_output(own.start, bytes) : engine_->borrow_input(own.start, bytes);
+            memories[i] = borrow(own.start, bytes, own.written);
         }
         views[i] = {memories[i].get(), 0, own.region.pitch};
     }
     std::vector<runtime::CompletionPtr> commands{request.submit({views, first, count, {}})};
     for (std::size_t i = 0; i < regions.size(); ++i) {
         if (regions[i].written && memories[i]) {
-            commands.push_back(engine_->read(*memories[i], 0, regions[i].start, regions[i].extent_bytes()));
+            // A zero-copy output is complete when the queue's last command is.
+            commands.push_back(is_zero_copy(regions[i].start)
+                                   ? engine_->last_command()
+                                   : engine_->read(*memories[i], 0, regions[i].start, regions[i].extent_bytes()));
         }
     }
     wait_for_all(*engine_, commands);

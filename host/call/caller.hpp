@@ -16,9 +16,10 @@ namespace clsignal::call {
 ///
 /// A device that shares the host's memory works on the user's own spans.
 /// Other devices, and misaligned spans, go through staging memory of bounded size.
+/// If the runtime is known to make no copy of a span, the span's buffer object is reused and is not read back.
 class Caller {
 public:
-    explicit Caller(runtime::Engine& engine) : engine_(engine.shared_from_this()) {}
+    explicit Caller(runtime::Engine& engine);
 
     [[nodiscard]] runtime::Engine& engine() const { return *engine_; }
 
@@ -31,13 +32,25 @@ public:
     Event run(const Request& request, const std::vector<Event>& after = {});
 
 private:
+    /// A buffer object over the user's memory. Between calls the memory may be freed, since no command uses the buffer.
+    struct Borrowed {
+        const std::byte* start;
+        std::size_t bytes;
+        bool written;
+        runtime::MemoryPtr memory;
+    };
+
     Event run_on_device(const Request& request, const std::vector<Event>& after);
     void run_on_host(const Request& request);
     void run_borrowed(const Request& request, std::size_t first, std::size_t count);
     void run_staged(const Request& request, std::size_t first, std::size_t count);
+    [[nodiscard]] bool is_zero_copy(const std::byte* start) const;
+    runtime::MemoryPtr borrow(std::byte* start, std::size_t bytes, bool written);
 
     std::shared_ptr<runtime::Engine> engine_;
     std::vector<runtime::Scratch> staging_;  ///< One for each operand.
+    std::size_t zero_copy_alignment_;
+    std::vector<Borrowed> borrowed_;  ///< The most recent zero-copy spans, oldest first.
 };
 
 }  // namespace clsignal::call

@@ -226,6 +226,8 @@ CompletionPtr Engine::mark(WaitList after) {
     });
 }
 
+CompletionPtr Engine::last_command() const { return queue().last_command(); }
+
 void Engine::wait(const CompletionPtr& completion) const {
     require_own_process();
     if (completion) {

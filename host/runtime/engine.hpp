@@ -85,6 +85,8 @@ public:
     CompletionPtr launch(Kernel& kernel, std::span<const Argument> arguments, std::size_t groups, WaitList after = {});
     /// Queues a marker, which completes after the events in `after` and all the commands queued so far.
     CompletionPtr mark(WaitList after);
+    /// The command that was queued last. Waiting for it waits for all the work so far, without a marker's cost.
+    [[nodiscard]] CompletionPtr last_command() const;
 
     void wait(const CompletionPtr& completion) const;
     [[nodiscard]] Progress progress(const CompletionPtr& completion) const;

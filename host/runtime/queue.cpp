@@ -33,6 +33,11 @@ CompletionPtr Queue::submit(std::string_view action, WaitList after, const Comma
     return done;
 }
 
+CompletionPtr Queue::last_command() {
+    const std::scoped_lock lock(mutex_);
+    return last_() == nullptr ? nullptr : std::make_shared<Completion>(Completion{last_});
+}
+
 // An adopted queue is not finished, since the application's commands may wait for an event that it sets later.
 // The last command is always waited for, since some runtimes' finish() ignores commands that were already flushed.
 void Queue::drain() noexcept {

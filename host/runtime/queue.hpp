@@ -26,6 +26,9 @@ public:
     /// `action` completes the error text "could not ...".
     CompletionPtr submit(std::string_view action, WaitList after, const Command& command);
 
+    /// The library's most recent command, or null if there has been none.
+    [[nodiscard]] CompletionPtr last_command();
+
     /// Waits until the library's commands have completed or failed.
     void drain() noexcept;
 

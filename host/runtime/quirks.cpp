@@ -19,6 +19,10 @@ constexpr std::string_view pocl_platform = "Portable Computing Language";
 
 bool is_pocl_cpu(const Device& device) { return device.platform == pocl_platform && device.kind == DeviceKind::cpu; }
 
+bool is_intel_cpu(const Device& device) {
+    return device.platform.starts_with("Intel") && device.kind == DeviceKind::cpu;
+}
+
 // PoCL saves every value that lives across a barrier, once for each work-item. In the stack frames of PoCL 3.1 for
 // x86-64, that is up to 30 times the size of an item's FFT points, and under 512 bytes an item in the other kernels.
 std::size_t items_on_stack(std::size_t stack_bytes, std::size_t fft_bytes_per_item) {
@@ -64,6 +68,8 @@ std::error_code try_writing_in(const std::filesystem::path& folder) {
 
 }  // namespace
 
+bool gains_from_binaries(const Device& device) { return device.platform == "rusticl" || is_intel_cpu(device); }
+
 // The rules are those of clFFT 2.12, which assumes groups of 256 and 32 KiB of local memory.
 bool clfft_can_plan(const DeviceFacts& facts, std::size_t length, std::size_t scalar_bytes) {
     constexpr std::size_t assumed_group = 256;
@@ -84,6 +90,13 @@ bool clfft_can_plan(const DeviceFacts& facts, std::size_t length, std::size_t sc
 bool aborts_on_deferred_allocation(const Device& device) { return is_pocl_cpu(device); }
 
 bool runs_groups_on_thread_stacks(const Device& device) { return is_pocl_cpu(device); }
+
+std::size_t zero_copy_alignment(const Device& device) {
+    if (is_pocl_cpu(device)) {
+        return 1;
+    }
+    return is_intel_cpu(device) ? 128 : 0;
+}
 
 // POINTS is the length of a work-item's array in cl/fft/group_transform.cl.
 std::size_t largest_group_on_stack(const DeviceFacts& facts, const Program& program) {

@@ -35,9 +35,7 @@ inline DeviceFacts with_quirks(DeviceFacts facts) {
 
 /// Whether loading a cached binary was measured to be faster than a build on this runtime.
 /// PoCL and the GPU vendors' drivers keep caches of their own.
-inline bool gains_from_binaries(const Device& device) {
-    return device.platform == "rusticl" || (device.kind == DeviceKind::cpu && device.platform.starts_with("Intel"));
-}
+bool gains_from_binaries(const Device& device);
 
 /// False for Oclgrind: clFFT releases its kernels at exit, when Oclgrind has already destroyed its own state.
 inline bool survives_clfft(const Device& device) { return device.platform != "Oclgrind"; }
@@ -53,6 +51,11 @@ bool aborts_on_deferred_allocation(const Device& device);
 /// PoCL keeps the private memory of a CPU's work-group on the stack of one worker thread. PoCL neither reports the
 /// amount nor checks that the amount fits.
 bool runs_groups_on_thread_stacks(const Device& device);
+
+/// The alignment from which the runtime is known to run kernels in the borrowed host memory itself, or 0 if unknown.
+/// OpenCL allows a runtime to work on a copy, even if the device shares the host's memory.
+/// Intel's runtime for CPUs does copy a large input that is not aligned to 128 bytes.
+std::size_t zero_copy_alignment(const Device& device);
 
 /// The largest group in which the program's private memory fits DeviceFacts::worker_stack_bytes, by a cautious
 /// estimate.
