@@ -41,6 +41,13 @@ label_doctest_cases([[$<TARGET_FILE:clsignal_tests>]])\n")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/label_cases.cmake")
 add_test(NAME interop COMMAND clsignal_test_interop)
 
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  clsignal_command(clsignal_test_real_time clsignal-test-real-time SOURCES native/real_time.cpp LIBRARIES clsignal ${CMAKE_DL_LIBS})
+  foreach(device native cpu)
+    add_test(NAME "real time on ${device}" COMMAND clsignal_test_real_time ${device})
+    set_tests_properties("real time on ${device}" PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+  endforeach()
+endif()
 include(sanitized.cmake)
 
 set(portability "${CMAKE_CURRENT_SOURCE_DIR}/portability")

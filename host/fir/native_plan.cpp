@@ -64,7 +64,7 @@ public:
         } else if (parameters.contains("partition")) {
             add_partitions(sets, problem, taps, parameters.at("partition"));
         } else {
-            direct_.emplace(sets.front(), taps, parts_, parameters.contains("dots") ? decimation_ : 0);
+            direct_.emplace(sets.front(), taps, parts_, parameters.at("dots") * decimation_);
         }
     }
 
@@ -180,7 +180,7 @@ dispatch::Candidate native_candidate(const Problem& problem, const runtime::Devi
 
 std::vector<dispatch::Candidate> native_direct_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector found{
-        native_candidate(problem, facts, {}, [&](const auto& costs) { return costs.direct(problem.taps); })};
+        native_candidate(problem, facts, {{"dots", 0}}, [&](const auto& costs) { return costs.direct(problem.taps); })};
     if (problem.decimation > 1) {
         found.push_back(
             native_candidate(problem, facts, {{"dots", 1}}, [](const auto& costs) { return costs.dots(); }));

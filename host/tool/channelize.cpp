@@ -3,6 +3,7 @@
 
 #include "clsignal/clsignal.hpp"
 #include "tool/commands.hpp"
+#include "tool/context_choice.hpp"
 #include "tool/pump.hpp"
 #include "tool/tap_options.hpp"
 
@@ -26,12 +27,17 @@ void channelize_as(const ChannelizeRequest& request, Reader& reader, const std::
     Writer writer(request.endpoints.output, request.endpoints.output_format, output, mapping);
     const std::size_t block =
         block_for(reader, static_cast<double>(request.channels) / static_cast<double>(mapping.down));
-    auto pipeline = clsignal::chain<In>(clsignal::Context(request.endpoints.device))
+    // An output frame takes one FFT, and as long as a sample of an FFT for every 100 taps.
+    const double effort = static_cast<double>(request.channels + taps.size() / 100) / static_cast<double>(mapping.down);
+    const clsignal::Context context = context_for(request.endpoints.device, reader.description(), effort);
+    auto pipeline = clsignal::chain<In>(context)
                         .channelize(taps, {.channels = request.channels, .decimation = mapping.down})
                         .build({block});
     clsignal::Ring ring(pipeline, [&](std::span<const Out> frames) { writer.write(parts_of(frames)); });
     pump(reader, ring);
-    request.full ? ring.flush() : void();
+    if (request.full) {
+        ring.flush();
+    }
     writer.commit();
 }
 

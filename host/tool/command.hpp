@@ -14,7 +14,7 @@
 namespace tool {
 
 inline void add_device_option(CLI::App& command, std::string& selector) {
-    command.add_option("--device", selector, "gpu, cpu, an index from `clsignal devices`, or part of a name");
+    command.add_option("--device", selector, "gpu, cpu, native, an index from `clsignal devices`, or part of a name");
 }
 
 /// Sets the command up with `define`, and runs its callbacks.

@@ -5,6 +5,7 @@
 
 #include "clsignal/clsignal.hpp"
 #include "tool/commands.hpp"
+#include "tool/context_choice.hpp"
 #include "tool/endpoints.hpp"
 #include "tool/pump.hpp"
 #include "tool/text.hpp"
@@ -26,7 +27,7 @@ void stream_through(const FftRequest& request, Reader& input, std::size_t record
     // The output is not a time signal, so the input's metadata is not carried over.
     Writer writer(request.endpoints.output, request.endpoints.output_format,
                   {.encoding = Encoding::of(std::type_identity<Out>{}), .rate_hz = input.description().rate_hz}, {});
-    auto transform = plan(clsignal::Context(request.endpoints.device),
+    auto transform = plan(context_for(request.endpoints.device, input.description()),
                           clsignal::FftOptions{.shape = {request.size}, .batch = batch, .shift = request.shift});
     clsignal::AlignedVector<In> samples(batch * record);
     clsignal::AlignedVector<Out> output(batch * request.size);

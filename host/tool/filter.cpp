@@ -6,6 +6,7 @@
 
 #include "clsignal/clsignal.hpp"
 #include "tool/commands.hpp"
+#include "tool/context_choice.hpp"
 #include "tool/endpoints.hpp"
 #include "tool/pictures.hpp"
 #include "tool/pump.hpp"
@@ -111,7 +112,8 @@ void filter_as(const Job& job) {
     Writer writer(request.endpoints.output, request.endpoints.output_format, output, mapping);
     const std::unique_ptr<Canvas> picture = request.plot ? open_picture(*request.plot) : nullptr;
 
-    const clsignal::Context context(request.endpoints.device);
+    const clsignal::Context context =
+        context_for(request.endpoints.device, input, 2 * static_cast<double>(job.responses.size()));
     std::optional<Analysis> before;
     std::optional<Analysis> after;
     if (picture) {

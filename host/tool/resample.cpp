@@ -5,6 +5,7 @@
 
 #include "clsignal/clsignal.hpp"
 #include "tool/commands.hpp"
+#include "tool/context_choice.hpp"
 #include "tool/pump.hpp"
 #include "tool/tap_options.hpp"
 
@@ -61,10 +62,14 @@ void resample_as(const ResampleRequest& request, Reader& reader, const Mapping& 
     const std::size_t channels = reader.description().channels;
     Writer writer(request.endpoints.output, request.endpoints.output_format,
                   mapped<Out>(reader.description(), ratio, 1), ratio);
-    const auto start = clsignal::chain<In>(clsignal::Context(request.endpoints.device), {channels});
+    // An output takes as long as a sample of an FFT for every 100 taps of its phase.
+    const double outputs_per_input = static_cast<double>(ratio.up) / static_cast<double>(ratio.down);
+    const double effort = outputs_per_input + static_cast<double>(taps.size()) / static_cast<double>(100 * ratio.down);
+    const clsignal::Context context = context_for(request.endpoints.device, reader.description(), effort);
+    const auto start = clsignal::chain<In>(context, {channels});
     const clsignal::ResamplerOptions options{.up = ratio.up, .down = ratio.down, .remove_delay = true};
     auto pipeline = (taps.empty() ? start.resample(options) : start.resample(taps, options))
-                        .build({block_for(reader, static_cast<double>(ratio.up) / static_cast<double>(ratio.down))});
+                        .build({block_for(reader, outputs_per_input)});
     std::uint64_t left = UINT64_MAX;
     const auto write = [&](std::span<const Out> samples) {
         samples = samples.first(std::min<std::uint64_t>(samples.size(), left));

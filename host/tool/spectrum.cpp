@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "tool/commands.hpp"
+#include "tool/context_choice.hpp"
 #include "tool/endpoints.hpp"
 #include "tool/pictures.hpp"
 #include "tool/pump.hpp"
@@ -43,7 +44,7 @@ void run_spectrum(const SpectrumRequest& request) {
     const auto file = table ? std::make_unique<OutputFile>(request.output) : nullptr;
     const auto picture = table ? nullptr : open_picture(request.output);
 
-    Analysis analysis(clsignal::Context(request.input.device), reader.description(), request.size);
+    Analysis analysis(context_for(request.input.device, reader.description(), 2), reader.description(), request.size);
     read_all(reader, block_for(reader), [&](std::span<const std::byte> block) { analysis.add(block); });
     const Spectrogram spectrogram = analysis.finish();
     if (spectrogram.rows.empty()) {

@@ -13,18 +13,19 @@ void check_convolved(const Signal& actual, const Signal& expected) { CHECK(relat
 
 // The expected values are those of scipy.signal.convolve and correlate.
 TEST_CASE("convolution: the three modes, with either array the longer") {
-    const Context context = open_device();
-    const std::vector<float> a{1, 2, 3, 4, 5};
-    const std::vector<float> b{1, 10};
-    check_convolved(widen(convolve(context, a, b)), {1, 12, 23, 34, 45, 50});
-    check_convolved(widen(convolve(context, a, b, {.mode = same})), {1, 12, 23, 34, 45});
-    check_convolved(widen(convolve(context, a, b, {.mode = valid})), {12, 23, 34, 45});
-    check_convolved(widen(convolve(context, b, a, {.mode = same})), {23, 34});
-    check_convolved(widen(convolve(context, b, a, {.mode = valid})), {12, 23, 34, 45});
-    check_convolved(widen(correlate(context, a, b, {.mode = same})), {10, 21, 32, 43, 54});
-    check_convolved(widen(correlate(context, b, a, {.mode = valid})), {54, 43, 32, 21});
-    check_convolved(widen(correlate(context, std::vector<cf32>{1, {0, 2}}, std::vector<cf32>{{0, 1}, 3})),
-                    {3, {0, 5}, 2});
+    for (const Context& context : {open_device(), Context("native")}) {
+        const std::vector<float> a{1, 2, 3, 4, 5};
+        const std::vector<float> b{1, 10};
+        check_convolved(widen(convolve(context, a, b)), {1, 12, 23, 34, 45, 50});
+        check_convolved(widen(convolve(context, a, b, {.mode = same})), {1, 12, 23, 34, 45});
+        check_convolved(widen(convolve(context, a, b, {.mode = valid})), {12, 23, 34, 45});
+        check_convolved(widen(convolve(context, b, a, {.mode = same})), {23, 34});
+        check_convolved(widen(convolve(context, b, a, {.mode = valid})), {12, 23, 34, 45});
+        check_convolved(widen(correlate(context, a, b, {.mode = same})), {10, 21, 32, 43, 54});
+        check_convolved(widen(correlate(context, b, a, {.mode = valid})), {54, 43, 32, 21});
+        check_convolved(widen(correlate(context, std::vector<cf32>{1, {0, 2}}, std::vector<cf32>{{0, 1}, 3})),
+                        {3, {0, 5}, 2});
+    }
 }
 
 template <class T>
@@ -54,15 +55,15 @@ void check_frames(const Context& context, ConvolutionMode mode, std::size_t top,
 }
 
 TEST_CASE("convolution: frames in two dimensions") {
-    families_share({[](const Context& context) {
-                        check_frames<float>(context, same, 1, 2, {23, 40});
-                    },
-                    [](const Context& context) {
-                        check_frames<cf32>(context, full, 0, 0, {26, 44});
-                    },
-                    [](const Context& context) {
-                        check_frames<std::int16_t>(context, valid, 3, 4, {20, 36});
-                    }});
+    on_every_path({[](const Context& context) {
+                       check_frames<float>(context, same, 1, 2, {23, 40});
+                   },
+                   [](const Context& context) {
+                       check_frames<cf32>(context, full, 0, 0, {26, 44});
+                   },
+                   [](const Context& context) {
+                       check_frames<std::int16_t>(context, valid, 3, 4, {20, 36});
+                   }});
 }
 
 TEST_CASE("convolution: double precision on both sides of the limit of one kernel" * tag::wide) {

@@ -36,7 +36,7 @@ double energy_of(const Signal& values) {
 
 TEST_CASE("fft: impulse, shift, linearity and Parseval") {
     const ScopedVariable settings("RC_PARAMS", "seed=2 max_success=15");
-    for_each_family([](const Context& context) {
+    for_each_path([](const Context& context) {
         for (const std::size_t n : {90U, 134U, 1024U}) {
             Fft<cf32> fft(context, {.shape = {n}});
             CHECK(rc::check([&] {
@@ -68,17 +68,18 @@ TEST_CASE("fft: impulse, shift, linearity and Parseval") {
 }
 
 TEST_CASE("fft: the four normalisations") {
-    const Context context = open_device();
-    for (const auto& [norm, there, back] : {std::tuple(Norm::backward, 16.0F, 1.0F),
-                                            {Norm::ortho, 4.0F, 1.0F},
-                                            {Norm::forward, 1.0F, 1.0F},
-                                            {Norm::none, 16.0F, 16.0F}}) {
-        Fft<cf32> fft(context, {.shape = {16}, .norm = norm});
-        std::vector<cf32> data(16, cf32(0, 1));
-        fft.forward(data, data);
-        CHECK(data[0] == cf32(0, there));
-        fft.inverse(data, data);
-        CHECK(data[5] == cf32(0, back));
+    for (const Context& context : {open_device(), Context("native")}) {
+        for (const auto& [norm, there, back] : {std::tuple(Norm::backward, 16.0F, 1.0F),
+                                                {Norm::ortho, 4.0F, 1.0F},
+                                                {Norm::forward, 1.0F, 1.0F},
+                                                {Norm::none, 16.0F, 16.0F}}) {
+            Fft<cf32> fft(context, {.shape = {16}, .norm = norm});
+            std::vector<cf32> data(16, cf32(0, 1));
+            fft.forward(data, data);
+            CHECK(data[0] == cf32(0, there));
+            fft.inverse(data, data);
+            CHECK(data[5] == cf32(0, back));
+        }
     }
 }
 
@@ -104,6 +105,28 @@ TEST_CASE("fft: in place" * tag::simulated) {
     });
 }
 
+TEST_CASE("fft: real arrays in place, natively" * tag::asan) {
+    for_each_instruction_set([](const Context& context) {
+        for (const Shape& shape : {Shape{34}, Shape{35}, Shape{3, 34}}) {
+            const std::size_t points = shape.size() == 1 ? shape[0] : 3 * 34;
+            const std::size_t room = shape.size() == 1 ? 36 : 3 * 36;
+            std::vector<float> memory = noise<float>(2 * room, 2);
+            const auto arrays = [&] {
+                Signal both = widen(std::span(memory).first(points));
+                std::ranges::copy(widen(std::span(memory).subspan(room, points)), std::back_inserter(both));
+                return both;
+            };
+            const Signal samples = arrays();
+            const std::span bins(reinterpret_cast<cf32*>(memory.data()), room);
+            RealFft<float> fft(context, {.shape = shape, .samples = {.distance = room}});
+            fft.forward(memory, bins);
+            check_near(widen(bins), half_rows(reference_transform(samples, shape), shape.back()));
+            fft.inverse(bins, memory);
+            check_near(arrays(), samples);
+        }
+    });
+}
+
 TEST_CASE("fft: a batch in place through several steps, in chunks") {
     const Context context =
         open_device(KernelFamily::automatic, [](runtime::DeviceFacts& facts) { facts.cache_bytes = 0; });
@@ -125,7 +148,7 @@ TEST_CASE("fft: a prime length in place and from integers") {
 }
 
 TEST_CASE("fft: a real inverse ignores what a real signal cannot have") {
-    for_each_family([](const Context& context) {
+    for_each_path([](const Context& context) {
         RealFft<float> fft(context, {.shape = {2}});
         std::vector<float> samples(fft.inverse_size(2));
         fft.inverse(std::vector<cf32>{{4, 9}, {2, 7}}, samples);
@@ -134,7 +157,7 @@ TEST_CASE("fft: a real inverse ignores what a real signal cannot have") {
 }
 
 TEST_CASE("fft: strides and distances leave the gaps alone" * tag::wide * tag::asan) {
-    for_each_family([](const Context& context) {
+    for_each_path([](const Context& context) {
         // Three interleaved channels in; padded, transposed planes out.
         const std::vector<cf32> samples = noise<cf32>(3 * 10 * 24, 4);
         Fft<cf32> fft(context, {.shape = {10, 24}, .samples = {{72, 3}, 1}, .bins = {{1, 11}, 300}});
@@ -184,11 +207,11 @@ void check_spectrogram(const Context& context, std::size_t size, std::size_t fra
             mapped(expected, [&](cf64 bin) { return detect == Detect::magnitude ? std::abs(bin) : std::norm(bin); });
     }
     CHECK_MESSAGE(relative_error(actual, expected) <= 1.5e-6, fft.describe());
-    CHECK(contains(fft.describe(), "1 step"));
+    CHECK((is_native(context) || contains(fft.describe(), "1 step")));
 }
 
 TEST_CASE("fft: integer frames with a window, padding, a shift and a detector, in one step") {
-    families_share(
+    on_every_path(
         {[](const Context& context) { check_spectrogram<ci16, float>(context, 1024, 1000, 301, Detect::power_db); },
          [](const Context& context) { check_spectrogram<cu8, cf32>(context, 45, 21, 30, Detect::none); },
          [](const Context& context) { check_spectrogram<ci8, float>(context, 101, 101, 7, Detect::magnitude); },
@@ -229,7 +252,7 @@ TEST_CASE("fft: it reads no further than its integers" * tag::simulated) {
 }
 
 TEST_CASE("fft: decibels over the whole range of single precision") {
-    for_each_family([](const Context& context) {
+    for_each_path([](const Context& context) {
         std::vector<cf32> samples{0, std::nanf(""), HUGE_VALF};
         for (int step = 0; step < 6720; ++step) {
             samples.emplace_back(2e-19 * std::pow(1.013, step));
@@ -248,7 +271,7 @@ TEST_CASE("fft: decibels over the whole range of single precision") {
 }
 
 TEST_CASE("fft: the inverse undoes a shift in two dimensions" * tag::wide) {
-    for_each_family([](const Context& context) {
+    for_each_path([](const Context& context) {
         const std::vector<cf32> samples = noise<cf32>(5 * 22, 7);
         const Signal plain = reference_transform(widen(samples), {5, 22});
         Signal expected(plain.size());

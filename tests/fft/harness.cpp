@@ -130,8 +130,12 @@ std::string check_fft(const Context& context, const FftCase& test) {
     CHECK((take_all(time, samples.values.size()) == samples.values));
 
     fill(bins, format.is_double() ? rounded<cf64>(expected) : rounded<cf32>(expected));
-    transform.enqueue_inverse(bins.to_device(context).view(0, expected.size()), time.to_device(context));
-    time.from_device();
+    if (is_native(context)) {
+        transform.inverse({bin_type, bins.data(), expected.size()}, time.span());
+    } else {
+        transform.enqueue_inverse(bins.to_device(context).view(0, expected.size()), time.to_device(context));
+        time.from_device();
+    }
     CHECK(relative_error(take_all(time, samples.values.size()), samples.values) <= bound);
     return description;
 }
@@ -141,6 +145,18 @@ void families_share(const std::vector<std::function<void(const Context&)>>& case
     for_each_family([&](const Context& context) {
         for_sample({cases.size(), family++, one_in}, [&](std::size_t i) { cases[i](context); });
     });
+}
+
+void on_every_path(const std::vector<std::function<void(const Context&)>>& cases, std::size_t one_in) {
+    families_share(cases, one_in);
+    for (const auto& check : cases) {
+        for_each_instruction_set(check);
+    }
+}
+
+void for_each_path(const std::function<void(const Context&)>& body) {
+    for_each_family(body);
+    for_each_instruction_set(body);
 }
 
 void for_each_family(const std::function<void(const Context&)>& body) {

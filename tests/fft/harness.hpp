@@ -25,13 +25,20 @@ struct FftCase {
     dispatch::Parameters parameters{};
 };
 
-/// Forward on the host and inverse on the device, at odd offsets between canaries. Returns the description.
+/// Forward on the host and inverse on the device if there is one, at odd offsets between canaries. Returns the
+/// description.
 std::string check_fft(const Context& context, const FftCase& test);
 
-/// Runs `body` on a context of each family, the second with a small GPU's limits.
+/// Runs `body` on a context of each OpenCL family, the second with a small GPU's limits.
 void for_each_family(const std::function<void(const Context&)>& body);
 
 /// Runs a sample of the cases on each family. The families take different cases.
 void families_share(const std::vector<std::function<void(const Context&)>>& cases, std::size_t one_in = 3);
+
+/// for_each_family(), and then the native family with each instruction set.
+void for_each_path(const std::function<void(const Context&)>& body);
+
+/// families_share(), and then every case in the native family with each instruction set.
+void on_every_path(const std::vector<std::function<void(const Context&)>>& cases, std::size_t one_in = 3);
 
 }  // namespace clsignal::test

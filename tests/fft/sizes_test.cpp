@@ -16,7 +16,7 @@ void check_lengths(SampleType type, const std::vector<std::size_t>& lengths) {
     for (std::size_t i = 0; i < lengths.size(); ++i) {
         cases[i] = [&, i](const Context& context) { check_fft(context, {type, {lengths[i]}}); };
     }
-    families_share(cases);
+    on_every_path(cases);
 }
 
 void check_steps(const Context& context, const FftCase& test, const std::string& steps) {
@@ -51,7 +51,7 @@ TEST_CASE("fft: a seeded sample of lengths") {
             cases.emplace_back([=](const Context& context) { check_fft(context, {type, {length}}); });
         }
     }
-    families_share(cases, 4);
+    on_every_path(cases, 4);
 }
 
 TEST_CASE("fft: real lengths, odd and even") {
@@ -91,21 +91,21 @@ TEST_CASE("fft: both sides of local memory") {
 }
 
 TEST_CASE("fft: two and three dimensions") {
-    families_share({[](const Context& context) {
-                        check_fft(context, {SampleType::cf32, {32, 100}});
-                    },
-                    [](const Context& context) {
-                        check_fft(context, {SampleType::cf64, {17, 30}});
-                    },
-                    [](const Context& context) {
-                        check_fft(context, {SampleType::cf32, {6, 1, 5}});
-                    },
-                    [](const Context& context) {
-                        check_fft(context, {f32, {9, 10, 12}});
-                    },
-                    [](const Context& context) {
-                        check_fft(context, {f64, {20, 7}});
-                    }});
+    on_every_path({[](const Context& context) {
+                       check_fft(context, {SampleType::cf32, {32, 100}});
+                   },
+                   [](const Context& context) {
+                       check_fft(context, {SampleType::cf64, {17, 30}});
+                   },
+                   [](const Context& context) {
+                       check_fft(context, {SampleType::cf32, {6, 1, 5}});
+                   },
+                   [](const Context& context) {
+                       check_fft(context, {f32, {9, 10, 12}});
+                   },
+                   [](const Context& context) {
+                       check_fft(context, {f64, {20, 7}});
+                   }});
 }
 
 TEST_CASE("fft: columns that take several steps") {
@@ -150,6 +150,37 @@ TEST_CASE("fft: long transforms" * tag::wide) {
     families_share({[](const Context& context) { check_tone(context, 1 << 23); },
                     [](const Context& context) { check_tone(context, 1'000'003); }});
     check_fft(open_device(), {SampleType::cf64, {1 << 19}, 1});
+}
+
+TEST_CASE("fft: long transforms, natively") {
+    check_tone(Context("native"), 1 << 21);
+    check_tone(Context("native"), 100'003);
+    for_each_instruction_set([](const Context& context) {
+        check_fft(context, {SampleType::cf64, {1 << 15}, 1});
+        check_fft(context, {f32, {3 * 5 * 7 * 11 * 26}, 1});
+    });
+}
+
+// The native loops need no build, so each instruction set takes every length. The types rotate.
+TEST_CASE("fft: every length to 512, natively") {
+    constexpr std::array types{SampleType::cf32, f32, SampleType::cf64, f64};
+    std::size_t turn = sample_seed();
+    for_each_instruction_set([&](const Context& context) {
+        ++turn;
+        for (std::size_t length = 1; length <= 512; ++length) {
+            check_fft(context, {types.at((length / 4 + turn) % types.size()), {length}, 600 / length + 1});
+        }
+    });
+}
+
+TEST_CASE("fft: seeded shapes of two and three axes, natively" * tag::asan) {
+    Random random = seeded(4);
+    for_each_instruction_set([&](const Context& context) {
+        for (const SampleType type : {SampleType::cf32, f32, SampleType::cf64, f64}) {
+            check_fft(context, {type, {between(random, 1, 70), between(random, 1, 70)}, 2});
+            check_fft(context, {type, {between(random, 1, 20), between(random, 1, 20), between(random, 1, 20)}, 2});
+        }
+    });
 }
 
 TEST_CASE("fft: scratch is at most twice the data") {

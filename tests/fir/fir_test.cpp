@@ -6,6 +6,7 @@
 
 #include "fir/harness.hpp"
 #include "runtime/access.hpp"
+#include "support/streams.hpp"
 
 namespace clsignal::test {
 namespace {
@@ -27,7 +28,7 @@ Signal flush(detail::Stream<In, Out>& stream) {
 void check_near(const Signal& actual, const Signal& expected) { CHECK(relative_error(actual, expected) <= 2e-6); }
 
 void for_each_method(const std::function<void(const Context&, FirMethod)>& body) {
-    for (const KernelFamily family : families) {
+    for (const KernelFamily family : every_family) {
         const Context context = open_device(family);
         for (const FirMethod method : {FirMethod::direct, FirMethod::overlap_save}) {
             CAPTURE(family);
@@ -100,12 +101,44 @@ TEST_CASE("fir: one NaN spoils a bounded stretch") {
         CHECK(std::isnan(output[100].real()));
         check_near({output.begin() + start, output.end()}, {expected.begin() + start, expected.begin() + 100'000});
     };
-    for (const KernelFamily family : families) {
+    for (const KernelFamily family : every_family) {
         const Context context = open_device(family);
         Fir<float> direct(context, taps, {.method = FirMethod::direct});
         check_right_from(process(direct, input), 100 + 2 * 200 + 16);
         OverlapSave<float> segmented(context, taps, {.fft_size = 1024});
         check_right_from(process(segmented, input), 100 + 3 * 1024);
+    }
+}
+
+TEST_CASE("fir: a NaN stays in its channel and leaves the stream, whichever path each call takes") {
+    const std::vector<float> taps = noise<float>(200, 1);
+    std::vector<float> input = noise<float>(2 * 8000, 2);
+    std::array<Signal, 2> channels;
+    for (std::size_t i = 0; i < input.size(); ++i) {
+        channels.at(i % 2).emplace_back(input[i]);
+    }
+    input[2 * 1000] = std::numeric_limits<float>::quiet_NaN();
+    for (const Context& context : {open_mixed(150), Context("native")}) {
+        Fir<float> direct(context, taps, {.channels = 2, .method = FirMethod::direct});
+        OverlapSave<float> segmented(context, taps, {.fft_size = 1024, .channels = 2});
+        for (const auto& [stream, reach] : {std::pair(&direct.any(), 2 * 200 + 16), {&segmented.any(), 3 * 1024}}) {
+            Random random = seeded(3);
+            std::array<Signal, 2> outputs;
+            for (std::span<const float> rest = input; !rest.empty();) {
+                const std::size_t size = std::min(rest.size(), 2 * between(random, 1, 300));
+                const Signal output = process_stored(*stream, std::as_bytes(rest.first(size)));
+                for (std::size_t i = 0; i < size; ++i) {
+                    outputs.at(i % 2).push_back(output[i]);
+                }
+                rest = rest.subspan(size);
+            }
+            CHECK(std::isnan(outputs[0][1000].real()));
+            for (const auto& [channel, start] : {std::pair(0U, 1000 + reach), {1U, 0}}) {
+                const Signal expected = direct_sum(channels.at(channel), widen(taps));
+                check_near({outputs.at(channel).begin() + start, outputs.at(channel).end()},
+                           {expected.begin() + start, expected.begin() + 8000});
+            }
+        }
     }
 }
 
@@ -130,6 +163,9 @@ TEST_CASE("fir: integers are scaled, and the zero point can be set") {
 TEST_CASE("fir: it reads no further than its integers" * tag::simulated) {
     const std::vector<std::int16_t> input = noise<std::int16_t>(2048, 4);
     for_each_method([&](const Context& context, FirMethod method) {
+        if (is_native(context)) {
+            return;
+        }
         Fir<std::int16_t> fir(context, {1}, {.method = method, .block_size = 2048});
         const Buffer<float> output = context.allocate<float>(2048);
         fir.enqueue(context.upload(input), output);

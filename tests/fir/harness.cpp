@@ -22,7 +22,7 @@ void check_stream(const Context& context, const FirCase& test) {
         bank.filters.push_back(
             white_noise(computed_type(problem.input, problem.tap_parts()), problem.taps, random).values);
     }
-    const dispatch::Constraints forced{.strategy = test.strategy, .parameters = test.parameters};
+    const dispatch::Constraints forced{.method = test.method, .strategy = test.strategy, .parameters = test.parameters};
     runtime::Engine& engine = api::engine_of(context);
     AnyStream stream = api::as_stream(engine, std::make_unique<fir::Filter>(engine, problem, bank, forced, 127.5));
     StreamRun run(context, stream, test.frames);

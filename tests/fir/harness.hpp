@@ -17,6 +17,7 @@ struct FirCase {
     std::string strategy{};
     dispatch::Parameters parameters{};
     std::size_t frames = 6000;
+    std::string method{};  ///< Unlike a strategy, a method leaves a filter both paths.
 };
 
 /// Feeds white noise in random chunks, through host and device calls at odd offsets between canaries, and flushes.

@@ -22,11 +22,13 @@ TEST_CASE("fir: short blocks under many taps are partitioned, and the last parti
         const std::size_t block = length / 128;
         std::vector<float> taps(length);
         taps[length - 1024] = 1;
-        Fir<float> fir(open_device(), taps, {.block_size = block});
-        CHECK_MESSAGE(contains(fir.describe(), "partitioned"), fir.describe());
-        const std::vector<float> input = noise<float>(3000, 1);
-        const Signal output = run_whole(fir, input);
-        CHECK(relative_error({&output.at(length - 1024), &output.at(length - 1024 + 3000)}, widen(input)) <= 2e-6);
+        for (const Context& context : {open_device(), Context("native")}) {
+            Fir<float> fir(context, taps, {.block_size = block});
+            CHECK_MESSAGE(contains(fir.describe(), "partitioned"), fir.describe());
+            const std::vector<float> input = noise<float>(3000, 1);
+            const Signal output = run_whole(fir, input);
+            CHECK(relative_error({&output.at(length - 1024), &output.at(length - 1024 + 3000)}, widen(input)) <= 2e-6);
+        }
     }
 }
 
@@ -44,8 +46,10 @@ TEST_CASE("fir: new taps fade in, also in the middle of another fade" * tag::asa
         const cf64 before = whole[0][j] + std::min(weight(501, 400), 0.5) * (whole[1][j] - whole[0][j]);
         expected.push_back(before + weight(701, 1000) * (whole[2][j] - before));
     }
-    for (const auto& [family, method] :
-         {std::pair(KernelFamily::lanes, FirMethod::partitioned), {KernelFamily::group, FirMethod::direct}}) {
+    for (const auto& [family, method] : {std::pair(KernelFamily::lanes, FirMethod::partitioned),
+                                         {KernelFamily::group, FirMethod::direct},
+                                         {KernelFamily::native, FirMethod::partitioned},
+                                         {KernelFamily::native, FirMethod::direct}}) {
         Fir<float> fir(open_device(family), taps[0], {.decimation = 2, .method = method, .block_size = 32});
         std::vector<float> output(1000);
         const auto feed = [&](std::size_t from, std::size_t to) {

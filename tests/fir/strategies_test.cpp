@@ -22,12 +22,30 @@ using Names = std::set<std::string_view>;
 
 constexpr std::string_view only_decimating = "overlap-save-decimating/lanes";
 
-// Runs each strategy on a sample of the problems that it takes. Only the strategies in `inapplicable` may take none.
+// The native strategies need no build, and so take every problem with every instruction set.
+void check_natively(const std::vector<fir::Problem>& problems, std::size_t frames) {
+    for_each_instruction_set([&](const Context& context) {
+        for (const fir::Problem& problem : problems) {
+            check_stream(context, {problem, "direct/native", {{"dots", 0}}, frames});
+            check_stream(context, {problem, "overlap-save/native", {}, frames});
+            check_stream(context, {problem, "partitioned/native", {{"partition", 32}}, frames});
+            if (problem.decimation > 1) {
+                check_stream(context, {problem, "direct/native", {{"dots", 1}}, frames});
+            }
+        }
+    });
+}
+
+// Runs each OpenCL strategy on a sample of the problems that it takes. Only the strategies in `inapplicable` may take
+// none.
 void check_everywhere(const Context& context, const std::vector<fir::Problem>& problems, const Names& inapplicable = {},
                       std::size_t frames = 6000) {
     const runtime::DeviceFacts& facts = detail::Access::engine(context)->facts();
     std::size_t row = 0;
     for (const fir::Strategy& strategy : fir::strategies()) {
+        if (strategy.family == KernelFamily::native) {
+            continue;
+        }
         const std::string name(strategy.name);
         std::vector<fir::Problem> taken;
         std::ranges::copy_if(problems, std::back_inserter(taken),
@@ -39,6 +57,7 @@ void check_everywhere(const Context& context, const std::vector<fir::Problem>& p
             });
         }
     }
+    check_natively(problems, frames);
 }
 
 void use_vectors_of(std::size_t bytes, runtime::DeviceFacts& facts) { facts.vector_bytes = bytes; }
@@ -82,6 +101,30 @@ TEST_CASE("fir: banks") {
                       with_streams(fir_problem(f32, 31, false), 2, Layout::planar, 2),
                       with_streams(fir_problem(i16, 60, true, 4), 2, Layout::interleaved, 4)},
                      {"direct/lanes", "direct-dot/lanes", "direct/group", only_decimating});
+}
+
+TEST_CASE("fir: streams that change path at random" * tag::asan) {
+    const std::vector<FirCase> cases{
+        {.problem = with_streams(fir_problem(SampleType::cu8, 17, true), 3, Layout::planar), .method = "direct"},
+        {.problem = with_streams(fir_problem(f64, 130, false, 3), 2, Layout::interleaved), .method = "overlap-save"},
+        {.problem = fir_problem(SampleType::cf32, 2100, false), .method = "partitioned"}};
+    for_sample({2 * cases.size()}, [&](std::size_t i) {
+        check_stream(i < cases.size() ? open_mixed(1000) : open_mixed(1000, as_small_gpu), cases[i % cases.size()]);
+    });
+}
+
+TEST_CASE("fir: every tap count to 140, and two lengths of partition, natively" * tag::asan) {
+    for_each_instruction_set([](const Context& context) {
+        for (std::size_t taps = 1; taps <= 140; ++taps) {
+            check_stream(context,
+                         {fir_problem(taps % 3 == 0 ? f32 : SampleType::cf32, taps, false), "direct/native", {}, 300});
+        }
+        check_stream(context, {fir_problem(f32, 1100, false), "direct/native", {}, 1500});
+        check_stream(context, {with_streams(fir_problem(f32, 2100, true), 2, Layout::interleaved),
+                               "partitioned/native",
+                               {{"partition", 32}},
+                               3000});
+    });
 }
 
 TEST_CASE("fir: vectors of 16 and of 64 bytes" * tag::wide) {

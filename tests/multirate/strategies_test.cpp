@@ -52,7 +52,8 @@ void check_strategy(const Context& context, const multirate::Problem& problem, c
     }
 }
 
-// Runs each strategy on a sample of the problems that it takes. Each of the `expected` ones must take a problem.
+// The native loops take every problem. A sample of the problems changes path at random.
+// Each OpenCL strategy runs on a sample of the problems that it takes. Each of the `expected` ones must take a problem.
 void check_strategies(const Context& context, const std::vector<multirate::Problem>& problems,
                       const std::set<std::string>& expected, std::size_t frames = 9000) {
     std::map<std::string, std::vector<multirate::Problem>> taken;
@@ -64,6 +65,7 @@ void check_strategies(const Context& context, const std::vector<multirate::Probl
             names.emplace(candidate.name);
         }
         CHECK(names.size() >= 2);
+        for_each_instruction_set([&](const Context& native) { check_strategy(native, problem, {}, frames); });
         for (const std::string& name : names) {
             taken[name].push_back(problem);
         }
@@ -71,6 +73,8 @@ void check_strategies(const Context& context, const std::vector<multirate::Probl
     for (const std::string& name : expected) {
         CHECK_MESSAGE(taken.contains(name), name, " takes none of the problems");
     }
+    for_sample({.cases = problems.size(), .one_in = 4},
+               [&](std::size_t i) { check_strategy(open_mixed(frames / 6), problems[i], {}, frames); });
     std::size_t row = 0;
     for (const auto& strategy : taken) {
         for_sample({strategy.second.size(), row++}, [&](std::size_t i) {
@@ -149,7 +153,7 @@ TEST_CASE("multirate: integer input, and designed taps") {
 
 TEST_CASE("multirate: without its delay, a resampler with short taps gives resample_poly's length") {
     const std::vector<float> input{1, 2, 3};
-    for (const KernelFamily family : families) {
+    for (const KernelFamily family : every_family) {
         Resampler<float> resampler(open_device(family), {0.5, 1, 0.25}, {.up = 7, .down = 2, .remove_delay = true});
         CHECK(run_whole(resampler, input) == Signal{1, 0, 0, 1, 0.5, 0, 0, 3, 0, 0, 0});
     }
@@ -177,6 +181,7 @@ void check_longest_sums(const Context& context, std::size_t decimation) {
 }
 
 TEST_CASE("multirate: the most taps keep their accuracy at large decimations" * tag::wide) {
+    for_each_instruction_set([](const Context& context) { check_longest_sums(context, 1 << 17); });
     for_sample({4}, [](std::size_t i) {
         check_longest_sums(i < 2 ? open_device(KernelFamily::lanes) : open_device(KernelFamily::group, as_small_gpu),
                            i % 2 == 0 ? 1 << 20 : 1 << 17);
@@ -191,7 +196,7 @@ TEST_CASE("multirate: retuning keeps the phase and the history, and a reset star
     for (std::size_t n = 0; n < mixed.size(); phase += n < 1000 ? 0.1 : n < 1010 ? -0.31 : 0.25, ++n) {
         mixed[n] *= std::polar(1.0, -2 * std::numbers::pi * phase);
     }
-    for (const KernelFamily family : families) {
+    for (const KernelFamily family : every_family) {
         DownConverter<cf32> tuner(open_device(family), taps, {.frequency = 0.1, .decimation = 8});
         std::vector<cf32> output(3040 / 8);
         std::size_t made = tuner.process(std::span(input).first(1000), output);

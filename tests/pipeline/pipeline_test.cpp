@@ -20,7 +20,7 @@ TEST_CASE("pipeline: fused equals unfused, and both the definition" * tag::wide 
     }
     expected = reference_transform(expected, {32});
     std::ranges::transform(expected, expected.begin(), [](cf64 bin) { return std::norm(bin); });
-    for_each_family([&](const Context& context) {
+    for_each_path([&](const Context& context) {
         const auto steps =
             chain<ci16>(context).shift(0.12).filter(taps, {.decimation = 4}).window(window).fft(32).power();
         for (const bool fuse : {true, false}) {
@@ -33,21 +33,23 @@ TEST_CASE("pipeline: fused equals unfused, and both the definition" * tag::wide 
 }
 
 TEST_CASE("pipeline: channels pass through later steps, under random chunking, with every tail" * tag::asan) {
-    const Context context = open_device();
-    const std::vector<float> taps = noise<float>(24, 1);
-    auto pipeline = chain<cu8>(context)
-                        .channelize(taps, {.channels = 4})
-                        .resample(taps, {.up = 3, .down = 2})
-                        .shift(-0.2)
-                        .magnitude()
-                        .build({500});
-    CHECK(kernels_in(pipeline.describe()) == 3);
-    StreamRun run(context, pipeline.any(), 3000);
-    run.feed(0, 3000, [](std::size_t n) { return ((n + 3) / 4 * 3 + 1) / 2; });
-    run.flush();
-    Signal expected = upfirdn(upfirdn(mixed_down(run.inputs[0].values, 0.75), widen(taps), 1, 4), widen(taps), 3, 2);
-    std::ranges::transform(expected, expected.begin(), [](cf64 sample) { return std::abs(sample); });
-    CHECK(relative_error(run.outputs.at(3), expected) <= 2e-6);
+    for (const Context& context : {open_device(), open_mixed(100), Context("native")}) {
+        const std::vector<float> taps = noise<float>(24, 1);
+        auto pipeline = chain<cu8>(context)
+                            .channelize(taps, {.channels = 4})
+                            .resample(taps, {.up = 3, .down = 2})
+                            .shift(-0.2)
+                            .magnitude()
+                            .build({500});
+        CHECK(kernels_in(pipeline.describe()) == 3);
+        StreamRun run(context, pipeline.any(), 3000);
+        run.feed(0, 3000, [](std::size_t n) { return ((n + 3) / 4 * 3 + 1) / 2; });
+        run.flush();
+        Signal expected =
+            upfirdn(upfirdn(mixed_down(run.inputs[0].values, 0.75), widen(taps), 1, 4), widen(taps), 3, 2);
+        std::ranges::transform(expected, expected.begin(), [](cf64 sample) { return std::abs(sample); });
+        CHECK(relative_error(run.outputs.at(3), expected) <= 2e-6);
+    }
 }
 
 TEST_CASE("pipeline: the user's function sees each sample's number and its own data" * tag::asan) {

@@ -39,10 +39,11 @@ void check_stft(const Context& context, std::size_t size, std::size_t hop, std::
 }
 
 TEST_CASE("stft: frames that overlap, and frames with gaps" * tag::asan) {
-    for_each_family([](const Context& context) {
+    for_each_path([](const Context& context) {
         check_stft<ci16>(context, 100, 7, 128);
         check_stft<float>(context, 30, 45, 30);
     });
+    check_stft<ci16>(open_mixed(100), 100, 7, 128);
 }
 
 template <class In>
@@ -78,9 +79,24 @@ TEST_CASE("welch: without scaling, the bins of real samples are not doubled") {
 }
 
 TEST_CASE("welch: short averages, and long ones that the transform sums") {
-    families_share({[](const Context& context) { check_welch<cu8>(context, 50, 7, 3000); },
-                    [](const Context& context) { check_welch<float>(context, 256, 0, 60'000); }});
+    on_every_path({[](const Context& context) { check_welch<cu8>(context, 50, 7, 3000); },
+                   [](const Context& context) { check_welch<float>(context, 256, 0, 60'000); }});
     check_welch<cf32>(open_device(), 1024, 300, 400'000);
+}
+
+TEST_CASE("welch: the sums follow a stream that changes path" * tag::asan) {
+    check_welch<cu8>(open_mixed(500), 50, 7, 3000);
+    check_welch<cu8>(open_mixed(500, as_small_gpu), 50, 0, 3000);
+}
+
+TEST_CASE("welch: the native mean stays exact over 10^8 samples") {
+    const std::vector<ci8> block = noise<ci8>(1 << 16, 1);
+    Welch<ci8> welch(Context("native"), {.size = 256, .hop = 256, .scaling = Scaling::spectrum});
+    const Signal once = run_whole(welch, block);
+    for (std::size_t samples = 0; samples < 100'000'000; samples += block.size()) {
+        welch.process(block, {});
+    }
+    CHECK(relative_error(run_whole(welch, {}), once) <= 2e-7);
 }
 
 // Running sums in single precision would stall far short of this.

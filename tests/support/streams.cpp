@@ -60,7 +60,7 @@ void StreamRun::collect(std::size_t count, const std::function<std::size_t(Guard
     const std::size_t streams = outputs.size();
     const std::size_t room = count + between(random_, 0, 2 * streams);
     Guarded output(room, shape_.output_type, random_);
-    const bool on_device = between(random_, 0, 1) == 0;
+    const bool on_device = between(random_, 0, 1) == 0 && !is_native(context_);
     REQUIRE(call(output, on_device) == count);
     if (on_device) {
         output.from_device();

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "native/loops.hpp"
 #include "runtime/access.hpp"
 #include "runtime/settings.hpp"
 
@@ -34,6 +35,17 @@ double decode_part(SampleType type, const std::byte* at) {
     }
 }
 
+Context open_altered(KernelFamily family, std::size_t crossover, const Alteration& alter) {
+    runtime::FoundDevice found =
+        select(runtime::discover(), runtime::environment("CLSIGNAL_DEVICE"), "CLSIGNAL_DEVICE").front();
+    if (alter) {
+        alter(found.facts);
+    }
+    runtime::Settings settings = runtime::read_settings({.kernels = family});
+    settings.crossover = crossover;
+    return detail::Access::context(runtime::open_first({found}, settings));
+}
+
 }  // namespace
 
 Random seeded(std::size_t seed) { return Random(seed); }
@@ -42,13 +54,25 @@ std::size_t between(Random& random, std::size_t lowest, std::size_t highest) {
     return lowest + random() % (highest - lowest + 1);
 }
 
-Context open_device(KernelFamily family, const Alteration& alter) {
-    runtime::FoundDevice found =
-        select(runtime::discover(), runtime::environment("CLSIGNAL_DEVICE"), "CLSIGNAL_DEVICE").front();
-    if (alter) {
-        alter(found.facts);
+Context open_device(KernelFamily family, const Alteration& alter) { return open_altered(family, 0, alter); }
+
+Context open_mixed(std::size_t crossover, const Alteration& alter) {
+    return open_altered(KernelFamily::automatic, crossover, alter);
+}
+
+void for_each_instruction_set(const std::function<void(const Context&)>& body) {
+    const auto sets = native::instruction_sets<float>(runtime::DeviceFacts().native_vector_bytes);
+    for (const native::Loops<float>& loops : sets) {
+        INFO("native loops for ", loops.name);
+        const auto narrow = [&](runtime::DeviceFacts& facts) {
+            facts.native_vector_bytes = loops.lanes * sizeof(float);
+        };
+        body(&loops == &sets.front() ? Context("native") : open_device(KernelFamily::native, narrow));
     }
-    return detail::Access::context(runtime::open_first({found}, runtime::read_settings({.kernels = family})));
+}
+
+bool is_native(const Context& context) {
+    return detail::Access::engine(context)->settings().kernels == KernelFamily::native;
 }
 
 void as_small_gpu(runtime::DeviceFacts& facts) {

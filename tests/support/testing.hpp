@@ -27,12 +27,23 @@ using Random = std::mt19937_64;
 using Alteration = std::function<void(runtime::DeviceFacts&)>;
 
 inline constexpr std::array families{KernelFamily::lanes, KernelFamily::group};
+inline constexpr std::array every_family{KernelFamily::lanes, KernelFamily::group, KernelFamily::native};
 
 Random seeded(std::size_t seed);
 std::size_t between(Random& random, std::size_t lowest, std::size_t highest);
 
 /// The default device, which the library takes to have the altered facts.
+/// Every call runs on the device, however short, unless the native family is forced.
 Context open_device(KernelFamily family = KernelFamily::automatic, const Alteration& alter = {});
+
+/// The default device, on which host calls of up to `crossover` frames or transforms run natively.
+Context open_mixed(std::size_t crossover, const Alteration& alter = {});
+
+/// Runs `body` on a context of the native family for each instruction set that this machine has, widest first.
+void for_each_instruction_set(const std::function<void(const Context&)>& body);
+
+/// Whether the native family is forced, so that operators take no buffers.
+bool is_native(const Context& context);
 
 /// 32 KiB of local memory, groups of 256 and memory of its own.
 void as_small_gpu(runtime::DeviceFacts& facts);

@@ -1,0 +1,31 @@
+// Opens the context for a job on one recording.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+
+#include "clsignal/context.hpp"
+#include "tool/recordings/recording.hpp"
+
+namespace tool {
+
+/// Whether the user has chosen a device, a kernel family or tuning, by the option or by a variable.
+inline bool has_own_choice(const std::string& selector) {
+    const auto is_set = [](const char* name) { return std::getenv(name) != nullptr && *std::getenv(name) != '\0'; };
+    return !selector.empty() || is_set("CLSIGNAL_DEVICE") || is_set("CLSIGNAL_KERNELS") || is_set("CLSIGNAL_TUNE");
+}
+
+/// Starting an OpenCL runtime and compiling kernels takes a second or more.
+/// So a job that one core finishes sooner runs natively, unless the user has made a choice.
+/// `effort` is the job's work for each input sample, relative to the work of one FFT.
+inline clsignal::Context context_for(const std::string& selector, const Description& input, double effort = 1) {
+    // One core transforms about this many samples in a second, with the conversions before and after.
+    constexpr double most_native_samples = 1e8;
+    const bool is_small = input.frames && static_cast<double>(*input.frames) * static_cast<double>(input.channels) *
+                                                  std::max(1.0, effort) <=
+                                              most_native_samples;
+    return clsignal::Context(is_small && !has_own_choice(selector) ? "native" : selector);
+}
+
+}  // namespace tool
