@@ -66,6 +66,11 @@ clsignal_precompile(clsignal_objects)
 set(native_loops_properties SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/cl" COMPILE_OPTIONS -ffp-contract=fast)
 set_source_files_properties(host/native/loops.cpp PROPERTIES ${native_loops_properties})
+# The loops are unrolled by hand, so -O3 only takes longer. GCC's early scheduling halves the spills of radix 16.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set_property(SOURCE host/native/loops.cpp APPEND PROPERTY COMPILE_OPTIONS
+    $<$<CONFIG:Release>:-O2> -fvect-cost-model=dynamic -fschedule-insns -fsched-pressure)
+endif()
 
 if(CLSIGNAL_SHARED)
   add_library(clsignal SHARED $<TARGET_OBJECTS:clsignal_objects>)

@@ -46,10 +46,10 @@ void NativeAxis<T>::run_vectors(T* matrix) const {
         loops_->load_column(column_->layout(), top, 2 * width_, count, work_.data());
         column_->split(work_.data());
         if (count == lanes) {
-            column_->finish(work_.data(), 0, 1, top, 2 * width_, 0);
+            column_->finish(work_.data(), top, 2 * width_);
             continue;
         }
-        column_->finish(work_.data(), 0, 1, last_columns_.data(), 2 * lanes, 0);
+        column_->finish(work_.data(), last_columns_.data(), 2 * lanes);
         for (std::size_t row = 0; row < size_; ++row) {
             std::memcpy(top + 2 * row * width_, &last_columns_[2 * row * lanes], 2 * count * sizeof(T));
         }

@@ -37,7 +37,7 @@ double native_column_cycles(std::size_t rows, std::size_t vector_bytes) {
 
 template <class T>
 NativeColumn<T>::NativeColumn(const native::Loops<T>& loops, std::size_t rows, bool inverse)
-    : loops_(&loops), rows_(rows), inverse_(inverse) {
+    : loops_(&loops), rows_(rows) {
     const std::vector<std::size_t> radices = native_radices(rows, loops.lanes * sizeof(T));
     last_radix_ = radices.back();
     place_rows(radices);
@@ -56,9 +56,11 @@ NativeColumn<T>::NativeColumn(const native::Loops<T>& loops, std::size_t rows, b
         }
         places_[butterfly] = slots_[row];
     }
+    last_pass_ = {places_.size(), places_.data(), inverse};
 }
 
-// Legs that are a multiple of 1 KiB apart would crowd into a few sets of the cache, so a spare row follows each.
+// Legs that are a multiple of 2 KiB apart would crowd into two sets of the cache, so a spare row follows each.
+// Such a leg is a whole number of tiles of the head, which therefore stay contiguous.
 template <class T>
 void NativeColumn<T>::place_rows(const std::vector<std::size_t>& radices) {
     const std::size_t row_scalars = 2 * loops_->lanes;
@@ -70,7 +72,7 @@ void NativeColumn<T>::place_rows(const std::vector<std::size_t>& radices) {
             slots_.push_back(slots_[row - stride] + leg_step);
         }
         leg_step *= *radix;
-        leg_step += leg_step * sizeof(T) % 1024 == 0 ? row_scalars : 0;
+        leg_step += leg_step * sizeof(T) % 2048 == 0 ? row_scalars : 0;
     }
     slots_.push_back(leg_step);
 }

@@ -26,18 +26,20 @@ public:
 
     [[nodiscard]] native::ColumnLayout layout() const { return {rows_, slots_.data(), slots_.back()}; }
 
-    /// Runs every pass but the last, in place.
-    void split(T* column) const {
-        if (!passes_.empty()) {
-            split_from(0, column);
+    /// Runs every pass but the last, in place, on `count` consecutive columns.
+    void split(T* columns, std::size_t count = 1) const {
+        for (std::size_t column = 0; !passes_.empty() && column < count; ++column) {
+            split_from(0, columns + column * slots_.back());
         }
     }
 
-    /// Runs the last pass of `count` columns, and stores the bins as native::Loops::last does.
-    void finish(const T* columns, std::size_t column_pitch, std::size_t count, T* to, std::size_t row_pitch,
-                std::size_t distance) const {
-        loops_->last[last_radix_]({places_.size(), places_.data(), inverse_}, columns, column_pitch, count, to,
-                                  row_pitch, distance);
+    /// Runs the last pass, and stores the bins as native::Loops::last does.
+    void finish(const T* columns, std::size_t column_pitch, T* to, std::size_t row_pitch,
+                const native::Lines& lines) const {
+        loops_->last[last_radix_](last_pass_, columns, column_pitch, to, row_pitch, lines);
+    }
+    void finish(const T* column, T* to, std::size_t row_pitch) const {
+        finish(column, 0, to, row_pitch, {1, 0, loops_->lanes});
     }
 
 private:
@@ -47,10 +49,10 @@ private:
 
     const native::Loops<T>* loops_;
     std::size_t rows_;
-    bool inverse_;
     std::size_t last_radix_ = 1;
     std::vector<std::size_t> slots_;  ///< The offset of each row, and then the scalars that a column takes.
     std::vector<std::size_t> places_;
+    native::LastPass last_pass_;
     std::vector<native::Array<T>> twiddles_;
     std::vector<native::SplitPass<T>> passes_;
 };

@@ -14,6 +14,9 @@
 namespace clsignal::fft {
 namespace {
 
+// A longer pair of lines overflows the first-level cache.
+constexpr std::size_t longest_paired = 2047;
+
 // The size of the smooth FFTs that a complex line runs.
 std::size_t smooth_size_for(std::size_t size) {
     return math::is_smooth(size, largest_prime_radix) ? size : quick_size_from(2 * size - 2);
@@ -35,7 +38,8 @@ template <class T>
 double native_line_cycles(InstructionSets<T> sets, std::size_t size, bool real) {
     const std::size_t points = takes_pairs(size, real) ? size / 2 : size;
     const std::size_t smooth = smooth_size_for(points);
-    const double smooth_cycles = SmoothLine<T>::quickest_head(sets, smooth).cycles;
+    const double smooth_cycles =
+        SmoothLine<T>::quickest_head(sets, smooth, smooth == points && !real && smooth < 256).cycles;
     const double elementwise_pass = 20 + 6 * static_cast<double>(smooth) / static_cast<double>(sets.front().lanes);
     const double complex_cycles = smooth == points ? smooth_cycles : 2 * (smooth_cycles + elementwise_pass);
     // Passes slow down as their data leaves the first-level and then the second-level cache.
@@ -44,23 +48,26 @@ double native_line_cycles(InstructionSets<T> sets, std::size_t size, bool real) 
 }
 
 template <class T>
-typename SmoothLine<T>::Head SmoothLine<T>::quickest_head(InstructionSets<T> sets, std::size_t size) {
+typename SmoothLine<T>::Head SmoothLine<T>::quickest_head(InstructionSets<T> sets, std::size_t size, bool in_batches) {
     Head best{&sets.back(), 1, std::numeric_limits<double>::infinity()};
     for (const native::Loops<T>& loops : sets) {
         const std::size_t lanes = loops.lanes;
         const std::size_t vector_bytes = lanes * sizeof(T);
         for (std::size_t radix = 1; radix <= largest_radix; ++radix) {
             const std::size_t rows = size / radix;
-            if (size % radix != 0 || rows < lanes) {
+            const bool is_paired = 2 * radix == lanes;
+            const std::size_t tile_rows = is_paired ? radix : lanes;
+            if (size % radix != 0 || rows < tile_rows) {
                 continue;
             }
-            const auto column_rows = static_cast<double>(math::ceil_div(radix, lanes) * math::round_up(rows, lanes));
-            const double transposing = 2 + 1.2 * std::log2(static_cast<double>(lanes));
-            const double narrowing = radix < lanes ? 3 : 0;
-            const double cycles =
-                30 +
-                static_cast<double>(math::ceil_div(rows, lanes) * radix) * native_pass_cycles(radix, vector_bytes) +
-                column_rows * (transposing + narrowing + native_column_cycles(rows, vector_bytes));
+            const std::size_t tiles = math::ceil_div(rows, tile_rows);
+            const auto column_rows = static_cast<double>(math::ceil_div(radix, lanes) * tiles * tile_rows);
+            const double transposing = 2 + 1.2 * std::log2(static_cast<double>(tile_rows));
+            const double narrowing = radix < tile_rows ? 3 : 0;
+            const double passes = static_cast<double>(tiles * radix) * native_pass_cycles(radix, vector_bytes) +
+                                  column_rows * (transposing + narrowing + native_column_cycles(rows, vector_bytes));
+            // A pair takes as many operations as one line, but twice the cache.
+            const double cycles = 30 + passes * (is_paired && in_batches ? 0.6 : 1);
             if (cycles < best.cycles) {
                 best = {&loops, radix, cycles};
             }
@@ -73,21 +80,24 @@ template <class T>
 SmoothLine<T>::SmoothLine(const Head& head, std::size_t size, bool inverse, double scale)
     : loops_(head.loops),
       head_(head.radix),
+      is_paired_(2 * head_ == loops_->lanes),
       columns_(math::ceil_div(head_, loops_->lanes)),
       together_(std::max<std::size_t>(1, 256 / size)),
       column_(*loops_, size / head_, inverse),
-      twiddles_(2 * math::round_up(size / head_, loops_->lanes) * (head_ - 1)),
-      head_pass_{column_.layout(), inverse, static_cast<T>(scale), twiddles_.data()},
       work_(together_ * columns_ * column_.layout().pitch),
-      wide_rows_(head_ < loops_->lanes ? 2 * loops_->lanes * size / head_ : 0) {
+      wide_rows_(head_ < loops_->lanes && !is_paired_ ? 2 * loops_->lanes * size / head_ : 0) {
     const std::size_t lanes = loops_->lanes;
+    const std::size_t tile_rows = is_paired_ ? head_ : lanes;
     const std::size_t rows = size / head_;
     const math::Roots roots(size);
+    twiddles_ = native::Array<T>(2 * lanes * math::ceil_div(rows, tile_rows) * (head_ - 1));
+    head_pass_ = {column_.layout(), inverse, static_cast<T>(scale), twiddles_.data()};
     T* next = twiddles_.data();
-    for (std::size_t tile = 0; tile < rows; tile += lanes) {
+    for (std::size_t tile = 0; tile < rows; tile += tile_rows) {
         for (std::size_t k = 1; k < head_; ++k, next += 2 * lanes) {
             for (std::size_t lane = 0; lane < lanes; ++lane) {
-                const std::size_t row = std::min(tile, rows - lanes) + native::point_in_lane(lane, lanes, sizeof(T));
+                const std::size_t row =
+                    std::min(tile, rows - tile_rows) + native::point_in_lane(lane, lanes, sizeof(T)) % tile_rows;
                 const std::complex<long double> twiddle = roots.precise(row * k) * static_cast<long double>(scale);
                 next[lane] = static_cast<T>(twiddle.real());
                 next[lanes + lane] = static_cast<T>(inverse ? -twiddle.imag() : twiddle.imag());
@@ -96,35 +106,42 @@ SmoothLine<T>::SmoothLine(const Head& head, std::size_t size, bool inverse, doub
     }
 }
 
+// A line that has no partner is paired with itself.
 template <class T>
 void SmoothLine<T>::run(const T* from, std::size_t from_distance, std::size_t count, T* to,
                         std::size_t to_distance) const {
-    for (std::size_t first = 0; first < count; first += together_) {
-        const std::size_t lines = std::min(together_, count - first);
-        loops_->head[head_](head_pass_, from + first * from_distance, from_distance, lines, work_.data());
-        for (std::size_t column = 0; column < lines * columns_; ++column) {
-            column_.split(work_.data() + column * head_pass_.column.pitch);
-        }
-        finish(lines, to + first * to_distance, to_distance);
+    const std::size_t group = is_paired_ ? 2 : 1;
+    native::Lines input{0, group * from_distance, is_paired_ ? from_distance : loops_->lanes};
+    native::Lines output{0, group * to_distance, is_paired_ ? to_distance : loops_->lanes};
+    std::size_t done = 0;
+    for (; done + group <= count; done += group * input.count) {
+        input.count = output.count = std::min(together_, is_paired_ ? (count - done) / 2 : count - done);
+        run_passes(from + done * from_distance, input, to + done * to_distance, output);
+    }
+    if (done < count) {
+        run_passes(from + done * from_distance, {1, 0, 0}, to + done * to_distance, {1, 0, 0});
     }
 }
 
-// If the head is not a multiple of the lanes, the last column overlaps the column before.
 template <class T>
-void SmoothLine<T>::finish(std::size_t count, T* to, std::size_t to_distance) const {
-    const std::size_t lanes = loops_->lanes;
+inline void SmoothLine<T>::run_passes(const T* from, const native::Lines& input, T* to,
+                                      const native::Lines& output) const {
     const std::size_t pitch = head_pass_.column.pitch;
-    if (head_ < lanes) {
-        for (std::size_t line = 0; line < count; ++line) {
-            column_.finish(work_.data() + line * pitch, 0, 1, wide_rows_.data(), 2 * lanes, 0);
-            loops_->narrow_rows(wide_rows_.data(), head_pass_.column.rows, head_, to + line * to_distance);
+    T* work = work_.data();
+    (is_paired_ ? loops_->paired_head : loops_->head[head_])(head_pass_, from, input, work);
+    column_.split(work, input.count * columns_);
+    if (wide_rows_.size() > 0) {
+        for (std::size_t line = 0; line < output.count; ++line) {
+            column_.finish(work + line * pitch, wide_rows_.data(), 2 * loops_->lanes);
+            loops_->narrow_rows(wide_rows_.data(), head_pass_.column.rows, head_, to + line * output.distance);
         }
         return;
     }
-    for (std::size_t column = 0; column < columns_; ++column) {
-        const std::size_t first_bin = std::min(column * lanes, head_ - lanes);
-        column_.finish(work_.data() + column * pitch, columns_ * pitch, count, to + 2 * first_bin, 2 * head_,
-                       to_distance);
+    column_.finish(work, columns_ * pitch, to, 2 * head_, output);
+    // If the head is not a multiple of the lanes, the last column overlaps the column before.
+    for (std::size_t column = 1; column < columns_; ++column) {
+        const std::size_t first_bin = std::min(column * loops_->lanes, head_ - loops_->lanes);
+        column_.finish(work + column * pitch, columns_ * pitch, to + 2 * first_bin, 2 * head_, output);
     }
 }
 
@@ -133,6 +150,11 @@ ComplexLine<T>::ComplexLine(InstructionSets<T> sets, std::size_t size, bool inve
     : loops_(&sets.front()), line_(sets, smooth_size_for(size), inverse, scale) {
     const Chirp chirp{.size = size, .padded = smooth_size_for(size)};
     if (chirp.padded == size) {
+        const auto alone = SmoothLine<T>::quickest_head(sets, size);
+        const auto paired = SmoothLine<T>::quickest_head(sets, size, size <= longest_paired);
+        if (paired.loops != alone.loops || paired.radix != alone.radix) {
+            batches_ = std::make_unique<SmoothLine<T>>(paired, size, inverse, scale);
+        }
         return;
     }
     // The inverse FFT is the conjugate of the forward FFT in every step.

@@ -22,6 +22,7 @@ double native_line_cycles(InstructionSets<T> sets, std::size_t size, bool real);
 /// The size is head * rows. Input point n rows + m contributes to bin k + head j.
 /// With the lanes along m, one butterfly of radix `head` computes every k.
 /// After a twiddle and a transpose the lanes run along k, and an FFT down a column of `rows` rows computes every j.
+/// A head of half the lanes takes two lines at a time.
 template <class T>
 class SmoothLine {
 public:
@@ -31,8 +32,10 @@ public:
         std::size_t radix;
         double cycles;
     };
-    static Head quickest_head(InstructionSets<T> sets, std::size_t size);
+    /// `in_batches` says whether a line usually has a partner.
+    static Head quickest_head(InstructionSets<T> sets, std::size_t size, bool in_batches = false);
 
+    SmoothLine(const Head& head, std::size_t size, bool inverse, double scale);
     SmoothLine(InstructionSets<T> sets, std::size_t size, bool inverse, double scale)
         : SmoothLine(quickest_head(sets, size), size, inverse, scale) {}
 
@@ -40,13 +43,14 @@ public:
     void run(const T* from, T* to) const { run(from, 0, 1, to, 0); }
 
 private:
-    SmoothLine(const Head& head, std::size_t size, bool inverse, double scale);
-    void finish(std::size_t count, T* to, std::size_t to_distance) const;
+    /// Transforms at most `together_` lines or pairs of lines.
+    void run_passes(const T* from, const native::Lines& input, T* to, const native::Lines& output) const;
 
     const native::Loops<T>* loops_;
     std::size_t head_;
+    bool is_paired_;
     std::size_t columns_;   ///< The columns of one line.
-    std::size_t together_;  ///< The short lines that take each pass together.
+    std::size_t together_;  ///< The short lines or pairs that take each pass together.
     NativeColumn<T> column_;
     native::Array<T> twiddles_;
     native::HeadPass<T> head_pass_;
@@ -62,7 +66,7 @@ public:
 
     void run(const T* from, std::size_t from_distance, std::size_t count, T* to, std::size_t to_distance) const {
         if (chirp_.size() == 0) {
-            line_.run(from, from_distance, count, to, to_distance);
+            (count > 1 && batches_ ? *batches_ : line_).run(from, from_distance, count, to, to_distance);
         } else {
             convolve_with_chirp(from, from_distance, count, to, to_distance);
         }
@@ -73,7 +77,8 @@ private:
                              std::size_t to_distance) const;
 
     const native::Loops<T>* loops_;
-    SmoothLine<T> line_;  ///< The transform itself, or the forward FFT of Bluestein's convolution.
+    SmoothLine<T> line_;                      ///< The transform itself, or the forward FFT of Bluestein's convolution.
+    std::unique_ptr<SmoothLine<T>> batches_;  ///< Set if another head is quicker for several lines.
     std::unique_ptr<SmoothLine<T>> back_;
     native::Array<T> chirp_;
     native::Array<T> chirp_spectrum_;

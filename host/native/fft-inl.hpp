@@ -16,48 +16,53 @@ struct Passes {
 #include "fft/butterflies.cl"
 #undef constant
 
-    INLINE std::size_t point_in(std::size_t lane) { return point_in_lane(lane, lanes, sizeof(T)); }
-
     // Transposes one part of the bins from `first_bin` on, so that the lanes run along the bins.
-    INLINE void store_transposed(const cplx* bins, std::size_t first_bin, real cplx::*part, const std::size_t* slots,
-                                 T* column) {
-        real square[lanes];
-        unrolled_for (std::size_t lane = 0; lane < lanes; ++lane) {
-            square[lane] = point_in(lane) < Radix ? bins[first_bin + point_in(lane)].*part : splat(0);
+    template <std::size_t InVector>
+    INLINE void store_transposed(const cplx* bins, std::size_t first_bin, real cplx::*part, T* rows) {
+        constexpr std::size_t size = lanes / InVector;
+        const auto point_of = [](std::size_t i) { return InVector == 1 ? point_in_lane(i, lanes, sizeof(T)) : i; };
+        real square[size];
+        unrolled_for (std::size_t i = 0; i < size; ++i) {
+            square[i] = point_of(i) < Radix ? bins[first_bin + point_of(i)].*part : splat(0);
         }
-        V::transpose(square);
-        unrolled_for (std::size_t lane = 0; lane < lanes; ++lane) {
-            V::store(column + slots[point_in(lane)], square[lane]);
+        V::template transpose<InVector>(square);
+        unrolled_for (std::size_t i = 0; i < size; ++i) {
+            V::store(rows + 2 * lanes * point_of(i), square[i]);
         }
     }
 
+    // A vector holds points of `InVector` lines.
     // An inverse butterfly is a forward butterfly that takes leg -n in place of leg n.
-    static void head(const HeadPass<T>& pass, const T* from, std::size_t distance, std::size_t count, T* columns) {
+    template <std::size_t InVector>
+    static void head(const HeadPass<T>& pass, const T* from, const Lines& lines, T* columns) {
+        constexpr std::size_t tile_rows = lanes / InVector;
         constexpr std::size_t column_count = (Radix + lanes - 1) / lanes;
         const auto [rows, slots, pitch] = pass.column;
         const auto row_scalars = static_cast<std::ptrdiff_t>(2 * rows);
         const std::ptrdiff_t leg_step = pass.inverse ? -row_scalars : row_scalars;
         const std::size_t leg_origin = pass.inverse ? 2 * rows * Radix : 0;
-        const T scale = pass.scale;
-        for (; count > 0; --count, from += distance, columns += column_count * pitch) {
+        const std::size_t upper_half = InVector == 1 ? lanes : lines.upper_half;
+        for (std::size_t line = 0; line < lines.count;
+             ++line, from += lines.distance, columns += column_count * pitch) {
             const T* twiddles = pass.twiddles;
-            for (std::size_t tile = 0; tile < rows; tile += lanes, twiddles += 2 * lanes * (Radix - 1)) {
-                const std::size_t row = std::min(tile, rows - lanes);
+            for (std::size_t tile = 0; tile < rows; tile += tile_rows, twiddles += 2 * lanes * (Radix - 1)) {
+                const std::size_t row = std::min(tile, rows - tile_rows);
                 cplx points[MAX_RADIX];
-                points[0] = V::load_points(from + 2 * row);
+                points[0] = V::load_points(from + 2 * row, upper_half);
                 const T* leg = from + 2 * row + leg_origin;
                 unrolled_for (std::size_t n = 1; n < Radix; ++n) {
-                    points[n] = V::load_points(advance(leg, leg_step));
+                    points[n] = V::load_points(advance(leg, leg_step), upper_half);
                 }
                 butterfly(points, Radix);
-                points[0] = scaled(scale, points[0]);
+                points[0] = scaled(pass.scale, points[0]);
                 unrolled_for (std::size_t k = 1; k < Radix; ++k) {
                     points[k] = mul(points[k], V::load_row(twiddles + 2 * lanes * (k - 1)));
                 }
+                T* tile_start = columns + slots[row];
                 unrolled_for (std::size_t column = 0; column < column_count; ++column) {
                     const std::size_t first_bin = std::min(column * lanes, Radix - std::min(Radix, lanes));
-                    store_transposed(points, first_bin, &cplx::re, slots + row, columns + column * pitch);
-                    store_transposed(points, first_bin, &cplx::im, slots + row, columns + column * pitch + lanes);
+                    store_transposed<InVector>(points, first_bin, &cplx::re, tile_start + column * pitch);
+                    store_transposed<InVector>(points, first_bin, &cplx::im, tile_start + column * pitch + lanes);
                 }
             }
         }
@@ -89,12 +94,13 @@ struct Passes {
     }
 
     // Leg n of butterfly j is bin j + n butterflies.
-    static void last(const LastPass& pass, const T* columns, std::size_t column_pitch, std::size_t count, T* to,
-                     std::size_t row_pitch, std::size_t distance) {
+    static void last(const LastPass& pass, const T* columns, std::size_t column_pitch, T* to, std::size_t row_pitch,
+                     const Lines& lines) {
         const auto [butterflies, places, inverse] = pass;
+        const std::size_t upper_half = lines.upper_half;
         const auto leg_scalars = static_cast<std::ptrdiff_t>(butterflies * row_pitch);
         const std::ptrdiff_t leg_step = inverse ? -leg_scalars : leg_scalars;
-        for (; count > 0; --count, columns += column_pitch, to += distance) {
+        for (std::size_t line = 0; line < lines.count; ++line, columns += column_pitch, to += lines.distance) {
             for (std::size_t j = 0; j < butterflies; ++j) {
                 const T* first = columns + places[j];
                 cplx bins[MAX_RADIX];
@@ -103,9 +109,9 @@ struct Passes {
                 }
                 butterfly(bins, Radix);
                 T* leg = to + (inverse ? Radix * butterflies - j : j) * row_pitch;
-                V::store_points(j == 0 ? to : leg, bins[0]);
+                V::store_points(j == 0 ? to : leg, bins[0], upper_half);
                 unrolled_for (std::size_t n = 1; n < Radix; ++n) {
-                    V::store_points(advance(leg, leg_step), bins[n]);
+                    V::store_points(advance(leg, leg_step), bins[n], upper_half);
                 }
             }
         }

@@ -62,7 +62,10 @@ constexpr Loops<T> loops_for(std::index_sequence<Radix...> /*radices*/) {
                    .detect = detect<V>,
                    .decibels = decibels<V>,
                    .accumulate = accumulate<V>};
-    ((loops.head[Radix] = Passes<V, Radix>::head), ...);
+    ((loops.head[Radix] = Passes<V, Radix>::template head<1>), ...);
+    if constexpr (Lanes > 1) {
+        loops.paired_head = Passes<V, Lanes / 2>::template head<2>;
+    }
     ((loops.split[Radix] = Passes<V, Radix>::split), ...);
     ((loops.last[Radix] = Passes<V, Radix>::last), ...);
     return loops;

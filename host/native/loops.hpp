@@ -31,11 +31,20 @@ using Radices = std::index_sequence<1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 1
 /// parts. All distances count scalars.
 struct ColumnLayout {
     std::size_t rows = 1;
-    const std::size_t* slots = nullptr;  ///< The offset of each row from the start of its column.
+    const std::size_t* slots = nullptr;  ///< The offset of each row. The rows of one tile of the head are adjacent.
     std::size_t pitch = 0;               ///< From one column to the next.
 };
 
-/// The first pass of `count` FFTs, as in cl/fft/lanes_whole_passes.cl.
+/// Where the lines of a batch lie, or the pairs of lines if each line has half of the lanes.
+struct Lines {
+    std::size_t count;
+    std::size_t distance;
+    /// From the points in the lower half of a vector to those in the upper half.
+    /// For pairs, that is the distance between the two lines. Otherwise it is the number of lanes.
+    std::size_t upper_half;
+};
+
+/// The first pass of an FFT, as in cl/fft/lanes_whole_passes.cl.
 template <class T>
 struct HeadPass {
     ColumnLayout column{};
@@ -85,13 +94,15 @@ struct Loops {
 
     // FFT passes (fft-inl.hpp).
 
-    /// Reads `count` arrays that are `distance` apart. Each array fills radix / lanes columns, rounded up.
-    ByRadix<void(const HeadPass<T>&, const T* from, std::size_t distance, std::size_t count, T* columns)> head{};
+    /// Each line fills radix / lanes columns, rounded up.
+    ByRadix<void(const HeadPass<T>&, const T* from, const Lines&, T* columns)> head{};
+    /// The head of radix lanes / 2, for which each pair of lines fills one column. Null if there is one lane.
+    void (*paired_head)(const HeadPass<T>&, const T* from, const Lines&, T* columns) = nullptr;
     /// Runs the pass over the first `rows` rows from `column` on.
     ByRadix<void(const SplitPass<T>&, T* column, std::size_t rows)> split{};
-    /// Ends `count` columns. A column's rows of `lanes` bins go `row_pitch` apart, and the columns `distance` apart.
-    ByRadix<void(const LastPass&, const T* columns, std::size_t column_pitch, std::size_t count, T* to,
-                 std::size_t row_pitch, std::size_t distance)>
+    /// Ends one column of each line. The rows of bins go `row_pitch` apart.
+    ByRadix<void(const LastPass&, const T* columns, std::size_t column_pitch, T* to, std::size_t row_pitch,
+                 const Lines&)>
         last{};
     /// Fills a column with `width` points of each row of a matrix, whose rows are `row_pitch` apart.
     void (*load_column)(const ColumnLayout&, const T* from, std::size_t row_pitch, std::size_t width, T* column);

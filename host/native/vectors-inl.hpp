@@ -67,15 +67,16 @@ struct Simd {
     INLINE real reversed(real a) { return shuffled<&reversed_lane<Lanes>>(a, a); }
 
     /// Loads `Lanes` interleaved points, in the order of point_in_lane().
-    INLINE cplx load_points(const T* from) {
+    /// The upper half of the points starts `upper_half` scalars after the lower half.
+    INLINE cplx load_points(const T* from, std::size_t upper_half = Lanes) {
         const real first = load(from);
-        const real second = load(from + Lanes);
+        const real second = load(from + upper_half);
         return make_cplx(unzip<1, block, 0>(first, second), unzip<1, block, 1>(first, second));
     }
 
-    INLINE void store_points(T* to, cplx points) {
+    INLINE void store_points(T* to, cplx points, std::size_t upper_half = Lanes) {
         store(to, shuffled<&zipped_lane<Lanes, block, 0>>(points.re, points.im));
-        store(to + Lanes, shuffled<&zipped_lane<Lanes, block, 1>>(points.re, points.im));
+        store(to + upper_half, shuffled<&zipped_lane<Lanes, block, 1>>(points.re, points.im));
     }
 
     /// A row is a vector of real parts, and then a vector of imaginary parts.
@@ -86,30 +87,33 @@ struct Simd {
         store(to + Lanes, points.im);
     }
 
-    /// Transposes the matrix of `Count` by `Count` groups in the vectors rows[0], rows[Group], rows[2 Group] and so on.
-    template <std::size_t Group, std::size_t Count>
+    /// Transposes matrices of `Count` by `Count` groups of lanes. The rows are `Step` vectors apart.
+    template <std::size_t Group, std::size_t Count, std::size_t Step>
     INLINE void transpose_groups(real* rows) {
         unrolled_for (std::size_t done = 1; done < Count; done *= 2) {
             real next[Count];
             unrolled_for (std::size_t i = 0; i < Count / 2; ++i) {
-                const real even_row = rows[2 * i * Group];
-                const real odd_row = rows[(2 * i + 1) * Group];
+                const real even_row = rows[2 * i * Step];
+                const real odd_row = rows[(2 * i + 1) * Step];
                 next[i] = unzip<Group, Group * Count, 0>(even_row, odd_row);
                 next[i + Count / 2] = unzip<Group, Group * Count, 1>(even_row, odd_row);
             }
             unrolled_for (std::size_t i = 0; i < Count; ++i) {
-                rows[i * Group] = next[i];
+                rows[i * Step] = next[i];
             }
         }
     }
 
-    /// Transposes `Lanes` vectors: first within the blocks, and then the blocks themselves.
+    /// Transposes `Matrices` square matrices, of which each has an equal share of every block.
+    /// The lanes within the blocks are transposed first, and then the blocks themselves.
+    template <std::size_t Matrices>
     INLINE void transpose(real* rows) {
-        unrolled_for (std::size_t first = 0; first < Lanes; first += block) {
-            transpose_groups<1, block>(rows + first);
+        constexpr std::size_t share = block / Matrices;
+        unrolled_for (std::size_t first = 0; first < Lanes / Matrices; first += share) {
+            transpose_groups<1, share, 1>(rows + first);
         }
-        unrolled_for (std::size_t first = 0; first < block; ++first) {
-            transpose_groups<block, Lanes / block>(rows + first);
+        unrolled_for (std::size_t first = 0; first < share; ++first) {
+            transpose_groups<block, Lanes / block, share>(rows + first);
         }
     }
 
