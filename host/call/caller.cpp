@@ -45,6 +45,14 @@ std::vector<HostRegion> regions_of(const Request& request, std::size_t first, st
     return regions;
 }
 
+std::size_t packed_bytes_of(const std::vector<HostRegion>& regions) {
+    std::size_t bytes = 0;
+    for (const HostRegion& region : regions) {
+        bytes += region.packed_bytes();
+    }
+    return bytes;
+}
+
 // A piece of planar data spans nearly the whole operand, so splitting cannot make it fit one allocation.
 bool can_borrow(const Device& device, const Request& request) {
     return device.shares_host_memory && std::ranges::all_of(request.operands, [&](const Use& use) {
@@ -76,17 +84,12 @@ std::size_t piece_size(const Device& device, const Request& request, std::size_t
     return math::least_where(1, remaining, [&](std::size_t count) { return largest_bytes(count + 1) > limit; });
 }
 
-// The last command finishes last, so waiting for it first puts the thread to sleep only once.
-void wait_for_all(const runtime::Engine& engine, const std::vector<runtime::CompletionPtr>& commands) {
-    for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-        engine.wait(*command);
-    }
-}
-
 }  // namespace
 
 Caller::Caller(runtime::Engine& engine)
-    : engine_(engine.shared_from_this()), zero_copy_alignment_(runtime::zero_copy_alignment(engine.facts().device)) {}
+    : engine_(engine.shared_from_this()),
+      zero_copy_alignment_(runtime::zero_copy_alignment(engine.facts().device)),
+      poller_(engine) {}
 
 void Caller::reserve(std::initializer_list<std::size_t> operand_bytes) {
     const Device& device = engine_->facts().device;
@@ -191,7 +194,7 @@ void Caller::run_borrowed(const Request& request, std::size_t first, std::size_t
                                    : engine_->read(*memories[i], 0, regions[i].start, regions[i].extent_bytes()));
         }
     }
-    wait_for_all(*engine_, commands);
+    wait_for_all(commands, packed_bytes_of(regions));
 }
 
 // In staging memory, the rows of a region are packed.
@@ -215,7 +218,15 @@ void Caller::run_staged(const Request& request, std::size_t first, std::size_t c
             commands.push_back(engine_->read(*views[i].memory, row * own.row_bytes(), own.row(row), own.row_bytes()));
         }
     }
-    wait_for_all(*engine_, commands);
+    wait_for_all(commands, packed_bytes_of(regions));
+}
+
+// The last command finishes last, so waiting for it first puts the thread to sleep only once.
+void Caller::wait_for_all(const std::vector<runtime::CompletionPtr>& commands, std::size_t operand_bytes) {
+    poller_.poll(*engine_, commands.back(), operand_bytes);
+    for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
+        engine_->wait(*command);
+    }
 }
 
 }  // namespace clsignal::call

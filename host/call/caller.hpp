@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "call/poller.hpp"
 #include "call/request.hpp"
 #include "clsignal/event.hpp"
 #include "runtime/scratch.hpp"
@@ -46,11 +47,13 @@ private:
     void run_staged(const Request& request, std::size_t first, std::size_t count);
     [[nodiscard]] bool is_zero_copy(const std::byte* start) const;
     runtime::MemoryPtr borrow(std::byte* start, std::size_t bytes, bool written);
+    void wait_for_all(const std::vector<runtime::CompletionPtr>& commands, std::size_t operand_bytes);
 
     std::shared_ptr<runtime::Engine> engine_;
     std::vector<runtime::Scratch> staging_;  ///< One for each operand.
     std::size_t zero_copy_alignment_;
     std::vector<Borrowed> borrowed_;  ///< The most recent zero-copy spans, oldest first.
+    Poller poller_;
 };
 
 }  // namespace clsignal::call

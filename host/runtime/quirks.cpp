@@ -70,6 +70,8 @@ std::error_code try_writing_in(const std::filesystem::path& folder) {
 
 bool gains_from_binaries(const Device& device) { return device.platform == "rusticl" || is_intel_cpu(device); }
 
+bool gains_from_polling(const Device& device) { return is_pocl_cpu(device); }
+
 // The rules are those of clFFT 2.12, which assumes groups of 256 and 32 KiB of local memory.
 bool clfft_can_plan(const DeviceFacts& facts, std::size_t length, std::size_t scalar_bytes) {
     constexpr std::size_t assumed_group = 256;

@@ -37,6 +37,10 @@ inline DeviceFacts with_quirks(DeviceFacts facts) {
 /// PoCL and the GPU vendors' drivers keep caches of their own.
 bool gains_from_binaries(const Device& device);
 
+/// Whether polling a short command was measured to be faster than sleeping until the command ends.
+/// On Intel's runtime for CPUs, polling slows the command down.
+bool gains_from_polling(const Device& device);
+
 /// False for Oclgrind: clFFT releases its kernels at exit, when Oclgrind has already destroyed its own state.
 inline bool survives_clfft(const Device& device) { return device.platform != "Oclgrind"; }
 

@@ -72,5 +72,21 @@ TEST_CASE("host call: a span that was an input can then be transformed in place"
     CHECK(samples == bins);
 }
 
+TEST_CASE("host call: results are complete whether polling ends in time, times out or is skipped") {
+    constexpr std::size_t length = 1 << 14;
+    const Context context = open_device(KernelFamily::lanes);
+    // The second filter takes milliseconds over a call that is small enough to poll.
+    for (const std::size_t tap_count : {1U, 4096U}) {
+        std::vector<float> taps(tap_count);
+        taps.front() = 2;
+        Fir<float> doubler(context, taps, {.method = FirMethod::direct});
+        AlignedVector<float> input(length);
+        AlignedVector<float> output(length);
+        for (int call = 0; call < 20; ++call) {
+            check_doubling(doubler, input, output, static_cast<float>(call));
+        }
+    }
+}
+
 }  // namespace
 }  // namespace clsignal::test
