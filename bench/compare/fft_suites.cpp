@@ -84,14 +84,14 @@ private:
     std::span<std::byte> output_bytes() { return std::as_writable_bytes(std::span(output_)); }
 
     // The peers on the host follow the `first` rivals.
-    Contest contest_among(const std::string& group, std::vector<Rival> first) {
+    Contest contest_among(const std::string& group, const std::vector<Rival>& first) {
         Contest contest{.group = group,
                         .label = fmt::format("{} points of {}", fmt::join(spec_.shape, " x "),
                                              tool::name_of(std::type_identity<In>{})),
                         .samples = input_.size(),
                         .error = [this](std::span<const std::byte> result) { return error(result); },
                         .tolerance = spec_.double_precision ? 1e-12 : 1e-5,
-                        .rivals = std::move(first)};
+                        .rivals = first};
         for (const HostPeer& peer : host_peers()) {
             if (spec_.shape.size() > peer.most_axes) {
                 continue;
