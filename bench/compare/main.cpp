@@ -53,9 +53,9 @@ void run(const Request& request, const std::vector<compare::Suite>& suites) {
     const clsignal::Device& device = context.device();
     std::optional<compare::RawDevice> raw;
     const auto open_raw = [&]() -> const compare::RawDevice& { return raw ? *raw : raw.emplace(device); };
-    const std::size_t threads = device.kind == clsignal::DeviceKind::cpu
-                                    ? device.compute_units
-                                    : std::max(1U, std::thread::hardware_concurrency());
+    const bool is_opencl_cpu = device.kind == clsignal::DeviceKind::cpu && device.name != "native";
+    const std::size_t threads =
+        is_opencl_cpu ? device.compute_units : std::max(1U, std::thread::hardware_concurrency());
     std::FILE* progress = request.json ? stderr : stdout;
     fmt::print(progress, "{} ({} {}), up to {} threads for the peers. Ratios are clsignal's speed over the rival's.\n",
                device.name, device.platform, device.driver, threads);
