@@ -103,7 +103,8 @@ if(CLSIGNAL_COMPARE)
   add_test(NAME "compare: rivals are right" COMMAND clsignal_compare fir-short ldpc ${briefly})
   add_test(NAME "compare: every rival is right"
            COMMAND clsignal_compare fft-short fft-real down-convert resample channelize welch ${briefly})
+  add_test(NAME "compare: short calls are right" COMMAND clsignal_compare calls calls-other --device native --sizes 256 --rounds 1)
   label_test("compare: every rival is right" wide)
-  set_tests_properties("compare: rivals are right" "compare: every rival is right"
+  set_tests_properties("compare: short calls are right" "compare: rivals are right" "compare: every rival is right"
                        PROPERTIES FAIL_REGULAR_EXPRESSION "WRONG|FAILED")
 endif()

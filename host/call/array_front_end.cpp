@@ -88,7 +88,7 @@ ArrayFrontEnd::HostCall ArrayFrontEnd::host_call_for(Direction direction, const 
     };
     return {input.size,
             batch,
-            batch > 0 && batch <= op_->crossover(),
+            batch <= op_->crossover() && op_->crossover() > 0,
             need_of(sides.input),
             need_of(sides.output),
             keeps_to_own_memory(sides, batch)};

@@ -18,6 +18,7 @@ public:
     /// The same for one channel of a native tile. The fade advances with the last channel.
     void run(const stream::NativeTile& tile, std::size_t channel);
     [[nodiscard]] const Plans& old_plans() const { return old_plans_; }
+    void finish() { done_ = frames_; }
     [[nodiscard]] bool is_over() const { return done_ >= frames_; }
 
     [[nodiscard]] std::size_t old_length() const { return old_taps_.longest; }

@@ -100,9 +100,8 @@ void Filter::run(const stream::NativeTile& tile) {
             fade_->run(tile, channel);
         }
     }
-    // The finished fade is kept, since freeing its memory could take a lock.
     if (fade_ && fade_->is_over()) {
-        clock_.set_taps(problem_.taps);
+        end_fade();
     }
 }
 
@@ -117,8 +116,11 @@ runtime::CompletionPtr Filter::launch(const stream::KernelCall& call, runtime::W
     return done;
 }
 
+// The old plans are kept until the next change of taps, since freeing memory may take a lock.
 void Filter::end_fade() {
-    fade_.reset();
+    if (fade_) {
+        fade_->finish();
+    }
     clock_.set_taps(problem_.taps);
 }
 

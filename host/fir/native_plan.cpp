@@ -24,16 +24,23 @@ std::size_t usual_native_frames(const Problem& problem) {
     return problem.block_size > 0 ? std::min(problem.block_size, longest) : 8192;
 }
 
+// The call in which a block begins runs that block's FFTs, which must not make one short call miss its deadline.
+std::size_t longest_block(const Problem& problem) {
+    return std::bit_floor(std::max<std::size_t>(2048, 32 * usual_native_frames(problem)));
+}
+
 // A partitioned filter has short blocks for its early taps, and long blocks for its late taps if there are many.
 // The long block's length balances the two sets of products. Returns the first tap of each set, and then the end.
-std::vector<std::size_t> partition_bounds(std::size_t taps, std::size_t block) {
-    if (taps <= block) {
-        return {taps};
+std::vector<std::size_t> partition_bounds(const Problem& problem, std::size_t block) {
+    const auto balanced = static_cast<std::size_t>(std::sqrt(static_cast<double>(problem.taps * block)));
+    const std::size_t long_block = std::min(std::bit_floor(balanced), longest_block(problem));
+    if (problem.taps <= block) {
+        return {problem.taps};
     }
-    if (taps <= 32 * block) {
-        return {block, taps};
+    if (long_block <= 4 * block) {
+        return {block, problem.taps};
     }
-    return {block, std::bit_floor(static_cast<std::size_t>(std::sqrt(static_cast<double>(taps * block)))), taps};
+    return {block, long_block, problem.taps};
 }
 
 stream::Taps first_taps(stream::Taps taps, std::size_t count) {
@@ -97,7 +104,7 @@ public:
 private:
     void add_partitions(fft::InstructionSets<T> sets, const Problem& problem, const stream::Taps& taps,
                         std::size_t block) {
-        const std::vector<std::size_t> bounds = partition_bounds(taps.longest, block);
+        const std::vector<std::size_t> bounds = partition_bounds(problem, block);
         const std::size_t step =
             segments_.emplace(sets, first_taps(taps, bounds.front()), parts_, 2 * block).longest_step();
         tiling_ = {math::round_up(tiling_.frames, block), step};
@@ -154,7 +161,7 @@ struct NativeCosts {
     }
 
     [[nodiscard]] double partitioned(std::size_t block) const {
-        const std::vector<std::size_t> bounds = partition_bounds(problem.taps, block);
+        const std::vector<std::size_t> bounds = partition_bounds(problem, block);
         double cycles = 1 + std::min(direct(bounds.front()), segments(bounds.front(), 2 * block));
         for (std::size_t set = 0; set + 1 < bounds.size(); ++set) {
             cycles += NativePartitions<T>::cycles(sets, problem.in_parts(), branches_of(problem), bounds[set],
@@ -200,7 +207,8 @@ std::vector<dispatch::Candidate> native_segments_candidates(const Problem& probl
 std::vector<dispatch::Candidate> native_partitions_candidates(const Problem& problem,
                                                               const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
-    for (std::size_t block = min_fft_size; block <= std::max(min_fft_size, problem.taps / 2); block *= 2) {
+    for (std::size_t block = min_fft_size; block <= std::clamp(problem.taps / 2, min_fft_size, longest_block(problem));
+         block *= 2) {
         found.push_back(native_candidate(problem, facts, {{"partition", block}},
                                          [&](const auto& costs) { return costs.partitioned(block); }));
     }

@@ -3,6 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include <mutex>
+
 #include "common/fail.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/process.hpp"
@@ -23,6 +25,8 @@ struct Engine::Handles {
     cl::Context context;
     std::optional<Queue> queue;
     ProgramCache programs;
+    std::mutex uploads_mutex;
+    std::vector<std::pair<CompletionPtr, std::vector<std::byte>>> uploads;  // the bytes that queued writes still read
     std::atomic<std::size_t> buffers_made = 0;
 };
 
@@ -165,6 +169,14 @@ CompletionPtr Engine::write(const Memory& to, std::size_t offset, const void* fr
     return queue().submit("queue an upload", {}, [&](auto& queue, auto* after, auto* done) {
         return queue.enqueueWriteBuffer(to.buffer, CL_FALSE, offset, bytes, from, after, done);
     });
+}
+
+void Engine::write(const Memory& to, std::vector<std::byte> bytes) {
+    const std::scoped_lock lock(handles_->uploads_mutex);
+    std::erase_if(handles_->uploads,
+                  [this](const auto& upload) { return progress(upload.first) != Progress::pending; });
+    auto& [done, kept] = handles_->uploads.emplace_back(nullptr, std::move(bytes));
+    done = write(to, 0, kept.data(), kept.size());
 }
 
 CompletionPtr Engine::read(const Memory& from, std::size_t offset, void* to, std::size_t bytes) {

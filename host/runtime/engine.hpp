@@ -74,6 +74,8 @@ public:
     /// Reading a borrowed buffer into its own host address makes the device's writes visible to the host.
     /// That read copies nothing if the device shares the host's memory.
     CompletionPtr write(const Memory& to, std::size_t offset, const void* from, std::size_t bytes);
+    /// Queues an upload to the start of `to`. The engine keeps the bytes until they have been written.
+    void write(const Memory& to, std::vector<std::byte> bytes);
     CompletionPtr read(const Memory& from, std::size_t offset, void* to, std::size_t bytes);
     CompletionPtr copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset,
                        std::size_t bytes);

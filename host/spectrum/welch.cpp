@@ -110,8 +110,7 @@ void Periodogram::follow(bool is_native) {
             native_->add_slices(slices, pitch_);
         } else {
             native_->write_slice(slices.data(), pitch_);
-            sums_ = engine_.allocate(sums_bytes_, "the sums of powers", slices.data());
-            stage_->fix({{"sums", sums_}});
+            engine_.write(*sums_, std::move(slices));
         }
     }
     is_on_host_ = is_native;

@@ -129,8 +129,12 @@ call::Need FrontEnd::output_need(const AnySpan& output, std::size_t frames) cons
 
 std::size_t FrontEnd::process(const AnyConstSpan& input, const AnySpan& output) {
     const std::size_t frames = math::ceil_div(input.size, shape_.input_channels);
-    if (frames > 0 && frames <= op_->crossover() &&
-        meets(input, call::Need{shape_.input_type, frames * shape_.input_channels})) {
+    const call::Need input_need{shape_.input_type, frames * shape_.input_channels};
+    if (frames == 0 && meets(input, input_need) && meets(output, call::Need{shape_.output_type})) {
+        require_no_failure();
+        return 0;
+    }
+    if (frames <= op_->crossover() && meets(input, input_need)) {
         const std::size_t outputs = op_->output_frames(frames);
         const call::Need need = output_need(output, outputs);
         if (meets(output, need) && !call::overlap(input.data, input.size * input_bytes_, output.data, need.bytes)) {

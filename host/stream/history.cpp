@@ -64,14 +64,13 @@ void History::move_to_host(runtime::Engine& engine) {
     is_on_host_ = true;
 }
 
-// A new buffer takes the samples at once, so a device call need not wait until an upload has left the host's rows.
 void History::move_to_device(runtime::Engine& engine) {
     if (held_ > 0) {
-        std::vector<std::byte> packed(capacity_ * frame_bytes());
+        std::vector<std::byte> packed(held_ * frame_bytes());
         for (std::size_t row = 0; row < rows_; ++row) {
             std::memcpy(&packed[row * held_ * sample_bytes()], oldest_on_host(row), held_ * sample_bytes());
         }
-        buffers_[0] = engine.allocate(packed.size(), "the stream's history", packed.data());
+        engine.write(*present(), std::move(packed));
     }
     is_on_host_ = false;
 }

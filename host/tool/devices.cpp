@@ -18,15 +18,16 @@ std::string_view name_of_kind(clsignal::DeviceKind kind) {
 
 void list_devices(bool json) {
     // Opening the default device also gives the error that says what to install.
-    const std::size_t chosen = clsignal::Context().device().index;
+    const clsignal::Device chosen = clsignal::Context().device();
     Json list = Json::array();
     for (const clsignal::Device& device : clsignal::devices()) {
+        const bool is_default = device.index == chosen.index && device.name == chosen.name;
         list.push_back({{"index", device.index},
                         {"name", device.name},
                         {"platform", device.platform},
                         {"driver", device.driver},
                         {"kind", name_of_kind(device.kind)},
-                        {"default", device.index == chosen},
+                        {"default", is_default},
                         {"compute_units", device.compute_units},
                         {"memory_bytes", device.memory_bytes},
                         {"max_allocation_bytes", device.max_allocation_bytes},
@@ -34,7 +35,7 @@ void list_devices(bool json) {
                         {"double_precision", device.double_precision},
                         {"shares_host_memory", device.shares_host_memory}});
         if (!json) {
-            fmt::print("{}: {}{}\n   {}\n", device.index, device.name, device.index == chosen ? " (default)" : "",
+            fmt::print("{}: {}{}\n   {}\n", device.index, device.name, is_default ? " (default)" : "",
                        details_of(device));
         }
     }

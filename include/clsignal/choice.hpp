@@ -10,6 +10,7 @@
 namespace clsignal {
 
 /// The kernel that the library chose for one part of an operator, and the reason for the choice.
+/// On an OpenCL device, the fields describe the device's kernel, and `description` also names the native path.
 struct KernelChoice {
     /// The sizes and types that the choice was made for. The wording may change.
     std::string problem{};

@@ -21,7 +21,7 @@ enum class FirMethod {
     automatic,     ///< The library chooses, from a tuning record or from its cost estimate.
     direct,        ///< Convolution in the time domain, for short filters.
     overlap_save,  ///< FFT convolution, for long filters.
-    partitioned    ///< Uniformly partitioned FFT convolution, for long filters in short calls.
+    partitioned    ///< Partitioned FFT convolution, for long filters in short calls.
 };
 
 /// The decimation, the channels and the algorithm of a Fir.

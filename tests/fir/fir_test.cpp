@@ -119,7 +119,7 @@ TEST_CASE("fir: a NaN stays in its channel and leaves the stream, whichever path
     }
     input[2 * 1000] = std::numeric_limits<float>::quiet_NaN();
     for (const Context& context : {open_mixed(150), Context("native")}) {
-        Fir<float> direct(context, taps, {.channels = 2, .method = FirMethod::direct});
+        Fir<float> direct(context, taps, {.method = FirMethod::direct, .channels = 2});
         OverlapSave<float> segmented(context, taps, {.fft_size = 1024, .channels = 2});
         for (const auto& [stream, reach] : {std::pair(&direct.any(), 2 * 200 + 16), {&segmented.any(), 3 * 1024}}) {
             Random random = seeded(3);

@@ -1,4 +1,7 @@
 // The native context and the forced native family, as a user meets them.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <bit>
 
 #include "clsignal/nr.hpp"
@@ -28,6 +31,36 @@ TEST_CASE("native: it needs no OpenCL runtime, and the error for a missing runti
     for (const SelfTestResult& result : results) {
         CHECK_MESSAGE(result.verdict == Verdict::passed, result.problem, ": ", result.detail);
     }
+}
+
+TEST_CASE("native: it works in a child that is forked after OpenCL's first use") {
+    const Context parent;
+    const pid_t child = fork();
+    if (child == 0) {
+        std::array<float, 2> output{};
+        Fir<float>(Context("native"), {1, 10}).process(std::array{1.0F, 2.0F}, output);
+        _exit(output[1] == 12 ? 0 : 1);
+    }
+    int status = -1;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    CHECK(status == 0);
+}
+
+TEST_CASE("native: a command runs a small file without OpenCL, and gives the device's result" * tag::asan) {
+    const Workspace workspace;
+    workspace.write("in.cf32", noise<cf32>(600'000, 1));
+    const std::string without_runtime = "mkdir -p none; export OCL_ICD_VENDORS=$PWD/none\n";
+    for (const std::string job : {"filter --lowpass 100", "resample --to 1500", "channelize --channels 4", "fft --size 100"}) {
+        CAPTURE(job);
+        const std::string command = "clsignal " + job + " --rate 1000 in.cf32 ";
+        workspace.succeed(without_runtime + command + "native.cf32");
+        workspace.succeed("CLSIGNAL_KERNELS=lanes " + command + "device.cf32");
+        CHECK(relative_error(workspace.samples("native.cf32", SampleType::cf32),
+                             workspace.samples("device.cf32", SampleType::cf32)) <= 2e-6);
+    }
+    const std::string piped = without_runtime + "cat in.cf32 | clsignal spectrum - out.csv --format cf32 --rate 1000";
+    workspace.check_fails(piped, 1, "--device native");
+    workspace.succeed(piped + " --device native");
 }
 
 TEST_CASE("native: what needs a device is unsupported" * tag::asan) {

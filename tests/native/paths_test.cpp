@@ -105,7 +105,7 @@ TEST_CASE("paths: a short call does not wait for a build on another thread" * ta
 TEST_CASE("paths: new taps, fades and retuning hold across changes of path" * tag::asan) {
     const std::vector<float> taps = noise<float>(300, 1);
     const auto run = [&](const Context& context) {
-        Fir<float> fir(context, taps, {.channels = 2, .method = FirMethod::partitioned, .block_size = 64});
+        Fir<float> fir(context, taps, {.method = FirMethod::partitioned, .channels = 2, .block_size = 64});
         DownConverter<float> tuner(context, std::span(taps).first(20), {.frequency = 0.1, .decimation = 3});
         Random random = seeded(2);
         Signal output;

@@ -31,7 +31,7 @@ TEST_CASE("binary cache: a second run loads, and damage or a missing folder only
     const auto log_after = [&](const std::string& preparation) {
         std::string log = workspace
                               .succeed("export CLSIGNAL_CACHE_DIR=cache CLSIGNAL_BINARY_CACHE=1 CLSIGNAL_LOG=1\n" +
-                                       preparation + "\nclsignal filter in.f32 out.f32 --taps taps")
+                                       preparation + "\nclsignal filter in.f32 out.f32 --taps taps --device cpu")
                               .err;
         CHECK(workspace.samples("out.f32", SampleType::f32) == Signal{1, 1, 2});
         return log;
