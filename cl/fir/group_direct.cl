@@ -2,30 +2,28 @@
 // Output j is the sum over phases p and steps q of h[q DECIMATION + p] x[(j - q) DECIMATION - p].
 //
 // A work-group computes a tile of ITEMS * RUN outputs in several rounds.
-// Each round stages the samples for ROUND_PHASES phases and ROUND_STEPS steps in local memory, one row for each phase.
+// Each round stages the samples for ROUND_PHASES phases and several steps in local memory, one row for each phase.
 // A work-item slides a window of registers along each row for RUN consecutive outputs, so one read feeds RUN products.
 // RUN is odd, which avoids bank conflicts between work-items.
 // `taps` is in the order of use: by round, then by phase, then by step from the last to the first.
-// Expects: ITEMS, RUN, TAP_PARTS, ROUND_PHASES, PHASE_ROUNDS, ROUND_STEPS, STEP_ROUNDS, FOLD_ROUNDS (the rounds in
-// each partial sum).
+// Expects: ITEMS, RUN, TAP_PARTS, ROUND_PHASES, MOST_STEPS (the steps for which a row has room).
 #include "stream/group_stream.cl"
 
-#if !defined(ITEMS) || !defined(RUN) || !defined(TAP_PARTS) || !defined(ROUND_PHASES) || !defined(PHASE_ROUNDS) || \
-    !defined(ROUND_STEPS) || !defined(STEP_ROUNDS) || !defined(FOLD_ROUNDS)
-#error "group_direct.cl needs ITEMS, RUN, TAP_PARTS and the shape of its rounds"
+#if !defined(ITEMS) || !defined(RUN) || !defined(TAP_PARTS) || !defined(ROUND_PHASES) || !defined(MOST_STEPS)
+#error "group_direct.cl needs ITEMS, RUN, TAP_PARTS, ROUND_PHASES and MOST_STEPS"
 #endif
 
 #define TILE (ITEMS * RUN)
-#define ROUNDS (PHASE_ROUNDS * STEP_ROUNDS)
-#define ROW_SAMPLES (TILE + ROUND_STEPS - 1)
-#define ROW_PITCH (ROW_SAMPLES | 1)
+#define ROW_PITCH ((TILE + MOST_STEPS - 1) | 1)
 #define PLANE (ROUND_PHASES * ROW_PITCH)
 
-INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel, long tile_start, uint round) {
-    const long oldest_step = (long)(round % STEP_ROUNDS + 1) * ROUND_STEPS - 1;
-    const long last_phase = (long)(round / STEP_ROUNDS + 1) * ROUND_PHASES - 1;
+// Stages the samples for ROUND_PHASES phases from `first_phase` on, and for `steps` steps from `first_step` on.
+INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel, long tile_start, uint first_phase,
+                        uint first_step, uint steps) {
+    const long oldest_step = (long)first_step + steps - 1;
+    const long last_phase = (long)first_phase + ROUND_PHASES - 1;
     const long oldest = stream->first + (tile_start - oldest_step) * DECIMATION - last_phase;
-    for (uint i = (uint)get_local_id(0); i < ROW_SAMPLES * ROUND_PHASES; i += ITEMS) {
+    for (uint i = (uint)get_local_id(0); i < (TILE + steps - 1) * ROUND_PHASES; i += ITEMS) {
         const uint column = i / ROUND_PHASES, later = i % ROUND_PHASES;
         const scalar2 sample = sample_at(stream, channel, oldest + (long)column * DECIMATION + later);
         const uint word = (ROUND_PHASES - 1 - later) * ROW_PITCH + column;
@@ -49,25 +47,27 @@ INLINE cplx add_product(cplx sum, scalar2 tap, cplx x) {
 
 // Applies `steps` taps, at most RUN. `window` is a circular buffer, which returns to its start after RUN steps.
 INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global const scalar* taps, int steps) {
-    unrolled_for (int step = 0; step < steps; ++step) {
-        const scalar2 tap = get_sample(taps + step * TAP_PARTS, TAP_PARTS);
-        window[(step + RUN - 1) % RUN] = staged_sample(row + step + RUN - 1);
-        unrolled_for (int j = 0; j < RUN; ++j) {
-            sums[j] = add_product(sums[j], tap, window[(step + j) % RUN]);
+    unrolled_for (int step = 0; step < RUN; ++step) {
+        if (step < steps) {
+            const scalar2 tap = get_sample(taps + step * TAP_PARTS, TAP_PARTS);
+            window[(step + RUN - 1) % RUN] = staged_sample(row + step + RUN - 1);
+            unrolled_for (int j = 0; j < RUN; ++j) {
+                sums[j] = add_product(sums[j], tap, window[(step + j) % RUN]);
+            }
         }
     }
 }
 
-INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* taps) {
+INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* taps, int steps) {
     cplx window[RUN];
     unrolled_for (int j = 0; j < RUN - 1; ++j) {
         window[j] = staged_sample(row + j);
     }
-    const int whole = ROUND_STEPS - ROUND_STEPS % RUN;
+    const int whole = steps - steps % RUN;
     for (int step = 0; step < whole; step += RUN) {
         slide(sums, window, row + step, taps + step * TAP_PARTS, RUN);
     }
-    slide(sums, window, row + whole, taps + whole * TAP_PARTS, ROUND_STEPS % RUN);
+    slide(sums, window, row + whole, taps + whole * TAP_PARTS, steps % RUN);
 }
 
 // Passes the tile through local memory, so that the stores to global memory are coalesced.
@@ -86,7 +86,11 @@ INLINE void store_tile(const Stream* stream, uint channel, long tile_start, cons
     }
 }
 
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARGS, global const scalar* restrict taps) {
+// Each round takes `round_steps` steps, and `step_rounds` consecutive rounds cover all the steps of their phases.
+// Each partial sum takes `fold_rounds` rounds.
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARGS, global const scalar* restrict taps,
+                                                                      uint rounds, uint round_steps, uint step_rounds,
+                                                                      uint fold_rounds) {
     local scalar planes[OUT_PARTS * PLANE];
     const Stream stream = STREAM_FROM_ARGS;
     const uint channel = (uint)(get_group_id(0) % CHANNELS);
@@ -96,14 +100,15 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARG
     unrolled_for (int j = 0; j < RUN; ++j) {
         totals[j] = sums[j] = make_cplx(0, 0);
     }
-    for (uint round = 0; round < ROUNDS; ++round) {
-        stage_round(planes, &stream, channel, tile_start, round);
+    for (uint round = 0; round < rounds; ++round) {
+        stage_round(planes, &stream, channel, tile_start, round / step_rounds * ROUND_PHASES,
+                    round % step_rounds * round_steps, round_steps);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint phase = 0; phase < ROUND_PHASES; ++phase) {
             add_row(sums, planes + phase * ROW_PITCH + get_local_id(0) * RUN,
-                    taps + (round * ROUND_PHASES + phase) * ROUND_STEPS * TAP_PARTS);
+                    taps + (round * ROUND_PHASES + phase) * round_steps * TAP_PARTS, (int)round_steps);
         }
-        if ((round + 1) % FOLD_ROUNDS == 0 || round + 1 == ROUNDS) {
+        if ((round + 1) % fold_rounds == 0 || round + 1 == rounds) {
             unrolled_for (int j = 0; j < RUN; ++j) {
                 totals[j] = add(totals[j], sums[j]);
                 sums[j] = make_cplx(0, 0);

@@ -2,19 +2,25 @@
 //
 // Each output is a dot product with the lanes along the taps. A strip of STRIP outputs shares each vector of taps.
 // `taps` has a row for each part. A row is reversed, has zeros in front, and repeats each value IN_PARTS times.
-// Expects: TAP_VECTORS, TAP_PARTS, FOLD_VECTORS (the vectors in each partial sum), STRIP, TILE (the outputs in a job,
-// a multiple of STRIP), SCRATCH_VECTORS.
+// Expects: TAP_PARTS, STRIP, SPARSE (1 if the windows of neighbouring outputs leave a gap, which is not staged),
+// UNROLLED_VECTORS (`tap_vectors` for a short filter, and otherwise 0).
 #include "stream/lanes_stream.cl"
 
-#if !defined(TAP_VECTORS) || !defined(TAP_PARTS) || !defined(FOLD_VECTORS) || !defined(STRIP) || !defined(TILE)
-#error "lanes_decimate.cl needs TAP_VECTORS, TAP_PARTS, FOLD_VECTORS, STRIP and TILE"
+#if !defined(TAP_PARTS) || !defined(STRIP) || !defined(SPARSE) || !defined(UNROLLED_VECTORS)
+#error "lanes_decimate.cl needs TAP_PARTS, STRIP, SPARSE and UNROLLED_VECTORS"
 #endif
 
-// The input frames under the padded taps.
-#define WINDOW (TAP_VECTORS * FRAMES_PER_VECTOR)
-// If the windows of neighbouring outputs leave a gap, the frames in the gap are not staged.
-#define SPARSE (DECIMATION > WINDOW)
-#define PITCH (SPARSE ? WINDOW : DECIMATION)
+typedef struct {
+    global const real* values;
+    long vectors;  // in each row
+    long fold;     // the vectors in each partial sum
+} Taps;
+
+// Returns the number of input frames under the padded taps.
+INLINE long window_frames(Taps taps) { return taps.vectors * FRAMES_PER_VECTOR; }
+
+// Returns the frames from the window of one output to the window of the next output, as find_windows() gives them.
+INLINE long window_pitch(Taps taps) { return SPARSE ? window_frames(taps) : DECIMATION; }
 
 // Returns the sum of the even lanes and the sum of the odd lanes.
 INLINE scalar2 fold_lanes(real x) {
@@ -38,20 +44,21 @@ INLINE scalar2 finish_dot(const real* products) {
     return TAP_PARTS == 2 ? re + (scalar2)(-im.y, im.x) : re;
 }
 
-INLINE void filter_strip(scalar2* results, global const scalar* window, global const real* taps) {
+INLINE void filter_strip(scalar2* results, global const scalar* window, Taps taps) {
     unrolled_for (int s = 0; s < STRIP; ++s) {
         results[s] = -LITERAL(0.0);
     }
-    for (size_t begin = 0; begin < TAP_VECTORS; begin += FOLD_VECTORS) {
+    for (long begin = 0; begin < taps.vectors; begin += taps.fold) {
         real sums[STRIP * TAP_PARTS];
         unrolled_for (int i = 0; i < STRIP * TAP_PARTS; ++i) {
             sums[i] = 0;
         }
-        const size_t end = begin + FOLD_VECTORS < TAP_VECTORS ? begin + FOLD_VECTORS : TAP_VECTORS;
-        for (size_t v = begin; v < end; ++v) {
+        // A call of min() would hide the constant length of an unrolled product from the compiler.
+        const long end = begin + taps.fold < taps.vectors ? begin + taps.fold : taps.vectors;
+        for (long v = begin; v < end; ++v) {
             unrolled_for (int i = 0; i < STRIP * TAP_PARTS; ++i) {
-                const real x = load_vector(window + i / TAP_PARTS * PITCH * IN_PARTS + v * LANES);
-                sums[i] = taps[i % TAP_PARTS * TAP_VECTORS + v] * x + sums[i];
+                const real x = load_vector(window + i / TAP_PARTS * window_pitch(taps) * IN_PARTS + v * LANES);
+                sums[i] = taps.values[i % TAP_PARTS * taps.vectors + v] * x + sums[i];
             }
         }
         unrolled_for (int s = 0; s < STRIP; ++s) {
@@ -60,14 +67,14 @@ INLINE void filter_strip(scalar2* results, global const scalar* window, global c
     }
 }
 
-// Returns the input windows of `count` outputs, PITCH frames apart.
+// Returns the input windows of `count` outputs, window_pitch() frames apart.
 // Contiguous floating-point input is used in place. Other input is first copied to `staged`.
 INLINE global const scalar* find_windows(global scalar* staged, const Stream* stream, uint channel, long position,
-                                         long count) {
-    const long frames = (count - 1) * DECIMATION + WINDOW;
+                                         long count, long window) {
+    const long frames = (count - 1) * DECIMATION + window;
     if (SPARSE) {
         for (long i = 0; i < count; ++i) {
-            stage_samples(staged + i * WINDOW * IN_PARTS, stream, channel, position + i * DECIMATION, WINDOW);
+            stage_samples(staged + i * window * IN_PARTS, stream, channel, position + i * DECIMATION, window);
         }
     } else if (IN_BITS == 0 && is_contiguous_input(stream, position, frames)) {
         return (global const scalar*)input_at(stream, channel, position);
@@ -77,26 +84,32 @@ INLINE global const scalar* find_windows(global scalar* staged, const Stream* st
     return staged;
 }
 
-kernel void decimate(STREAM_ARGS, global const real* restrict taps, global real* scratch) {
+// A job is `tile` outputs, a multiple of STRIP.
+kernel void decimate(STREAM_ARGS, global const real* restrict taps, long tap_vectors, long fold_vectors, long tile,
+                     global real* scratch, long scratch_vectors) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
-    global scalar* staged = (global scalar*)(scratch + get_global_id(0) * SCRATCH_VECTORS);
+    const Taps filter = {taps, UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : tap_vectors,
+                         UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : fold_vectors};
+    const long window = window_frames(filter);
+    global scalar* staged = (global scalar*)(scratch + get_global_id(0) * scratch_vectors);
 
-    const long tiles = CEIL_DIV(outputs, TILE);
+    const long tiles = CEIL_DIV(outputs, tile);
     const long end = share_start(tiles * CHANNELS, get_global_id(0) + 1);
     for (long job = share_start(tiles * CHANNELS, get_global_id(0)); job < end; ++job) {
         const uint channel = channel_of(job, tiles);
-        const long start = tile_of(job, tiles) * TILE;
-        const long count = min((long)TILE, outputs - start);
-        const long position = first + start * DECIMATION - (WINDOW - 1);
-        global const scalar* windows = find_windows(staged, &stream, channel, position, CEIL_DIV(count, STRIP) * STRIP);
+        const long start = tile_of(job, tiles) * tile;
+        const long count = min(tile, outputs - start);
+        const long position = first + start * DECIMATION - (window - 1);
+        global const scalar* windows =
+            find_windows(staged, &stream, channel, position, CEIL_DIV(count, STRIP) * STRIP, window);
         for (long done = 0; done < count; done += STRIP) {
             if (IN_STEP == 1 && DECIMATION <= 64) {
-                prefetch_run(input_at(&stream, channel, first + (start + TILE + done) * DECIMATION),
+                prefetch_run(input_at(&stream, channel, first + (start + tile + done) * DECIMATION),
                              STRIP * DECIMATION * IN_PARTS * sizeof(in_part));
             }
             scalar2 results[STRIP];
-            filter_strip(results, windows + done * PITCH * IN_PARTS, taps);
+            filter_strip(results, windows + done * window_pitch(filter) * IN_PARTS, filter);
             unrolled_for (int s = 0; s < STRIP; ++s) {
                 if (done + s < count) {
                     put_sample(output_at(&stream, channel, 0, start + done + s), OUT_PARTS, results[s]);

@@ -5,15 +5,15 @@
 // The sum of the products is the aliased spectrum, so one short inverse FFT gives the output.
 // A job is LANES segments, one in each lane, so no pass crosses lanes.
 // `responses` is [phase][ROWS], with the bins in the order in which the forward passes leave them.
-// Expects: OVERLAP (in outputs), SCRATCH_VECTORS, and the pass lists.
+// `overlap` counts outputs.
+// Expects: SCRATCH_VECTORS, and the pass lists.
 #include "fft/lanes_columns.cl"
 #include "stream/lanes_stretches.cl"
 
-#if !defined(OVERLAP) || !defined(SCRATCH_VECTORS) || !defined(INNER_MERGES) || !defined(OUTER_MERGES)
-#error "lanes_decimating_segments.cl needs OVERLAP, SCRATCH_VECTORS and the pass lists"
+#if !defined(SCRATCH_VECTORS) || !defined(INNER_MERGES) || !defined(OUTER_MERGES)
+#error "lanes_decimating_segments.cl needs SCRATCH_VECTORS and the pass lists"
 #endif
 
-#define HOP (ROWS - OVERLAP)
 // An odd pitch keeps the polyphase components in different sets of the cache.
 #define COLUMN_ROWS (WORK_ROWS | 1)
 
@@ -42,7 +42,7 @@ INLINE void add_spectrum(global cplx* sums, global const cplx* column, global co
 #define MERGE_ALL(radix, stride, table) merge_pass(sums, ROWS, radix, stride, pass_twiddles + table);
 
 // Runs the inverse FFT of `sums`, discards the overlap, and writes the other outputs to `results`.
-INLINE void invert(global real* results, global cplx* sums, global const scalar2* pass_twiddles) {
+INLINE void invert(global real* results, global cplx* sums, global const scalar2* pass_twiddles, size_t overlap) {
     for (size_t row = 0; row < ROWS; row += LAST_RADIX) {
         cplx points[LAST_RADIX];
         unrolled_for (int r = 0; r < LAST_RADIX; ++r) {
@@ -53,8 +53,8 @@ INLINE void invert(global real* results, global cplx* sums, global const scalar2
     }
     INNER_MERGES(MERGE_ALL)
     OUTER_MERGES(MERGE_ALL)
-    for (size_t row = 0; row < HOP; ++row) {
-        const cplx outputs = swap_parts(sums[slot(OVERLAP + row)]);
+    for (size_t row = 0; row < ROWS - overlap; ++row) {
+        const cplx outputs = swap_parts(sums[slot(overlap + row)]);
         results[row * OUT_PARTS] = outputs.re;
         if (OUT_PARTS == 2) {
             results[row * OUT_PARTS + 1] = outputs.im;
@@ -63,23 +63,24 @@ INLINE void invert(global real* results, global cplx* sums, global const scalar2
 }
 
 kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, global const scalar2* pass_twiddles,
-                                global real* scratch) {
+                                long overlap, global real* scratch) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
     global real* rows = scratch + get_global_id(0) * SCRATCH_VECTORS;
     global cplx* sums = (global cplx*)rows + DECIMATION * COLUMN_ROWS;
     global scalar* line = (global scalar*)(sums + COLUMN_ROWS);
 
-    const long tiles = CEIL_DIV(outputs, LANES * HOP);
+    const long hop = ROWS - overlap;
+    const long tiles = CEIL_DIV(outputs, LANES * hop);
     FOR_EACH_JOB (job, tiles * CHANNELS) {
         const uint channel = channel_of(job, tiles);
-        const long index = tile_of(job, tiles) * LANES * HOP;
-        const long position = first + (index - OVERLAP) * DECIMATION - (DECIMATION - 1);
-        load_transposed(rows, line, &stream, channel, position, HOP * DECIMATION, ROWS * DECIMATION);
+        const long index = tile_of(job, tiles) * LANES * hop;
+        const long position = first + (index - overlap) * DECIMATION - (DECIMATION - 1);
+        load_transposed(rows, line, &stream, channel, position, hop * DECIMATION, ROWS * DECIMATION);
         ReadAhead nothing = no_read_ahead();
         ReadAhead ahead = {
-            (global const char*)input_at(&stream, channel, position + (LANES * HOP + OVERLAP) * DECIMATION), 0,
-            IN_STEP == 1 ? CEIL_DIV(LANES * HOP * IN_PARTS * sizeof(in_part), ROWS) : 0, 0};
+            (global const char*)input_at(&stream, channel, position + (LANES * hop + overlap) * DECIMATION), 0,
+            IN_STEP == 1 ? LANES * IN_PARTS * sizeof(in_part) : 0, 0};
         for (size_t phase = 0; phase < DECIMATION; ++phase) {
             global cplx* column = (global cplx*)rows + phase * COLUMN_ROWS;
             for (size_t row = 0; IN_PARTS == 1 && row < WORK_ROWS; ++row) {
@@ -88,8 +89,8 @@ kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, gl
             split_column(column, pass_twiddles, &nothing);
             add_spectrum(sums, column, responses + phase * ROWS, phase == 0, &ahead);
         }
-        invert(rows, sums, pass_twiddles);
-        store_transposed(&stream, channel, 0, index, rows, line, HOP);
+        invert(rows, sums, pass_twiddles, overlap);
+        store_transposed(&stream, channel, 0, index, rows, line, hop);
     }
     save_history(&stream);
 }

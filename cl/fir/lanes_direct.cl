@@ -3,28 +3,33 @@
 // A strip is SUMS vectors of output.
 // Taps that are FRAMES_PER_VECTOR apart multiply the same input vector, for neighbouring output vectors.
 // DEPTH such taps are therefore held in registers, and each input vector is loaded once for all of them.
-// `taps` is reversed, with one row of TAPS values for each part.
-// Expects: TAPS, TAP_PARTS, SUMS, DEPTH, FOLD_TAPS (the taps in each partial sum, a multiple of ROUND_TAPS),
-// TILE (the frames in a job, a multiple of STRIP), SCRATCH_VECTORS.
+// `taps` is reversed, with one row of `tap_count` values for each part.
+// Expects: TAP_PARTS, SUMS, DEPTH, FOLDED (1 if there are several partial sums), TILE (the frames in a job, a multiple
+// of STRIP).
 #include "stream/lanes_stream.cl"
 
-#if !defined(TAPS) || !defined(TAP_PARTS) || !defined(SUMS) || !defined(DEPTH) || !defined(FOLD_TAPS) || !defined(TILE)
-#error "lanes_direct.cl needs TAPS, TAP_PARTS, SUMS, DEPTH, FOLD_TAPS and TILE"
+#if !defined(TAP_PARTS) || !defined(SUMS) || !defined(DEPTH) || !defined(FOLDED) || !defined(TILE)
+#error "lanes_direct.cl needs TAP_PARTS, SUMS, DEPTH, FOLDED and TILE"
 #endif
 
 #define STRIP (SUMS * FRAMES_PER_VECTOR)
 #define ROUND_TAPS (DEPTH * FRAMES_PER_VECTOR)
 #define PREFETCH_STRIPS 8
 
+typedef struct {
+    global const scalar* values;
+    long count;
+    long fold;  // the taps in each partial sum, a multiple of ROUND_TAPS
+} Taps;
+
 // For each t from `begin` up to `end`, adds the products of the `depth` taps t, t + FRAMES_PER_VECTOR and so on.
 // `sums` is [part of the taps][SUMS].
-INLINE void add_taps(real* sums, global const scalar* window, global const scalar* taps, size_t begin, size_t end,
-                     int depth) {
-    for (size_t t = begin; t < end && depth > 0; ++t) {
+INLINE void add_taps(real* sums, global const scalar* window, Taps taps, long begin, long end, int depth) {
+    for (long t = begin; t < end; ++t) {
         real held[TAP_PARTS][DEPTH];
         unrolled_for (int i = 0; i < depth * TAP_PARTS; ++i) {
             held[i % TAP_PARTS][i / TAP_PARTS] =
-                (real)(taps[i % TAP_PARTS * TAPS + t + i / TAP_PARTS * FRAMES_PER_VECTOR]);
+                (real)(taps.values[i % TAP_PARTS * taps.count + t + i / TAP_PARTS * FRAMES_PER_VECTOR]);
         }
         unrolled_for (int v = 0; v < SUMS + depth - 1; ++v) {
             const real x = load_vector(window + t * IN_PARTS + v * LANES);
@@ -38,20 +43,21 @@ INLINE void add_taps(real* sums, global const scalar* window, global const scala
     }
 }
 
-// Adds the products of `count` taps to `totals`. `count` must be a compile-time constant.
-INLINE void add_partial_sum(real* totals, global const scalar* window, global const scalar* taps, size_t count) {
+// Adds the products of the taps from `begin` up to `end` to `totals`.
+INLINE void add_partial_sum(real* totals, global const scalar* window, Taps taps, long begin, long end) {
     real sums[TAP_PARTS * SUMS];
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
         sums[i] = 0;
     }
-    const size_t whole = count - count % ROUND_TAPS;
-    for (size_t t = 0; t < whole; t += ROUND_TAPS) {
-        add_taps(sums, window, taps, t, t + FRAMES_PER_VECTOR, DEPTH);
+    long round = begin;
+    for (; round + ROUND_TAPS <= end; round += ROUND_TAPS) {
+        add_taps(sums, window, taps, round, round + FRAMES_PER_VECTOR, DEPTH);
     }
-    const int depth = (int)(count % ROUND_TAPS / FRAMES_PER_VECTOR);
-    const size_t deeper = whole + count % FRAMES_PER_VECTOR;
-    add_taps(sums, window, taps, whole, deeper, depth + 1);
-    add_taps(sums, window, taps, deeper, whole + FRAMES_PER_VECTOR, depth);
+    // The last round is incomplete. Each of its first taps is held with as many later taps as lie before `end`.
+    unrolled_for (int depth = DEPTH; depth > 0; --depth) {
+        add_taps(sums, window, taps, max(round, end - depth * FRAMES_PER_VECTOR),
+                 min(round + FRAMES_PER_VECTOR, end - (depth - 1) * FRAMES_PER_VECTOR), depth);
+    }
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
         totals[i] += sums[i];
     }
@@ -75,26 +81,28 @@ INLINE void store_strip(global scalar* to, const real* totals) {
     }
 }
 
-INLINE void filter_strip(global scalar* to, global const scalar* window, global const scalar* taps) {
+INLINE void filter_strip(global scalar* to, global const scalar* window, Taps taps) {
     real totals[TAP_PARTS * SUMS];
     // Adding to minus zero changes no value, so the compiler drops the addition for a single partial sum.
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
         totals[i] = -LITERAL(0.0);
     }
-    const size_t whole = TAPS - TAPS % FOLD_TAPS;
-    for (size_t t = 0; t < whole; t += FOLD_TAPS) {
-        add_partial_sum(totals, window + t * IN_PARTS, taps + t, FOLD_TAPS);
-    }
-    if (whole < TAPS) {
-        add_partial_sum(totals, window + whole * IN_PARTS, taps + whole, TAPS - whole);
+    if (FOLDED) {
+        for (long begin = 0; begin < taps.count; begin += taps.fold) {
+            add_partial_sum(totals, window, taps, begin, min(begin + taps.fold, taps.count));
+        }
+    } else {
+        add_partial_sum(totals, window, taps, 0, taps.count);
     }
     store_strip(to, totals);
 }
 
-kernel void direct(STREAM_ARGS, global const scalar* restrict taps, global real* scratch) {
+kernel void direct(STREAM_ARGS, global const scalar* restrict taps, long tap_count, long fold_taps,
+                   global real* scratch, long scratch_vectors) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
-    global scalar* staged_strip = (global scalar*)(scratch + get_global_id(0) * SCRATCH_VECTORS);
+    const Taps filter = {taps, tap_count, fold_taps};
+    global scalar* staged_strip = (global scalar*)(scratch + get_global_id(0) * scratch_vectors);
     global scalar* staged_window = staged_strip + STRIP * OUT_PARTS;
 
     const long tiles = CEIL_DIV(outputs, TILE);
@@ -103,8 +111,8 @@ kernel void direct(STREAM_ARGS, global const scalar* restrict taps, global real*
         const uint channel = channel_of(job, tiles);
         const long start = tile_of(job, tiles) * TILE;
         const long count = min((long)TILE, outputs - start);
-        const long position = start - (TAPS - 1);
-        const long window_frames = CEIL_DIV(count, STRIP) * STRIP + (TAPS - 1);
+        const long position = start - (tap_count - 1);
+        const long window_frames = CEIL_DIV(count, STRIP) * STRIP + (tap_count - 1);
 
         global const scalar* window = staged_window;
         if (IN_BITS == 0 && is_contiguous_input(&stream, position, window_frames)) {
@@ -120,7 +128,7 @@ kernel void direct(STREAM_ARGS, global const scalar* restrict taps, global real*
                 prefetch_run(input_at(&stream, channel, ahead), STRIP * IN_PARTS * sizeof(in_part));
                 prefetch_run(to + PREFETCH_STRIPS * STRIP * OUT_PARTS, STRIP * OUT_PARTS * sizeof(scalar));
             }
-            filter_strip(in_place ? to : staged_strip, window + done * IN_PARTS, taps);
+            filter_strip(in_place ? to : staged_strip, window + done * IN_PARTS, filter);
             for (long i = 0; !in_place && i < min((long)STRIP, count - done); ++i) {
                 put_sample(to + i * OUT_STEP * OUT_PARTS, OUT_PARTS,
                            get_sample(staged_strip + i * OUT_PARTS, OUT_PARTS));

@@ -2,23 +2,22 @@
 //
 // The stream is divided into blocks of PARTITION frames.
 // The spectrum of each block, together with the block before, goes into a ring: the frequency-domain delay line.
-// A block's output spectrum is the sum of the last PARTITIONS spectra, each times the response of one partition.
-// The sum is split into SLICES slices, to occupy more work-items.
+// A block's output spectrum is the sum of the last `partitions` spectra, each times the response of one partition.
+// The sum is split into `slices` slices, to occupy more work-items.
 // Each slice is inverted, and `scatter` adds the slices.
 // A launch takes `blocks` blocks, and the first block starts at position `start`.
-// Expects: PARTITION, PARTITIONS, SLICES, PITCH (the points from one spectrum to the next, in whole vectors),
-// RING (the blocks in the ring), and the family's save_history().
+// Expects: PARTITION, PITCH (the points from one spectrum to the next, in whole vectors), and the family's
+// save_history().
 #include "common/read_ahead.cl"
 #include "common/runs.cl"
 #include "common/shares.cl"
 #include "stream/stream.cl"
 
-#if !defined(PARTITION) || !defined(PARTITIONS) || !defined(SLICES) || !defined(PITCH) || !defined(RING)
-#error "partitions.cl needs PARTITION, PARTITIONS, SLICES, PITCH and RING"
+#if !defined(PARTITION) || !defined(PITCH)
+#error "partitions.cl needs PARTITION and PITCH"
 #endif
 
 #define STREAMS (CHANNELS * FILTERS)
-#define SLICE CEIL_DIV(PARTITIONS, SLICES)
 // The spectra in each partial sum. On a CPU, each of these spectra is a separate sequential read from memory.
 #define FOLD (LANES == 1 ? 64 : 8)
 // The bins in a job.
@@ -53,32 +52,36 @@ INLINE void add_products(global scalar* sums, global const scalar* spectra, glob
 }
 
 // Multiplies the spectra in `ring` by the partitions' responses, and sums the products.
-// `newest` is the ring slot of the launch's first block, and `known` is the number of earlier spectra in the ring.
-// `responses` is [filter][PARTITIONS][PITCH], with the last partition first. `sums` is [block][stream][slice][PITCH].
-kernel void multiply(long blocks, long newest, long known, global const scalar* restrict ring,
-                     global const cplx* restrict responses, global scalar* restrict sums) {
-    FOR_EACH_JOB (job, blocks * STREAMS * SLICES * PIECES) {
-        const ulong row = (ulong)job / PIECES;
+// The ring has `ring_blocks` slots, and `newest` is the slot of the launch's first block.
+// `known` is the number of earlier spectra in the ring.
+// `responses` is [filter][partition][PITCH], with the last partition first. `sums` is [block][stream][slice][PITCH].
+kernel void multiply(long blocks, long newest, long known, global const scalar* restrict ring, uint ring_blocks,
+                     global const cplx* restrict responses, uint partitions, uint slices,
+                     global scalar* restrict sums) {
+    const uint slice_partitions = CEIL_DIV(partitions, slices);
+    FOR_EACH_JOB (job, blocks * STREAMS * slices * PIECES) {
+        const uint row = (uint)((ulong)job / PIECES);
         const uint from = (uint)((ulong)job % PIECES) * PIECE, to = min(from + PIECE, (uint)PITCH);
-        const uint slice = (uint)(row % SLICES), stream = (uint)(row / SLICES % STREAMS);
-        const long block = (long)(row / SLICES / STREAMS);
-        global scalar* own = sums + row * PITCH * 2;
+        const uint slice = row % slices, stream = row / slices % STREAMS;
+        const long block = row / slices / STREAMS;
+        global scalar* own = sums + (size_t)row * PITCH * 2;
         for (uint bin = from; bin < to; bin += LANES) {
             store_run(own + bin * 2, 2, zero());
         }
-        const uint end = min((slice + 1) * SLICE, (uint)PARTITIONS);
-        for (uint p = (uint)max((long)slice * SLICE, PARTITIONS - 1 - known - block); p < end;) {
-            const uint ring_slot = (uint)((newest + block + RING - (PARTITIONS - 1 - p)) % RING);
-            const uint count = min(min(end - p, (uint)FOLD), RING - ring_slot);
+        const uint end = min((slice + 1) * slice_partitions, partitions);
+        for (uint p = (uint)max((long)slice * slice_partitions, partitions - 1 - known - block); p < end;) {
+            const uint age = partitions - 1 - p, newest_slot = (uint)(newest + block);
+            const uint ring_slot = newest_slot < age ? newest_slot + ring_blocks - age : newest_slot - age;
+            const uint count = min(min(end - p, (uint)FOLD), ring_blocks - ring_slot);
             add_products(own, ring + ((size_t)ring_slot * CHANNELS + stream / FILTERS) * PITCH * 2,
-                         responses + ((size_t)(stream % FILTERS) * PARTITIONS + p) * (PITCH / LANES), from, to, count);
+                         responses + ((size_t)(stream % FILTERS) * partitions + p) * (PITCH / LANES), from, to, count);
             p += count;
         }
     }
 }
 
 // Writes the call's outputs that lie in these blocks. `filtered` is [block][stream][slice][2 PARTITION].
-kernel void scatter(STREAM_ARGS, long start, long blocks, global const scalar* restrict filtered) {
+kernel void scatter(STREAM_ARGS, long start, long blocks, global const scalar* restrict filtered, uint slices) {
     const Stream stream = STREAM_FROM_ARGS;
     const long from = CEIL_DIV(max(start - first, 0L), DECIMATION);
     const long to = min(CEIL_DIV(max(start + blocks * PARTITION - first, 0L), DECIMATION), outputs);
@@ -86,9 +89,9 @@ kernel void scatter(STREAM_ARGS, long start, long blocks, global const scalar* r
         const long index = from + (long)((ulong)job / STREAMS);
         const uint number = (uint)((ulong)job % STREAMS);
         const ulong offset = (ulong)(first + index * DECIMATION - start);
-        const size_t row = (offset / PARTITION * STREAMS + number) * SLICES;
+        const size_t row = (offset / PARTITION * STREAMS + number) * slices;
         scalar2 sum = 0;
-        for (size_t slice = row; slice < row + SLICES; ++slice) {
+        for (size_t slice = row; slice < row + slices; ++slice) {
             sum += get_sample(filtered + ((2 * slice + 1) * PARTITION + offset % PARTITION) * OUT_PARTS, OUT_PARTS);
         }
         put_sample(output_at(&stream, number / FILTERS, number % FILTERS, index), OUT_PARTS, sum);

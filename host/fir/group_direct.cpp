@@ -1,5 +1,6 @@
 // The strategy for cl/fir/group_direct.cl.
 #include <algorithm>
+#include <bit>
 
 #include "fir/strategies.hpp"
 #include "math/integers.hpp"
@@ -23,17 +24,29 @@ struct Pieces {
         : count(math::ceil_div(total, most)), length(math::ceil_div(total, count)) {}
 };
 
+// Local memory is sized at compile time. Rows come in a few sizes, so that many tap counts share one program.
+std::size_t row_steps_for(std::size_t steps) {
+    std::size_t room = 4;
+    while (room < steps) {
+        room *= 4;
+    }
+    return room;
+}
+
 struct Rounds {
     Pieces steps;
+    std::size_t row_steps;
     std::size_t row_bytes;
     Pieces phases;
 
     Rounds(const Problem& problem, std::size_t tile, std::size_t room)
         : steps(math::ceil_div(problem.taps, problem.decimation), most_round_steps),
-          row_bytes(((tile + steps.length - 1) | 1U) * problem.out_parts() * problem.scalar_bytes()),
-          phases(std::min(problem.taps, problem.decimation),
-                 std::clamp<std::size_t>(std::min(room, wanted_local_bytes) / row_bytes, 1,
-                                         most_round_taps / steps.length)) {}
+          row_steps(row_steps_for(steps.length)),
+          row_bytes(((tile + row_steps - 1) | 1U) * problem.out_parts() * problem.scalar_bytes()),
+          phases(
+              std::min(std::bit_ceil(problem.taps), problem.decimation),
+              std::clamp<std::size_t>(std::min(room, wanted_local_bytes) / row_bytes, 1, most_round_taps / row_steps)) {
+    }
 };
 
 // Estimates the instructions for one tile. A round with few phases reads scattered input, which costs more.
@@ -95,10 +108,12 @@ Recipe group_direct_recipe(const Problem& problem, const dispatch::Parameters& p
         .define("RUN", parameters.at("run"))
         .define("TAP_PARTS", problem.tap_parts())
         .define("ROUND_PHASES", rounds.phases.length)
-        .define("PHASE_ROUNDS", rounds.phases.count)
-        .define("ROUND_STEPS", rounds.steps.length)
-        .define("STEP_ROUNDS", rounds.steps.count)
-        .define("FOLD_ROUNDS", std::max<std::size_t>(1, stream::partial_sum_length(problem.taps) / round_taps));
+        .define("MOST_STEPS", rounds.row_steps);
+    stage.constants = {
+        {"rounds", rounds.phases.count * rounds.steps.count},
+        {"round_steps", rounds.steps.length},
+        {"step_rounds", rounds.steps.count},
+        {"fold_rounds", std::max<std::size_t>(1, stream::partial_sum_length(problem.taps) / round_taps)}};
     stage.geometry.group_size = items;
     stage.loop_steps = result.taps.order.size() * (2 + tile / (items * rounds.steps.length));
     stage.local_bytes = rounds.phases.length * rounds.row_bytes;

@@ -4,6 +4,7 @@
 #include "fir/strategies.hpp"
 #include "math/integers.hpp"
 #include "stream/partial_sums.hpp"
+#include "stream/unrolling.hpp"
 
 namespace clsignal::fir {
 namespace {
@@ -49,12 +50,14 @@ Recipe lanes_decimate_recipe(const Problem& problem, const dispatch::Parameters&
     dispatch::Stage& stage = result.stages.front();
     stage.kernel = "decimate";
     stage.program = stream_program("fir/lanes_decimate.cl", problem, facts, lanes);
-    stage.program.define("TAP_VECTORS", vectors)
-        .define("TAP_PARTS", problem.tap_parts())
-        .define("FOLD_VECTORS", stream::partial_sum_length(vectors))
+    stage.program.define("TAP_PARTS", problem.tap_parts())
         .define("STRIP", parameters.at("strip"))
-        .define("TILE", tile)
-        .define("SCRATCH_VECTORS", scratch_vectors);
+        .define("UNROLLED_VECTORS", stream::unrolled_vectors(vectors))
+        .flag("SPARSE", problem.decimation > window);
+    stage.constants = {{"tap_vectors", vectors},
+                       {"fold_vectors", stream::partial_sum_length(vectors)},
+                       {"tile", tile},
+                       {"scratch_vectors", scratch_vectors}};
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
     stage.loop_steps = tile / parameters.at("strip") * vectors + 2 * staged_frames;
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);

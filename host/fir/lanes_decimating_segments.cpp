@@ -56,10 +56,9 @@ Recipe decimating_recipe(const Problem& problem, const dispatch::Parameters& par
     dispatch::Stage& stage = result.stages.front();
     stage.kernel = "decimating_segments";
     stage.program = stream_program("fir/lanes_decimating_segments.cl", problem, facts, lanes);
-    stage.program.define("OVERLAP", overlap_of(problem))
-        .define("SCRATCH_VECTORS", scratch_vectors)
-        .define("LAST_RADIX", passes.radices().back());
+    stage.program.define("SCRATCH_VECTORS", scratch_vectors).define("LAST_RADIX", passes.radices().back());
     passes.add_to(stage, 0);
+    stage.constants["overlap"] = overlap_of(problem);
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     return result;

@@ -44,6 +44,7 @@ Recipe lanes_direct_recipe(const Problem& problem, const dispatch::Parameters& p
     const std::size_t tile = parameters.at("tile");
     const std::size_t frames_per_vector = lanes / problem.in_parts();
     const std::size_t strip = parameters.at("sums") * frames_per_vector;
+    const std::size_t fold_taps = math::round_up(stream::partial_sum_length(problem.taps), depth * frames_per_vector);
     const std::size_t scratch_scalars = strip * problem.out_parts() + (tile + problem.taps) * problem.in_parts();
     const std::size_t scratch_vectors = math::round_up(math::ceil_div(scratch_scalars, lanes), 8);
 
@@ -51,15 +52,14 @@ Recipe lanes_direct_recipe(const Problem& problem, const dispatch::Parameters& p
     dispatch::Stage& stage = result.stages.front();
     stage.kernel = "direct";
     stage.program = stream_program("fir/lanes_direct.cl", problem, facts, lanes);
-    stage.program.define("TAPS", problem.taps)
-        .define("TAP_PARTS", problem.tap_parts())
+    stage.program.define("TAP_PARTS", problem.tap_parts())
         .define("SUMS", parameters.at("sums"))
         .define("DEPTH", depth)
-        .define("FOLD_TAPS", math::round_up(stream::partial_sum_length(problem.taps), depth * frames_per_vector))
-        .define("TILE", tile)
-        .define("SCRATCH_VECTORS", scratch_vectors);
+        .flag("FOLDED", problem.taps > fold_taps)
+        .define("TILE", tile);
+    stage.constants = {{"tap_count", problem.taps}, {"fold_taps", fold_taps}, {"scratch_vectors", scratch_vectors}};
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = tile / strip * problem.taps + scratch_scalars;
+    stage.loop_steps = tile / strip * (problem.taps + depth) + scratch_scalars;
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     for (std::size_t tap = problem.taps; tap-- > 0;) {
         result.taps.order.push_back(static_cast<std::uint32_t>(tap));

@@ -76,17 +76,16 @@ Recipe partitioned_recipe(const Problem& problem, const dispatch::Parameters& pa
     }
     runtime::Program program =
         stream_program(lanes == 1 ? "fir/group_partitions.cl" : "fir/lanes_partitions.cl", problem, facts, lanes);
-    program.define("PARTITION", partitioning.block)
-        .define("PARTITIONS", partitioning.count)
-        .define("SLICES", partitioning.slices)
-        .define("PITCH", partitioning.pitch)
-        .define("RING", partitioning.ring());
+    program.define("PARTITION", partitioning.block).define("PITCH", partitioning.pitch);
     const std::size_t streams = problem.channels * problem.filters;
     const auto add = [&](const char* kernel, std::size_t pieces, std::size_t pieces_per_core) {
         result.stages.push_back(
             {.program = program,
              .kernel = kernel,
              .geometry = dispatch::job_geometry(facts, lanes, pieces, pieces_per_core),
+             .constants = {{"partitions", partitioning.count},
+                           {"slices", partitioning.slices},
+                           {"ring_blocks", partitioning.ring()}},
              .loop_steps = (partitioning.count / partitioning.slices + partitioning.slices) * pieces_per_core});
     };
     add("gather", 2 * partitioning.block * problem.channels, lanes == 1 ? 1 : 4096);
