@@ -1,17 +1,20 @@
 // The polyphase filter of a channelizer, in both families. An FFT of each output frame follows in another kernel.
 //
-// An output frame's window is the DEPTH rows of BANK input samples that end at the frame's position.
+// An output frame's window is `depth` rows of BANK input samples that end at the frame's position.
 // Each column of the window is one polyphase branch, and is summed under that branch's taps.
 // The sum goes to the FFT point whose number is the column's sample index in the stream, modulo BANK.
 // That circular shift gives each channel the phase of a down-converter.
-// Expects: BANK (the channels), DEPTH (the taps in a branch), FOLD_ROWS (the rows in each partial sum).
+// Expects: BANK (the channels).
 #include "stream/stream.cl"
 
-#if !defined(BANK) || !defined(DEPTH) || !defined(FOLD_ROWS)
-#error "bank.cl needs BANK, DEPTH and FOLD_ROWS"
+#ifndef BANK
+#error "bank.cl needs BANK"
 #endif
 
-#define WINDOW (BANK * DEPTH)
+typedef struct {
+    uint depth;  // the rows of the window, which are the taps in a branch
+    uint fold;   // the rows in each partial sum
+} Rows;
 
 // Returns the FFT point for column 0 of the window that ends at `position`.
 // `rotation` is the index of position 0 in the stream, modulo BANK.

@@ -2,7 +2,7 @@
 //
 // Neighbouring work-items take neighbouring columns. A work-item computes RUN output frames, which share the taps.
 // If HOPS * DECIMATION equals BANK, frames that are HOPS apart also share their samples.
-// `taps` is [DEPTH][BANK], and starts with the tap for the oldest sample.
+// `taps` is [depth][BANK], and starts with the tap for the oldest sample.
 // Expects: RUN, HOPS (0 if no samples are shared).
 #include "common/shares.cl"
 #include "multirate/bank.cl"
@@ -12,13 +12,14 @@
 #error "group_bank.cl needs RUN and HOPS"
 #endif
 
-INLINE void sum_column(scalar2* totals, const Stream* stream, long oldest, global const scalar* taps, bool inside) {
-    for (uint begin = 0; begin < DEPTH; begin += FOLD_ROWS) {
+INLINE void sum_column(scalar2* totals, const Stream* stream, long oldest, global const scalar* taps, Rows rows,
+                       bool inside) {
+    for (uint begin = 0; begin < rows.depth; begin += rows.fold) {
         scalar2 sums[RUN], samples[RUN];
         unrolled_for (int r = 0; r < RUN; ++r) {
             sums[r] = samples[r] = 0;
         }
-        for (uint row = begin; row < min(begin + FOLD_ROWS, (uint)DEPTH); ++row) {
+        for (uint row = begin; row < min(begin + rows.fold, rows.depth); ++row) {
             const scalar tap = taps[row * BANK];
             unrolled_for (int r = 0; r < RUN; ++r) {
                 const long position = oldest + row * BANK + r * DECIMATION;
@@ -37,8 +38,10 @@ INLINE void sum_column(scalar2* totals, const Stream* stream, long oldest, globa
     }
 }
 
-kernel void bank(STREAM_ARGS, long rotation, global const scalar* restrict taps) {
+kernel void bank(STREAM_ARGS, long rotation, global const scalar* restrict taps, uint depth, uint fold_rows) {
     const Stream stream = STREAM_FROM_ARGS;
+    const Rows rows = {depth, fold_rows};
+    const long window = (long)depth * BANK;
     FOR_EACH_JOB (job, CEIL_DIV(outputs, RUN) * BANK) {
         const uint column = (uint)(job % BANK);
         const long frame = job / BANK * RUN, position = first + frame * DECIMATION;
@@ -46,10 +49,10 @@ kernel void bank(STREAM_ARGS, long rotation, global const scalar* restrict taps)
         unrolled_for (int r = 0; r < RUN; ++r) {
             totals[r] = 0;
         }
-        if (position >= WINDOW - 1 && position + (RUN - 1) * DECIMATION < frames) {
-            sum_column(totals, &stream, position - (WINDOW - 1) + column, taps + column, true);
+        if (position >= window - 1 && position + (RUN - 1) * DECIMATION < frames) {
+            sum_column(totals, &stream, position - (window - 1) + column, taps + column, rows, true);
         } else {
-            sum_column(totals, &stream, position - (WINDOW - 1) + column, taps + column, false);
+            sum_column(totals, &stream, position - (window - 1) + column, taps + column, rows, false);
         }
         unrolled_for (int r = 0; r < RUN; ++r) {
             if (frame + r < outputs) {

@@ -1,24 +1,24 @@
 // Polyphase down-conversion and resampling on a GPU.
 //
-// A work-group computes RUN * COLUMNS outputs of one branch, in rounds of ROUND_TAPS taps.
-// Each round first converts and mixes its input samples into local memory.
-// SPLIT work-items share the taps of each output.
+// A work-group computes RUN * COLUMNS outputs of one branch, in `rounds` rounds of `round_taps` taps.
+// Each round first converts and mixes `span` input frames into local memory.
+// SPLIT work-items share the taps of each output, so SPLIT divides `round_taps`.
 // A work-item's RUN outputs are COLUMNS apart.
 // If RUN is above 1, UP divides COLUMNS, so those outputs use the same taps.
-// `taps` is [ROUNDS * ROUND_TAPS][UP], and starts with the tap for the oldest sample.
-// Expects: COLUMNS, RUN, SPLIT, ROUND_TAPS (a multiple of SPLIT), ROUNDS, SPAN (the frames that a round stages).
+// `taps` is [rounds * round_taps][UP], and starts with the tap for the oldest sample.
+// Expects: COLUMNS, RUN, SPLIT, MOST_SPAN (the frames for which local memory has room).
 #include "common/shares.cl"
 #include "multirate/stream.cl"
 
-#if !defined(COLUMNS) || !defined(RUN) || !defined(SPLIT) || !defined(ROUND_TAPS) || !defined(ROUNDS) || !defined(SPAN)
-#error "group_polyphase.cl needs COLUMNS, RUN, SPLIT, ROUND_TAPS, ROUNDS and SPAN"
+#if !defined(COLUMNS) || !defined(RUN) || !defined(SPLIT) || !defined(MOST_SPAN)
+#error "group_polyphase.cl needs COLUMNS, RUN, SPLIT and MOST_SPAN"
 #endif
 
 #define ITEMS (COLUMNS * SPLIT)
 #define TILE (COLUMNS * RUN)
 // One spare word after every 32 avoids bank conflicts when the decimation is a power of two.
 #define PADDED(index) ((index) + (index) / 32)
-#define PLANE (PADDED(SPAN) > ITEMS ? PADDED(SPAN) : ITEMS)
+#define PLANE (PADDED(MOST_SPAN) > ITEMS ? PADDED(MOST_SPAN) : ITEMS)
 
 INLINE void put_local(local scalar* word, scalar2 sample) {
     word[0] = sample.x;
@@ -44,7 +44,8 @@ INLINE scalar2 reduce_split(local scalar* planes, scalar2 sum) {
 }
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_ARGS, OSCILLATOR_ARGS,
-                                                                         global const scalar* restrict taps) {
+                                                                         global const scalar* restrict taps,
+                                                                         uint rounds, uint round_taps, uint span) {
     local scalar planes[OUT_PARTS * PLANE];
 
     const Stream stream = STREAM_FROM_ARGS;
@@ -58,10 +59,10 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
     unrolled_for (int r = 0; r < RUN; ++r) {
         totals[r] = 0;
     }
-    for (uint round = 0; round < ROUNDS; ++round) {
-        const long oldest = tile.frame + 1 - (long)(ROUNDS - round) * ROUND_TAPS;
+    for (uint round = 0; round < rounds; ++round) {
+        const long oldest = tile.frame + 1 - (long)(rounds - round) * round_taps;
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint i = item; i < SPAN; i += ITEMS) {
+        for (uint i = item; i < span; i += ITEMS) {
             put_local(planes + PADDED(i), branch_sample(&branch, oldest + i));
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -69,8 +70,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
         unrolled_for (int r = 0; r < RUN; ++r) {
             sums[r] = 0;
         }
-        for (uint k = item % SPLIT; k < ROUND_TAPS; k += SPLIT) {
-            const scalar tap = taps[(round * ROUND_TAPS + k) * UP + own.phase];
+        for (uint k = item % SPLIT; k < round_taps; k += SPLIT) {
+            const scalar tap = taps[(round * round_taps + k) * UP + own.phase];
             unrolled_for (int r = 0; r < RUN; ++r) {
                 const uint i = (uint)(own.frame - tile.frame) + k + r * (COLUMNS / UP * DECIMATION);
                 sums[r] = tap * get_local(planes + PADDED(i)) + sums[r];

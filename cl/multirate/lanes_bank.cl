@@ -3,15 +3,14 @@
 // Lanes run along a row of the window, and complex samples stay interleaved.
 // A strip of RUN output frames shares each vector of taps.
 // If HOPS * DECIMATION equals BANK, SHARED rows of taps also share each load of samples.
-// `taps` is [vector of a row][DEPTH], with each value repeated IN_PARTS times.
-// Expects: RUN, HOPS, SHARED (a divisor of DEPTH and FOLD_ROWS), TILE (the output frames in a job, a multiple of RUN),
-// SCRATCH_VECTORS.
+// `taps` is [vector of a row][depth], with each value repeated IN_PARTS times.
+// Expects: RUN, HOPS, SHARED (a divisor of `depth` and `fold_rows`).
 #include "common/runs.cl"
 #include "multirate/bank.cl"
 #include "stream/lanes_stream.cl"
 
-#if !defined(RUN) || !defined(HOPS) || !defined(SHARED) || !defined(TILE) || !defined(SCRATCH_VECTORS)
-#error "lanes_bank.cl needs RUN, HOPS, SHARED, TILE and SCRATCH_VECTORS"
+#if !defined(RUN) || !defined(HOPS) || !defined(SHARED)
+#error "lanes_bank.cl needs RUN, HOPS and SHARED"
 #endif
 
 #define ROW_VECTORS CEIL_DIV(BANK, FRAMES_PER_VECTOR)
@@ -27,16 +26,17 @@ INLINE void add_rows(real* sums, global const scalar* window, global const real*
     }
 }
 
-INLINE void sum_columns(real* totals, global const scalar* window, global const real* taps) {
+INLINE void sum_columns(real* totals, global const scalar* window, global const real* taps, Rows rows) {
     unrolled_for (int s = 0; s < RUN; ++s) {
         totals[s] = -LITERAL(0.0);
     }
-    for (size_t begin = 0; begin < DEPTH; begin += FOLD_ROWS) {
+    for (size_t begin = 0; begin < rows.depth; begin += rows.fold) {
         real sums[RUN];
         unrolled_for (int s = 0; s < RUN; ++s) {
             sums[s] = 0;
         }
-        for (size_t row = begin; row < (begin + FOLD_ROWS < DEPTH ? begin + FOLD_ROWS : DEPTH); row += SHARED) {
+        const size_t end = min((uint)begin + rows.fold, rows.depth);
+        for (size_t row = begin; row < end; row += SHARED) {
             add_rows(sums, window + row * BANK * IN_PARTS, taps + row);
         }
         unrolled_for (int s = 0; s < RUN; ++s) {
@@ -61,7 +61,7 @@ INLINE void store_columns(global scalar* frame, uint column, uint point, real su
 }
 
 INLINE void sum_strip(const Stream* stream, long rotation, long frame, global const scalar* window,
-                      global const real* taps) {
+                      global const real* taps, Rows rows) {
     const long position = stream->first + frame * DECIMATION;
     global scalar* to = stream->output + frame * BANK * 2;
     ReadAhead ahead = {(global const char*)input_at(stream, 0, position + RUN * DECIMATION),
@@ -71,7 +71,7 @@ INLINE void sum_strip(const Stream* stream, long rotation, long frame, global co
     for (uint v = 0; v < ROW_VECTORS; ++v) {
         real totals[RUN];
         read_ahead(&ahead, RUN);
-        sum_columns(totals, window + v * LANES, taps + (size_t)v * DEPTH);
+        sum_columns(totals, window + v * LANES, taps + (size_t)v * rows.depth, rows);
         unrolled_for (int s = 0; s < RUN; ++s) {
             const uint base = point_of_column_zero(rotation, position + s * (DECIMATION % BANK));
             if (frame + s < stream->outputs) {
@@ -82,14 +82,18 @@ INLINE void sum_strip(const Stream* stream, long rotation, long frame, global co
     }
 }
 
-kernel void bank(STREAM_ARGS, long rotation, global const real* restrict taps, global real* scratch) {
+// A job is `tile` output frames, a multiple of RUN.
+kernel void bank(STREAM_ARGS, long rotation, global const real* restrict taps, uint depth, uint fold_rows, long tile,
+                 global real* scratch, long scratch_vectors) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
-    global scalar* staged = (global scalar*)(scratch + get_global_id(0) * SCRATCH_VECTORS);
-    FOR_EACH_JOB (job, CEIL_DIV(outputs, TILE)) {
-        const long start = job * TILE, count = CEIL_DIV(min((long)TILE, outputs - start), RUN) * RUN;
-        const long position = first + start * DECIMATION - (WINDOW - 1);
-        const long span = (count - 1) * DECIMATION + WINDOW + (ROW_VECTORS * FRAMES_PER_VECTOR - BANK);
+    const Rows rows = {depth, fold_rows};
+    const long window = (long)depth * BANK;
+    global scalar* staged = (global scalar*)(scratch + get_global_id(0) * scratch_vectors);
+    FOR_EACH_JOB (job, CEIL_DIV(outputs, tile)) {
+        const long start = job * tile, count = CEIL_DIV(min(tile, outputs - start), RUN) * RUN;
+        const long position = first + start * DECIMATION - (window - 1);
+        const long span = (count - 1) * DECIMATION + window + (ROW_VECTORS * FRAMES_PER_VECTOR - BANK);
         global const scalar* windows = staged;
         if (IN_BITS == 0 && is_contiguous_input(&stream, position, span)) {
             windows = (global const scalar*)input_at(&stream, 0, position);
@@ -97,7 +101,7 @@ kernel void bank(STREAM_ARGS, long rotation, global const real* restrict taps, g
             stage_samples(staged, &stream, 0, position, span);
         }
         for (long done = 0; done < count; done += RUN) {
-            sum_strip(&stream, rotation, start + done, windows + done * DECIMATION * IN_PARTS, taps);
+            sum_strip(&stream, rotation, start + done, windows + done * DECIMATION * IN_PARTS, taps, rows);
         }
     }
     save_history(&stream);

@@ -3,20 +3,31 @@
 // A tile of input is converted, mixed and deinterleaved into a buffer that fits the first-level cache.
 // Each output is then a dot product with the lanes along the taps. LANES outputs share one horizontal reduction.
 // `taps` has a row for each phase. A row is reversed, and has zeros in front.
-// Expects: TAP_VECTORS, DEPTH (the vectors of taps that share each load), FOLD_VECTORS (the vectors in each partial
-// sum), TILE (the outputs in a job, in whole vectors), SPAN (the frames that a tile stages, in whole vectors).
+// Expects: DEPTH (the vectors of taps that share each load), UNROLLED_VECTORS (`tap_vectors` for a short filter, and
+// otherwise 0).
 #include "common/read_ahead.cl"
 #include "common/runs.cl"
 #include "common/shares.cl"
 #include "multirate/stream.cl"
 
-#if !defined(TAP_VECTORS) || !defined(DEPTH) || !defined(FOLD_VECTORS) || !defined(TILE) || !defined(SPAN)
-#error "lanes_dots.cl needs TAP_VECTORS, DEPTH, FOLD_VECTORS, TILE and SPAN"
+#if !defined(DEPTH) || !defined(UNROLLED_VECTORS)
+#error "lanes_dots.cl needs DEPTH and UNROLLED_VECTORS"
 #endif
 
-#define WINDOW (TAP_VECTORS * LANES)
 // With a DEPTH above 1, neighbouring outputs' windows are this many whole vectors apart.
 #define HOP (DEPTH > 1 ? DECIMATION / LANES : 1)
+
+typedef struct {
+    global const real* values;
+    uint vectors;  // in each row
+    uint fold;     // the vectors in each partial sum, a multiple of DEPTH * HOP
+} Taps;
+
+// The buffer for a tile's input, with room for `frames` frames in whole vectors. Real samples have no `im`.
+typedef struct {
+    global scalar *re, *im;
+    long frames;
+} Staging;
 
 // Converts and mixes whole vectors of frames that all lie in the call's input.
 // `anchor` is the first frame's phasor times CODE_VALUE. With `plain`, the mixer omits the factor `anchor`.
@@ -61,12 +72,13 @@ static inline void stage(global scalar* re, global scalar* im, const Branch* bra
 // Stages a tile's input, and returns the factor that the tile's outputs still need.
 // If the phasor table covers the tile, the first frame's phasor and the integer scale are left to that factor.
 // That saves work, because there are fewer outputs than inputs.
-INLINE scalar2 stage_tile(global scalar* staged, const Branch* branch, long position, long count) {
-    if (MIXING && SPAN <= PHASORS && IN_STEP == 1 && position >= 0 && position + count <= branch->stream->frames) {
-        stage_vectors(staged, staged + SPAN, branch, position, count, zero(), true);
+INLINE scalar2 stage_tile(Staging staged, const Branch* branch, long position, long count) {
+    if (MIXING && staged.frames <= PHASORS && IN_STEP == 1 && position >= 0 &&
+        position + count <= branch->stream->frames) {
+        stage_vectors(staged.re, staged.im, branch, position, count, zero(), true);
         return CODE_VALUE * phasor_at(&branch->oscillator, position);
     }
-    stage(staged, staged + SPAN, branch, position, count);
+    stage(staged.re, staged.im, branch, position, count);
     return (scalar2)(1, 0);
 }
 
@@ -88,17 +100,18 @@ INLINE void add_products(real* sums, global const scalar* staged, const Strip* s
     }
 }
 
-INLINE real dot_products(global const scalar* staged, const Strip* strip, global const real* taps) {
+INLINE real dot_products(global const scalar* staged, const Strip* strip, Taps taps) {
     real total = -LITERAL(0.0);
-    for (size_t begin = 0; begin < TAP_VECTORS; begin += FOLD_VECTORS) {
+    for (size_t begin = 0; begin < taps.vectors; begin += taps.fold) {
         real sums[LANES];
         unrolled_for (int s = 0; s < LANES; ++s) {
             sums[s] = 0;
         }
-        const size_t end = begin + FOLD_VECTORS < TAP_VECTORS ? begin + FOLD_VECTORS : TAP_VECTORS;
+        // A call of min() would hide the constant length of an unrolled product from the compiler.
+        const size_t end = begin + taps.fold < taps.vectors ? begin + taps.fold : taps.vectors;
         for (size_t round = begin; round < end; round += DEPTH * HOP) {
             for (size_t v = round; v < round + HOP; ++v) {
-                add_products(sums, staged, strip, taps, v);
+                add_products(sums, staged, strip, taps.values, v);
             }
         }
         total += sums_across(sums);
@@ -118,47 +131,53 @@ INLINE void store_outputs(const Branch* branch, long index, cplx outputs) {
     }
 }
 
-INLINE void filter_tile(const Branch* branch, long start, global scalar* staged, global const real* taps) {
-    const long count = CEIL_DIV(min((long)TILE, branch->stream->outputs - start), LANES) * LANES;
+INLINE void filter_tile(const Branch* branch, long start, long tile, Staging staged, Taps taps) {
+    const long window = (long)taps.vectors * LANES;
+    const long count = CEIL_DIV(min(tile, branch->stream->outputs - start), LANES) * LANES;
     const long newest = input_position_of(branch->stream, start).frame;
-    const long frames = input_position_of(branch->stream, start + count - 1).frame - newest + WINDOW;
-    const scalar2 factor = stage_tile(staged, branch, newest - (WINDOW - 1), CEIL_DIV(frames, LANES) * LANES);
+    const long frames = input_position_of(branch->stream, start + count - 1).frame - newest + window;
+    const scalar2 factor = stage_tile(staged, branch, newest - (window - 1), CEIL_DIV(frames, LANES) * LANES);
     for (long done = 0; done < count; done += LANES) {
         const InputPosition source = input_position_of(branch->stream, start + done);
         Strip strip;
         unrolled_for (int s = 0; s < LANES; ++s) {
             strip.window[s] = (source.phase + s * DECIMATION) / UP;
-            strip.row[s] = (source.phase + s * DECIMATION) % UP * TAP_VECTORS;
+            strip.row[s] = (source.phase + s * DECIMATION) % UP * taps.vectors;
         }
         if (IN_STEP == 1 && DECIMATION / UP <= 64) {
-            prefetch_run(input_at(branch->stream, branch->channel, source.frame + (long)TILE * DECIMATION / UP),
+            prefetch_run(input_at(branch->stream, branch->channel, source.frame + tile * DECIMATION / UP),
                          LANES * DECIMATION / UP * IN_PARTS * sizeof(in_part));
         }
-        global const scalar* windows = staged + (source.frame - newest);
-        const real re = dot_products(windows, &strip, taps);
-        const cplx sums = make_cplx(re, OUT_PARTS == 2 ? dot_products(windows + SPAN, &strip, taps) : re);
+        const long offset = source.frame - newest;
+        const real re = dot_products(staged.re + offset, &strip, taps);
+        const cplx sums = make_cplx(re, OUT_PARTS == 2 ? dot_products(staged.im + offset, &strip, taps) : re);
         store_outputs(branch, start + done, MIXING ? mul(sums, broadcast(factor)) : sums);
     }
 }
 
 // Writes one branch's row of the next call's history. A row is no longer than a window, and so fits `staged`.
-INLINE void save_branch_history(const Branch* branch, global scalar* staged) {
+INLINE void save_branch_history(const Branch* branch, Staging staged) {
     const long kept = branch->stream->next_held;
     global scalar* row = branch->stream->next_history + branch->row * kept * OUT_PARTS;
-    stage(staged, staged + SPAN, branch, branch->stream->consumed - kept, kept);
+    stage(staged.re, staged.im, branch, branch->stream->consumed - kept, kept);
     for (long i = 0; i < kept; ++i) {
-        put_sample(row + i * OUT_PARTS, OUT_PARTS, (scalar2)(staged[i], OUT_PARTS == 2 ? staged[SPAN + i] : 0));
+        put_sample(row + i * OUT_PARTS, OUT_PARTS, (scalar2)(staged.re[i], OUT_PARTS == 2 ? staged.im[i] : 0));
     }
 }
 
-kernel void dots(STREAM_ARGS, OSCILLATOR_ARGS, global const real* restrict taps, global scalar* scratch) {
+// A job is `tile` outputs, and stages at most `span` frames. Both are whole vectors.
+kernel void dots(STREAM_ARGS, OSCILLATOR_ARGS, global const real* restrict taps, uint tap_vectors, uint fold_vectors,
+                 long tile, long span, global scalar* scratch) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
-    global scalar* staged = scratch + get_global_id(0) * SPAN * OUT_PARTS;
-    FOR_EACH_JOB (job, CEIL_DIV(outputs, TILE) * BRANCHES) {
+    const Taps filter = {taps, UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : tap_vectors,
+                         UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : fold_vectors};
+    global scalar* own_scratch = scratch + get_global_id(0) * span * OUT_PARTS;
+    const Staging staged = {own_scratch, own_scratch + span, span};
+    FOR_EACH_JOB (job, CEIL_DIV(outputs, tile) * BRANCHES) {
         Branch branch;
         init_branch(&branch, &stream, (uint)(job % BRANCHES), tunings, phasors, elapsed);
-        filter_tile(&branch, job / BRANCHES * TILE, staged, taps);
+        filter_tile(&branch, job / BRANCHES * tile, tile, staged, filter);
     }
     FOR_EACH_JOB (number, BRANCHES) {
         Branch branch;

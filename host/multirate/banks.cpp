@@ -18,11 +18,9 @@ std::size_t hops_of(const Problem& problem) {
 
 void define_bank(Recipe& recipe, const Problem& problem, std::size_t depth, std::size_t shared,
                  std::size_t strip_frames) {
-    recipe.stage.program.define("BANK", problem.branches)
-        .define("DEPTH", depth)
-        .define("FOLD_ROWS", math::round_up(stream::partial_sum_length(depth), shared))
-        .define("HOPS", hops_of(problem))
-        .define("RUN", strip_frames);
+    recipe.stage.program.define("BANK", problem.branches).define("HOPS", hops_of(problem)).define("RUN", strip_frames);
+    recipe.stage.constants = {{"depth", depth},
+                              {"fold_rows", math::round_up(stream::partial_sum_length(depth), shared)}};
 }
 
 std::vector<dispatch::Candidate> lanes_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
@@ -60,9 +58,9 @@ Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& paramete
                   .family = KernelFamily::lanes};
     define_bank(result, problem, depth, parameters.at("shared"), strip_frames);
     dispatch::Stage& stage = result.stage;
-    stage.program.define("SHARED", parameters.at("shared"))
-        .define("TILE", tile)
-        .define("SCRATCH_VECTORS", scratch_vectors);
+    stage.program.define("SHARED", parameters.at("shared"));
+    stage.constants["tile"] = tile;
+    stage.constants["scratch_vectors"] = scratch_vectors;
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
     stage.loop_steps = tile * (window / strip_frames + 4 * problem.branches);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);

@@ -1,5 +1,6 @@
 // The strategy for cl/multirate/group_polyphase.cl.
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "math/integers.hpp"
@@ -13,6 +14,7 @@ struct Tiling {
     std::size_t round_taps;
     std::size_t rounds;
     std::size_t span;
+    std::size_t most_span;
     std::size_t local_bytes;
 };
 
@@ -35,8 +37,10 @@ std::optional<Tiling> tiling(const Problem& problem, const dispatch::Parameters&
     const std::size_t steps = math::ceil_div(problem.taps_per_phase(), split);
     const std::size_t rounds = math::ceil_div(steps, std::min((room - spread) / split, longest_sum));
     const std::size_t round_taps = math::ceil_div(steps, rounds) * split;
-    const std::size_t span = spread + round_taps;
-    return Tiling{columns, round_taps, rounds, span, std::max(span + span / 32, columns * split) * sample_bytes};
+    // Local memory is sized at compile time, and comes in a few sizes so that many tap counts share one program.
+    const std::size_t most_span = std::min(room, spread + std::bit_ceil(std::max(round_taps, spread / 8)));
+    const std::size_t local_bytes = std::max(most_span + most_span / 32, columns * split) * sample_bytes;
+    return Tiling{columns, round_taps, rounds, spread + round_taps, most_span, local_bytes};
 }
 
 // Estimates the instructions for one tile. A work-group of few items leaves most of a warp idle.
@@ -75,9 +79,8 @@ Recipe group_polyphase_recipe(const Problem& problem, const dispatch::Parameters
     stage.program.define("COLUMNS", tiles.columns)
         .define("RUN", parameters.at("run"))
         .define("SPLIT", split)
-        .define("ROUND_TAPS", tiles.round_taps)
-        .define("ROUNDS", tiles.rounds)
-        .define("SPAN", tiles.span);
+        .define("MOST_SPAN", tiles.most_span);
+    stage.constants = {{"rounds", tiles.rounds}, {"round_taps", tiles.round_taps}, {"span", tiles.span}};
     stage.geometry = {.group_size = tiles.columns * split, .pieces_per_job = problem.channels * problem.branches};
     stage.local_bytes = tiles.local_bytes;
     stage.loop_steps = 2 * tiles.rounds * (tiles.round_taps / split + tiles.span / stage.geometry.group_size + 4);

@@ -66,14 +66,12 @@ Recipe lanes_bands_recipe(const Problem& problem, const dispatch::Parameters& pa
                   .outputs_per_job = lanes * bands.period,
                   .period = bands.period};
     dispatch::Stage& stage = result.stage;
-    stage.program.define("PERIOD", bands.period)
-        .define("BLOCK", bands.block)
-        .define("BAND", bands.band)
-        .define("BLOCKS", bands.blocks)
-        .define("OFFSET", offset)
-        .define("REACH", reach)
-        .define("STRETCH", bands.stretch)
-        .define("SCRATCH_VECTORS", scratch_vectors);
+    stage.program.define("PERIOD", bands.period).define("BLOCK", bands.block).define("BLOCKS", bands.blocks);
+    stage.constants = {{"band", bands.band},
+                       {"first_phase", offset},
+                       {"reach", reach},
+                       {"stretch", bands.stretch},
+                       {"scratch_vectors", scratch_vectors}};
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
     stage.loop_steps = 2 * (bands.period / bands.block * bands.band + 3 * lanes * line);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);

@@ -4,6 +4,7 @@
 #include "math/integers.hpp"
 #include "multirate/problem.hpp"
 #include "stream/partial_sums.hpp"
+#include "stream/unrolling.hpp"
 
 namespace clsignal::multirate {
 namespace {
@@ -64,12 +65,12 @@ Recipe lanes_dots_recipe(const Problem& problem, const dispatch::Parameters& par
     Recipe result{.stage = stream_stage("multirate/lanes_dots.cl", "dots", problem, facts, lanes),
                   .outputs_per_job = tile};
     dispatch::Stage& stage = result.stage;
-    stage.program.define("TAP_VECTORS", vectors)
-        .define("DEPTH", depth)
-        .define("FOLD_VECTORS",
-                math::round_up(stream::partial_sum_length(vectors), round_vectors(problem, lanes, depth)))
-        .define("TILE", tile)
-        .define("SPAN", span);
+    stage.program.define("DEPTH", depth).define("UNROLLED_VECTORS", stream::unrolled_vectors(vectors));
+    stage.constants = {
+        {"tap_vectors", vectors},
+        {"fold_vectors", math::round_up(stream::partial_sum_length(vectors), round_vectors(problem, lanes, depth))},
+        {"tile", tile},
+        {"span", span}};
     stage.scratch_bytes_per_group = span * problem.out_parts() * problem.scalar_bytes();
     stage.loop_steps = tile / lanes * 2 * (2 * vectors + 4) + 2 * span;
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
