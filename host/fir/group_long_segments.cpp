@@ -1,4 +1,4 @@
-// The strategy for cl/fir/group_long_segments.cl.
+// The strategy for cl/fir/group_long_segments.cl and group_segment_rows.cl.
 #include <algorithm>
 #include <optional>
 
@@ -53,11 +53,38 @@ std::vector<dispatch::Candidate> group_long_segments_candidates(const Problem& p
     return found;
 }
 
+dispatch::Stage column_stage(const Problem& problem, const Segments& segments, const Matrix& matrix,
+                             const runtime::DeviceFacts& facts) {
+    dispatch::Stage stage{.program = stream_program("fir/group_long_segments.cl", problem, facts, 1),
+                          .kernel = "forward_columns",
+                          .constants = {{"overlap", segments.overlap}}};
+    stage.program.define("SEGMENT_SIZE", segments.size);
+    matrix.columns.add_to(stage, {true, true});
+    fft::add_roots(stage, segments.size);
+    stage.geometry.pieces_per_job = matrix.rows.size;
+    return stage;
+}
+
+dispatch::Stage row_stage(const Problem& problem, const Matrix& matrix, const runtime::DeviceFacts& facts) {
+    const SampleType points = computed_type(problem.input, 2);
+    dispatch::Stage stage{.program = dispatch::program_for("fir/group_segment_rows.cl", facts, points, 1),
+                          .kernel = "convolve_rows",
+                          .constants = {{"rows", matrix.columns.size}}};
+    stage.program.define("FILTERS", problem.filters);
+    matrix.rows.add_to(stage);
+    stage.geometry.pieces_per_job = matrix.columns.size;
+    return stage;
+}
+
 Recipe group_long_segments_recipe(const Problem& problem, const dispatch::Parameters& parameters,
                                   const runtime::DeviceFacts& facts) {
     const Segments segments(problem, parameters.at("fft_size"), 1);
     const Matrix matrix = matrix_for(problem, segments.size, parameters.at("points"), facts).value();
-    Recipe result{.stages = std::vector<dispatch::Stage>(3),
+    const dispatch::Stage forward = column_stage(problem, segments, matrix, facts);
+    dispatch::Stage inverse = forward;
+    inverse.kernel = "inverse_columns";
+    inverse.geometry.pieces_per_job *= problem.filters;
+    Recipe result{.stages = {forward, row_stage(problem, matrix, facts), inverse},
                   .taps = {.fft_size = segments.size},
                   .frames_per_job = segments.frames_per_transform,
                   .intermediate_bytes = segments.size * 2 * problem.scalar_bytes()};
@@ -65,17 +92,6 @@ Recipe group_long_segments_recipe(const Problem& problem, const dispatch::Parame
         for (std::size_t column = 0; column < matrix.rows.size; ++column) {
             result.taps.order.push_back(static_cast<std::uint32_t>(row + column * matrix.columns.size));
         }
-    }
-    for (std::size_t phase = 0; phase < result.stages.size(); ++phase) {
-        const fft::GroupPlan& plan = phase == 1 ? matrix.rows : matrix.columns;
-        dispatch::Stage& stage = result.stages[phase];
-        stage.kernel = "long_segments";
-        stage.program = stream_program("fir/group_long_segments.cl", problem, facts, 1);
-        stage.program.define("SEGMENT_SIZE", segments.size).define("ROW_SIZE", matrix.rows.size).define("PHASE", phase);
-        plan.add_to(stage, {phase != 1, phase != 1});
-        fft::add_roots(stage, segments.size);
-        stage.geometry.pieces_per_job = segments.size / plan.size * (phase == 2 ? problem.filters : 1);
-        stage.constants["overlap"] = segments.overlap;
     }
     return result;
 }
