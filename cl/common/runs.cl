@@ -49,6 +49,18 @@ INLINE cplx reversed(cplx values, int count) {
     return to.all;
 }
 
+#if LANES > 1
+// Stores the first `count` lanes as interleaved complex numbers. `count` is at least half of LANES.
+INLINE void store_most_of_run(global scalar* to, int count, cplx values) {
+    Pairs rest;
+    rest.vector[0] = interleave_second(values);
+    store_vector(to, interleave_first(values));
+    for (int lane = LANES / 2; lane < count; ++lane) {
+        ((global scalar2*)to)[lane] = rest.pair[lane - LANES / 2];
+    }
+}
+#endif
+
 // Loads LANES entries of a planar table, which holds `size` real parts and then `size` imaginary parts.
 // LANES zeros follow each half, so that a load may start at any entry.
 INLINE cplx table_run(global const scalar* table, uint size, uint start) {

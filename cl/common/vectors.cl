@@ -5,12 +5,14 @@
 
 #if LANES > 1
 #define CHUNK_LANES (DOUBLE_PRECISION ? 2 : 4)
+#define CHUNKS (LANES / CHUNK_LANES)
 
 DEFINE_UNALIGNED(unaligned_real, SCALAR, LANES);
 
 // Lanes to pick from a and b, with b's numbered after a's:
 //   *_IN_CHUNKS  in each chunk, the even or the odd lanes of a's chunk and then those of b's;
 //   *_CHUNKS     the even or the odd chunks of a and then those of b;
+//   *_LANES      the even or the odd lanes of a and then those of b, where one instruction can pick those lanes;
 //   ZIP_*        the two halves of a0 b0 a1 b1 and so on;
 //   BACKWARDS    a from its last lane to its first.
 #if !DOUBLE_PRECISION && LANES == 4
@@ -34,6 +36,8 @@ DEFINE_UNALIGNED(unaligned_real, SCALAR, LANES);
 #define ODD_IN_CHUNKS 1, 3, 17, 19, 5, 7, 21, 23, 9, 11, 25, 27, 13, 15, 29, 31
 #define EVEN_CHUNKS 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27
 #define ODD_CHUNKS 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31
+#define EVEN_LANES 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30
+#define ODD_LANES 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31
 #define ZIP_FIRST 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
 #define ZIP_SECOND 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
 #define BACKWARDS 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
@@ -50,6 +54,8 @@ DEFINE_UNALIGNED(unaligned_real, SCALAR, LANES);
 #define ODD_IN_CHUNKS 1, 9, 3, 11, 5, 13, 7, 15
 #define EVEN_CHUNKS 0, 1, 4, 5, 8, 9, 12, 13
 #define ODD_CHUNKS 2, 3, 6, 7, 10, 11, 14, 15
+#define EVEN_LANES 0, 2, 4, 6, 8, 10, 12, 14
+#define ODD_LANES 1, 3, 5, 7, 9, 11, 13, 15
 #define ZIP_FIRST 0, 8, 1, 9, 2, 10, 3, 11
 #define ZIP_SECOND 4, 12, 5, 13, 6, 14, 7, 15
 #define BACKWARDS 7, 6, 5, 4, 3, 2, 1, 0
@@ -110,6 +116,32 @@ INLINE void transpose_points(cplx* points) {
     }
 }
 
+// Transposes the chunks of CHUNKS complex vectors: chunk c of vector r and chunk r of vector c change places.
+INLINE void transpose_chunks(cplx* points) {
+    unrolled_for (int bit = 1; bit < CHUNKS; bit *= 2) {
+        unrolled_for (int i = 0; i < CHUNKS; ++i) {
+            if ((i & bit) == 0) {
+                const cplx a = points[i], b = points[i + bit];
+                points[i] = make_cplx(SHUFFLE(a.re, b.re, EVEN_CHUNKS), SHUFFLE(a.im, b.im, EVEN_CHUNKS));
+                points[i + bit] = make_cplx(SHUFFLE(a.re, b.re, ODD_CHUNKS), SHUFFLE(a.im, b.im, ODD_CHUNKS));
+            }
+        }
+    }
+}
+
+// Transposes, within each chunk, the lanes of CHUNK_LANES complex vectors.
+INLINE void transpose_in_chunks(cplx* points) {
+    unrolled_for (int bit = 1; bit < CHUNK_LANES; bit *= 2) {
+        unrolled_for (int i = 0; i < CHUNK_LANES; ++i) {
+            if ((i & bit) == 0) {
+                const cplx a = points[i], b = points[i + bit];
+                points[i] = make_cplx(SHUFFLE(a.re, b.re, EVEN_IN_CHUNKS), SHUFFLE(a.im, b.im, EVEN_IN_CHUNKS));
+                points[i + bit] = make_cplx(SHUFFLE(a.re, b.re, ODD_IN_CHUNKS), SHUFFLE(a.im, b.im, ODD_IN_CHUNKS));
+            }
+        }
+    }
+}
+
 // Call this function first in a kernel.
 // Without a vector on the stack, LLVM leaves the stack unaligned, and half the spills straddle two cache lines.
 INLINE void align_stack(void) {
@@ -122,8 +154,12 @@ INLINE void store_vector(global scalar* to, real value) { STORE_UNALIGNED(unalig
 
 // Splits LANES interleaved complex numbers, held in two vectors, into their real and imaginary parts.
 INLINE cplx deinterleave(real first, real second) {
+#ifdef EVEN_LANES
+    return make_cplx(SHUFFLE(first, second, EVEN_LANES), SHUFFLE(first, second, ODD_LANES));
+#else
     const real a = SHUFFLE(first, second, EVEN_CHUNKS), b = SHUFFLE(first, second, ODD_CHUNKS);
     return make_cplx(SHUFFLE(a, b, EVEN_IN_CHUNKS), SHUFFLE(a, b, ODD_IN_CHUNKS));
+#endif
 }
 
 // The inverse of deinterleave(): the first and the second vector of interleaved parts.

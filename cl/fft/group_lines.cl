@@ -35,7 +35,7 @@ INLINE cplx load_hook(const struct hooks* hooks, uint index) {
 
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) {
 #if USER_SPECTRUM == SPECTRUM_IN_CONVOLUTION
-    return hooks->idle ? value : call_spectrum(&hooks->planes->io, hooks->plane, bin, 1, 1, value);
+    return hooks->idle ? value : call_spectrum(&hooks->planes->io, hooks->plane, bin, 0, 1, value);
 #else
     return mul(value, broadcast(hooks->chirp_spectrum[bin]));
 #endif

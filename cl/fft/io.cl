@@ -145,6 +145,10 @@ INLINE void write_run(const Io* io, long transform, uint element, int count, cpl
         }
         return;
     }
+    if (OUT_PARTS == 2 && 2 * count >= LANES && whole.present && whole.length >= (uint)count) {
+        store_most_of_run(samples + whole.offset * 2, count, values);
+        return;
+    }
 #endif
     const Run run = as_run(values);
     for (int lane = 0; lane < LANES && lane < count; ++lane) {
@@ -155,15 +159,17 @@ INLINE void write_run(const Io* io, long transform, uint element, int count, cpl
     }
 }
 
-// Defines `name`, which applies one of the user's functions to each value of a run. Lane l has index first + l step.
-#define CALL_PER_LANE(name, function)                                                                         \
-    INLINE cplx name(const Io* io, long transform, uint first, uint step, int count, cplx values) {           \
-        Run run = as_run(values);                                                                             \
-        const ulong number = (ulong)(io->first_transform + transform);                                        \
-        for (int lane = 0; lane < LANES && lane < count; ++lane) {                                            \
-            set_lane(&run, lane, function(get_lane(&run, lane), first + lane * step, number, io->user_data)); \
-        }                                                                                                     \
-        return run.all;                                                                                       \
+// Defines `name`, which applies one of the user's functions to each value of a run.
+// Lane l has the index first + l, or indices[l] if `indices` is not null.
+#define CALL_PER_LANE(name, function)                                                                                \
+    INLINE cplx name(const Io* io, long transform, uint first, global const uint* indices, int count, cplx values) { \
+        Run run = as_run(values);                                                                                    \
+        const ulong number = (ulong)(io->first_transform + transform);                                               \
+        for (int lane = 0; lane < LANES && lane < count; ++lane) {                                                   \
+            const uint index = indices == 0 ? first + lane : indices[lane];                                          \
+            set_lane(&run, lane, function(get_lane(&run, lane), index, number, io->user_data));                      \
+        }                                                                                                            \
+        return run.all;                                                                                              \
     }
 
 #if USER_LOAD
@@ -187,7 +193,7 @@ INLINE cplx load_elements(const Io* io, long transform, uint element, int count)
         values = make_cplx(values.re * weights, IN_PARTS == 2 ? values.im * weights : values.im);
     }
 #if USER_LOAD
-    values = call_load(io, transform, element, 1, count, values);
+    values = call_load(io, transform, element, 0, count, values);
 #endif
     // A windowed transform has no inverse.
     return make_cplx(values.re, IN_PARTS == 1 ? (real)(0) : WINDOWED ? values.im : values.im * io->in_sign);
@@ -205,10 +211,10 @@ INLINE void store_elements(const Io* io, long transform, uint element, int count
         values = mul(values, table_run(io->response, output_elements(), element));
     }
 #if USER_SPECTRUM == SPECTRUM_AT_OUTPUT
-    values = call_spectrum(io, transform, element, 1, count, values);
+    values = call_spectrum(io, transform, element, 0, count, values);
 #endif
 #if USER_STORE
-    values = call_store(io, transform, element, 1, count, values);
+    values = call_store(io, transform, element, 0, count, values);
 #endif
     write_run(io, transform, element, count, detected(values));
 }

@@ -9,7 +9,7 @@ struct hooks {
     const Planes* planes;
     long plane;
     global const cplx* chirp_spectrum;  // in the transform's own order
-    global const uint* bins;            // the bin in the first lane of each row
+    global const uint* bins;            // the bin in each lane of each row
 };
 
 INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
@@ -18,7 +18,7 @@ INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
 
 INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx values) {
 #if USER_SPECTRUM == SPECTRUM_IN_CONVOLUTION
-    return call_spectrum(&hooks->planes->io, hooks->plane, hooks->bins[row], ROWS / LANES, LANES, values);
+    return call_spectrum(&hooks->planes->io, hooks->plane, 0, hooks->bins + row * LANES, LANES, values);
 #else
     return mul(values, hooks->chirp_spectrum[row]);
 #endif
@@ -26,10 +26,6 @@ INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx values) {
 
 INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
     store_points(hooks->planes, hooks->plane, (uint)row * LANES, LANES, values);
-}
-
-INLINE void prefetch_hook(const struct hooks* hooks, size_t first_row) {
-    prefetch_beside_tile(hooks->planes, hooks->plane, first_row, ROWS);
 }
 
 kernel void convolve_planes(PLANE_ARGS, global const scalar2* pass_twiddles, global const cplx* tile_twiddles,
@@ -42,6 +38,8 @@ kernel void convolve_planes(PLANE_ARGS, global const scalar2* pass_twiddles, glo
     const long end = share_start(transforms * PLANES, get_global_id(0) + 1);
     for (long plane = share_start(transforms * PLANES, get_global_id(0)); plane < end; ++plane) {
         const struct hooks hooks = {&planes, plane, chirp_spectrum, bins};
-        convolution(&hooks, work, twiddles);
+        ReadAhead ahead;
+        read_beside_plane(&ahead, &planes, plane, (FORWARD_STEPS + INVERSE_STEPS) * ROWS);
+        convolution(&hooks, work, twiddles, &ahead);
     }
 }

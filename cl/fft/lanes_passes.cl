@@ -68,11 +68,13 @@ INLINE void split_pass(global cplx* work, size_t rows, int radix, size_t stride,
     }
 }
 
-INLINE void merge_pass(global cplx* work, size_t rows, int radix, size_t stride, global const scalar2* twiddles) {
+INLINE void merge_pass(global cplx* work, size_t rows, int radix, size_t stride, global const scalar2* twiddles,
+                       ReadAhead* ahead) {
     for (size_t span = 0; span < rows; span += radix * stride) {
         for (size_t k = 0; k < stride; ++k) {
             cplx points[MAX_RADIX];
             global cplx* first = work + slot(span) + slot_below(k, stride);
+            read_ahead(ahead, radix);
             read_twiddled(points, first, radix, stride, twiddles, k);
             butterfly(points, radix);
             write_legs(first, points, radix, stride);

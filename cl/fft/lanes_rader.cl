@@ -51,10 +51,6 @@ INLINE void store_hook(const struct hooks* hooks, size_t row, cplx values) {
     }
 }
 
-INLINE void prefetch_hook(const struct hooks* hooks, size_t first_row) {
-    prefetch_beside_tile(hooks->planes, hooks->plane, first_row, ROWS);
-}
-
 kernel void rader(PLANE_ARGS, global const scalar2* pass_twiddles, global const cplx* tile_twiddles,
                   global const cplx* root_spectrum, global const uint* powers, global cplx* scratch) {
     align_stack();
@@ -63,6 +59,8 @@ kernel void rader(PLANE_ARGS, global const scalar2* pass_twiddles, global const 
     const long end = share_start(transforms, get_global_id(0) + 1);
     for (long plane = share_start(transforms, get_global_id(0)); plane < end; ++plane) {
         const struct hooks hooks = {&planes, plane, root_spectrum, powers};
-        convolution(&hooks, scratch + get_global_id(0) * SCRATCH_ROWS, twiddles);
+        ReadAhead ahead;
+        read_beside_plane(&ahead, &planes, plane, (FORWARD_STEPS + INVERSE_STEPS) * ROWS);
+        convolution(&hooks, scratch + get_global_id(0) * SCRATCH_ROWS, twiddles, &ahead);
     }
 }

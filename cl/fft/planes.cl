@@ -156,11 +156,8 @@ INLINE global const char* output_of(const Planes* planes, long plane) {
 #define IN_SAMPLE_BYTES (IN_PARTS * sizeof(in_part))
 #define OUT_SAMPLE_BYTES (OUT_PARTS * sizeof(scalar))
 
-// The prefetch hook of an FFT convolution with `rows` rows, for the tile at `first_row`.
-// Prefetches that tile's share of the next plane's input and of this plane's output.
-INLINE void prefetch_beside_tile(const Planes* planes, long plane, size_t first_row, size_t rows) {
-    const size_t input_bytes = CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows);
-    const size_t output_bytes = CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows);
-    prefetch_run(input_of(planes, plane + 1) + first_row * input_bytes, LANES * input_bytes);
-    prefetch_run(output_of(planes, plane) + first_row * output_bytes, LANES * output_bytes);
+// Prefetches the next plane's input and this plane's output, over so many rows of work.
+INLINE void read_beside_plane(ReadAhead* ahead, const Planes* planes, long plane, size_t rows) {
+    *ahead = (ReadAhead){input_of(planes, plane + 1), output_of(planes, plane),
+                         CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows), CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows)};
 }

@@ -39,7 +39,7 @@ INLINE void add_spectrum(global cplx* sums, global const cplx* column, global co
     }
 }
 
-#define MERGE_ALL(radix, stride, table) merge_pass(sums, ROWS, radix, stride, pass_twiddles + table);
+#define MERGE_ALL(radix, stride, table) merge_pass(sums, ROWS, radix, stride, pass_twiddles + table, &nothing);
 
 // Runs the inverse FFT of `sums`, discards the overlap, and writes the other outputs to `results`.
 INLINE void invert(global real* results, global cplx* sums, global const scalar2* pass_twiddles, size_t overlap) {
@@ -51,6 +51,8 @@ INLINE void invert(global real* results, global cplx* sums, global const scalar2
         butterfly(points, LAST_RADIX);
         write_legs(sums + slot(row), points, LAST_RADIX, 1);
     }
+    ReadAhead nothing = no_read_ahead();
+    (void)nothing;
     INNER_MERGES(MERGE_ALL)
     OUTER_MERGES(MERGE_ALL)
     for (size_t row = 0; row < ROWS - overlap; ++row) {

@@ -46,21 +46,13 @@ INLINE void store_hook(const struct hooks* hooks, size_t row, cplx samples) {
     }
 }
 
-// Prefetches the next transform's new input, and the cache lines that this transform's output will overwrite.
-INLINE void prefetch_hook(const struct hooks* hooks, size_t first_row) {
-    const size_t done = first_row * LANES * SEGMENTS_PER_TRANSFORM;
-    const size_t samples = LANES * LANES * SEGMENTS_PER_TRANSFORM;
-    if (first_row * LANES >= hooks->hop) {
-        return;
-    }
-    if (IN_STEP == 1) {
-        const size_t next = hooks->overlap + hooks->hop * SEGMENTS_PER_TRANSFORM;
-        prefetch_run(hooks->input + (next + done) * IN_PARTS, samples * IN_PARTS * sizeof(in_part));
-    }
-    if (OUT_STEP == 1 && DECIMATION == 1) {
-        prefetch_run(hooks->output + (hooks->overlap + done) * OUT_PARTS, samples * OUT_PARTS * sizeof(scalar));
-    }
+// Returns the bytes of input that a transform reads, or 0 if the input is too scattered to prefetch.
+INLINE size_t input_bytes(void) {
+    return IN_STEP == 1 ? FFT_SIZE * SEGMENTS_PER_TRANSFORM * IN_PARTS * sizeof(in_part) : 0;
 }
+
+// Returns the bytes of output that a transform writes, or 0 if the output is too scattered to prefetch.
+INLINE size_t output_bytes(void) { return OUT_STEP == 1 && DECIMATION == 1 ? FFT_SIZE * sizeof(scalar2) : 0; }
 
 // Fills `work` with one transform's input, from `position` on. `line` has room for FFT_SIZE complex samples.
 INLINE void stage_input(global cplx* work, global scalar* line, const Stream* stream, uint channel, long position,
@@ -120,14 +112,27 @@ kernel void overlap_save(STREAM_ARGS, global const cplx* responses, global const
         if (staged_input) {
             stage_input(spectrum, line, &stream, channel, position, hop);
         }
-        first_pass(&hooks, spectrum, twiddles, staged_input);
+        // The passes prefetch the next transform's new input, and the cache lines that the output will overwrite.
+        // In a bank, the forward passes prefetch the input, and each filter's inverse passes prefetch its output.
+        const size_t steps = FORWARD_STEPS + INVERSE_STEPS;
+        ReadAhead ahead = {(global const char*)input_at(&stream, channel, first + start + advance),
+                           (global const char*)output_at(&stream, channel, 0, start),
+                           rate_over(FILTERS > 1 ? FORWARD_STEPS : steps, input_bytes()),
+                           FILTERS > 1 ? 0 : rate_over(steps, output_bytes())};
+        first_pass(&hooks, spectrum, twiddles, staged_input, &ahead);
         if (FILTERS > 1) {
-            middle_passes(&hooks, spectrum, spectrum, twiddles, true, false);
+            middle_passes(&hooks, spectrum, spectrum, twiddles, true, false, &ahead);
         }
         for (uint filter = 0; filter < FILTERS; ++filter) {
             hooks.output = output_at(&stream, channel, filter, start - overlap);
             hooks.response = responses + (size_t)filter * ROWS;
-            middle_passes(&hooks, spectrum, work, twiddles, FILTERS == 1, true);
+            if (FILTERS > 1) {
+                ReadAhead output_only = {0, (global const char*)output_at(&stream, channel, filter, start), 0,
+                                         rate_over(INVERSE_STEPS, output_bytes())};
+                middle_passes(&hooks, spectrum, work, twiddles, false, true, &output_only);
+            } else {
+                middle_passes(&hooks, spectrum, work, twiddles, true, true, &ahead);
+            }
             last_pass(&hooks, work, twiddles, staged_output);
             if (staged_output) {
                 pick_output(&stream, channel, filter, start, work, line, overlap);

@@ -11,10 +11,12 @@ namespace clsignal::fft {
 
 class LanesConvolution {
 public:
-    /// The FFT size is lanes^2 times the product of `radices`, which must not be empty.
+    /// `radices` must not be empty, and their product is the tiles() of the FFT size.
     LanesConvolution(std::vector<std::size_t> radices, std::size_t lanes, std::size_t scalar_bytes);
 
     static std::size_t smallest_size(std::size_t lanes) { return 2 * lanes * lanes; }
+    /// The number of tiles in an FFT of `size` points, a multiple of lanes^2.
+    static std::size_t tiles(std::size_t size, std::size_t lanes);
 
     /// Adds the defines, and the two tables that make up the kernel's `Twiddles`.
     void add_to(dispatch::Stage& stage) const;
@@ -28,6 +30,10 @@ public:
     [[nodiscard]] double cycles(const runtime::DeviceFacts& facts) const;
 
 private:
+    /// The lanes in a 128-bit chunk, and the chunks in a vector.
+    [[nodiscard]] std::size_t chunk_lanes() const { return 16 / scalar_bytes_; }
+    [[nodiscard]] std::size_t chunks() const { return lanes_ / chunk_lanes(); }
+
     LanesPasses passes_;
     std::size_t lanes_;
     std::size_t scalar_bytes_;

@@ -128,7 +128,8 @@ double LanesFamily::convolution_cost(std::size_t size, std::size_t planes) const
         !suits_one_core(size, planes, shortest_shared_convolution)) {
         return 0;
     }
-    return LanesConvolution(quickest_passes(size / lanes_ / lanes_, radix_, facts_), lanes_, problem_.scalar_bytes())
+    return LanesConvolution(quickest_passes(LanesConvolution::tiles(size, lanes_), radix_, facts_), lanes_,
+                            problem_.scalar_bytes())
         .cycles(facts_);
 }
 
@@ -233,7 +234,7 @@ void LanesFamily::complete_lines(const TransformStep& step, dispatch::Stage& sta
 }
 
 void LanesFamily::complete_convolution(const TransformStep& step, dispatch::Stage& stage) const {
-    const LanesConvolution plan(quickest_passes(step.length / lanes_ / lanes_, radix_, facts_), lanes_,
+    const LanesConvolution plan(quickest_passes(LanesConvolution::tiles(step.length, lanes_), radix_, facts_), lanes_,
                                 problem_.scalar_bytes());
     plan.add_to(stage);
     const std::vector<std::uint32_t> order = plan.bin_order();
@@ -246,9 +247,7 @@ void LanesFamily::complete_convolution(const TransformStep& step, dispatch::Stag
     } else if (step.convolution == TransformStep::Convolution::bluestein) {
         spectrum = step.chirp.spectrum();
     } else {
-        for (std::size_t start = 0; start < order.size(); start += lanes_) {
-            indices.push_back(order[start]);
-        }
+        indices.assign(order.begin(), order.end());
     }
     dispatch::Table& ordered = stage.add_table(rader ? "root_spectrum" : "chirp_spectrum");
     std::vector<std::complex<double>> vector(lanes_);

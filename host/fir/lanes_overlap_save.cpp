@@ -20,8 +20,9 @@ std::vector<dispatch::Candidate> lanes_overlap_save_candidates(const Problem& pr
         for (const Segments& segments :
              possible_segments(problem, fft::LanesConvolution::smallest_size(lanes), lanes)) {
             for (const std::size_t radix : {8U, 4U, 16U}) {
-                const fft::LanesConvolution plan(fft::radices_for(segments.size / lanes / lanes, radix), lanes,
-                                                 problem.scalar_bytes());
+                const fft::LanesConvolution plan(
+                    fft::radices_for(fft::LanesConvolution::tiles(segments.size, lanes), radix), lanes,
+                    problem.scalar_bytes());
                 found.push_back({{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
                                  call_cost(problem, segments.frames_per_transform, transform_cost(problem, plan, facts),
                                            facts.device.compute_units)});
@@ -35,8 +36,9 @@ Recipe lanes_overlap_save_recipe(const Problem& problem, const dispatch::Paramet
                                  const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const Segments segments(problem, parameters.at("fft_size"), lanes);
-    const fft::LanesConvolution plan(fft::radices_for(segments.size / lanes / lanes, parameters.at("radix")), lanes,
-                                     problem.scalar_bytes());
+    const fft::LanesConvolution plan(
+        fft::radices_for(fft::LanesConvolution::tiles(segments.size, lanes), parameters.at("radix")), lanes,
+        problem.scalar_bytes());
     // Scratch holds the working rows, the input spectrum if several filters share it, and a staging buffer.
     const std::size_t scratch_rows = plan.work_rows() * (problem.filters > 1 ? 2 : 1) + segments.size / lanes;
     const std::size_t scratch_vectors = 2 * math::round_up(scratch_rows, 4);
