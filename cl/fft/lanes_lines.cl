@@ -24,6 +24,8 @@
 // An odd pitch keeps the columns of a job in different sets of the cache.
 #define COLUMN_ROWS (WORK_ROWS | 1)
 #define ROWS_AHEAD 8
+// Prefetches are spread over steps of equal work: one in each pass, and two in each transposing load or store.
+#define STEPS (PASSES + (ACROSS_PLANES ? 2 : 0) + (RUN == 1 ? 2 : 0))
 #define SMALL_PLANES (ACROSS_PLANES || (ROWS > 1 && (size_t)ROWS * REST * RUN * sizeof(scalar2) <= 128 * 1024))
 
 typedef struct {
@@ -46,24 +48,26 @@ INLINE Job job_at(long number, long planes) {
 INLINE int lines_in(Job job, int column) { return count_below(column * LANES, LANES, job.lines); }
 
 // Loads and transposes `count` points of each line from `row` on, if each line is a whole plane.
-INLINE void load_square(const Planes* planes, Job job, global cplx* work, uint row, int count) {
+INLINE void load_square(const Planes* planes, Job job, global cplx* work, uint row, int count, ReadAhead* ahead) {
     cplx square[LANES];
+    read_ahead(ahead, count);
     unrolled_for (int line = 0; line < LANES; ++line) {
         square[line] = load_points(planes, job.plane + (line < job.lines ? line : 0), row, count);
     }
+    read_ahead(ahead, count);
     transpose_points(square);
     unrolled_for (int j = 0; j < count; ++j) {
         work[slot(row + j)] = square[j];
     }
 }
 
-INLINE void load_lines(const Planes* planes, Job job, global cplx* work) {
+INLINE void load_lines(const Planes* planes, Job job, global cplx* work, ReadAhead* ahead) {
     if (ACROSS_PLANES) {
         for (uint row = 0; row + LANES <= ROWS; row += LANES) {
-            load_square(planes, job, work, row, LANES);
+            load_square(planes, job, work, row, LANES, ahead);
         }
         if (ROWS % LANES != 0) {
-            load_square(planes, job, work, ROWS < LANES ? 0 : ROWS - LANES, ROWS < LANES ? ROWS : LANES);
+            load_square(planes, job, work, ROWS < LANES ? 0 : ROWS - LANES, ROWS < LANES ? ROWS : LANES, ahead);
         }
         return;
     }
@@ -104,13 +108,15 @@ INLINE cplx step_twiddled(cplx bins, uint k, uint rest, global const scalar2* ro
 
 // Transposes and stores `count` bins of each line from bin `k` on, if each line is contiguous in the output.
 INLINE void store_square(const Planes* planes, Job job, int column, global const cplx* sorted, uint k, int count,
-                         global const scalar2* roots, global const cplx* lane_twiddles) {
+                         global const scalar2* roots, global const cplx* lane_twiddles, ReadAhead* ahead) {
     const uint rest = job.rest + column * LANES;
     cplx square[LANES];
+    read_ahead(ahead, count);
     unrolled_for (int j = 0; j < LANES; ++j) {
         square[j] = j < count ? step_twiddled(sorted[slot(k + j)], k + j, rest, roots, lane_twiddles) : zero();
     }
     transpose_points(square);
+    read_ahead(ahead, count);
     unrolled_for (int line = 0; line < LANES; ++line) {
         if (line < lines_in(job, column)) {
             store_points(planes, ACROSS_PLANES ? job.plane + line : job.plane,
@@ -120,13 +126,13 @@ INLINE void store_square(const Planes* planes, Job job, int column, global const
 }
 
 INLINE void store_rows(const Planes* planes, Job job, int column, global const cplx* sorted,
-                       global const scalar2* roots, global const cplx* lane_twiddles) {
+                       global const scalar2* roots, global const cplx* lane_twiddles, ReadAhead* ahead) {
     for (uint k = 0; ROWS >= LANES && k < ROWS; k += LANES) {
         store_square(planes, job, column, sorted, ROWS % LANES == 0 ? k : min(k, (uint)(ROWS - LANES)), LANES, roots,
-                     lane_twiddles);
+                     lane_twiddles, ahead);
     }
     if (ROWS < LANES) {
-        store_square(planes, job, column, sorted, 0, ROWS, roots, lane_twiddles);
+        store_square(planes, job, column, sorted, 0, ROWS, roots, lane_twiddles, ahead);
     }
 }
 
@@ -151,7 +157,7 @@ INLINE ReadAhead read_ahead_for(const Planes* planes, Job job, long number) {
     if (!SMALL_PLANES) {
         return no_read_ahead();
     }
-    const size_t planes_per_job = ACROSS_PLANES ? LANES : 1, rows = ROWS * PASSES * WIDTH * JOBS_PER_PLANE;
+    const size_t planes_per_job = ACROSS_PLANES ? LANES : 1, rows = ROWS * STEPS * WIDTH * JOBS_PER_PLANE;
     const long next = job.plane + planes_per_job * CEIL_DIV(32, ROWS * JOBS_PER_PLANE);
     ReadAhead ahead = {input_of(planes, next), output_of(planes, next),
                        CEIL_DIV(planes_per_job * IN_PLANE * IN_SAMPLE_BYTES, rows),
@@ -174,13 +180,13 @@ kernel void transform_lines(PLANE_ARGS, global const scalar2* pass_twiddles, glo
     for (long number = share_start(jobs, get_global_id(0)); number < end; ++number) {
         const Job job = job_at(number, plane_count);
         ReadAhead ahead = read_ahead_for(&planes, job, number);
-        load_lines(&planes, job, work);
+        load_lines(&planes, job, work, &ahead);
         for (int column = 0; column < WIDTH && column * LANES < job.lines; ++column) {
             global cplx* sorted = RUN > 1 ? spare + column * COLUMN_ROWS : spare;
             split_column(work + column * COLUMN_ROWS, pass_twiddles, &ahead);
             finish_column(sorted, work + column * COLUMN_ROWS, places, &ahead);
             if (RUN == 1) {
-                store_rows(&planes, job, column, sorted, roots, lane_twiddles);
+                store_rows(&planes, job, column, sorted, roots, lane_twiddles, &ahead);
             }
         }
         if (RUN > 1) {

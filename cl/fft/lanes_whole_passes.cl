@@ -18,6 +18,8 @@
 #define PLANE_ROWS (COLUMNS * WORK_ROWS)
 #define USED_LANES (HEAD < LANES ? HEAD : LANES)
 #define FIRST_BIN(column) ((column) * (HEAD - USED_LANES))
+// The head pass is about four times the work of another pass, and spreads its prefetches over that many steps.
+#define HEAD_STEPS 4
 
 INLINE void head_pass(const Planes* planes, long plane, global cplx* work, global const cplx* twiddles,
                       ReadAhead* ahead) {
@@ -28,7 +30,9 @@ INLINE void head_pass(const Planes* planes, long plane, global cplx* work, globa
         unrolled_for (int n = 0; n < HEAD; ++n) {
             points[n] = load_points(planes, plane, n * ROWS + row, LANES);
         }
+        read_ahead(ahead, COLUMNS * LANES);
         butterfly(points, HEAD);
+        read_ahead(ahead, COLUMNS * LANES);
         unrolled_for (int k = 1; k < HEAD; ++k) {
             points[k] = mul(points[k], twiddles[(size_t)tile * (HEAD - 1) + k - 1]);
         }
@@ -37,6 +41,7 @@ INLINE void head_pass(const Planes* planes, long plane, global cplx* work, globa
             unrolled_for (int k = 0; k < LANES; ++k) {
                 square[k] = k < USED_LANES ? points[FIRST_BIN(column) + k] : zero();
             }
+            read_ahead(ahead, LANES);
             transpose_points(square);
             unrolled_for (int m = 0; m < LANES; ++m) {
                 work[column * WORK_ROWS +
