@@ -22,10 +22,20 @@ typedef struct {
     long fold;  // the taps in each partial sum, a multiple of ROUND_TAPS
 } Taps;
 
+// A burst of prefetches would stall the arithmetic, so each of the first FRAMES_PER_VECTOR taps issues an equal share.
+INLINE void prefetch_share(const ReadAhead* ahead, long t) {
+    if (t < FRAMES_PER_VECTOR) {
+        prefetch_run(ahead->input + t * SUMS * ahead->input_rate, SUMS * ahead->input_rate);
+        prefetch_run(ahead->output + t * SUMS * ahead->output_rate, SUMS * ahead->output_rate);
+    }
+}
+
 // For each t from `begin` up to `end`, adds the products of the `depth` taps t, t + FRAMES_PER_VECTOR and so on.
 // `sums` is [part of the taps][SUMS].
-INLINE void add_taps(real* sums, global const scalar* window, Taps taps, long begin, long end, int depth) {
+INLINE void add_taps(real* sums, global const scalar* window, Taps taps, long begin, long end, int depth,
+                     const ReadAhead* ahead) {
     for (long t = begin; t < end; ++t) {
+        prefetch_share(ahead, t);
         real held[TAP_PARTS][DEPTH];
         unrolled_for (int i = 0; i < depth * TAP_PARTS; ++i) {
             held[i % TAP_PARTS][i / TAP_PARTS] =
@@ -44,19 +54,20 @@ INLINE void add_taps(real* sums, global const scalar* window, Taps taps, long be
 }
 
 // Adds the products of the taps from `begin` up to `end` to `totals`.
-INLINE void add_partial_sum(real* totals, global const scalar* window, Taps taps, long begin, long end) {
+INLINE void add_partial_sum(real* totals, global const scalar* window, Taps taps, long begin, long end,
+                            const ReadAhead* ahead) {
     real sums[TAP_PARTS * SUMS];
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
         sums[i] = 0;
     }
     long round = begin;
     for (; round + ROUND_TAPS <= end; round += ROUND_TAPS) {
-        add_taps(sums, window, taps, round, round + FRAMES_PER_VECTOR, DEPTH);
+        add_taps(sums, window, taps, round, round + FRAMES_PER_VECTOR, DEPTH, ahead);
     }
     // The last round is incomplete. Each of its first taps is held with as many later taps as lie before `end`.
     unrolled_for (int depth = DEPTH; depth > 0; --depth) {
         add_taps(sums, window, taps, max(round, end - depth * FRAMES_PER_VECTOR),
-                 min(round + FRAMES_PER_VECTOR, end - (depth - 1) * FRAMES_PER_VECTOR), depth);
+                 min(round + FRAMES_PER_VECTOR, end - (depth - 1) * FRAMES_PER_VECTOR), depth, ahead);
     }
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
         totals[i] += sums[i];
@@ -81,7 +92,7 @@ INLINE void store_strip(global scalar* to, const real* totals) {
     }
 }
 
-INLINE void filter_strip(global scalar* to, global const scalar* window, Taps taps) {
+INLINE void filter_strip(global scalar* to, global const scalar* window, Taps taps, const ReadAhead* ahead) {
     real totals[TAP_PARTS * SUMS];
     // Adding to minus zero changes no value, so the compiler drops the addition for a single partial sum.
     unrolled_for (int i = 0; i < TAP_PARTS * SUMS; ++i) {
@@ -89,10 +100,13 @@ INLINE void filter_strip(global scalar* to, global const scalar* window, Taps ta
     }
     if (FOLDED) {
         for (long begin = 0; begin < taps.count; begin += taps.fold) {
-            add_partial_sum(totals, window, taps, begin, min(begin + taps.fold, taps.count));
+            add_partial_sum(totals, window, taps, begin, min(begin + taps.fold, taps.count), ahead);
         }
     } else {
-        add_partial_sum(totals, window, taps, 0, taps.count);
+        add_partial_sum(totals, window, taps, 0, taps.count, ahead);
+    }
+    for (long t = taps.count; t < FRAMES_PER_VECTOR; ++t) {
+        prefetch_share(ahead, t);
     }
     store_strip(to, totals);
 }
@@ -123,12 +137,12 @@ kernel void direct(STREAM_ARGS, global const scalar* restrict taps, long tap_cou
         for (long done = 0; done < count; done += STRIP) {
             global scalar* to = output_at(&stream, channel, 0, start + done);
             const bool in_place = OUT_STEP == 1 && done + STRIP <= count;
-            if (IN_STEP == 1) {
-                const long ahead = start + done + (IN_BITS == 0 ? PREFETCH_STRIPS * STRIP : TILE);
-                prefetch_run(input_at(&stream, channel, ahead), STRIP * IN_PARTS * sizeof(in_part));
-                prefetch_run(to + PREFETCH_STRIPS * STRIP * OUT_PARTS, STRIP * OUT_PARTS * sizeof(scalar));
-            }
-            filter_strip(in_place ? to : staged_strip, window + done * IN_PARTS, filter);
+            const long later = start + done + (IN_BITS == 0 ? PREFETCH_STRIPS * STRIP : TILE);
+            const ReadAhead ahead = {(global const char*)input_at(&stream, channel, later),
+                                     (global const char*)(to + PREFETCH_STRIPS * STRIP * OUT_PARTS),
+                                     IN_STEP == 1 ? IN_PARTS * sizeof(in_part) : 0,
+                                     IN_STEP == 1 ? OUT_PARTS * sizeof(scalar) : 0};
+            filter_strip(in_place ? to : staged_strip, window + done * IN_PARTS, filter, &ahead);
             for (long i = 0; !in_place && i < min((long)STRIP, count - done); ++i) {
                 put_sample(to + i * OUT_STEP * OUT_PARTS, OUT_PARTS,
                            get_sample(staged_strip + i * OUT_PARTS, OUT_PARTS));

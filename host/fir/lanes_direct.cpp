@@ -26,8 +26,11 @@ std::vector<dispatch::Candidate> lanes_direct_candidates(const Problem& problem,
     const double cost = call_cost(problem, vectors * lanes / problem.in_parts(),
                                   per_vector * static_cast<double>(vectors), facts.device.compute_units);
     std::vector<dispatch::Candidate> found;
+    // Vectors of 64 bytes come with 32 registers, which leave room for more taps.
+    const std::vector<std::size_t> tap_registers =
+        facts.vector_bytes == 64 ? std::vector<std::size_t>{6, 4, 2} : std::vector<std::size_t>{4, 2};
     for (const std::size_t registers : {10U, 8U, 12U}) {
-        for (const std::size_t taps_held : {4U, 2U}) {
+        for (const std::size_t taps_held : tap_registers) {
             const std::size_t sums = registers / problem.tap_parts();
             const std::size_t tile = tile_frames(problem, sums * lanes / problem.in_parts(), facts);
             found.push_back(
