@@ -12,16 +12,20 @@
 
 #define LAST_STRIDE (ROWS / LAST_RADIX)
 
-#define SPLIT_ALL(radix, stride, table) split_pass(work, ROWS, radix, stride, twiddles + table, ahead);
+#define SPLIT_SPAN(radix, stride, table)                                                        \
+    if (block % (radix * stride) == 0) {                                                        \
+        split_pass(work + slot(block), radix * stride, radix, stride, twiddles + table, ahead); \
+    }
 #define SPLIT_BLOCK(radix, stride, table) \
     split_pass(work + slot(block), BLOCK_ROWS, radix, stride, twiddles + table, ahead);
 
 // Runs every pass but the last.
-// The inner passes finish one block that fits the first-level cache before the next block.
+// The order is depth first: an outer pass takes a span only when the span's first block is due, so that each span is
+// finished while it is in the cache. The inner passes take one block, which fits the first-level cache.
 INLINE void split_column(global cplx* work, global const scalar2* twiddles, ReadAhead* ahead) {
     (void)work, (void)twiddles, (void)ahead;
-    OUTER_SPLITS(SPLIT_ALL)
     for (size_t block = 0; block < ROWS; block += BLOCK_ROWS) {
+        OUTER_SPLITS(SPLIT_SPAN)
         INNER_SPLITS(SPLIT_BLOCK)
     }
 }

@@ -2,13 +2,13 @@
 //
 // Sample LANES m + l is lane l of row m.
 // Decimation-in-frequency passes reduce the rows to tiles of TILE_ROWS rows.
-// Each tile then gets a pass down its rows, a twiddle for each point, and an FFT across the lanes of each row.
+// fft/lanes_tiles.cl then finishes each tile.
 // After the outer passes, the rows form independent blocks that fit the first-level cache.
 // Each block finishes its forward and inverse inner passes before the next block starts.
-// host/fft/lanes_convolution.cpp computes the order of the bins.
 // Expects: ROWS, BLOCK_ROWS, TILE_ROWS, FIRST_RADIX, PASSES (the passes before the tiles), and the pass lists
 // OUTER_SPLITS, INNER_SPLITS, INNER_MERGES and OUTER_MERGES. The lists leave out the first pass and the tiles' passes.
 #include "fft/lanes_passes.cl"
+#include "fft/lanes_tiles.cl"
 
 #if !defined(ROWS) || !defined(BLOCK_ROWS) || !defined(TILE_ROWS) || !defined(FIRST_RADIX) || !defined(PASSES) || \
     !defined(OUTER_SPLITS)
@@ -26,13 +26,13 @@ INLINE void store_hook(const struct hooks* hooks, size_t row, cplx samples);
 
 typedef struct {
     global const scalar2* passes;  // the twiddles of every pass, starting with the first pass
-    global const cplx* tiles;      // a vector for each row, and then a vector for each bin of the FFT across chunks
+    global const cplx* tiles;      // the twiddles of the tiles
 } Twiddles;
 
 // A core has only about ten cache misses in flight, so a burst of prefetches would stall the arithmetic.
-// Prefetches are therefore spread over steps of equal work: one in each pass but the last, and three in a tile.
-#define FORWARD_STEPS (PASSES + 3)
-#define INVERSE_STEPS (PASSES + 2)
+// Prefetches are therefore spread over steps of equal work: one in each pass but the last, and several in a tile.
+#define FORWARD_STEPS (PASSES + TILE_STEPS)
+#define INVERSE_STEPS (PASSES - 1 + TILE_STEPS)
 
 // Returns the rate for a ReadAhead that covers `bytes` in so many steps.
 INLINE size_t rate_over(size_t steps, size_t bytes) { return CEIL_DIV(bytes, steps * ROWS); }
@@ -72,53 +72,6 @@ INLINE void last_pass(const struct hooks* hooks, global cplx* work, Twiddles twi
     }
 }
 
-INLINE void apply_twiddles(cplx* points, global const cplx* twiddles, int first, int count) {
-    unrolled_for (int r = first; r < count; ++r) {
-        points[r] = mul(points[r], twiddles[r]);
-    }
-}
-
-// The FFT across the lanes has two passes: first across the chunks of a vector, and then within each chunk.
-// A transpose turns the lanes of each pass into rows.
-// Each transpose takes at most four rows, so a tile stays in registers where LANES rows would not.
-INLINE void forward_tile(cplx* points, size_t row, Twiddles twiddles, ReadAhead* ahead) {
-    read_ahead(ahead, TILE_ROWS);
-    butterfly(points, TILE_ROWS);
-    read_ahead(ahead, TILE_ROWS);
-    apply_twiddles(points, twiddles.tiles + row, 0, TILE_ROWS);
-    unrolled_for (int r = 0; r < TILE_ROWS; r += CHUNKS) {
-        transpose_chunks(points + r);
-        butterfly(points + r, CHUNKS);
-        apply_twiddles(points + r, twiddles.tiles + ROWS, 1, CHUNKS);
-    }
-    read_ahead(ahead, TILE_ROWS);
-    unrolled_for (int r = 0; r < TILE_ROWS; r += CHUNK_LANES) {
-        transpose_in_chunks(points + r);
-        butterfly(points + r, CHUNK_LANES);
-    }
-}
-
-// Applies the spectrum hook, and then the steps of forward_tile() in reverse order.
-INLINE void inverse_tile(const struct hooks* hooks, cplx* points, size_t row, Twiddles twiddles, ReadAhead* ahead) {
-    read_ahead(ahead, TILE_ROWS);
-    unrolled_for (int r = 0; r < TILE_ROWS; ++r) {
-        points[r] = swap_parts(spectrum_hook(hooks, row + r, points[r]));
-    }
-    unrolled_for (int r = 0; r < TILE_ROWS; r += CHUNK_LANES) {
-        butterfly(points + r, CHUNK_LANES);
-        transpose_in_chunks(points + r);
-    }
-    read_ahead(ahead, TILE_ROWS);
-    unrolled_for (int r = 0; r < TILE_ROWS; r += CHUNKS) {
-        apply_twiddles(points + r, twiddles.tiles + ROWS, 1, CHUNKS);
-        butterfly(points + r, CHUNKS);
-        transpose_chunks(points + r);
-    }
-    apply_twiddles(points, twiddles.tiles + row, 0, TILE_ROWS);
-    read_ahead(ahead, TILE_ROWS);
-    butterfly(points, TILE_ROWS);
-}
-
 #define SPLIT_ALL(radix, stride, table) split_pass(from, ROWS, radix, stride, twiddles.passes + (table), ahead);
 #define SPLIT_BLOCK(radix, stride, table) \
     split_pass(from + slot(block), BLOCK_ROWS, radix, stride, twiddles.passes + (table), ahead);
@@ -142,10 +95,13 @@ INLINE void middle_passes(const struct hooks* hooks, global cplx* from, global c
             cplx points[TILE_ROWS];
             read_legs(points, from + slot(row), TILE_ROWS, 1);
             if (forward) {
-                forward_tile(points, row, twiddles, ahead);
+                forward_tile(points, row, twiddles.tiles, ahead);
             }
             if (inverse) {
-                inverse_tile(hooks, points, row, twiddles, ahead);
+                unrolled_for (int r = 0; r < TILE_ROWS; ++r) {
+                    points[r] = swap_parts(spectrum_hook(hooks, row + r, points[r]));
+                }
+                inverse_tile(points, row, twiddles.tiles, ahead);
             }
             write_legs(to + slot(row), points, TILE_ROWS, 1);
         }

@@ -74,9 +74,8 @@ INLINE void load_lines(const Planes* planes, Job job, global cplx* work, ReadAhe
     global const char* plane_input = input_of(planes, job.plane);
     for (uint row = 0; row < ROWS; ++row) {
         const uint index = (row * REST + job.rest) * RUN + job.run;
-        const size_t bytes = (REAL_IN == REAL_PAIRS ? 2 : 1) * IN_SAMPLE_BYTES;
-        prefetch_run(plane_input + (index + (size_t)ROWS_AHEAD * REST * RUN) * bytes,
-                     SMALL_PLANES ? 0 : JOB_LINES * bytes);
+        prefetch_run(plane_input + (index + (size_t)ROWS_AHEAD * REST * RUN) * IN_POINT_BYTES,
+                     SMALL_PLANES ? 0 : JOB_LINES * IN_POINT_BYTES);
         for (int column = 0; column < WIDTH && column * LANES < job.lines; ++column) {
             work[column * COLUMN_ROWS + slot(row)] =
                 load_points(planes, job.plane, index + column * LANES, lines_in(job, column));
@@ -142,8 +141,8 @@ INLINE void store_columns(const Planes* planes, Job job, global const cplx* sort
     global const char* plane_output = output_of(planes, job.plane);
     for (uint k = 0; k < ROWS; ++k) {
         const uint index = (job.rest * ROWS + k) * RUN + job.run;
-        const size_t bytes = (REAL_OUT == REAL_PAIRS ? 2 : 1) * OUT_SAMPLE_BYTES;
-        prefetch_run(plane_output + (index + (size_t)ROWS_AHEAD * RUN) * bytes, SMALL_PLANES ? 0 : JOB_LINES * bytes);
+        prefetch_run(plane_output + (index + (size_t)ROWS_AHEAD * RUN) * OUT_POINT_BYTES,
+                     SMALL_PLANES ? 0 : JOB_LINES * OUT_POINT_BYTES);
         for (int column = 0; column < WIDTH && column * LANES < job.lines; ++column) {
             const cplx bins = step_twiddled(sorted[column * COLUMN_ROWS + slot(k)], k, job.rest, roots, 0);
             store_points(planes, job.plane, index + column * LANES, lines_in(job, column), bins);

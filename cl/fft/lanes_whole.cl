@@ -40,8 +40,8 @@ INLINE void after_store(const Planes* planes, long plane, global const scalar* h
 INLINE void begin_read_ahead(ReadAhead* ahead, const Planes* planes, long plane) {
     const size_t rows_in_all = (size_t)COLUMNS * ROWS * (HEAD_STEPS + PASSES - 1 + POSTPROCESS);
     *ahead = (ReadAhead){input_of(planes, plane) + (IN_PLANE - NEW_SAMPLES) * IN_SAMPLE_BYTES, output_of(planes, plane),
-                         CEIL_DIV(NEW_SAMPLES * IN_SAMPLE_BYTES, rows_in_all),
-                         ROW_HOOKS ? 0 : CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all)};
+                         STREAMING ? 0 : CEIL_DIV(NEW_SAMPLES * IN_SAMPLE_BYTES, rows_in_all),
+                         ROW_HOOKS || STREAMING ? 0 : CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all)};
 }
 
 kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, global const uint* places,

@@ -155,6 +155,8 @@ INLINE global const char* output_of(const Planes* planes, long plane) {
 
 #define IN_SAMPLE_BYTES (IN_PARTS * sizeof(in_part))
 #define OUT_SAMPLE_BYTES (OUT_PARTS * sizeof(scalar))
+#define IN_POINT_BYTES ((REAL_IN == REAL_PAIRS ? 2 : 1) * IN_SAMPLE_BYTES)
+#define OUT_POINT_BYTES ((REAL_OUT == REAL_PAIRS ? 2 : 1) * OUT_SAMPLE_BYTES)
 
 // Prefetches the next plane's input and this plane's output, over so many rows of work.
 INLINE void read_beside_plane(ReadAhead* ahead, const Planes* planes, long plane, size_t rows) {

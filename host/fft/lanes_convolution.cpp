@@ -1,13 +1,11 @@
 #include "fft/lanes_convolution.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
-#include "fft/radices.hpp"
+#include "fft/lanes_tiles.hpp"
 #include "math/integers.hpp"
-#include "math/roots.hpp"
 
 namespace clsignal::fft {
 namespace {
@@ -43,45 +41,12 @@ double LanesConvolution::cycles(const runtime::DeviceFacts& facts) const {
 
 void LanesConvolution::add_to(dispatch::Stage& stage) const {
     passes_.add_to(stage, 1);
-    stage.program.define("FIRST_RADIX", passes_.radices().front())
-        .define("TILE_ROWS", tile_rows(lanes_))
-        .define("PASSES", passes_.radices().size() - 1)
-        .define("RADICES", radix_bits(passes_.radices()) | radix_bits(std::array{chunks(), chunk_lanes()}));
-    const math::Roots roots(passes_.rows() * lanes_);
-    dispatch::Table& twiddles = stage.add_table("tile_twiddles");
-    std::vector<std::complex<double>> vector(lanes_);
-    for (std::size_t row = 0; row < passes_.rows(); ++row) {
-        const std::size_t frequency = passes_.frequency_of(row);
-        for (std::size_t lane = 0; lane < lanes_; ++lane) {
-            vector[lane] = roots(frequency * lane);
-        }
-        twiddles.add_split(vector);
-    }
-    for (std::size_t bin = 0; bin < chunks(); ++bin) {
-        for (std::size_t lane = 0; lane < lanes_; ++lane) {
-            vector[lane] = roots(bin * (lane % chunk_lanes()) * passes_.rows());
-        }
-        twiddles.add_split(vector);
-    }
+    add_tiles(stage, passes_, lanes_, scalar_bytes_);
+    stage.program.define("FIRST_RADIX", passes_.radices().front()).define("PASSES", passes_.radices().size() - 1);
 }
 
-// Follows each point back through the two passes of the FFT across the lanes.
-// That FFT's bin is first_bin + chunks() * second_bin, and consecutive bins are `rows` apart in the whole spectrum.
 std::vector<std::uint32_t> LanesConvolution::bin_order() const {
-    const std::size_t rows = passes_.rows();
-    std::vector<std::uint32_t> order;
-    order.reserve(rows * lanes_);
-    for (std::size_t row = 0; row < rows; ++row) {
-        const std::size_t second_bin = row % chunk_lanes();
-        for (std::size_t lane = 0; lane < lanes_; ++lane) {
-            const std::size_t row_between = row - second_bin + lane % chunk_lanes();
-            const std::size_t first_bin = row_between % chunks();
-            const std::size_t row_before = row_between - first_bin + lane / chunk_lanes();
-            order.push_back(static_cast<std::uint32_t>(passes_.frequency_of(row_before) +
-                                                       (first_bin + chunks() * second_bin) * rows));
-        }
-    }
-    return order;
+    return tile_bin_order(passes_, lanes_, scalar_bytes_);
 }
 
 }  // namespace clsignal::fft

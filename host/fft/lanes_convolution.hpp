@@ -30,10 +30,6 @@ public:
     [[nodiscard]] double cycles(const runtime::DeviceFacts& facts) const;
 
 private:
-    /// The lanes in a 128-bit chunk, and the chunks in a vector.
-    [[nodiscard]] std::size_t chunk_lanes() const { return 16 / scalar_bytes_; }
-    [[nodiscard]] std::size_t chunks() const { return lanes_ / chunk_lanes(); }
-
     LanesPasses passes_;
     std::size_t lanes_;
     std::size_t scalar_bytes_;

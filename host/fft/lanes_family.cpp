@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fft/lanes_convolution.hpp"
+#include "fft/lanes_tiles.hpp"
 #include "fft/rader.hpp"
 #include "fft/radices.hpp"
 #include "fft/strategies.hpp"
@@ -21,6 +22,24 @@ constexpr double io_cycles = 5;
 constexpr double transpose_cycles = 5;
 // With longer lines, one job would not fit the first-level cache.
 constexpr std::size_t longest_quick_line = 256;
+// The largest transform that one core takes alone: usually, and in a batch that keeps every core busy.
+constexpr std::size_t usual_whole_kib = 4096;
+constexpr std::size_t longest_whole_kib = 16384;
+// The shortest plane whose input, output, scratch and twiddles together overflow a core's own cache.
+constexpr std::size_t least_streamed_bytes = 512 << 10;
+
+// Whether lanes_one_tile.cl takes this size. Only vectors of 64 bytes come with enough registers.
+bool is_one_tile(std::size_t size, std::size_t lanes, std::size_t scalar_bytes) {
+    return lanes * scalar_bytes == 64 && (size == 4 * lanes || size == 8 * lanes);
+}
+
+// Whether each core has transforms of its own that exceed the usual limit, and are still fastest in one kernel.
+bool is_long_batch(const Problem& problem, const runtime::DeviceFacts& facts) {
+    const std::size_t size = problem.shape.back();
+    const std::size_t kib = size * 2 * problem.scalar_bytes() / 1024;
+    return problem.kind == TransformKind::complex && problem.batch >= facts.device.compute_units &&
+           kib > usual_whole_kib && kib <= longest_whole_kib && math::is_smooth(size, largest_prime_radix);
+}
 
 // Appends a vector of twiddles in which lane l has the exponent (first + l) k.
 void add_lane_twiddles(dispatch::Table& table, const math::Roots& roots, std::size_t lanes, std::size_t first,
@@ -30,6 +49,25 @@ void add_lane_twiddles(dispatch::Table& table, const math::Roots& roots, std::si
         vector[lane] = roots((first + lane) * k);
     }
     table.add_split(vector);
+}
+
+// Adds the table that head_twiddles_of() in cl/fft/lanes_whole_passes.cl reads.
+void add_head_twiddles(dispatch::Stage& stage, std::size_t head, std::size_t rows, std::size_t lanes, bool factored) {
+    const math::Roots roots(head * rows);
+    dispatch::Table& twiddles = stage.add_table("head_twiddles");
+    for (std::size_t k = 1; factored && k < head; ++k) {
+        add_lane_twiddles(twiddles, roots, lanes, 0, k);
+    }
+    for (std::size_t row = 0; row < rows; row += lanes) {
+        const std::size_t first = std::min(row, rows - lanes);
+        for (std::size_t k = 1; k < head; ++k) {
+            if (factored) {
+                twiddles.add(roots(first * k));
+            } else {
+                add_lane_twiddles(twiddles, roots, lanes, first, k);
+            }
+        }
+    }
 }
 
 Recipe lanes_family_recipe(const Problem& problem, const dispatch::Parameters& parameters,
@@ -67,16 +105,19 @@ std::vector<dispatch::Candidate> LanesFamily::candidates(const Problem& problem,
                               {"head", head}},
                              dispatch::cost_by_order(found.size())});
         };
+        if (is_long_batch(problem, facts)) {
+            add_candidate(longest_whole_kib, 2048, 4, 0, 0);
+        }
         for (const std::size_t head : {0U, 8U, 16U, 4U, 10U, 5U, 12U, 6U}) {
             for (const std::size_t radix : {0U, 8U, 4U, 16U}) {
-                add_candidate(4096, 2048, 4, radix, head);
+                add_candidate(usual_whole_kib, 2048, 4, radix, head);
             }
         }
         for (const std::size_t radix : {0U, 8U, 4U}) {
             for (const std::size_t whole_kib : {4096U, 8192U, 512U, 1U}) {
                 for (const std::size_t line : {2048U, 256U, 16U}) {
                     for (const std::size_t width : {4U, 8U, 16U, 2U, 1U}) {
-                        if (whole_kib != 4096 || line != 2048 || width != 4) {
+                        if (whole_kib != usual_whole_kib || line != 2048 || width != 4) {
                             add_candidate(whole_kib, line, width, radix, 0);
                         }
                     }
@@ -144,6 +185,10 @@ void LanesFamily::complete(const TransformStep& step, dispatch::Stage& stage) co
         return;
     }
     const bool postprocessing = step.real_out == RealMap::postprocess;
+    if (step.takes_rows() && !postprocessing && is_one_tile(step.length, lanes_, problem_.scalar_bytes())) {
+        complete_tile(step, stage);
+        return;
+    }
     const std::optional<Head> head =
         step.takes_rows() ? best_head(step.length, postprocessing ? lanes_ : 2) : std::nullopt;
     const auto lines_are_quicker = [&] {
@@ -179,19 +224,15 @@ void LanesFamily::complete_whole(const TransformStep& step, std::size_t head, di
     const std::size_t rows = step.length / head;
     const LanesPasses passes(quickest_column(rows, radix_, facts_), lanes_, problem_.scalar_bytes());
     passes.add_column_to(stage);
-    const math::Roots roots(step.length);
-    dispatch::Table& twiddles = stage.add_table("head_twiddles");
-    for (std::size_t row = 0; row < rows; row += lanes_) {
-        for (std::size_t k = 1; k < head; ++k) {
-            add_lane_twiddles(twiddles, roots, lanes_, std::min(row, rows - lanes_), k);
-        }
-    }
+    const bool streaming = step.length * 2 * problem_.scalar_bytes() >= least_streamed_bytes;
+    add_head_twiddles(stage, head, rows, lanes_, streaming);
     stage.program.file = "fft/lanes_whole.cl";
     stage.kernel = "transform_whole";
     stage.program.define("HEAD", head)
         .define("RADICES", radix_bits(passes.radices()) | radix_bits({&head, 1}))
         .define("PASSES", passes.radices().size() + 1)
         .define("TOGETHER", together)
+        .flag("STREAMING", streaming)
         .flag("THEN_DECIBELS", then_decibels)
         .flag("POSTPROCESS", postprocessing);
     const std::size_t line_rows = postprocessing ? math::ceil_div(step.length, lanes_) + 1 : 0;
@@ -206,6 +247,17 @@ void LanesFamily::complete_whole(const TransformStep& step, std::size_t head, di
     set_scratch(stage, together * math::ceil_div(head, lanes_) * passes.work_rows() + line_rows + hook_rows);
     stage.geometry.pieces_per_job = step.planes;
     stage.loop_steps = planes_per_row * stage.scratch_bytes_per_group;
+}
+
+void LanesFamily::complete_tile(const TransformStep& step, dispatch::Stage& stage) const {
+    // A core that takes less work than this many points would finish before another core has woken up.
+    constexpr std::size_t points_per_core = 4096;
+    const std::size_t rows = step.length / lanes_;
+    add_tiles(stage, LanesPasses({rows}, lanes_, problem_.scalar_bytes()), lanes_, problem_.scalar_bytes());
+    stage.program.file = "fft/lanes_one_tile.cl";
+    stage.kernel = "transform_tiles";
+    stage.geometry = dispatch::job_geometry(facts_, lanes_, step.planes, points_per_core / step.length);
+    stage.loop_steps = points_per_core * lanes_;
 }
 
 void LanesFamily::complete_lines(const TransformStep& step, dispatch::Stage& stage) const {

@@ -1,5 +1,6 @@
 // The FFT's `lanes` family, for CPUs.
-// This is the host's side of cl/fft/lanes_whole.cl, lanes_lines.cl, lanes_convolve_planes.cl and lanes_rader.cl.
+// This is the host's side of cl/fft/lanes_whole.cl, lanes_one_tile.cl, lanes_lines.cl, lanes_convolve_planes.cl and
+// lanes_rader.cl.
 #pragma once
 
 #include <optional>
@@ -35,6 +36,7 @@ private:
     [[nodiscard]] std::size_t row_bytes() const { return 2 * lanes_ * problem_.scalar_bytes(); }
     void set_scratch(dispatch::Stage& stage, std::size_t rows) const;
     void complete_whole(const TransformStep& step, std::size_t head, dispatch::Stage& stage) const;
+    void complete_tile(const TransformStep& step, dispatch::Stage& stage) const;
     void complete_lines(const TransformStep& step, dispatch::Stage& stage) const;
     void complete_convolution(const TransformStep& step, dispatch::Stage& stage) const;
 
