@@ -1,5 +1,5 @@
 // Real-FFT post-processing: from the transform of SIZE pairs of real samples to the bins 0 to SIZE.
-#include "fft/lanes_whole_passes.cl"
+#include "fft/lanes_last_pass.cl"
 
 // Bins k and SIZE - k of the real transform come from the same two points.
 INLINE void postprocess_real(const Planes* planes, long plane, global scalar* line, ReadAhead* ahead) {

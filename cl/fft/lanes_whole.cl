@@ -7,8 +7,8 @@
 // ROW_HOOKS, PLANES_PER_ROW and HOOK_ROWS: see the row hooks below.
 #include "common/shares.cl"
 #include "fft/lanes_decibels.cl"
+#include "fft/lanes_last_pass.cl"
 #include "fft/lanes_real_postprocess.cl"
-#include "fft/lanes_whole_passes.cl"
 
 #if !defined(SCRATCH_ROWS) || !defined(PASSES) || !defined(TOGETHER) || !defined(PLANES_PER_ROW)
 #error "lanes_whole.cl needs SCRATCH_ROWS, PASSES, TOGETHER and PLANES_PER_ROW"
@@ -38,7 +38,7 @@ INLINE void after_store(const Planes* planes, long plane, global const scalar* h
 
 // Spreads the prefetches for the planes from `plane` on over the passes of the present planes.
 INLINE void begin_read_ahead(ReadAhead* ahead, const Planes* planes, long plane) {
-    const size_t rows_in_all = (size_t)COLUMNS * ROWS * (HEAD_STEPS + PASSES - 1 + POSTPROCESS);
+    const size_t rows_in_all = (size_t)COLUMNS * ROWS * (HEAD_WEIGHT + PASSES - 1 + POSTPROCESS);
     *ahead = (ReadAhead){input_of(planes, plane) + (IN_PLANE - NEW_SAMPLES) * IN_SAMPLE_BYTES, output_of(planes, plane),
                          STREAMING ? 0 : CEIL_DIV(NEW_SAMPLES * IN_SAMPLE_BYTES, rows_in_all),
                          ROW_HOOKS || STREAMING ? 0 : CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all)};

@@ -17,7 +17,7 @@ INLINE Planes output_for(Planes planes, long plane, global scalar* hook_scratch)
 INLINE void after_store(const Planes* planes, long plane, global const scalar* hook_scratch) {
     if (plane % PLANES_PER_ROW != 0) {
         global scalar* sums = row_of(planes, plane);
-        for (uint bin = 0; bin < output_elements(); bin += LANES) {
+        twice_unrolled_for (size_t bin = 0; bin < output_elements(); bin += LANES) {
             store_vector(sums + bin, load_vector(sums + bin) + load_vector(hook_scratch + bin));
         }
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fft/lanes_convolution.hpp"
+#include "fft/lanes_head.hpp"
 #include "fft/lanes_tiles.hpp"
 #include "fft/rader.hpp"
 #include "fft/radices.hpp"
@@ -25,8 +26,6 @@ constexpr std::size_t longest_quick_line = 256;
 // The largest transform that one core takes alone: usually, and in a batch that keeps every core busy.
 constexpr std::size_t usual_whole_kib = 4096;
 constexpr std::size_t longest_whole_kib = 16384;
-// The shortest plane whose input, output, scratch and twiddles together overflow a core's own cache.
-constexpr std::size_t least_streamed_bytes = 512 << 10;
 
 // Whether lanes_one_tile.cl takes this size. Only vectors of 64 bytes come with enough registers.
 bool is_one_tile(std::size_t size, std::size_t lanes, std::size_t scalar_bytes) {
@@ -39,35 +38,6 @@ bool is_long_batch(const Problem& problem, const runtime::DeviceFacts& facts) {
     const std::size_t kib = size * 2 * problem.scalar_bytes() / 1024;
     return problem.kind == TransformKind::complex && problem.batch >= facts.device.compute_units &&
            kib > usual_whole_kib && kib <= longest_whole_kib && math::is_smooth(size, largest_prime_radix);
-}
-
-// Appends a vector of twiddles in which lane l has the exponent (first + l) k.
-void add_lane_twiddles(dispatch::Table& table, const math::Roots& roots, std::size_t lanes, std::size_t first,
-                       std::size_t k) {
-    std::vector<std::complex<double>> vector(lanes);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-        vector[lane] = roots((first + lane) * k);
-    }
-    table.add_split(vector);
-}
-
-// Adds the table that head_twiddles_of() in cl/fft/lanes_whole_passes.cl reads.
-void add_head_twiddles(dispatch::Stage& stage, std::size_t head, std::size_t rows, std::size_t lanes, bool factored) {
-    const math::Roots roots(head * rows);
-    dispatch::Table& twiddles = stage.add_table("head_twiddles");
-    for (std::size_t k = 1; factored && k < head; ++k) {
-        add_lane_twiddles(twiddles, roots, lanes, 0, k);
-    }
-    for (std::size_t row = 0; row < rows; row += lanes) {
-        const std::size_t first = std::min(row, rows - lanes);
-        for (std::size_t k = 1; k < head; ++k) {
-            if (factored) {
-                twiddles.add(roots(first * k));
-            } else {
-                add_lane_twiddles(twiddles, roots, lanes, first, k);
-            }
-        }
-    }
 }
 
 Recipe lanes_family_recipe(const Problem& problem, const dispatch::Parameters& parameters,
@@ -224,15 +194,11 @@ void LanesFamily::complete_whole(const TransformStep& step, std::size_t head, di
     const std::size_t rows = step.length / head;
     const LanesPasses passes(quickest_column(rows, radix_, facts_), lanes_, problem_.scalar_bytes());
     passes.add_column_to(stage);
-    const bool streaming = step.length * 2 * problem_.scalar_bytes() >= least_streamed_bytes;
-    add_head_twiddles(stage, head, rows, lanes_, streaming);
+    add_head(stage, head, passes, lanes_, problem_.scalar_bytes());
     stage.program.file = "fft/lanes_whole.cl";
     stage.kernel = "transform_whole";
-    stage.program.define("HEAD", head)
-        .define("RADICES", radix_bits(passes.radices()) | radix_bits({&head, 1}))
-        .define("PASSES", passes.radices().size() + 1)
+    stage.program.define("PASSES", passes.radices().size() + 1)
         .define("TOGETHER", together)
-        .flag("STREAMING", streaming)
         .flag("THEN_DECIBELS", then_decibels)
         .flag("POSTPROCESS", postprocessing);
     const std::size_t line_rows = postprocessing ? math::ceil_div(step.length, lanes_) + 1 : 0;
@@ -257,7 +223,8 @@ void LanesFamily::complete_tile(const TransformStep& step, dispatch::Stage& stag
     stage.program.file = "fft/lanes_one_tile.cl";
     stage.kernel = "transform_tiles";
     stage.geometry = dispatch::job_geometry(facts_, lanes_, step.planes, points_per_core / step.length);
-    stage.loop_steps = points_per_core * lanes_;
+    // Each option that goes through the lanes one by one takes a step for each point.
+    stage.loop_steps = 12 * points_per_core;
 }
 
 void LanesFamily::complete_lines(const TransformStep& step, dispatch::Stage& stage) const {
