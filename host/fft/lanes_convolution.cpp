@@ -4,11 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include "fft/lanes_tiles.hpp"
 #include "math/integers.hpp"
-#include "math/roots.hpp"
 
 namespace clsignal::fft {
 namespace {
+
+// Eight complex vectors fill half of the 32 registers that come with 16 lanes.
+std::size_t tile_rows(std::size_t lanes) { return std::min<std::size_t>(lanes, 8); }
 
 std::vector<std::size_t> followed_by(std::vector<std::size_t> radices, std::size_t last) {
     radices.push_back(last);
@@ -18,13 +21,15 @@ std::vector<std::size_t> followed_by(std::vector<std::size_t> radices, std::size
 }  // namespace
 
 LanesConvolution::LanesConvolution(std::vector<std::size_t> radices, std::size_t lanes, std::size_t scalar_bytes)
-    : passes_(followed_by(std::move(radices), lanes), lanes, scalar_bytes),
+    : passes_(followed_by(std::move(radices), tile_rows(lanes)), lanes, scalar_bytes),
       lanes_(lanes),
       scalar_bytes_(scalar_bytes) {}
 
+std::size_t LanesConvolution::tiles(std::size_t size, std::size_t lanes) { return size / lanes / tile_rows(lanes); }
+
 double LanesConvolution::cycles(const runtime::DeviceFacts& facts) const {
     constexpr double cached_bytes = 64 << 10;
-    double per_row = 8 + 9 * static_cast<double>(math::floor_log2(lanes_));
+    double per_row = 8 + 4.5 * static_cast<double>(math::floor_log2(lanes_ * tile_rows(lanes_)));
     for (std::size_t pass = 0; pass + 1 < passes_.radices().size(); ++pass) {
         per_row += 2 * pass_cycles(passes_.radices()[pass], facts);
     }
@@ -36,32 +41,12 @@ double LanesConvolution::cycles(const runtime::DeviceFacts& facts) const {
 
 void LanesConvolution::add_to(dispatch::Stage& stage) const {
     passes_.add_to(stage, 1);
-    stage.program.define("FIRST_RADIX", passes_.radices().front());
-    const math::Roots roots(passes_.rows() * lanes_);
-    dispatch::Table& tiles = stage.add_table("tile_twiddles");
-    std::vector<std::complex<double>> vector(lanes_);
-    for (std::size_t row = 0; row < passes_.rows(); ++row) {
-        const std::size_t frequency = passes_.frequency_of(row);
-        for (std::size_t lane = 0; lane < lanes_; ++lane) {
-            vector[lane] = roots(frequency * lane);
-        }
-        tiles.add_split(vector);
-    }
+    add_tiles(stage, passes_, lanes_, scalar_bytes_);
+    stage.program.define("FIRST_RADIX", passes_.radices().front()).define("PASSES", passes_.radices().size() - 1);
 }
 
-// The transpose turns a tile's rows into lanes. After the next pass, a tile's neighbouring rows are `rows` bins apart.
 std::vector<std::uint32_t> LanesConvolution::bin_order() const {
-    const std::size_t rows = passes_.rows();
-    std::vector<std::uint32_t> order(rows * lanes_);
-    for (std::size_t tile = 0; tile < rows; tile += lanes_) {
-        for (std::size_t lane = 0; lane < lanes_; ++lane) {
-            const std::size_t frequency = passes_.frequency_of(tile + lane);
-            for (std::size_t row = 0; row < lanes_; ++row) {
-                order[(tile + row) * lanes_ + lane] = static_cast<std::uint32_t>(frequency + row * rows);
-            }
-        }
-    }
-    return order;
+    return tile_bin_order(passes_, lanes_, scalar_bytes_);
 }
 
 }  // namespace clsignal::fft
