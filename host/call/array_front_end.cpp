@@ -84,7 +84,7 @@ ArrayFrontEnd::HostCall ArrayFrontEnd::host_call_for(Direction direction, const 
     const std::size_t batch = sides.input.layout.batch_in(input.size);
     require_distinct(sides, batch);
     const auto need_of = [batch](const ArraySide& side) {
-        return Need{side.type, side.layout.extent(batch), bytes_of(side, batch)};
+        return SpanRequirement{side.type, side.layout.extent(batch), bytes_of(side, batch)};
     };
     return {input.size,
             batch,
@@ -100,7 +100,7 @@ std::size_t ArrayFrontEnd::run(Direction direction, const AnyConstSpan& input, c
         call = host_call_for(direction, input, output);
     }
     const bool is_valid =
-        meets(input, call.input) && meets(output, call.output) &&
+        satisfies(input, call.input) && satisfies(output, call.output) &&
         (input.data == output.data ? call.works_in_place
                                    : !overlap(input.data, call.input.bytes, output.data, call.output.bytes));
     if (!call.is_native || !is_valid) {

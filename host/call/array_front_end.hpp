@@ -29,8 +29,8 @@ private:
         std::size_t input_size = std::numeric_limits<std::size_t>::max();
         std::size_t batch = 0;
         bool is_native = false;
-        Need input{};
-        Need output{};
+        SpanRequirement input{};
+        SpanRequirement output{};
         bool works_in_place = false;
     };
 

@@ -12,14 +12,14 @@
 namespace clsignal::call {
 
 /// What a call needs of one span.
-struct Need {
+struct SpanRequirement {
     SampleType type = SampleType::f32;
     std::size_t samples = 0;
     std::size_t bytes = 0;  ///< From the first sample that the call uses to the end of the last.
 };
 
 template <class Span>
-bool meets(const Span& span, const Need& need) {
+bool satisfies(const Span& span, const SpanRequirement& need) {
     return span.type == need.type && span.size >= need.samples && (span.data != nullptr || span.size == 0);
 }
 

@@ -16,45 +16,64 @@ std::size_t longest_native_call(const CallUnit& unit) {
 }
 
 // How much longer the native path takes than the device, for a host call of this length, in seconds.
-double native_delay(const TimedCandidate& device, const TimedCandidate& native, std::size_t units) {
-    std::array<double, 9> delays{};
-    for (double& delay : delays) {
-        delay = native.time_host_call(units) - device.time_host_call(units);
+double extra_seconds(const TimedCandidate& device, const TimedCandidate& native, std::size_t units) {
+    std::array<double, 9> differences{};
+    for (double& difference : differences) {
+        difference = native.time_host_call(units) - device.time_host_call(units);
     }
-    std::ranges::sort(delays);
-    return delays[delays.size() / 2];
+    std::ranges::sort(differences);
+    return differences[differences.size() / 2];
+}
+
+// Prepares the native path. The device's plan is ready, so the operator can do without that path.
+bool fits_the_host(const runtime::Engine& engine, const Candidate& native,
+                   const std::function<void(const Candidate&)>& prepare) {
+    try {
+        prepare(native);
+        return true;
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::out_of_memory) {
+            throw;
+        }
+        engine.log(fmt::format("passing over {}: {}", to_text(native), error.what()));
+        return false;
+    }
 }
 
 }  // namespace
 
-// A host call costs about 50 microseconds before the device does any work.
+// A host call costs about 100 microseconds before all the cores of a CPU are at work, and a GPU is assumed to be alike.
 // A discrete device also needs its data copied, at about 10 GB/s.
+// Cores that share one long transform make two passes over it, and so gain half as much.
 std::size_t estimated_crossover(double cycles, const CallUnit& unit, const runtime::DeviceFacts& facts) {
-    constexpr double call_cycles = 150e3;
+    constexpr double call_cycles = 300e3;
     constexpr double copy_cycles_per_byte = 0.3;
     constexpr double gpu_speed_up = 20;
+    constexpr std::size_t longest_shared_bytes = 4 << 20;
     const Device& device = facts.device;
     const double speed_up = device.kind == DeviceKind::cpu ? static_cast<double>(device.compute_units) : gpu_speed_up;
     const double copying = device.shares_host_memory ? 0 : copy_cycles_per_byte * static_cast<double>(unit.bytes);
     const double gain = cycles - (cycles / speed_up + copying);
     const auto longest = static_cast<double>(longest_native_call(unit));
-    return static_cast<std::size_t>(gain > 0 ? std::min(call_cycles / gain, longest) : longest);
+    const auto crossover = static_cast<std::size_t>(gain > 0 ? std::min(call_cycles / gain, longest) : longest);
+    const bool one_is_quicker = unit.bytes <= longest_shared_bytes && gain - cycles / speed_up < call_cycles;
+    return std::max<std::size_t>(crossover, one_is_quicker && unit.is_array ? 1 : 0);
 }
 
-// The delay is nearly linear in the length, so the crossover is interpolated between two lengths.
+// The difference is nearly linear in the length, so the crossover is interpolated between two lengths.
 std::size_t measured_crossover(const TimedCandidate& device, const TimedCandidate& native, const CallUnit& unit) {
     const std::size_t longest = longest_native_call(unit);
     std::size_t shorter = 0;
-    double shorter_delay = 0;
+    double shorter_extra = 0;
     while (shorter < longest) {
         const std::size_t units = std::clamp<std::size_t>(2 * shorter, 1, longest);
-        const double delay = native_delay(device, native, units);
-        if (delay > 0) {
-            const double share = shorter_delay / (shorter_delay - delay);
+        const double extra = extra_seconds(device, native, units);
+        if (extra > 0) {
+            const double share = shorter_extra / (shorter_extra - extra);
             return shorter + static_cast<std::size_t>(share * static_cast<double>(units - shorter));
         }
         shorter = units;
-        shorter_delay = delay;
+        shorter_extra = extra;
     }
     return longest;
 }
@@ -68,15 +87,17 @@ Paths choose_paths(runtime::Engine& engine, const Task& task, const Constraints&
         paths.crossover = call::always_native;
         return paths;
     }
-    const std::vector<Candidate> candidates = native_rivals(task, engine.facts(), constraints);
+    const std::vector<Candidate> candidates = native_candidates_of(task, engine.facts(), constraints);
     if (candidates.empty()) {
         return paths;
     }
     const Candidate& native = candidates.front();
     paths.crossover = engine.settings().crossover.value_or(
         tuned.value_or(estimated_crossover(native.cost, task.unit, engine.facts())));
+    if (paths.crossover > 0 && !fits_the_host(engine, native, prepare)) {
+        paths.crossover = 0;
+    }
     if (paths.crossover > 0) {
-        prepare(native);
         const std::string text = fmt::format("host calls of up to {} {} run as {}, a {} crossover", paths.crossover,
                                              task.unit.name, to_text(native), tuned ? "tuned" : "predicted");
         paths.choice.description += "; " + text;

@@ -83,7 +83,7 @@ public:
         spent_before_ = checkpoint_.seconds_spent;
     }
 
-    Stored find_fastest(std::span<const Candidate> native_rivals) {
+    Stored find_fastest(std::span<const Candidate> native_candidates) {
         Stored result{.fault = "no candidate ran and gave the right answer"};
         if (find_baseline()) {
             list_promising();
@@ -91,7 +91,7 @@ public:
                  candidate = next()) {
                 screen(*candidate);
             }
-            result = store_.save(with_crossover(time_finalists(), native_rivals));
+            result = store_.save(with_crossover(time_finalists(), native_candidates));
         }
         store_.remove_checkpoint(key_);
         report({}, summary_of(result, engine_.facts().device));
@@ -284,10 +284,10 @@ private:
     }
 
     // If a host call fails, the record has no crossover, and the estimate applies.
-    [[nodiscard]] Record with_crossover(Record record, std::span<const Candidate> native_rivals) const {
+    [[nodiscard]] Record with_crossover(Record record, std::span<const Candidate> native_candidates) const {
         try {
-            if (!native_rivals.empty()) {
-                const TimedCandidate native = trial_(native_rivals.front());
+            if (!native_candidates.empty()) {
+                const TimedCandidate native = trial_(native_candidates.front());
                 record.crossover = native.is_right() ? measured_crossover(winner_, native, task_.unit) : 0;
             }
         } catch (const Error& error) {
@@ -332,8 +332,8 @@ private:
 }  // namespace
 
 Stored search(runtime::Engine& engine, const Task& task, const Key& key, std::span<const Candidate> candidates,
-              std::span<const Candidate> native_rivals, const Store& store) {
-    return TuningSearch(engine, task, key, candidates, store).find_fastest(native_rivals);
+              std::span<const Candidate> native_candidates, const Store& store) {
+    return TuningSearch(engine, task, key, candidates, store).find_fastest(native_candidates);
 }
 
 }  // namespace clsignal::dispatch

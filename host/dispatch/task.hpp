@@ -27,6 +27,7 @@ struct Key {
 struct CallUnit {
     std::string_view name = "frames";
     std::size_t bytes = 1;  ///< The input and the output of one unit.
+    bool is_array = false;  ///< Whether the cores must share one unit by splitting its transform.
 };
 
 /// A candidate that has been built and run once.
@@ -87,8 +88,8 @@ std::vector<Task> tasks_for(const Table& strategies, const std::vector<Problem>&
 }
 
 /// The native candidates that may share an operator with the device, best first. Forcing a family leaves none.
-inline std::vector<Candidate> native_rivals(const Task& task, const runtime::DeviceFacts& facts,
-                                            Constraints constraints) {
+inline std::vector<Candidate> native_candidates_of(const Task& task, const runtime::DeviceFacts& facts,
+                                                   Constraints constraints) {
     const bool is_forced = std::exchange(constraints.family, KernelFamily::native) != KernelFamily::automatic;
     return is_forced ? std::vector<Candidate>() : task.candidates(facts, constraints);
 }

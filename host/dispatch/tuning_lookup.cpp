@@ -85,8 +85,8 @@ public:
         if (std::optional<TunedChoice> tuned = options.mode == Tuning::missing ? from_own_record() : std::nullopt) {
             return tuned;
         }
-        const Stored result =
-            search(engine_, task_, key_, candidates_, native_rivals(task_, engine_.facts(), constraints_), store_);
+        const Stored result = search(engine_, task_, key_, candidates_,
+                                     native_candidates_of(task_, engine_.facts(), constraints_), store_);
         if (!result.record) {
             return std::nullopt;
         }

@@ -50,7 +50,7 @@ NativeColumn<T>::NativeColumn(const native::Loops<T>& loops, std::size_t rows, b
     for (std::size_t butterfly = 0; butterfly < places_.size(); ++butterfly) {
         std::size_t row = 0;
         std::size_t digits = butterfly;
-        for (const native::SplitPass<T>& pass : passes_) {
+        for (const native::DifPass<T>& pass : passes_) {
             row += digits % pass.radix * pass.stride;
             digits /= pass.radix;
         }
@@ -94,7 +94,7 @@ void NativeColumn<T>::add_pass(std::size_t radix, std::size_t stride) {
 template <class T>
 void NativeColumn<T>::split_from(std::size_t first_pass, T* span) const {
     constexpr std::size_t cached_bytes = 16 << 10;
-    const native::SplitPass<T>& first = passes_[first_pass];
+    const native::DifPass<T>& first = passes_[first_pass];
     const std::size_t rows = first.radix * first.stride;
     const bool is_cached = rows * 2 * loops_->lanes * sizeof(T) <= cached_bytes;
     const std::size_t end_pass = is_cached ? passes_.size() : first_pass + 1;

@@ -54,7 +54,7 @@ private:
     std::vector<std::size_t> places_;
     native::LastPass last_pass_;
     std::vector<native::Array<T>> twiddles_;
-    std::vector<native::SplitPass<T>> passes_;
+    std::vector<native::DifPass<T>> passes_;
 };
 
 }  // namespace clsignal::fft

@@ -223,7 +223,7 @@ void NativeLine<T>::forward_pairs(const T* samples, T* bins) const {
     line_.run(samples, 0, 1, bins, 0);
     const T even_sum = 2 * scalar_at(bins);
     const T odd_sum = 2 * scalar_at(bins + 1);
-    loops_->combine_mirrored(bins, twiddles_.data(), size_ / 2, bins);
+    loops_->postprocess_real(bins, twiddles_.data(), size_ / 2, bins);
     const std::array<T, 2> dc{even_sum + odd_sum, 0};
     const std::array<T, 2> nyquist{even_sum - odd_sum, 0};
     std::memcpy(bins, dc.data(), sizeof dc);
@@ -235,7 +235,7 @@ template <class T>
 void NativeLine<T>::inverse_pairs(const T* bins, T* samples) const {
     points_[0] = scalar_at(bins) + scalar_at(bins + size_);
     points_[1] = scalar_at(bins) - scalar_at(bins + size_);
-    loops_->combine_mirrored(bins, twiddles_.data(), size_ / 2, points_.data());
+    loops_->postprocess_real(bins, twiddles_.data(), size_ / 2, points_.data());
     line_.run(points_.data(), 0, 1, samples, 0);
 }
 

@@ -1,5 +1,5 @@
 // Native FFTs of contiguous lines, in one direction and with one scale. All distances count scalars.
-// A transform may overwrite its own input. Each object has its own scratch memory.
+// `from` and `to` may be the same array. Each object has its own scratch memory.
 #pragma once
 
 #include <cstddef>

@@ -18,8 +18,10 @@ std::size_t Problem::usual_batch() const {
 }
 
 dispatch::CallUnit Problem::call_unit() const {
-    return {"transforms", points_of(from.stored_shape()) * format_of(input).bytes() +
-                              points_of(to.stored_shape()) * format_of(output).bytes()};
+    return {"transforms",
+            points_of(from.stored_shape()) * format_of(input).bytes() +
+                points_of(to.stored_shape()) * format_of(output).bytes(),
+            true};
 }
 
 std::string Problem::describe() const {

@@ -15,7 +15,7 @@ stream::Tiling common_tiling(const Plans& plans, const Fade* fade) {
         return own;
     }
     const stream::Tiling old = fade->old_plans().native->tiling();
-    return {std::min(own.frames, old.frames), std::max(own.room, old.room)};
+    return {std::min(own.frames, old.frames), std::max(own.overrun, old.overrun)};
 }
 
 }  // namespace
@@ -71,11 +71,11 @@ void Filter::change_taps(const stream::Taps& taps, std::size_t fade_frames) {
         !taps_.filters.empty() && next.taps == problem_.taps && next.complex_taps == problem_.complex_taps;
     Plans plans = keeps_plans ? Plans() : plans_for(taps);
     const stream::Tiling tiling = common_tiling(keeps_plans ? plans_ : plans, fade.get());
-    if (tiling.frames > 0) {
-        history = history.with_host_rows(tiling.frames + tiling.room);
+    if (tiling.frames > 0 && !(keeps_plans && tiling == tiling_)) {
+        history = history.with_host_rows(tiling.frames + tiling.overrun);
     }
     if (keeps_plans) {
-        plans_.set_taps(engine_.facts(), next, taps);
+        plans_.set_taps(taps);
     } else {
         plans_ = std::move(plans);
     }

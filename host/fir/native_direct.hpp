@@ -9,8 +9,8 @@
 
 namespace clsignal::fir {
 
-/// The loops take real taps. So a complex filter runs as two real filters, whose outputs are a and b, and gives a + i
-/// b.
+/// The loops take real taps, so a complex filter runs as two real filters.
+/// If their outputs are a and b, the complex filter's output is a + i b.
 template <class T>
 class NativeDirect {
 public:
@@ -19,7 +19,8 @@ public:
     NativeDirect(const native::Loops<T>& loops, const stream::Taps& taps, std::size_t parts,
                  std::size_t dot_decimation);
 
-    /// An estimate of the cycles for each frame of one branch, if the lanes run along time.
+    /// An estimate of the cycles for each frame of one channel, if the lanes run along time.
+    /// `scalars_per_tap` counts the multiplications for one tap, over all the branches.
     static double cycles(const native::Loops<T>& loops, std::size_t taps, std::size_t scalars_per_tap);
 
     /// Computes the outputs among `frames` frames from `frame` on. `samples` is frame 0 of the tile.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "math/integers.hpp"
-#include "stream/tap_table.hpp"
 
 namespace clsignal::fir {
 
@@ -20,27 +19,37 @@ double NativePartitions<T>::cycles(fft::InstructionSets<T> sets, std::size_t par
 }
 
 template <class T>
-NativePartitions<T>::NativePartitions(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t parts,
-                                      std::size_t channels, std::size_t block, std::size_t end_tap)
+NativePartitions<T>::NativePartitions(fft::InstructionSets<T> sets, const Dimensions& dimensions, std::size_t channels,
+                                      std::size_t block)
     : loops_(&sets.front()),
-      parts_(parts),
-      branches_(taps.filters.size()),
+      parts_(dimensions.parts),
+      branches_(dimensions.branches),
       block_(block),
-      count_(math::ceil_div(end_tap, block) - 1),
-      bins_(math::round_up(parts == 1 ? block + 1 : 2 * block, loops_->lanes)),
-      forward_(sets, 2 * block, parts == 1, false, 1),
-      inverse_(sets, 2 * block, parts == 1, true, 1),
-      window_(2 * block * parts) {
-    stream::TapLayout layout{.fft_size = 2 * block, .pieces = {count_ + 1, block, 1, block}};
-    for (std::size_t partition = 1; partition <= count_; ++partition) {
-        for (std::size_t bin = 0; bin < bins_; ++bin) {
-            layout.add(partition * 2 * block + bin);
-        }
-    }
-    responses_ = stream::native_taps<T>(taps, layout, 2);
+      count_(math::ceil_div(dimensions.taps, block) - 1),
+      bins_(math::round_up(parts_ == 1 ? block + 1 : 2 * block, loops_->lanes)),
+      forward_(sets, 2 * block, parts_ == 1, false, 1),
+      inverse_(sets, 2 * block, parts_ == 1, true, 1),
+      responses_(2 * branches_ * count_ * bins_),
+      window_(2 * block * parts_) {
     while (channels_.size() < channels) {
         channels_.push_back({native::Array<T>(2 * count_ * bins_), native::Array<T>(2 * branches_ * bins_),
-                             native::Array<T>(branches_ * block * parts)});
+                             native::Array<T>(branches_ * block * parts_)});
+    }
+}
+
+// The present block's output is computed again, with the new taps.
+template <class T>
+void NativePartitions<T>::set_taps(const stream::Taps& taps) {
+    for (std::size_t piece = 0; piece < branches_ * count_; ++piece) {
+        compute_response(forward_, taps.filters[piece / count_], (piece % count_ + 1) * block_, block_, parts_,
+                         std::span(window_.data(), window_.size()), &responses_[2 * piece * bins_]);
+    }
+    for (Channel& state : channels_) {
+        std::fill_n(state.sums.data(), state.sums.size(), T{});
+        const std::size_t before_wrap = std::min(state.known, count_ - state.newest);
+        add_terms(state, state.newest, 1, before_wrap);
+        add_terms(state, 0, 1 + before_wrap, state.known - before_wrap);
+        finish_sums(state);
     }
 }
 
@@ -99,6 +108,11 @@ void NativePartitions<T>::begin_block(const stream::NativeTile& tile, std::size_
     sum_ahead(state, count_);
     push_spectrum(tile, channel, block_start);
     add_terms(state, state.newest, 1, 1);
+    finish_sums(state);
+}
+
+template <class T>
+void NativePartitions<T>::finish_sums(Channel& state) const {
     for (std::size_t branch = 0; branch < branches_; ++branch) {
         inverse_.run(&state.sums[2 * branch * bins_], window_.data());
         std::copy_n(&window_[block_ * parts_], block_ * parts_, &state.outputs[branch * block_ * parts_]);

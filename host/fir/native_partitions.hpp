@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fft/native_line.hpp"
+#include "fir/native_response.hpp"
 #include "stream/kernel_call.hpp"
 #include "stream/taps.hpp"
 
@@ -17,13 +18,16 @@ namespace clsignal::fir {
 /// When block j begins, its output is the inverse FFT of the sum over p >= 1 of H[p] X[j - p].
 /// H[p] is the spectrum of partition p, and X[i] is the spectrum of blocks i - 1 and i.
 /// The terms with p >= 2 are known a block earlier, and are summed a few at a time, in step with the input.
-/// Short calls therefore all take about the same time.
+/// Only the call in which a block begins also runs FFTs.
 template <class T>
 class NativePartitions {
 public:
-    /// Applies the taps from `block` up to `end_tap`. `taps` and `parts` are those of NativeDirect.
-    NativePartitions(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t parts, std::size_t channels,
-                     std::size_t block, std::size_t end_tap);
+    /// Applies the taps from `block` up to `dimensions.taps`.
+    NativePartitions(fft::InstructionSets<T> sets, const Dimensions& dimensions, std::size_t channels,
+                     std::size_t block);
+
+    /// Takes each branch's filter. Keeps the spectra of the input, and allocates nothing.
+    void set_taps(const stream::Taps& taps);
 
     /// An estimate of the cycles for each frame of one channel.
     static double cycles(fft::InstructionSets<T> sets, std::size_t parts, std::size_t branches, std::size_t block,
@@ -37,7 +41,7 @@ public:
 
 private:
     struct Channel {
-        native::Array<T> spectra;  ///< A ring, in which older spectra follow `newest`.
+        native::Array<T> spectra;  ///< The frequency-domain delay line: a ring, in which older spectra follow `newest`.
         native::Array<T> sums;     ///< For each branch, the next block's sum so far.
         native::Array<T> outputs;  ///< For each branch, the present block's output.
         std::size_t newest = 0;
@@ -51,6 +55,8 @@ private:
     void push_spectrum(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_end);
     void sum_ahead(Channel& state, std::size_t spectra) const;
     void begin_block(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_start);
+    /// Turns the complete sums into the present block's output, and starts the next block's sums.
+    void finish_sums(Channel& state) const;
     /// Adds the products of `count` spectra from ring position `slot` on with the partitions from `partition` on.
     void add_terms(Channel& state, std::size_t slot, std::size_t partition, std::size_t count) const;
 

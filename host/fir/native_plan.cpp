@@ -55,24 +55,42 @@ stream::Taps first_taps(stream::Taps taps, std::size_t count) {
 template <class T>
 class NativePlanOf final : public NativePlan {
 public:
-    NativePlanOf(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& given_taps,
+    NativePlanOf(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& taps,
                  const dispatch::Parameters& parameters)
-        : parts_(problem.in_parts()),
+        : loops_(&native::widest_loops<T>(facts)),
+          head_taps_(taps.longest),
+          parts_(problem.in_parts()),
           filters_(problem.filters),
           branches_per_filter_(branches_per_filter(problem)),
           output_step_(problem.out_parts() * (problem.layout == Layout::planar ? 1 : problem.channels * filters_)),
           decimation_(problem.decimation),
           tiling_{stream::tile_frames_for(problem.channels)} {
         const auto sets = native::instruction_sets<T>(facts.native_vector_bytes);
-        const stream::Taps taps = branches_per_filter_ == 2 ? split_into_parts(given_taps) : given_taps;
+        const Dimensions whole{taps.longest, branches_of(problem), parts_, taps.is_complex && parts_ == 2};
         if (parameters.contains("fft_size")) {
-            const std::size_t step = segments_.emplace(sets, taps, parts_, parameters.at("fft_size")).longest_step();
+            const std::size_t step = segments_.emplace(sets, whole, parameters.at("fft_size")).longest_step();
             tiling_ = {math::round_up(4 * tiling_.frames, step), step};
         } else if (parameters.contains("partition")) {
-            add_partitions(sets, problem, taps, parameters.at("partition"));
+            add_partitions(sets, problem, whole, parameters.at("partition"));
         } else {
-            direct_.emplace(sets.front(), taps, parts_, parameters.at("dots") * decimation_);
+            dot_decimation_ = parameters.at("dots") * decimation_;
         }
+        NativePlanOf::prepare_taps(taps)();
+    }
+
+    std::function<void()> prepare_taps(const stream::Taps& given) override {
+        const auto taps = std::make_shared<stream::Taps>(branches_per_filter_ == 2 ? split_into_parts(given) : given);
+        const auto direct =
+            std::make_shared<NativeDirect<T>>(*loops_, first_taps(*taps, head_taps_), parts_, dot_decimation_);
+        return [this, taps, direct] {
+            direct_ = direct;
+            if (segments_) {
+                segments_->set_taps(*taps);
+            }
+            for (NativePartitions<T>& partitions : partitions_) {
+                partitions.set_taps(*taps);
+            }
+        };
     }
 
     [[nodiscard]] stream::Tiling tiling() const override { return tiling_; }
@@ -90,10 +108,10 @@ public:
             decimation_,
             tile.outputs};
         T* samples = reinterpret_cast<T*>(tile.rows.end_of(channel));
-        if (direct_) {
+        if (!segments_) {
             direct_->run(samples, 0, tile.frames, outputs);
         } else if (partitions_.empty()) {
-            segments_->run(samples, tile.frames, outputs);
+            segments_->run(samples, tile.frames, outputs, *direct_);
         } else {
             run_partitioned(tile, channel, samples, outputs);
         }
@@ -102,22 +120,23 @@ public:
     void reset() override { std::ranges::for_each(partitions_, &NativePartitions<T>::reset); }
 
 private:
-    void add_partitions(fft::InstructionSets<T> sets, const Problem& problem, const stream::Taps& taps,
+    void add_partitions(fft::InstructionSets<T> sets, const Problem& problem, Dimensions dimensions,
                         std::size_t block) {
         const std::vector<std::size_t> bounds = partition_bounds(problem, block);
-        const std::size_t step =
-            segments_.emplace(sets, first_taps(taps, bounds.front()), parts_, 2 * block).longest_step();
+        dimensions.taps = head_taps_ = bounds.front();
+        const std::size_t step = segments_.emplace(sets, dimensions, 2 * block).longest_step();
         tiling_ = {math::round_up(tiling_.frames, block), step};
         for (std::size_t set = 0; set + 1 < bounds.size(); ++set) {
-            partitions_.emplace_back(sets, taps, parts_, problem.channels, bounds[set], bounds[set + 1]);
+            dimensions.taps = bounds[set + 1];
+            partitions_.emplace_back(sets, dimensions, problem.channels, bounds[set]);
         }
-        sums_ = native::Array<T>(taps.filters.size() * tiling_.frames * parts_);
+        sums_ = native::Array<T>(dimensions.branches * tiling_.frames * parts_);
     }
 
     void run_partitioned(const stream::NativeTile& tile, std::size_t channel, T* samples,
                          const NativeOutputs<T>& outputs) {
         const std::size_t pitch = tile.frames * parts_;
-        segments_->run(samples, tile.frames, {sums_.data(), parts_, 1, pitch, parts_, 0, 1, tile.frames});
+        segments_->run(samples, tile.frames, {sums_.data(), parts_, 1, pitch, parts_, 0, 1, tile.frames}, *direct_);
         for (NativePartitions<T>& partitions : partitions_) {
             partitions.add(tile, channel, sums_.data(), pitch);
         }
@@ -126,13 +145,16 @@ private:
         }
     }
 
+    const native::Loops<T>* loops_;
+    std::size_t head_taps_;  // the taps that are not in partitions
+    std::size_t dot_decimation_ = 0;
     std::size_t parts_;
     std::size_t filters_;
     std::size_t branches_per_filter_;
     std::size_t output_step_;
     std::size_t decimation_;
     stream::Tiling tiling_;
-    std::optional<NativeDirect<T>> direct_;
+    std::shared_ptr<NativeDirect<T>> direct_;
     std::optional<NativeSegments<T>> segments_;
     std::vector<NativePartitions<T>> partitions_;
     native::Array<T> sums_;

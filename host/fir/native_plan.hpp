@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 #include "fir/problem.hpp"
@@ -23,6 +24,9 @@ public:
     virtual ~NativePlan() = default;
 
     [[nodiscard]] virtual stream::Tiling tiling() const = 0;
+    /// Makes what new taps of the same length and type need. Returns a function that switches to those taps.
+    /// The function does not throw.
+    [[nodiscard]] virtual std::function<void()> prepare_taps(const stream::Taps& taps) = 0;
     /// Filters one channel of a tile whose input is already in the rows.
     virtual void run(const stream::NativeTile& tile, std::size_t channel) = 0;
     /// The next tile does not follow the tile before.

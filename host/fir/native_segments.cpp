@@ -1,8 +1,6 @@
 #include "fir/native_segments.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
 #include "fir/problem.hpp"
 
@@ -17,14 +15,13 @@ double NativeSegments<T>::cycles(fft::InstructionSets<T> sets, std::size_t size,
 }
 
 template <class T>
-NativeSegments<T>::NativeSegments(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t parts,
-                                  std::size_t largest_size)
+NativeSegments<T>::NativeSegments(fft::InstructionSets<T> sets, const Dimensions& dimensions, std::size_t largest_size)
     : loops_(&sets.front()),
-      parts_(parts),
-      branches_(taps.filters.size()),
-      overlap_(taps.longest - 1),
-      direct_(*loops_, taps, parts, 0),
-      direct_cycles_(NativeDirect<T>::cycles(*loops_, taps.longest, parts * branches_ * (taps.is_complex ? 2 : 1))),
+      parts_(dimensions.parts),
+      branches_(dimensions.branches),
+      overlap_(dimensions.taps - 1),
+      direct_cycles_(
+          NativeDirect<T>::cycles(*loops_, dimensions.taps, parts_ * branches_ * (dimensions.complex_taps ? 2 : 1))),
       spectrum_(2 * bins_of(largest_size)),
       filtered_(spectrum_.size()) {
     // Smaller sizes are left out where their tables would take long to make.
@@ -33,25 +30,35 @@ NativeSegments<T>::NativeSegments(fft::InstructionSets<T> sets, const stream::Ta
          power *= 2) {
         for (const std::size_t size : {power, power / 4 * 5, power / 2 * 3}) {
             if (size > overlap_) {
-                add_size(sets, taps, size);
+                add_size(sets, size);
             }
         }
     }
-    add_size(sets, taps, largest_size);
+    add_size(sets, largest_size);
 }
 
 template <class T>
-void NativeSegments<T>::add_size(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t size) {
+void NativeSegments<T>::add_size(fft::InstructionSets<T> sets, std::size_t size) {
     const std::size_t step = size - overlap_;
     const double segment_cycles = cycles(sets, size, parts_, branches_);
     const bool is_largest = 2 * bins_of(size) == spectrum_.size();
     if (!is_largest && segment_cycles > direct_cycles_ * static_cast<double>(step)) {
         return;
     }
-    stream::TapLayout layout{.fft_size = size, .order = std::vector<std::uint32_t>(bins_of(size))};
-    std::iota(layout.order.begin(), layout.order.end(), 0U);
     sizes_.push_back({size, step, segment_cycles, fft::NativeLine<T>(sets, size, parts_ == 1, false, 1),
-                      fft::NativeLine<T>(sets, size, parts_ == 1, true, 1), stream::native_taps<T>(taps, layout, 2)});
+                      fft::NativeLine<T>(sets, size, parts_ == 1, true, 1),
+                      native::Array<T>(2 * branches_ * bins_of(size))});
+}
+
+template <class T>
+void NativeSegments<T>::set_taps(const stream::Taps& taps) {
+    for (const Size& size : sizes_) {
+        for (std::size_t branch = 0; branch < branches_; ++branch) {
+            compute_response(size.forward, taps.filters[branch], 0, overlap_ + 1, parts_,
+                             std::span(filtered_.data(), size.size * parts_),
+                             &size.responses[2 * branch * bins_of(size.size)]);
+        }
+    }
 }
 
 template <class T>
@@ -69,7 +76,8 @@ const typename NativeSegments<T>::Size* NativeSegments<T>::cheapest_for(std::siz
 }
 
 template <class T>
-void NativeSegments<T>::run(T* samples, std::size_t frames, const NativeOutputs<T>& outputs) {
+void NativeSegments<T>::run(T* samples, std::size_t frames, const NativeOutputs<T>& outputs,
+                            const NativeDirect<T>& direct) {
     if (frames != latest_frames_) {
         latest_frames_ = frames;
         latest_size_ = cheapest_for(frames);
@@ -84,7 +92,7 @@ void NativeSegments<T>::run(T* samples, std::size_t frames, const NativeOutputs<
             size = cheapest_for(frames - done);
         }
     }
-    direct_.run(samples, done, frames - done, outputs);
+    direct.run(samples, done, frames - done, outputs);
 }
 
 template <class T>

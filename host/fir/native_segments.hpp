@@ -6,6 +6,7 @@
 
 #include "fft/native_line.hpp"
 #include "fir/native_direct.hpp"
+#include "fir/native_response.hpp"
 
 namespace clsignal::fir {
 
@@ -15,8 +16,10 @@ namespace clsignal::fir {
 template <class T>
 class NativeSegments {
 public:
-    /// `taps` and `parts` are those of NativeDirect.
-    NativeSegments(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t parts, std::size_t largest_size);
+    NativeSegments(fft::InstructionSets<T> sets, const Dimensions& dimensions, std::size_t largest_size);
+
+    /// Takes the first taps of each branch's filter. Allocates nothing.
+    void set_taps(const stream::Taps& taps);
 
     /// An estimate of the cycles for one segment of one channel.
     static double cycles(fft::InstructionSets<T> sets, std::size_t size, std::size_t parts, std::size_t branches);
@@ -25,8 +28,8 @@ public:
     [[nodiscard]] std::size_t longest_step() const { return sizes_.back().step; }
 
     /// Computes the outputs among the `frames` frames of a tile. `samples` is frame 0 of the tile.
-    /// Up to longest_step() frames after the tile are overwritten.
-    void run(T* samples, std::size_t frames, const NativeOutputs<T>& outputs);
+    /// Up to longest_step() frames after the tile are overwritten. `direct` has the same taps.
+    void run(T* samples, std::size_t frames, const NativeOutputs<T>& outputs, const NativeDirect<T>& direct);
 
 private:
     struct Size {
@@ -39,7 +42,7 @@ private:
     };
 
     [[nodiscard]] std::size_t bins_of(std::size_t size) const { return parts_ == 1 ? size / 2 + 1 : size; }
-    void add_size(fft::InstructionSets<T> sets, const stream::Taps& taps, std::size_t size);
+    void add_size(fft::InstructionSets<T> sets, std::size_t size);
     /// Returns null if the direct form is the cheapest.
     [[nodiscard]] const Size* cheapest_for(std::size_t frames) const;
     void run_segment(const Size& size, T* samples, std::size_t frame, std::size_t frames,
@@ -49,12 +52,11 @@ private:
     std::size_t parts_;
     std::size_t branches_;
     std::size_t overlap_;
-    NativeDirect<T> direct_;
     double direct_cycles_;  ///< For each frame.
     std::vector<Size> sizes_;
     native::Array<T> spectrum_;
     native::Array<T> filtered_;
-    /// The latest question to cheapest_for() and its answer, since most calls are as long as the call before.
+    /// Caches cheapest_for() for the latest length of tile.
     std::size_t latest_frames_ = 0;
     const Size* latest_size_ = nullptr;
 };

@@ -3,6 +3,19 @@
 #include "fir/strategies.hpp"
 
 namespace clsignal::fir {
+namespace {
+
+// A filter whose calls may all go to the device should not take much of the host's memory.
+void require_modest_memory(const Problem& problem, const dispatch::Parameters& parameters) {
+    constexpr std::size_t most_bytes = 128 << 20;
+    const std::size_t frames = 2 * (problem.taps + (parameters.contains("fft_size") ? parameters.at("fft_size") : 0));
+    const std::size_t bytes = frames * problem.channels * problem.in_parts() * problem.scalar_bytes();
+    if (bytes > most_bytes) {
+        fail(ErrorCode::out_of_memory, "its delay lines need {} bytes, but the limit is {}", bytes, most_bytes);
+    }
+}
+
+}  // namespace
 
 Plans Plans::choose(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
                     const dispatch::Constraints& constraints, double zero_point) {
@@ -11,7 +24,9 @@ Plans Plans::choose(runtime::Engine& engine, const Problem& problem, const strea
         engine, strategies(), problem, constraints,
         [&](const Recipe& recipe) { plans.device = std::make_unique<Plan>(engine, problem, taps, recipe, zero_point); },
         [&](const dispatch::Candidate& candidate) {
-            plans.native_parameters = candidate.parameters;
+            if (plans.device) {
+                require_modest_memory(problem, candidate.parameters);
+            }
             plans.native = NativePlan::make(engine.facts(), problem, taps, candidate.parameters);
         });
     return plans;
@@ -23,12 +38,14 @@ std::vector<KernelChoice> Plans::choices() const {
     return all;
 }
 
-void Plans::set_taps(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& taps) {
-    std::unique_ptr<NativePlan> next = native ? NativePlan::make(facts, problem, taps, native_parameters) : nullptr;
+void Plans::set_taps(const stream::Taps& taps) const {
+    const std::function<void()> switch_native_taps = native ? native->prepare_taps(taps) : nullptr;
     if (device) {
         device->set_taps(taps);
     }
-    native = std::move(next);
+    if (native) {
+        switch_native_taps();
+    }
 }
 
 runtime::CompletionPtr Plans::launch(const stream::KernelCall& call, runtime::WaitList after) const {

@@ -17,7 +17,7 @@ struct Plans {
 
     [[nodiscard]] std::vector<KernelChoice> choices() const;
     /// The new taps must match the problem's length, type and number of filters. If this throws, nothing has changed.
-    void set_taps(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& taps);
+    void set_taps(const stream::Taps& taps) const;
 
     /// The plan of the path that does not run falls behind the stream, and is reset.
     runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) const;
@@ -26,7 +26,6 @@ struct Plans {
 
     std::unique_ptr<Plan> device{};
     std::unique_ptr<NativePlan> native{};
-    dispatch::Parameters native_parameters{};
     dispatch::Paths paths{};
 };
 

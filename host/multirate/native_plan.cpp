@@ -97,7 +97,7 @@ public:
             }
             transform_->run(points, reinterpret_cast<std::byte*>(bins_.data()), count);
             for (std::size_t channel = 0; channel < bank_; ++channel) {
-                native::copy_samples(&bins_[2 * channel], bank_ * bin_bytes_, count, bin_bytes_,
+                native::copy_samples(&bins_[channel * bin_bytes_ / sizeof(T)], bank_ * bin_bytes_, count, bin_bytes_,
                                      tile.output.address(bin_bytes_, channel * tile.output.pitch + done), bin_bytes_);
             }
         }

@@ -51,10 +51,10 @@ void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constr
     };
     const auto natively = [&](const dispatch::Candidate& /*candidate*/) {
         const bool is_channelizer = problem_.kind == Kind::channelizer;
-        native_ = NativePlan::make(engine_.facts(), problem_, taps, detect_);
         tiling_ = {stream::tile_frames_for(problem_.channels * (is_channelizer ? 1 : problem_.branches))};
         // A channelizer's window is padded to whole rows of the bank.
         history_ = history_.with_host_rows(tiling_.frames, is_channelizer ? problem_.branches : 0);
+        native_ = NativePlan::make(engine_.facts(), problem_, taps, detect_);
     };
     paths_ = choose_paths(engine_, strategies(), problem_, constraints, on_device, natively);
     tap_delay_ = taps.group_delay();

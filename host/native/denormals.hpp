@@ -10,9 +10,10 @@
 namespace clsignal::native {
 
 /// Makes the calling thread treat denormal numbers as zero, as the OpenCL kernels do, until the end of a scope.
+/// Within the scope, rounding is to nearest and no exception traps, whatever the caller has set.
 class DenormalsAreZero {
 public:
-    DenormalsAreZero() { write(callers_mode_ | flush_bits); }
+    DenormalsAreZero() { write(own_mode); }
     DenormalsAreZero(const DenormalsAreZero&) = delete;
     DenormalsAreZero(DenormalsAreZero&&) = delete;
     DenormalsAreZero& operator=(const DenormalsAreZero&) = delete;
@@ -22,12 +23,12 @@ public:
 private:
 #if defined(__SSE2__)
     using Mode = unsigned;
-    static constexpr Mode flush_bits = 0x8040;  // MXCSR's "flush to zero" and "denormals are zero"
+    static constexpr Mode own_mode = 0x9FC0;  // MXCSR's default, with "flush to zero" and "denormals are zero"
     static Mode read() { return _mm_getcsr(); }
     static void write(Mode mode) { _mm_setcsr(mode); }
 #elif defined(__aarch64__)
     using Mode = std::uint64_t;
-    static constexpr Mode flush_bits = 1U << 24U;  // FPCR's "flush to zero"
+    static constexpr Mode own_mode = 1U << 24U;  // FPCR's "flush to zero"
     static Mode read() {
         Mode mode = 0;
         asm volatile("mrs %0, fpcr" : "=r"(mode));
@@ -36,7 +37,7 @@ private:
     static void write(Mode mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
 #else
     using Mode = unsigned;
-    static constexpr Mode flush_bits = 0;
+    static constexpr Mode own_mode = 0;
     static Mode read() { return 0; }
     static void write(Mode /*mode*/) {}
 #endif

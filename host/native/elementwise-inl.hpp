@@ -61,15 +61,16 @@ void add_times_i(const T* from, std::size_t points, T* to) {
 
 struct Mix {
     template <class V, class T>
-    INLINE void at(std::size_t i, const T* from, const T* phasors, T anchor_re, T anchor_im, T* to) {
-        const auto phasor = V::mul(V::load_points(phasors + 2 * i), V::broadcast_parts(anchor_re, anchor_im));
+    INLINE void at(std::size_t i, const T* from, const T* phasors, T start_phasor_re, T start_phasor_im, T* to) {
+        const auto phasor =
+            V::mul(V::load_points(phasors + 2 * i), V::broadcast_parts(start_phasor_re, start_phasor_im));
         V::store_points(to + 2 * i, V::mul(V::load_points(from + 2 * i), phasor));
     }
 };
 
 template <class V, class T = typename V::scalar>
-void mix(const T* from, const T* phasors, const T* anchor, std::size_t points, T* to) {
-    V::template for_each<Mix>(points, from, phasors, anchor[0], anchor[1], to);
+void mix(const T* from, const T* phasors, const T* start_phasor, std::size_t points, T* to) {
+    V::template for_each<Mix>(points, from, phasors, start_phasor[0], start_phasor[1], to);
 }
 
 struct Power {

@@ -68,7 +68,7 @@ struct Passes {
         }
     }
 
-    static void split(const SplitPass<T>& pass, T* column, std::size_t rows) {
+    static void split(const DifPass<T>& pass, T* column, std::size_t rows) {
         const std::size_t stride = pass.stride;
         const std::size_t* slots = pass.slots;
         const auto leg_step = static_cast<std::ptrdiff_t>(slots[stride]);
@@ -152,7 +152,7 @@ void narrow_rows(const T* from, std::size_t rows, std::size_t width, T* to) {
 }
 
 // Bins k and pairs - k depend on the same two points. Twiddle i belongs to bin k = i + 1.
-struct CombineMirrored {
+struct PostprocessReal {
     template <class V, class T>
     INLINE void at(std::size_t i, const T* from, const T* twiddles, std::size_t pairs, T* to) {
         const std::size_t k = i + 1;
@@ -169,6 +169,6 @@ struct CombineMirrored {
 };
 
 template <class V, class T = typename V::scalar>
-void combine_mirrored(const T* from, const T* twiddles, std::size_t pairs, T* to) {
-    V::template for_each<CombineMirrored>(pairs / 2, from, twiddles, pairs, to);
+void postprocess_real(const T* from, const T* twiddles, std::size_t pairs, T* to) {
+    V::template for_each<PostprocessReal>(pairs / 2, from, twiddles, pairs, to);
 }

@@ -49,7 +49,7 @@ constexpr Loops<T> loops_for(std::index_sequence<Radix...> /*radices*/) {
     Loops<T> loops{.lanes = Lanes,
                    .load_column = load_column<V>,
                    .narrow_rows = narrow_rows<V>,
-                   .combine_mirrored = combine_mirrored<V>,
+                   .postprocess_real = postprocess_real<V>,
                    .filter = filter<V>,
                    .dots = dots<V>,
                    .sum_products = sum_products<V>,

@@ -27,12 +27,14 @@ constexpr std::size_t point_in_lane(std::size_t lane, std::size_t lanes, std::si
 /// The radices that have passes. Each radix costs compile time in every instruction set, so 14 and 15 are left out.
 using Radices = std::index_sequence<1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 16>;
 
+/// SmoothLine in fft/native_line.hpp gives the FFT's algorithm, and explains heads and pairs of lines.
 /// An FFT works on columns in scratch memory. A row of a column is a vector of real parts and a vector of imaginary
 /// parts. All distances count scalars.
 struct ColumnLayout {
     std::size_t rows = 1;
-    const std::size_t* slots = nullptr;  ///< The offset of each row. The rows of one tile of the head are adjacent.
-    std::size_t pitch = 0;               ///< From one column to the next.
+    const std::size_t* slots =
+        nullptr;            ///< The offset of each row. The rows that the head writes at one time are adjacent.
+    std::size_t pitch = 0;  ///< From one column to the next.
 };
 
 /// Where the lines of a batch lie, or the pairs of lines if each line has half of the lanes.
@@ -44,7 +46,7 @@ struct Lines {
     std::size_t upper_half;
 };
 
-/// The first pass of an FFT, as in cl/fft/lanes_whole_passes.cl.
+/// The first pass of an FFT, as in cl/fft/lanes_head.cl.
 template <class T>
 struct HeadPass {
     ColumnLayout column{};
@@ -56,7 +58,7 @@ struct HeadPass {
 
 /// An in-place pass of decimation in frequency, as in cl/fft/lanes_passes.cl.
 template <class T>
-struct SplitPass {
+struct DifPass {
     std::size_t radix = 1;
     std::size_t stride = 1;  ///< The rows from one leg of a butterfly to the next.
     const std::size_t* slots = nullptr;
@@ -99,7 +101,7 @@ struct Loops {
     /// The head of radix lanes / 2, for which each pair of lines fills one column. Null if there is one lane.
     void (*paired_head)(const HeadPass<T>&, const T* from, const Lines&, T* columns) = nullptr;
     /// Runs the pass over the first `rows` rows from `column` on.
-    ByRadix<void(const SplitPass<T>&, T* column, std::size_t rows)> split{};
+    ByRadix<void(const DifPass<T>&, T* column, std::size_t rows)> split{};
     /// Ends one column of each line. The rows of bins go `row_pitch` apart.
     ByRadix<void(const LastPass&, const T* columns, std::size_t column_pitch, T* to, std::size_t row_pitch,
                  const Lines&)>
@@ -110,7 +112,7 @@ struct Loops {
     void (*narrow_rows)(const T* from, std::size_t rows, std::size_t width, T* to);
     /// The post-processing of a real FFT of 2 `pairs` samples, for the bins from 1 to `pairs` - 1, times two.
     /// With conjugated twiddles, the loop is the pre-processing of the inverse FFT.
-    void (*combine_mirrored)(const T* from, const T* twiddles, std::size_t pairs, T* to);
+    void (*postprocess_real)(const T* from, const T* twiddles, std::size_t pairs, T* to);
 
     // Filters (filter-inl.hpp).
 
@@ -131,8 +133,8 @@ struct Loops {
     void (*multiply_complex)(const T* a, const T* b, std::size_t points, T* to);
     /// Adds i times each point of `from` to `to`.
     void (*add_times_i)(const T* from, std::size_t points, T* to);
-    /// Multiplies each point by its phasor and by `anchor`, which is one complex number.
-    void (*mix)(const T* from, const T* phasors, const T* anchor, std::size_t points, T* to);
+    /// Multiplies each point by its phasor and by `start_phasor`, which is one complex number.
+    void (*mix)(const T* from, const T* phasors, const T* start_phasor, std::size_t points, T* to);
     /// Writes one real number for each point. `kind` is not Detect::none.
     void (*detect)(const T* from, Detect kind, std::size_t points, T* to);
     /// Converts powers to dB, in place.

@@ -63,7 +63,8 @@ void RingState::commit(std::size_t count) {
     }
     send([&] {
         const Block& block = next_block();
-        if (stream_.runs_natively(count)) {
+        // All the blocks take one path, since a change to the native path would wait for the device.
+        if (stream_.runs_natively(input_room_)) {
             const AnyConstSpan input(shape_.input_type, block.input->host(), count);
             return Delivery{block.output->host(), stream_.process(input, host_side(*block.output))};
         }
@@ -87,7 +88,7 @@ void RingState::flush() {
         if (!long_tail.empty()) {
             return Delivery{long_tail.data(), stream_.flush(AnySpan(shape_.output_type, long_tail.data(), tail_size))};
         }
-        if (stream_.is_native()) {
+        if (stream_.runs_natively(input_room_) && stream_.flushes_natively()) {
             return Delivery{output.host(), stream_.flush(host_side(output))};
         }
         return download(stream_.enqueue_flush(device_side(output, shape_.output_type, output_room_), {}));

@@ -53,7 +53,7 @@ std::vector<SelfTestResult> check_all(runtime::Engine& engine, std::span<const d
         }
         const dispatch::Constraints constraints = dispatch::with_settings({}, engine.settings());
         std::vector<dispatch::Candidate> candidates = task.candidates(engine.facts(), constraints);
-        std::ranges::move(native_rivals(task, engine.facts(), constraints), std::back_inserter(candidates));
+        std::ranges::move(native_candidates_of(task, engine.facts(), constraints), std::back_inserter(candidates));
         dispatch::Trial trial;
         std::set<std::size_t> checked;
         for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {

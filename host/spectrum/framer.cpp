@@ -38,7 +38,7 @@ std::uint64_t Framer::first_output_at(std::uint64_t position) const {
 
 runtime::CompletionPtr Framer::feed(const call::View& input, std::size_t samples, runtime::WaitList after,
                                     const Consumer& consume) {
-    history_.follow(engine_, input.is_native);
+    history_.move_to_path(engine_, input.is_native);
     runtime::CompletionPtr done = after.empty() ? nullptr : engine_.mark(after);
     const std::size_t frames = frames_for(samples);
     const std::size_t frames_in_history = std::min(frames, math::ceil_div(history_.held(), framing_.hop));

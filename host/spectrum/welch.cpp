@@ -101,7 +101,7 @@ runtime::CompletionPtr Periodogram::average(std::size_t rows, std::size_t averag
                           1, after);
 }
 
-void Periodogram::follow(bool is_native) {
+void Periodogram::move_to_path(bool is_native) {
     if (is_native != is_on_host_ && summed_ > 0) {
         std::vector<std::byte> slices(sums_bytes_);
         if (is_native) {
@@ -133,7 +133,7 @@ void Periodogram::average_natively(const call::View& first, std::size_t count, c
 }
 
 runtime::CompletionPtr Periodogram::submit_tail(const call::View& output, runtime::WaitList after) {
-    follow(output.is_native);
+    move_to_path(output.is_native);
     if (!output.is_native) {
         return average(0, summed_, output, after);
     }
@@ -143,7 +143,7 @@ runtime::CompletionPtr Periodogram::submit_tail(const call::View& output, runtim
 
 runtime::CompletionPtr Periodogram::submit(const call::View& input, std::size_t frames, const call::View& output,
                                            runtime::WaitList after) {
-    follow(output.is_native);
+    move_to_path(output.is_native);
     call::View next = output;
     return framer_.feed(input, frames, after, [&](const call::View& first, std::size_t count) {
         runtime::CompletionPtr done;

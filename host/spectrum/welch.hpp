@@ -37,7 +37,7 @@ private:
                                    runtime::WaitList after);
 
     /// Moves the sums to the host or to the device, if the path has changed.
-    void follow(bool is_native);
+    void move_to_path(bool is_native);
     void average_natively(const call::View& first, std::size_t count, call::View& output);
 
     runtime::Engine& engine_;

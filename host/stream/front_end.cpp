@@ -117,7 +117,7 @@ call::View FrontEnd::host_view(const void* start, std::size_t size, std::size_t 
     return call::View::on_host(start, shape_.layout == Layout::planar ? size / frame_size : 1);
 }
 
-call::Need FrontEnd::output_need(const AnySpan& output, std::size_t frames) const {
+call::SpanRequirement FrontEnd::output_need(const AnySpan& output, std::size_t frames) const {
     const std::size_t samples = samples_in(frames);
     std::size_t extent = samples;
     if (shape_.layout == Layout::planar) {
@@ -129,15 +129,15 @@ call::Need FrontEnd::output_need(const AnySpan& output, std::size_t frames) cons
 
 std::size_t FrontEnd::process(const AnyConstSpan& input, const AnySpan& output) {
     const std::size_t frames = math::ceil_div(input.size, shape_.input_channels);
-    const call::Need input_need{shape_.input_type, frames * shape_.input_channels};
-    if (frames == 0 && meets(input, input_need) && meets(output, call::Need{shape_.output_type})) {
+    const call::SpanRequirement input_need{shape_.input_type, frames * shape_.input_channels};
+    if (frames == 0 && satisfies(input, input_need) && satisfies(output, call::SpanRequirement{shape_.output_type})) {
         require_no_failure();
         return 0;
     }
-    if (frames <= op_->crossover() && meets(input, input_need)) {
+    if (frames <= op_->crossover() && satisfies(input, input_need)) {
         const std::size_t outputs = op_->output_frames(frames);
-        const call::Need need = output_need(output, outputs);
-        if (meets(output, need) && !call::overlap(input.data, input.size * input_bytes_, output.data, need.bytes)) {
+        const call::SpanRequirement need = output_need(output, outputs);
+        if (satisfies(output, need) && !call::overlap(input.data, input.size * input_bytes_, output.data, need.bytes)) {
             begin_native_call();
             const native::DenormalsAreZero in_this_call;
             op_->submit(host_view(input.data, input.size, shape_.input_channels), frames,
@@ -150,9 +150,17 @@ std::size_t FrontEnd::process(const AnyConstSpan& input, const AnySpan& output) 
     return process_operands({"input", input, shape_.input_type}, {"output", output, shape_.output_type}, {}).count;
 }
 
+bool FrontEnd::flushes_natively() const {
+    const std::size_t crossover = op_->crossover();
+    const std::size_t tail = op_->tail_after(0);
+    const bool is_short =
+        tail <= 1 || static_cast<double>(tail) <= static_cast<double>(crossover) * op_->timing().rate_ratio;
+    return crossover == call::always_native || (is_native_ && crossover > 0 && is_short);
+}
+
 std::size_t FrontEnd::flush(const AnySpan& output) {
-    const call::Need need = output_need(output, op_->tail_after(0));
-    if (!is_native() || !meets(output, need)) {
+    const call::SpanRequirement need = output_need(output, op_->tail_after(0));
+    if (!flushes_natively() || !satisfies(output, need)) {
         return flush_operand({"output", output, shape_.output_type}, {}).count;
     }
     begin_native_call();
@@ -216,6 +224,7 @@ void FrontEnd::start_at(std::uint64_t position) {
     output_position_ = op_->first_output_at(position);
     op_->start_at(position);
     in_flight_.clear();
+    is_native_ = true;
     failed_ = false;
 }
 

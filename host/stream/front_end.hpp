@@ -20,7 +20,7 @@ public:
 
     /// A host call takes the native path or the device path by its length.
     std::size_t process(const AnyConstSpan& input, const AnySpan& output);
-    /// The tail takes the path of the call before, where the stream's state already is.
+    /// A short tail runs natively if the call before did, since the stream's state is then on the host.
     std::size_t flush(const AnySpan& output);
     Queued enqueue(const AnyBuffer& input, const AnyBuffer& output, const std::vector<Event>& after);
     Queued enqueue_flush(const AnyBuffer& output, const std::vector<Event>& after);
@@ -36,10 +36,7 @@ public:
 
     /// Whether a host call with this many samples of input runs natively.
     [[nodiscard]] bool runs_natively(std::size_t input_size) const { return frames_in(input_size) <= op_->crossover(); }
-    /// Whether a flush would run natively. New taps can take an operator's native path away.
-    [[nodiscard]] bool is_native() const {
-        return op_->crossover() == call::always_native || (is_native_ && op_->crossover() > 0);
-    }
+    [[nodiscard]] bool flushes_natively() const;
     [[nodiscard]] runtime::Engine& engine() const { return caller_.engine(); }
     [[nodiscard]] const std::shared_ptr<Operator>& op() const { return op_; }
 
@@ -49,7 +46,7 @@ private:
     Event submit_request(const call::Request& request, const std::vector<Event>& after);
     void require_no_failure();
     void begin_native_call();
-    [[nodiscard]] call::Need output_need(const AnySpan& output, std::size_t frames) const;
+    [[nodiscard]] call::SpanRequirement output_need(const AnySpan& output, std::size_t frames) const;
     [[nodiscard]] call::View host_view(const void* start, std::size_t size, std::size_t frame_size) const;
     [[nodiscard]] std::size_t frames_in(std::size_t input_size) const;
     [[nodiscard]] std::size_t samples_in(std::size_t output_frames) const;

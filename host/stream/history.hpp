@@ -27,9 +27,9 @@ public:
     /// Its rows have `room` frames after their end, and keep the capacity and `margin` more frames before their end.
     [[nodiscard]] History with_host_rows(std::size_t room, std::size_t margin = 0) const;
 
-    /// Each call begins with this. If the path has changed, the samples move.
+    /// Moves the samples to the memory of the path that is about to run, unless they are there.
     /// A move to the host waits for the device. A move to the device is queued.
-    void follow(runtime::Engine& engine, bool is_native) {
+    void move_to_path(runtime::Engine& engine, bool is_native) {
         if (is_native != is_on_host_) {
             is_native ? move_to_host(engine) : move_to_device(engine);
         }
@@ -44,7 +44,7 @@ public:
 
     [[nodiscard]] const runtime::Memory* present() const { return buffers_[0].get(); }
     [[nodiscard]] const runtime::Memory* next() const { return buffers_[1].get(); }
-    /// The frames before those that are held are zeros.
+    /// Before the held frames, a row has older input or zeros.
     [[nodiscard]] HostRows& host_rows() const { return *host_; }
     /// The length of the next history, in frames, after a call of `frames` frames.
     [[nodiscard]] std::size_t held_after(std::size_t frames) const { return std::min(capacity_, held_ + frames); }

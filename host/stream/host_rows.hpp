@@ -7,7 +7,7 @@
 
 namespace clsignal::stream {
 
-/// A row of samples for each channel, oldest first. New frames are written directly after the history.
+/// The delay lines: a row of samples for each channel, oldest first. New frames are written directly after the history.
 /// A filter therefore finds all the input of an output in one contiguous window.
 /// When the rows are full, the history moves back to their start.
 class HostRows {

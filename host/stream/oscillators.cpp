@@ -67,6 +67,7 @@ void Oscillators::retune(std::span<const PhaseStep> steps, std::uint64_t positio
     host_phasors_ = std::move(host_phasors);
     tunings_ = std::move(continued);
     retuned_at_ = position;
+    is_reset_ = false;
 }
 
 void Oscillators::reset() {
@@ -74,7 +75,7 @@ void Oscillators::reset() {
         tuning.phase = 0;
     }
     retuned_at_ = 0;
-    device_tunings_ = zero_phase_tunings_;
+    is_reset_ = true;
 }
 
 template <class T>
@@ -86,8 +87,9 @@ void Oscillators::mix_in_precision(std::size_t oscillator, std::uint64_t positio
     const Tuning& tuning = tunings_[oscillator];
     for (std::size_t done = 0; done < count; done += table_size) {
         const std::complex<double> phasor = phasor_of(tuning.phase + tuning.step * (position + done - retuned_at_));
-        const std::array anchor{static_cast<T>(phasor.real()), static_cast<T>(phasor.imag())};
-        loops.mix(samples + 2 * done, phasors, anchor.data(), std::min(table_size, count - done), samples + 2 * done);
+        const std::array start_phasor{static_cast<T>(phasor.real()), static_cast<T>(phasor.imag())};
+        loops.mix(samples + 2 * done, phasors, start_phasor.data(), std::min(table_size, count - done),
+                  samples + 2 * done);
     }
 }
 
@@ -100,7 +102,9 @@ void Oscillators::mix(std::size_t oscillator, std::uint64_t position, std::size_
 }
 
 dispatch::Arguments Oscillators::arguments(std::uint64_t position) const {
-    return {{"tunings", device_tunings_}, {"phasors", phasors_}, {"elapsed", position - retuned_at_}};
+    return {{"tunings", is_reset_ ? zero_phase_tunings_ : device_tunings_},
+            {"phasors", phasors_},
+            {"elapsed", position - retuned_at_}};
 }
 
 }  // namespace clsignal::stream

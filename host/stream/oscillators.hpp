@@ -25,7 +25,7 @@ public:
     /// Changes the frequencies from frame `position` on, with continuous phase.
     /// If this throws, the oscillators are unchanged.
     void retune(std::span<const PhaseStep> steps, std::uint64_t position);
-    /// Keeps the frequencies, and sets each phase to zero at frame 0. Allocates nothing.
+    /// Keeps the frequencies, and sets each phase to zero at frame 0. Allocates and frees nothing.
     void reset();
 
     /// OSCILLATOR_ARGS for a call that starts at frame `position`. Valid until the next retune() or reset().
@@ -47,6 +47,7 @@ private:
     SampleType type_;
     std::vector<Tuning> tunings_;  ///< The phases are those at frame `retuned_at_`.
     std::uint64_t retuned_at_ = 0;
+    bool is_reset_ = false;  ///< Whether the kernels take `zero_phase_tunings_`.
     runtime::MemoryPtr device_tunings_;
     runtime::MemoryPtr zero_phase_tunings_;
     runtime::MemoryPtr phasors_;

@@ -12,7 +12,7 @@ WithHistory::WithHistory(runtime::Engine& engine, const StreamShape& shape, cons
 std::size_t WithHistory::run_tile(call::View& input, std::size_t frames, call::View& output, std::size_t most_outputs) {
     const std::size_t outputs = std::min(clock_.output_frames(frames), most_outputs);
     HostRows& rows = history_.host_rows();
-    rows.make_room(frames + tiling_.room);
+    rows.make_room(frames + tiling_.overrun);
     run({input, frames, output, outputs, clock_.next(), clock_.position(), rows, history_.held()});
     history_.advance(frames);
     clock_.advance(frames);
@@ -35,7 +35,7 @@ KernelCall WithHistory::call_for(const call::View& input, std::size_t frames, co
 
 runtime::CompletionPtr WithHistory::submit(const call::View& input, std::size_t frames, const call::View& output,
                                            runtime::WaitList after) {
-    history_.follow(engine_, output.is_native);
+    history_.move_to_path(engine_, output.is_native);
     if (output.is_native) {
         call::View next_input = input;
         call::View next_output = output;
@@ -55,7 +55,7 @@ runtime::CompletionPtr WithHistory::submit(const call::View& input, std::size_t 
 }
 
 runtime::CompletionPtr WithHistory::submit_tail(const call::View& output, runtime::WaitList after) {
-    history_.follow(engine_, output.is_native);
+    history_.move_to_path(engine_, output.is_native);
     if (output.is_native) {
         call::View zeros = call::View::on_host(nullptr);
         call::View next_output = output;

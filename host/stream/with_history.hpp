@@ -16,8 +16,10 @@ namespace clsignal::stream {
 
 /// How an operator's native calls are divided into tiles.
 struct Tiling {
-    std::size_t frames = 0;  ///< The most input frames in a tile.
-    std::size_t room = 0;    ///< The frames after a tile's last frame that the operator may overwrite.
+    std::size_t frames = 0;   ///< The most input frames in a tile.
+    std::size_t overrun = 0;  ///< The frames after a tile's last frame that the operator may overwrite.
+
+    bool operator==(const Tiling&) const = default;
 };
 
 /// The frames in a native tile of `rows` rows. A tile's input and output stay in the cache.

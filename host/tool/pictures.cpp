@@ -34,10 +34,10 @@ std::vector<Point> levels_of(const Spectrogram& spectrogram, double offset_hz = 
 Axis level_axis(std::vector<double> levels, double lowest, double span, std::string name, std::string unit) {
     std::erase_if(levels, [](double level) { return !std::isfinite(level); });
     levels.resize(std::max<std::size_t>(levels.size(), 1));
-    std::ranges::sort(levels);
-    const double top = 5 * std::ceil(levels.back() / 5 + 0.2);
-    const double bottom =
-        5 * std::floor(levels[static_cast<std::size_t>(lowest * static_cast<double>(levels.size()))] / 5);
+    const auto quantile = levels.begin() + static_cast<std::ptrdiff_t>(lowest * static_cast<double>(levels.size()));
+    std::ranges::nth_element(levels, quantile);
+    const double top = 5 * std::ceil(std::ranges::max(levels) / 5 + 0.2);
+    const double bottom = 5 * std::floor(*quantile / 5);
     return {std::clamp(bottom, top - span, top - 20), top, std::move(name), std::move(unit)};
 }
 

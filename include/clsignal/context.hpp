@@ -22,10 +22,10 @@ enum class KernelFamily {
     /// The family that CLSIGNAL_KERNELS names.
     /// Without that variable, short host calls run in `native`, and other calls in the family that suits the device.
     automatic,
-    lanes,      ///< Kernels for CPUs, with explicit SIMD vectors and no barriers.
-    group,      ///< Kernels for GPUs, with work-groups and local memory.
-    clfft,      ///< The clFFT library, if clsignal was built with it. Only for Fft sizes with factors up to 13.
-    native,     ///< C++ loops on the calling thread. Only for host calls, and not for OpenCL C of your own.
+    lanes,   ///< Kernels for CPUs, with explicit SIMD vectors and no barriers.
+    group,   ///< Kernels for GPUs, with work-groups and local memory.
+    clfft,   ///< The clFFT library, if clsignal was built with it. Only for Fft sizes with factors up to 13.
+    native,  ///< C++ loops on the calling thread. Only for host calls, and not for OpenCL C of your own.
 };
 
 /// Settings for a Context and for every operator that is made on the context.
@@ -44,6 +44,7 @@ struct ContextOptions {
 };
 
 /// An OpenCL device opened for use, with its command queue and its compiled programs. Every operator needs a context.
+/// The native context has no device, and runs every call on the calling thread.
 ///
 /// A context is a copyable handle that threads may share.
 /// A context runs queued calls in order.
@@ -54,9 +55,9 @@ public:
     Context();
     /// Opens the device that `selector` names. Throws ErrorCode::no_device if no device matches.
     /// A selector is "gpu", "cpu", an index into devices(), or part of a device's or a platform's name in any case.
-    /// The selector "native" opens no OpenCL device, and needs no OpenCL runtime: every call runs on the calling thread.
-    /// A native context throws ErrorCode::unsupported for buffers, for OpenCL C of your own and for the `nr` operators.
-    /// An empty selector opens the default device, as Context() does.
+    /// The selector "native" opens no OpenCL device, and needs no OpenCL runtime: every call runs on the calling
+    /// thread. A native context throws ErrorCode::unsupported for buffers, for OpenCL C of your own and for the `nr`
+    /// operators. An empty selector opens the default device, as Context() does.
     explicit Context(std::string_view selector, const ContextOptions& options = {});
     /// Opens one of the devices that devices() lists.
     explicit Context(const Device& device, const ContextOptions& options = {});

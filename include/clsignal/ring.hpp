@@ -70,7 +70,8 @@ public:
     [[nodiscard]] std::span<In> acquire() { return as_span(raw_.acquire(true)); }
     /// Returns the next free block, or an empty span if all blocks are in use. Does not block.
     [[nodiscard]] std::span<In> try_acquire() { return as_span(raw_.acquire(false)); }
-    /// Queues the first `count` samples of the acquired block for processing. Does not block.
+    /// Queues the first `count` samples of the acquired block for processing. Does not wait for the device.
+    /// If the ring's blocks are short enough to run natively, this call computes the block's output itself.
     /// `count` must be a whole number of frames.
     void commit(std::size_t count) { raw_.commit(count); }
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <bit>
+#include <cfenv>
 
 #include "clsignal/nr.hpp"
 #include "fft/harness.hpp"
@@ -50,7 +51,8 @@ TEST_CASE("native: a command runs a small file without OpenCL, and gives the dev
     const Workspace workspace;
     workspace.write("in.cf32", noise<cf32>(600'000, 1));
     const std::string without_runtime = "mkdir -p none; export OCL_ICD_VENDORS=$PWD/none\n";
-    for (const std::string job : {"filter --lowpass 100", "resample --to 1500", "channelize --channels 4", "fft --size 100"}) {
+    for (const std::string job :
+         {"filter --lowpass 100", "resample --to 1500", "channelize --channels 4", "fft --size 100"}) {
         CAPTURE(job);
         const std::string command = "clsignal " + job + " --rate 1000 in.cf32 ";
         workspace.succeed(without_runtime + command + "native.cf32");
@@ -153,6 +155,25 @@ TEST_CASE("native: denormal numbers are zero within a call, and not after it") {
     CHECK(run_whole(fir, std::vector<float>(100, 1000 * tiny)) == Signal(101));
     const volatile float kept = tiny;
     CHECK(std::bit_cast<std::uint32_t>(kept + kept) == 2);
+}
+
+TEST_CASE("native: the caller's rounding mode and traps do not reach a call") {
+    Fir<float> fir(Context("native"), noise<float>(20, 1));
+    std::vector<float> input = noise<float>(100, 2);
+    input.back() = HUGE_VALF;
+    input[98] = -HUGE_VALF;
+    std::array<std::vector<float>, 2> outputs{input, input};
+    fir.process(input, outputs[0]);
+    fir.reset();
+    std::feclearexcept(FE_ALL_EXCEPT);
+    std::fesetround(FE_UPWARD);
+    feenableexcept(FE_INVALID);
+    fir.process(input, outputs[1]);
+    fedisableexcept(FE_INVALID);
+    const int mode = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    CHECK(mode == FE_UPWARD);
+    CHECK(std::ranges::equal(std::as_bytes(std::span(outputs[0])), std::as_bytes(std::span(outputs[1]))));
 }
 
 TEST_CASE("native: every instruction set of this machine is tested") {

@@ -129,9 +129,21 @@ TEST_CASE("paths: new taps, fades and retuning hold across changes of path" * ta
     CHECK((run(open_mixed(100)) == mixed));
 }
 
-TEST_CASE("paths: a ring takes short and long blocks in order" * tag::asan * tag::tsan) {
+TEST_CASE("paths: a long tail goes to the device, and a filter too large for the host has only the device path") {
+    const Context context = open_mixed(100);
+    const runtime::Engine& engine = *detail::Access::engine(context);
+    Fir<float> fir(context, noise<float>(200, 1), {.method = FirMethod::direct});
+    const std::size_t buffers = engine.buffers_made();
+    CHECK(relative_error(run_whole(fir, {1}), widen(noise<float>(200, 1))) <= 2e-6);
+    CHECK(engine.buffers_made() > buffers);
+    OverlapSave<float> wide(context, {1, 1}, {.fft_size = 65536, .channels = 1024});
+    CHECK_FALSE(contains(wide.describe(), "native"));
+}
+
+TEST_CASE("paths: a ring keeps the order on either path" * tag::asan * tag::tsan) {
     const std::vector<float> input = noise<float>(20'000, 1);
-    for (const Context& context : {open_mixed(500), open_mixed(500, as_small_gpu), Context("native")}) {
+    for (const Context& context :
+         {open_mixed(500), open_mixed(1024), open_mixed(1024, as_small_gpu), Context("native")}) {
         Fir<float> fir(context, {1, -1, 2}, {.block_size = 1024});
         std::vector<float> output;
         Ring ring(fir,

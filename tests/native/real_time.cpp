@@ -107,8 +107,10 @@ Case transform_case(std::string name, AnyTransform made, std::size_t points) {
 std::vector<Case> cases_on(const Context& context, bool all) {
     using enum SampleType;
     const std::vector<float> taps(33, 0.1F);
-    std::vector<Case> cases{stream_case("fir", make_fir(context, cf32, cf32, taps)),
-                            transform_case("fft", make_fft(context, cf32, cf32, {.shape = {256}}), 256)};
+    std::vector<Case> cases{
+        stream_case("fir", make_fir(context, cf32, cf32, taps)),
+        stream_case("down-converter", make_down_converter(context, cu8, taps, {.frequency = 0.1, .decimation = 4})),
+        transform_case("fft", make_fft(context, cf32, cf32, {.shape = {256}}), 256)};
     if (!all) {
         return cases;
     }
@@ -119,7 +121,6 @@ std::vector<Case> cases_on(const Context& context, bool all) {
         {stream_case("fade", std::move(fading)),
          stream_case("partitions", make_fir(context, f32, f32, std::vector<float>(50'000, 0.1F), {.block_size = 64})),
          stream_case("resampler", make_resampler(context, i16, {.up = 3, .down = 2})),
-         stream_case("down-converter", make_down_converter(context, cu8, taps, {.frequency = 0.1, .decimation = 4})),
          stream_case("channelizer", make_channelizer(context, ci16, taps, {.channels = 8})),
          stream_case("stft", make_stft(context, f32, cf32, {.size = 100})),
          stream_case("welch", make_welch(context, cf32, {.size = 64, .averages = 5})),

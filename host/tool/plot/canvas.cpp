@@ -2,12 +2,14 @@
 
 #include <cairo-svg.h>
 #include <cairo.h>
+#include <png.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <numbers>
+#include <vector>
 
 #include "tool/failure.hpp"
 #include "tool/text.hpp"
@@ -38,6 +40,45 @@ std::string drawable(std::string_view words) {
     const std::unique_ptr<cairo_t, void (*)(cairo_t*)> pen(cairo_create(scrap.get()), cairo_destroy);
     cairo_show_text(pen.get(), text.c_str());
     return cairo_status(pen.get()) == CAIRO_STATUS_SUCCESS ? text : shown(words, words.size());
+}
+
+// The colour map as Cairo's pixels, in steps that are finer than the pixels' own.
+std::vector<std::uint32_t> colour_map_pixels() {
+    constexpr int steps = 1024;
+    const auto level = [](double part) { return static_cast<std::uint32_t>(std::lround(255 * part)); };
+    std::vector<std::uint32_t> pixels;
+    for (int step = 0; step <= steps; ++step) {
+        const Colour colour = colour_map(static_cast<double>(step) / steps);
+        pixels.push_back(level(colour.red) << 16U | level(colour.green) << 8U | level(colour.blue));
+    }
+    return pixels;
+}
+
+// Cairo's own PNG writer compresses hard, which takes longer than all the rest of a small job.
+std::string png_of(cairo_surface_t* surface, const std::string& name) {
+    cairo_surface_flush(surface);
+    png_image image{};
+    image.version = PNG_IMAGE_VERSION;
+    image.width = static_cast<png_uint_32>(cairo_image_surface_get_width(surface));
+    image.height = static_cast<png_uint_32>(cairo_image_surface_get_height(surface));
+    image.format = PNG_FORMAT_RGB;
+    image.flags = PNG_IMAGE_FLAG_FAST;
+    const unsigned char* pixels = cairo_image_surface_get_data(surface);
+    std::vector<std::uint8_t> rgb(PNG_IMAGE_SIZE(image));
+    for (std::size_t i = 0; i < rgb.size() / 3; ++i) {
+        std::uint32_t pixel = 0;
+        std::memcpy(&pixel, pixels + i * sizeof pixel, sizeof pixel);
+        rgb[3 * i] = static_cast<std::uint8_t>(pixel >> 16U);
+        rgb[3 * i + 1] = static_cast<std::uint8_t>(pixel >> 8U);
+        rgb[3 * i + 2] = static_cast<std::uint8_t>(pixel);
+    }
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    std::string bytes(size, '\0');
+    if (png_image_write_to_memory(&image, bytes.data(), &size, 0, rgb.data(), 0, nullptr) == 0) {
+        fail("cannot draw {}: {}", name, image.message);
+    }
+    bytes.resize(size);
+    return bytes;
 }
 
 }  // namespace
@@ -117,10 +158,11 @@ void Canvas::image(const Box& box, std::span<const double> values, std::size_t c
         fail("cannot draw {}: {}", file_.name(), cairo_status_to_string(cairo_surface_status(pixels.get())));
     }
     const auto stride = static_cast<std::size_t>(cairo_image_surface_get_stride(pixels.get()));
-    const auto level = [](double part) { return static_cast<std::uint32_t>(std::lround(255 * part)); };
+    const std::vector<std::uint32_t> palette = colour_map_pixels();
+    const auto steps = static_cast<double>(palette.size() - 1);
     for (std::size_t i = 0; i < values.size(); ++i) {
-        const Colour colour = colour_map(values[i]);
-        const std::uint32_t pixel = level(colour.red) << 16U | level(colour.green) << 8U | level(colour.blue);
+        const double fraction = values[i] > 0 ? std::min(values[i], 1.0) : 0;
+        const std::uint32_t pixel = palette[static_cast<std::size_t>(std::lround(fraction * steps))];
         std::memcpy(data + i / columns * stride + i % columns * sizeof pixel, &pixel, sizeof pixel);
     }
     cairo_surface_mark_dirty(pixels.get());
@@ -152,9 +194,9 @@ double Canvas::text(Point at, std::string_view words, const Lettering& lettering
 }
 
 void Canvas::commit() {
-    cairo_status_t status = cairo_status(pen_.get());
+    const cairo_status_t status = cairo_status(pen_.get());
     if (status == CAIRO_STATUS_SUCCESS && !svg_) {
-        status = cairo_surface_write_to_png_stream(surface_.get(), append, &bytes_);
+        bytes_ = png_of(surface_.get(), file_.name());
     }
     cairo_surface_finish(surface_.get());
     if (status != CAIRO_STATUS_SUCCESS) {
