@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <functional>
@@ -40,12 +41,16 @@ clsignal::AlignedVector<T> noise(std::size_t count, unsigned seed) {
 }
 
 /// The strategy and the parameters of an operator's first kernel, such as "direct/lanes (depth=4, sums=10)".
+/// The native path follows, if the operator has both paths.
 inline std::string plan_of(const std::vector<clsignal::KernelChoice>& choices) {
     std::string parameters;
     for (const auto& [name, value] : choices.front().parameters) {
         parameters += (parameters.empty() ? "" : ", ") + name + "=" + std::to_string(value);
     }
-    return choices.front().strategy + (parameters.empty() ? "" : " (" + parameters + ")");
+    const std::string& description = choices.front().description;
+    const std::size_t native_path = std::min(description.find("; host calls"), description.size());
+    return choices.front().strategy + (parameters.empty() ? "" : " (" + parameters + ")") +
+           description.substr(native_path, description.find(" (", native_path) - native_path);
 }
 
 inline double seconds_for(const std::function<void()>& work) {

@@ -43,20 +43,23 @@ bool fits_the_host(const runtime::Engine& engine, const Candidate& native,
 }  // namespace
 
 // A host call costs about 100 microseconds before all the cores of a CPU are at work, and a GPU is assumed to be alike.
+// A call near the crossover no longer fits one core's cache, and so waits for memory too.
 // A discrete device also needs its data copied, at about 10 GB/s.
 // Cores that share one long transform make two passes over it, and so gain half as much.
 std::size_t estimated_crossover(double cycles, const CallUnit& unit, const runtime::DeviceFacts& facts) {
     constexpr double call_cycles = 300e3;
+    constexpr double memory_cycles_per_byte = 0.1;
     constexpr double copy_cycles_per_byte = 0.3;
     constexpr double gpu_speed_up = 20;
     constexpr std::size_t longest_shared_bytes = 4 << 20;
     const Device& device = facts.device;
     const double speed_up = device.kind == DeviceKind::cpu ? static_cast<double>(device.compute_units) : gpu_speed_up;
     const double copying = device.shares_host_memory ? 0 : copy_cycles_per_byte * static_cast<double>(unit.bytes);
-    const double gain = cycles - (cycles / speed_up + copying);
+    const double in_all = cycles + memory_cycles_per_byte * static_cast<double>(unit.bytes);
+    const double gain = in_all - (in_all / speed_up + copying);
     const auto longest = static_cast<double>(longest_native_call(unit));
     const auto crossover = static_cast<std::size_t>(gain > 0 ? std::min(call_cycles / gain, longest) : longest);
-    const bool one_is_quicker = unit.bytes <= longest_shared_bytes && gain - cycles / speed_up < call_cycles;
+    const bool one_is_quicker = unit.bytes <= longest_shared_bytes && gain - in_all / speed_up < call_cycles;
     return std::max<std::size_t>(crossover, one_is_quicker && unit.is_array ? 1 : 0);
 }
 

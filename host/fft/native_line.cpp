@@ -192,6 +192,7 @@ NativeLine<T>::NativeLine(InstructionSets<T> sets, std::size_t size, bool real, 
       size_(size),
       real_(real),
       inverse_(inverse),
+      together_(size % 2 == 0 ? std::clamp<std::size_t>(2048 / size, 1, 16) : 1),
       line_(sets, takes_pairs(size, real) ? size / 2 : size, inverse,
             takes_pairs(size, real) && !inverse ? scale / 2 : scale) {
     if (takes_pairs(size, real)) {
@@ -202,7 +203,7 @@ NativeLine<T>::NativeLine(InstructionSets<T> sets, std::size_t size, bool real, 
             twiddles.emplace_back(root.imag(), inverse ? root.real() : -root.real());
         }
         twiddles_ = native::Array<T>::from_complex(twiddles);
-        points_ = native::Array<T>(inverse ? size : 0);
+        points_ = native::Array<T>(inverse ? together_ * size : 0);
     } else if (real) {
         points_ = native::Array<T>(2 * size);
     }
@@ -211,16 +212,30 @@ NativeLine<T>::NativeLine(InstructionSets<T> sets, std::size_t size, bool real, 
 template <class T>
 void NativeLine<T>::run_real(const T* from, std::size_t from_distance, std::size_t count, T* to,
                              std::size_t to_distance) const {
-    const auto forward = size_ % 2 == 0 ? &NativeLine::forward_pairs : &NativeLine::forward_odd;
-    const auto inverse = size_ % 2 == 0 ? &NativeLine::inverse_pairs : &NativeLine::inverse_odd;
-    for (std::size_t line = 0; line < count; ++line) {
-        (this->*(inverse_ ? inverse : forward))(from + line * from_distance, to + line * to_distance);
+    for (std::size_t first = 0; first < count; first += together_) {
+        const T* input = from + first * from_distance;
+        T* output = to + first * to_distance;
+        const std::size_t lines = std::min(together_, count - first);
+        if (size_ % 2 == 1 && inverse_) {
+            inverse_odd(input, output);
+        } else if (size_ % 2 == 1) {
+            forward_odd(input, output);
+        } else if (inverse_) {
+            for (std::size_t line = 0; line < lines; ++line) {
+                preprocess(input + line * from_distance, &points_[line * size_]);
+            }
+            line_.run(points_.data(), size_, lines, output, to_distance);
+        } else {
+            line_.run(input, from_distance, lines, output, to_distance);
+            for (std::size_t line = 0; line < lines; ++line) {
+                postprocess(output + line * to_distance);
+            }
+        }
     }
 }
 
 template <class T>
-void NativeLine<T>::forward_pairs(const T* samples, T* bins) const {
-    line_.run(samples, 0, 1, bins, 0);
+void NativeLine<T>::postprocess(T* bins) const {
     const T even_sum = 2 * scalar_at(bins);
     const T odd_sum = 2 * scalar_at(bins + 1);
     loops_->postprocess_real(bins, twiddles_.data(), size_ / 2, bins);
@@ -232,11 +247,10 @@ void NativeLine<T>::forward_pairs(const T* samples, T* bins) const {
 
 // A real signal's DC and Nyquist bins are real, so their imaginary parts are ignored.
 template <class T>
-void NativeLine<T>::inverse_pairs(const T* bins, T* samples) const {
-    points_[0] = scalar_at(bins) + scalar_at(bins + size_);
-    points_[1] = scalar_at(bins) - scalar_at(bins + size_);
-    loops_->postprocess_real(bins, twiddles_.data(), size_ / 2, points_.data());
-    line_.run(points_.data(), 0, 1, samples, 0);
+void NativeLine<T>::preprocess(const T* bins, T* points) const {
+    points[0] = scalar_at(bins) + scalar_at(bins + size_);
+    points[1] = scalar_at(bins) - scalar_at(bins + size_);
+    loops_->postprocess_real(bins, twiddles_.data(), size_ / 2, points);
 }
 
 template <class T>

@@ -103,8 +103,8 @@ public:
 
 private:
     void run_real(const T* from, std::size_t from_distance, std::size_t count, T* to, std::size_t to_distance) const;
-    void forward_pairs(const T* samples, T* bins) const;
-    void inverse_pairs(const T* bins, T* samples) const;
+    void postprocess(T* bins) const;
+    void preprocess(const T* bins, T* points) const;
     void forward_odd(const T* samples, T* bins) const;
     void inverse_odd(const T* bins, T* samples) const;
 
@@ -112,6 +112,7 @@ private:
     std::size_t size_;
     bool real_;
     bool inverse_;
+    std::size_t together_;  ///< The real lines that are transformed at a time.
     ComplexLine<T> line_;
     native::Array<T> twiddles_;
     native::Array<T> points_;
