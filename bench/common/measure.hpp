@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <functional>

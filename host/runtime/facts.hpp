@@ -15,7 +15,7 @@ struct DeviceFacts {
     bool compiler_extensions = true;  ///< False restricts kernels to plain OpenCL C (cl/common/prelude.cl).
     /// If not 0, the driver silently ends a work-item's loops after this many iterations in total.
     std::size_t max_loop_steps = 0;
-    std::size_t worker_stack_bytes = 0;  ///< If not 0, a work-group's private memory must fit a stack of this size.
+    std::size_t worker_stack_bytes = 0;    ///< If not 0, a work-group's private memory must fit a stack of this size.
     std::size_t native_vector_bytes = 64;  ///< The widest vectors that the host's native loops may use, if it has them.
 
     /// Whether the device prefers the `lanes` kernels, which use explicit SIMD vectors, to the `group` kernels.

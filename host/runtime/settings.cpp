@@ -10,8 +10,8 @@ namespace {
 
 KernelFamily family_from_environment() {
     const std::string name = environment("CLSIGNAL_KERNELS");
-    for (const KernelFamily family :
-         {KernelFamily::automatic, KernelFamily::lanes, KernelFamily::group, KernelFamily::clfft, KernelFamily::native}) {
+    for (const KernelFamily family : {KernelFamily::automatic, KernelFamily::lanes, KernelFamily::group,
+                                      KernelFamily::clfft, KernelFamily::native}) {
         if (name.empty() || name == name_of(family)) {
             return family;
         }
