@@ -28,7 +28,8 @@ void channelize_as(const ChannelizeRequest& request, Reader& reader, const std::
     const std::size_t block =
         block_for(reader, static_cast<double>(request.channels) / static_cast<double>(mapping.down));
     // An output frame takes one FFT, and as long as a sample of an FFT for every 100 taps.
-    const double effort = static_cast<double>(request.channels + taps.size() / 100) / static_cast<double>(mapping.down);
+    const double frame_effort = static_cast<double>(request.channels) + static_cast<double>(taps.size()) / 100;
+    const double effort = frame_effort / static_cast<double>(mapping.down);
     const clsignal::Context context = context_for(request.endpoints.device, reader.description(), effort);
     auto pipeline = clsignal::chain<In>(context)
                         .channelize(taps, {.channels = request.channels, .decimation = mapping.down})
