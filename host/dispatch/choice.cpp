@@ -97,7 +97,10 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
             .tuned_for = tuned && !first_failure ? tuned->record_problem : "",
             .description = fmt::format("{} for {} on {}: {}{}", to_text(candidate), problem,
                                        is_native ? "the calling thread" : device.name, reason, to_text(constraints))};
-        engine.log(choice.description);
+        // A caller that asks for the crossover adds the native path to the description, and then logs it.
+        if (tuned_crossover == nullptr) {
+            engine.log(choice.description);
+        }
         return choice;
     }
     if (first_failure) {

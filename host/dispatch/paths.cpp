@@ -86,26 +86,20 @@ Paths choose_paths(runtime::Engine& engine, const Task& task, const Constraints&
     const Constraints constraints = with_settings(requested, engine.settings());
     std::optional<std::size_t> tuned;
     Paths paths{choose(engine, task, constraints, prepare, &tuned)};
+    const std::vector<Candidate> natives = native_candidates_of(task, engine.facts(), constraints);
     if (constraints.family == KernelFamily::native) {
         paths.crossover = call::always_native;
-        return paths;
+    } else if (!natives.empty()) {
+        const Candidate& native = natives.front();
+        const std::size_t crossover = engine.settings().crossover.value_or(
+            tuned.value_or(estimated_crossover(native.cost, task.unit, engine.facts())));
+        if (crossover > 0 && fits_the_host(engine, native, prepare)) {
+            paths.crossover = crossover;
+            paths.choice.description += fmt::format("; host calls of up to {} {} run as {}, a {} crossover", crossover,
+                                                    task.unit.name, to_text(native), tuned ? "tuned" : "predicted");
+        }
     }
-    const std::vector<Candidate> candidates = native_candidates_of(task, engine.facts(), constraints);
-    if (candidates.empty()) {
-        return paths;
-    }
-    const Candidate& native = candidates.front();
-    paths.crossover = engine.settings().crossover.value_or(
-        tuned.value_or(estimated_crossover(native.cost, task.unit, engine.facts())));
-    if (paths.crossover > 0 && !fits_the_host(engine, native, prepare)) {
-        paths.crossover = 0;
-    }
-    if (paths.crossover > 0) {
-        const std::string text = fmt::format("host calls of up to {} {} run as {}, a {} crossover", paths.crossover,
-                                             task.unit.name, to_text(native), tuned ? "tuned" : "predicted");
-        paths.choice.description += "; " + text;
-        engine.log(text);
-    }
+    engine.log(paths.choice.description);
     return paths;
 }
 

@@ -152,6 +152,7 @@ std::vector<dispatch::Task> self_test_tasks() {
     return dispatch::tasks_for<Problem>(
         strategies(),
         {forward(Type::cf32, Type::cf32, {.shape = {1024}, .batch = 2}),
+         forward(Type::cf32, Type::cf32, {.shape = {64}, .batch = 5}),
          forward(Type::cu8, Type::cf32, {.shape = {13, 35}, .batch = 1}),
          forward(Type::cf32, Type::cf32, {.shape = {59}, .batch = 3}),
          forward(Type::cf32, Type::cf32, {.shape = {257}, .batch = 2}), forward(Type::ci16, Type::f32, fused),

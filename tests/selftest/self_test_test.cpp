@@ -15,13 +15,16 @@ namespace {
 // The first two compute nothing. The others are no strategy's own; the planar channelizer runs the last.
 TEST_CASE("selftest: its problems reach every kernel of the library") {
     std::set<std::string> reached{"common/probe.cl", "fft/user_check.cl", "fir/fade.cl", "multirate/spread.cl"};
-    const runtime::DeviceFacts facts = typical_devices().at(1);
-    for (const dispatch::Task& task : catalogue::self_test_tasks()) {
-        std::set<std::size_t> seen;
-        for (const dispatch::Candidate& candidate : task.candidates(facts, {})) {
-            if (seen.insert(candidate.strategy).second) {
-                for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
-                    reached.insert(stage.program.file);
+    runtime::DeviceFacts facts = typical_devices().at(1);
+    for (const std::size_t vector_bytes : {32U, 64U}) {
+        facts.vector_bytes = vector_bytes;
+        for (const dispatch::Task& task : catalogue::self_test_tasks()) {
+            std::set<std::size_t> seen;
+            for (const dispatch::Candidate& candidate : task.candidates(facts, {})) {
+                if (seen.insert(candidate.strategy).second) {
+                    for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
+                        reached.insert(stage.program.file);
+                    }
                 }
             }
         }
