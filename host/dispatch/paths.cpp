@@ -43,7 +43,7 @@ bool fits_the_host(const runtime::Engine& engine, const Candidate& native,
 }  // namespace
 
 // A host call costs about 100 microseconds before all the cores of a CPU are at work, and a GPU is assumed to be alike.
-// A call near the crossover no longer fits one core's cache, and so waits for memory too.
+// A call near the crossover overflows one core's cache, and so waits for memory too.
 // A discrete device also needs its data copied, at about 10 GB/s.
 // Cores that share one long transform make two passes over it, and so gain half as much.
 std::size_t estimated_crossover(double cycles, const CallUnit& unit, const runtime::DeviceFacts& facts) {
