@@ -7,7 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/clsignal/
 project(clsignal VERSION ${header_version} DESCRIPTION "Signal processing on any OpenCL device" LANGUAGES CXX)
 
 # The soname's number. It rises whenever the layout of a public type changes, which `./dev lint` checks.
-set(soversion 1)
+set(soversion 2)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(CLSIGNAL_SHARED "Build a shared library" ON)
@@ -61,14 +61,15 @@ set_target_properties(clsignal_objects PROPERTIES
 clsignal_warnings(clsignal_objects)
 clsignal_join_folders(clsignal_objects)
 clsignal_precompile(clsignal_objects)
-# Highway includes this file once for each instruction set. The file includes the butterflies from cl/.
+# Highway includes each of these files once for each instruction set. loops.cpp includes the butterflies from cl/.
 # The butterflies are written with products and sums, which the compiler may fuse, as it may in OpenCL C.
 set(native_loops_properties SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/cl" COMPILE_OPTIONS -ffp-contract=fast)
-set_source_files_properties(host/native/loops.cpp PROPERTIES ${native_loops_properties})
+file(GLOB native_loops CONFIGURE_DEPENDS host/native/*loops.cpp)
+set_source_files_properties(${native_loops} PROPERTIES ${native_loops_properties})
 # The loops are unrolled by hand, so -O3 only takes longer. GCC's early scheduling halves the spills of radix 16.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set_property(SOURCE host/native/loops.cpp APPEND PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE ${native_loops} APPEND PROPERTY COMPILE_OPTIONS
     $<$<CONFIG:Release>:-O2> -fvect-cost-model=dynamic -fschedule-insns -fsched-pressure)
 endif()
 

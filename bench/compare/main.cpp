@@ -98,8 +98,11 @@ void define(CLI::App& app) {
     app.description("Times clsignal beside other libraries, after checking every result.");
     app.footer("Example: clsignal-compare fir-long --sizes 256,1024");
     std::vector<compare::Suite> suites = compare::fir_suites();
-    std::ranges::copy(compare::fft_suites(), std::back_inserter(suites));
-    std::ranges::copy(compare::multirate_suites(), std::back_inserter(suites));
+    for (const auto subject :
+         {compare::iir_suites, compare::fft_suites, compare::cosine_suites, compare::multirate_suites,
+          compare::any_ratio_suites, compare::cross_spectra_suites, compare::interleaved_suites}) {
+        std::ranges::copy(subject(), std::back_inserter(suites));
+    }
     suites.insert(suites.end(), {compare::welch_suite(), compare::ldpc_suite()});
     std::ranges::copy(compare::call_suites(), std::back_inserter(suites));
     std::vector<std::string> names(suites.size());

@@ -34,6 +34,11 @@ struct Suite {
 std::vector<Suite> fir_suites();
 std::vector<Suite> fft_suites();
 std::vector<Suite> multirate_suites();
+std::vector<Suite> iir_suites();
+std::vector<Suite> any_ratio_suites();
+std::vector<Suite> cosine_suites();
+std::vector<Suite> cross_spectra_suites();
+std::vector<Suite> interleaved_suites();
 std::vector<Suite> call_suites();
 Suite welch_suite();
 Suite ldpc_suite();

@@ -35,6 +35,11 @@ void AnyStream::set_frequencies(std::span<const double> frequencies) {
     front_end_->op()->retune(stream::phase_steps_for(frequencies));
 }
 
+void AnyStream::set_sections(std::span<const Section> sections) { front_end_->op()->set_sections(sections); }
+std::vector<cf64> AnyStream::state() { return front_end_->op()->state(); }
+void AnyStream::set_state(std::span<const cf64> state) { front_end_->op()->set_state(state); }
+void AnyStream::set_ratio(double ratio) { front_end_->op()->set_ratio(ratio); }
+
 StreamShape AnyStream::shape() const { return front_end_->op()->shape(); }
 double AnyStream::rate_ratio() const { return front_end_->op()->timing().rate_ratio; }
 double AnyStream::delay() const { return front_end_->op()->timing().delay; }

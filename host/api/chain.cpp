@@ -6,7 +6,7 @@
 #include "api/handles.hpp"
 #include "clsignal/pipeline.hpp"
 #include "common/fail.hpp"
-#include "families.hpp"
+#include "families/multirate.hpp"
 #include "pipeline/builder.hpp"
 #include "stream/oscillators.hpp"
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "common/fail.hpp"
-#include "families.hpp"
+#include "families/fft.hpp"
 #include "fft/options.hpp"
 #include "fft/radices.hpp"
 #include "math/transform.hpp"

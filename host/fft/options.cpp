@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/fail.hpp"
-#include "families.hpp"
+#include "families/fft.hpp"
 #include "math/integers.hpp"
 
 namespace clsignal::fft {

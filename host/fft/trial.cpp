@@ -6,7 +6,7 @@
 
 #include "call/array_front_end.hpp"
 #include "dispatch/fixture.hpp"
-#include "families.hpp"
+#include "families/fft.hpp"
 #include "fft/definition.hpp"
 #include "fft/options.hpp"
 #include "fft/strategies.hpp"

@@ -3,7 +3,7 @@
 
 #include "common/fail.hpp"
 #include "common/values.hpp"
-#include "families.hpp"
+#include "families/fir.hpp"
 #include "fir/filter.hpp"
 #include "fir/strategies.hpp"
 

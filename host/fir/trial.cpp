@@ -2,7 +2,7 @@
 #include "stream/trial.hpp"
 
 #include "dispatch/fixture.hpp"
-#include "families.hpp"
+#include "families/fir.hpp"
 #include "fir/filter.hpp"
 #include "fir/strategies.hpp"
 #include "math/integers.hpp"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "common/fail.hpp"
-#include "families.hpp"
+#include "families/multirate.hpp"
 #include "fft/options.hpp"
 #include "math/integers.hpp"
 

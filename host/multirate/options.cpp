@@ -5,7 +5,7 @@
 #include "clsignal/design.hpp"
 #include "common/fail.hpp"
 #include "common/values.hpp"
-#include "families.hpp"
+#include "families/multirate.hpp"
 #include "multirate/operators.hpp"
 
 namespace clsignal::multirate {

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "dispatch/fixture.hpp"
-#include "families.hpp"
+#include "families/multirate.hpp"
 #include "math/integers.hpp"
 #include "math/roots.hpp"
 #include "multirate/operators.hpp"

@@ -9,28 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "native/lane_patterns.hpp"
-
-// One set is compiled for each vector width. Vectors whose width is unknown at compile time cannot be struct members.
-#define HWY_COMPILE_ALL_ATTAINABLE
-#undef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSSE3 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "native/loops.cpp"
-#include <hwy/foreach_target.h>
-// foreach_target.h must come first.
+#define LOOPS_FILE "native/loops.cpp"
+#include "native/each_set-inl.hpp"
+// each_set-inl.hpp must come first.
 #include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
-
-// What the files in cl/ expect of OpenCL C and of cl/common/prelude.cl.
-#if defined(__OPTIMIZE__)
-#define INLINE static inline __attribute__((always_inline))
-#define unrolled_for _Pragma("GCC unroll 32") for
-#else
-#define INLINE static inline
-#define unrolled_for for
-#endif
-#define LITERAL(digits) static_cast<scalar>(digits)
 
 HWY_BEFORE_NAMESPACE();
 namespace clsignal::native::HWY_NAMESPACE {
@@ -71,10 +53,9 @@ constexpr Loops<T> loops_for(std::index_sequence<Radix...> /*radices*/) {
     return loops;
 }
 
-// The set without SIMD instructions has one lane. FFTs that are too short for any vector use that set too.
+// FFTs that are too short for any vector use the set of one lane.
 template <class T>
-constexpr Loops<T> own_loops =
-    loops_for<T, (HWY_TARGET & (HWY_EMU128 | HWY_SCALAR)) != 0 ? 1 : HWY_MAX_BYTES / sizeof(T)>(Radices());
+constexpr Loops<T> own_loops = loops_for<T, LANES_OF(T)>(Radices());
 
 }  // namespace clsignal::native::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -85,15 +66,13 @@ namespace {
 
 template <class T>
 std::vector<Loops<T>> supported_sets() {
-    const std::array<std::pair<std::int64_t, const Loops<T>*>, 4> compiled{{{HWY_AVX3, HWY_CHOOSE_AVX3(own_loops<T>)},
-                                                                            {HWY_AVX2, HWY_CHOOSE_AVX2(own_loops<T>)},
-                                                                            {HWY_SSSE3, HWY_CHOOSE_SSSE3(own_loops<T>)},
-                                                                            {HWY_NEON, HWY_CHOOSE_NEON(own_loops<T>)}}};
     std::vector<Loops<T>> sets;
-    for (const auto& [target, loops] : compiled) {
+    for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SSSE3, HWY_NEON}) {
+        const Loops<T>* loops = FOR_TARGET(target, own_loops<T>);
         if (loops != nullptr && (hwy::SupportedTargets() & target) != 0) {
             sets.push_back(*loops);
             sets.back().name = target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target);
+            sets.back().target = target;
         }
     }
     sets.push_back(*HWY_CHOOSE_FALLBACK(own_loops<T>));

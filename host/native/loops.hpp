@@ -92,6 +92,8 @@ struct Loops {
     using ByRadix = std::array<Function*, 17>;
 
     std::string_view name{};  ///< Such as "AVX2".
+    /// Highway's number for the set, or 0 for scalar code. The other *loops.cpp files find their loops by this number.
+    std::int64_t target = 0;
     std::size_t lanes;
 
     // FFT passes (fft-inl.hpp).

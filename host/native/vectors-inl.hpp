@@ -1,5 +1,5 @@
 // The vectors of the native loops, with the complex arithmetic of cl/common/complex.cl.
-// loops.cpp includes each -inl.hpp file once for each instruction set, so these files have no include guards.
+// A *loops.cpp file includes its -inl.hpp files once for each instruction set, so these files have no include guards.
 
 /// The compiler's vector types have the operators that OpenCL C's have, which the butterflies are written with.
 template <class T, std::size_t Lanes>

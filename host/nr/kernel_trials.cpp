@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "dispatch/fixture.hpp"
-#include "families.hpp"
+#include "families/nr.hpp"
 #include "fft/strategies.hpp"
 #include "nr/grid.hpp"
 #include "nr/modulation.hpp"

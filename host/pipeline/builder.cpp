@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "common/fail.hpp"
-#include "families.hpp"
-#include "pipeline/series.hpp"
+#include "families/fir.hpp"
+#include "families/multirate.hpp"
+#include "families/spectrum.hpp"
+#include "stream/series.hpp"
 
 namespace clsignal::pipeline {
 namespace {
@@ -98,8 +100,8 @@ public:
         add(step.op);
     }
 
-    std::unique_ptr<Series> finish() {
-        auto series = std::make_unique<Series>(engine_, whole_, std::move(members_), retune_);
+    std::unique_ptr<stream::Series> finish() {
+        auto series = std::make_unique<stream::Series>(engine_, whole_, std::move(members_), retune_);
         for (const StreamStep* step : streams_) {
             require_free(step->taken->exchange(true));
         }
@@ -150,9 +152,9 @@ private:
     StreamShape whole_;  // of the steps so far
     std::size_t block_size_;
     std::optional<double> zero_point_;
-    std::vector<Series::Member> members_;
+    std::vector<stream::Series::Member> members_;
     std::vector<const StreamStep*> streams_;
-    Series::Retune retune_;
+    stream::Series::Retune retune_;
 };
 
 }  // namespace

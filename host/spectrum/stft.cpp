@@ -1,5 +1,5 @@
 #include "spectrum/stft.hpp"
-#include "families.hpp"
+#include "families/spectrum.hpp"
 #include "fft/options.hpp"
 
 #include <utility>

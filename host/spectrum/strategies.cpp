@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "families.hpp"
+#include "families/spectrum.hpp"
 #include "math/integers.hpp"
 #include "math/roots.hpp"
 #include "native/samples.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/fail.hpp"
-#include "families.hpp"
+#include "families/spectrum.hpp"
 #include "math/integers.hpp"
 
 namespace clsignal::spectrum {

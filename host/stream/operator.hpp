@@ -63,7 +63,7 @@ public:
     /// Clears the history, and numbers the next input frame `position`. Does not throw.
     virtual void start_at(std::uint64_t position) = 0;
 
-    /// If set_taps() or retune() throws, the operator is unchanged.
+    /// If one of the following methods throws, the operator is unchanged.
     virtual void set_taps(std::span<const AnyConstSpan> /*filters*/, const TapChange& /*change*/) {
         refuse("this operator has no taps that can be replaced");
     }
@@ -71,6 +71,12 @@ public:
         refuse("this operator has no step that shifts or down-converts");
     }
     [[nodiscard]] virtual bool can_retune() const { return false; }
+    virtual void set_sections(std::span<const Section> /*sections*/) { refuse("this operator has no sections"); }
+    /// Waits for the operator's queued calls.
+    [[nodiscard]] virtual std::vector<cf64> state() { refuse("only an Iir has a state that can be read"); }
+    virtual void set_state(std::span<const cf64> /*state*/) { refuse("only an Iir has a state that can be set"); }
+    /// most_outputs() and the longest tail hold for every ratio that the operator accepts.
+    virtual void set_ratio(double /*ratio*/) { refuse("only a Resampler that was made with a ratio can change it"); }
 };
 
 }  // namespace clsignal::stream

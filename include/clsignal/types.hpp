@@ -1,6 +1,7 @@
 // Sample types and layouts.
 #pragma once
 
+#include <array>
 #include <complex>
 #include <concepts>
 #include <cstddef>
@@ -48,6 +49,10 @@ enum class Layout {
     interleaved,  ///< Frame after frame. A frame holds one sample of every channel.
     planar,       ///< Channel after channel. Each channel has an equal share of the span.
 };
+
+/// One second-order section of a recursive filter: b0, b1, b2, a0, a1 and a2, as in a row of SciPy's `sos`.
+/// The section's transfer function is (b0 + b1 z^-1 + b2 z^-2) / (a0 + a1 z^-1 + a2 z^-2).
+using Section = std::array<double, 6>;
 
 namespace detail {
 

@@ -17,10 +17,10 @@ forbid() {
 
 for folder in host/*/ cl/*/; do
     own=$(basename "$folder")
-    for family in fir multirate spectrum nr; do
-        # The NR classes have operands of their own, so their handles in api/ call the NR cores.
-        if [[ $own != "$family" && $own/$family != api/nr ]]; then
-            forbid "$folder must reach $family/ through families.hpp" "^#include \"$family/" "$folder"
+    for family in fir iir multirate spectrum derived zero_phase peaks nr; do
+        # The NR classes and Peaks have operands of their own, so their handles in api/ call the cores.
+        if [[ $own != "$family" && $own/$family != api/nr && $own/$family != api/peaks ]]; then
+            forbid "$folder must reach $family/ through families/" "^#include \"$family/" "$folder"
         fi
     done
 done

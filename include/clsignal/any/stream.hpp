@@ -27,7 +27,7 @@ struct StreamShape {
     SampleType input_type = SampleType::cf32;
     /// The type of the samples that the stream gives.
     SampleType output_type = SampleType::cf32;
-    /// The samples in one input frame.
+    /// The signals in the input.
     std::size_t input_channels = 1;
     /// The signals in the output. A filter bank or a channelizer gives several for each input channel.
     std::size_t output_channels = 1;
@@ -37,7 +37,11 @@ struct StreamShape {
     Layout layout = Layout::interleaved;
     /// The input frames in the usual call. 0 means unknown.
     std::size_t block_size = 0;
+    /// The values of each channel in an input frame: the bins of a spectrum, or 1 for a signal in time.
+    std::size_t input_bins = 1;
 
+    /// Returns the samples in one input frame.
+    [[nodiscard]] std::size_t input_frame_size() const { return input_channels * input_bins; }
     /// Returns the samples in one output frame.
     [[nodiscard]] std::size_t output_frame_size() const { return output_channels * bins; }
 };
@@ -91,6 +95,21 @@ public:
     /// Takes one frequency for each oscillator, in cycles per sample, from -1 to 1.
     /// Throws if the operator has no oscillator.
     void set_frequencies(std::span<const double> frequencies);
+
+    /// Replaces the sections of an Iir from the next call on. The number of sections cannot change.
+    /// Throws for any other operator.
+    void set_sections(std::span<const Section> sections);
+
+    /// Returns the state of an Iir, as scipy.signal.sosfilt's `zi` of shape (sections, channels, 2). Blocks.
+    /// The imaginary parts are zero for real samples. Throws for any other operator.
+    [[nodiscard]] std::vector<cf64> state();
+
+    /// Replaces the state of an Iir. The values are arranged as state() gives them. Throws for any other operator.
+    void set_state(std::span<const cf64> state);
+
+    /// Changes the ratio of a Resampler that was made with a `ratio`, from the next output on, with no jump in time.
+    /// Throws for any other operator.
+    void set_ratio(double ratio);
 
     /// Returns the sample types, the channels and the layout of the input and the output.
     [[nodiscard]] StreamShape shape() const;

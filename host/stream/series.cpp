@@ -1,4 +1,4 @@
-#include "pipeline/series.hpp"
+#include "stream/series.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include "common/fail.hpp"
 #include "math/integers.hpp"
 
-namespace clsignal::pipeline {
+namespace clsignal::stream {
 
 Series::Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Member> members, Retune retune)
     : shape_(shape), members_(std::move(members)), retune_(std::move(retune)), crossover_(combined_crossover()) {
@@ -16,18 +16,26 @@ Series::Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Me
         const StreamShape own = op->shape();
         // A member that gives more than it takes gets fewer frames at a time.
         const double outputs_per_frame = op->timing().rate_ratio * static_cast<double>(own.output_frame_size());
-        const double widest = std::max(static_cast<double>(own.input_channels), outputs_per_frame);
+        const double widest = std::max(static_cast<double>(own.input_frame_size()), outputs_per_frame);
         native_blocks_.push_back(
             std::clamp<std::size_t>(static_cast<std::size_t>(native_samples / widest), 1, block_size));
-        input_channels_.push_back(own.input_channels);
+        input_steps_.push_back(shape.layout == Layout::planar ? own.input_bins : own.input_frame_size());
     }
     for (std::size_t member = 0; member + 1 < members_.size(); ++member) {
-        const stream::Operator& op = *members_[member].op;
-        const auto output_bytes = [&](std::size_t block_size) {
-            const std::size_t frames = std::max(op.most_outputs(block_size), op.timing().longest_tail);
-            return math::saturating_product(frames,
-                                            op.shape().output_frame_size() * format_of(op.shape().output_type).bytes());
+        const Operator& op = *members_[member].op;
+        const StreamShape own = op.shape();
+        const auto output_frames = [&](std::size_t block_size) {
+            return std::max(op.most_outputs(block_size), op.timing().longest_tail);
         };
+        const auto output_bytes = [&](std::size_t block_size) {
+            return math::saturating_product(output_frames(block_size),
+                                            own.output_frame_size() * format_of(own.output_type).bytes());
+        };
+        const auto pitch = [&](std::size_t block_size) {
+            return shape.layout == Layout::planar ? output_frames(block_size) * own.bins : 1;
+        };
+        pitches_.push_back(pitch(members_[member].block_size));
+        native_pitches_.push_back(pitch(native_blocks_[member]));
         const std::string purpose = fmt::format("the output of kernel {} for one block", member + 1);
         if (crossover_ != call::always_native) {
             buffers_.push_back(engine.allocate(output_bytes(members_[member].block_size), purpose));
@@ -62,7 +70,7 @@ std::size_t Series::history() const {
     constexpr double most_frames = 0x1p63;
     std::size_t frames = 0;
     for (auto member = members_.rbegin(); member != members_.rend(); ++member) {
-        const stream::Timing own = member->op->timing();
+        const Timing own = member->op->timing();
         // One frame is added for the rounding of the ratio.
         const double for_later_members =
             frames > 0 && own.rate_ratio > 0 ? std::ceil(static_cast<double>(frames) / own.rate_ratio) + 1 : 0;
@@ -72,9 +80,9 @@ std::size_t Series::history() const {
 }
 
 stream::Timing Series::timing() const {
-    stream::Timing whole{.history = history()};
+    Timing whole{.history = history()};
     for (const Member& member : members_) {
-        const stream::Timing own = member.op->timing();
+        const Timing own = member.op->timing();
         whole.delay += whole.rate_ratio > 0 ? own.delay / whole.rate_ratio : 0;
         whole.rate_ratio *= own.rate_ratio;
         whole.longest_tail = math::saturating_sum(member.op->most_outputs(whole.longest_tail), own.longest_tail);
@@ -143,26 +151,25 @@ call::View Series::output_of(std::size_t member, const Progress& progress) const
     if (member + 1 == members_.size()) {
         return progress.output;
     }
-    return progress.output.is_native ? call::View::on_host(native_buffers_[member].data())
-                                     : call::View{buffers_[member].get()};
+    return progress.output.is_native ? call::View::on_host(native_buffers_[member].data(), native_pitches_[member])
+                                     : call::View{buffers_[member].get(), 0, pitches_[member]};
 }
 
 void Series::pass_on(std::size_t member, std::size_t frames, Progress& progress) {
     if (member + 1 < members_.size()) {
         feed(member + 1, output_of(member, progress), frames, progress);
     } else {
-        progress.output.offset += frames * shape_.output_frame_size();
+        progress.output.offset += frames * (shape_.layout == Layout::planar ? shape_.bins : shape_.output_frame_size());
     }
 }
 
 void Series::feed(std::size_t member, const call::View& input, std::size_t frames, Progress& progress) {
-    const std::shared_ptr<stream::Operator>& op = members_[member].op;
+    const std::shared_ptr<Operator>& op = members_[member].op;
     const std::size_t block_size = input.is_native ? native_blocks_[member] : members_[member].block_size;
-    const std::size_t channels = input_channels_[member];
     for (std::size_t taken = 0; taken < frames; taken += block_size) {
         const std::size_t count = std::min(block_size, frames - taken);
         const std::size_t outputs = op->output_frames(count);
-        progress.done = op->submit(input.advanced(taken * channels), count, output_of(member, progress),
+        progress.done = op->submit(input.advanced(taken * input_steps_[member]), count, output_of(member, progress),
                                    std::exchange(progress.after, {}));
         pass_on(member, outputs, progress);
     }
@@ -178,7 +185,7 @@ runtime::CompletionPtr Series::submit(const call::View& input, std::size_t frame
 runtime::CompletionPtr Series::submit_tail(const call::View& output, runtime::WaitList after) {
     Progress progress{output, after};
     for (std::size_t member = 0; member < members_.size(); ++member) {
-        stream::Operator& op = *members_[member].op;
+        Operator& op = *members_[member].op;
         if (const std::size_t outputs = op.tail_after(0); outputs > 0) {
             progress.done = op.submit_tail(output_of(member, progress), std::exchange(progress.after, {}));
             pass_on(member, outputs, progress);
@@ -187,11 +194,11 @@ runtime::CompletionPtr Series::submit_tail(const call::View& output, runtime::Wa
     return progress.done;
 }
 
-void Series::retune(std::span<const stream::PhaseStep> steps) {
+void Series::retune(std::span<const PhaseStep> steps) {
     if (!retune_) {
         refuse("this pipeline has no step that shifts or down-converts");
     }
     retune_(steps);
 }
 
-}  // namespace clsignal::pipeline
+}  // namespace clsignal::stream

@@ -1,15 +1,17 @@
-// The workloads of the `ldpc` and `pdsch` problems.
+// The catalogue's entries for host/nr/. NR's operators have operands of their own kinds, and so make their own data.
 #include <algorithm>
 #include <cmath>
 #include <memory>
 #include <random>
 
-#include "catalogue/workloads.hpp"
+#include "catalogue/entries.hpp"
 #include "clsignal/aligned.hpp"
 #include "clsignal/nr.hpp"
 #include "common/fail.hpp"
+#include "families/nr.hpp"
 
 namespace clsignal::catalogue {
+namespace {
 
 // Without early stop, the time does not depend on the soft bits' values. The samples counted are the messages' bits.
 Workload prepare_ldpc(const Context& context, Settings& settings) {
@@ -79,6 +81,19 @@ Workload prepare_pdsch(const Context& context, Settings& settings) {
         }
     };
     return {receiver->choices(), receiver->describe(), carrier.samples_in(14 * slots), on_device, on_host};
+}
+
+}  // namespace
+
+std::vector<Entry> nr_entries() {
+    return {
+        {"ldpc",
+         "graph, lifting, sent (bits of each codeword), iterations, blocks",
+         {"ldpc", "ldpc:sent=9600"},
+         prepare_ldpc,
+         nr::core::ldpc_tasks},
+        {"pdsch", "scs, blocks (resource blocks), mcs, snr (dB)", {"pdsch"}, prepare_pdsch, nr::core::receiver_tasks},
+    };
 }
 
 }  // namespace clsignal::catalogue

@@ -8,22 +8,23 @@
 #include "native/array.hpp"
 #include "stream/operator.hpp"
 
-namespace clsignal::pipeline {
+namespace clsignal::stream {
 
-class Series final : public stream::Operator {
+/// Every member has the layout of the whole.
+class Series : public Operator {
 public:
     struct Member {
-        std::shared_ptr<stream::Operator> op;
+        std::shared_ptr<Operator> op;
         /// The most frames that the operator is given at a time, so that the buffer after it never grows.
         std::size_t block_size;
     };
-    using Retune = std::function<void(std::span<const stream::PhaseStep> steps)>;
+    using Retune = std::function<void(std::span<const PhaseStep> steps)>;
 
     /// `retune` is empty if no member has an oscillator.
-    Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Member> members, Retune retune);
+    Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Member> members, Retune retune = {});
 
     [[nodiscard]] StreamShape shape() const override { return shape_; }
-    [[nodiscard]] stream::Timing timing() const override;
+    [[nodiscard]] Timing timing() const override;
     [[nodiscard]] std::vector<KernelChoice> choices() const override;
     [[nodiscard]] std::string describe() const override;
     [[nodiscard]] std::size_t output_frames(std::size_t frames) const override;
@@ -37,7 +38,10 @@ public:
     runtime::CompletionPtr submit_tail(const call::View& output, runtime::WaitList after) override;
     void start_at(std::uint64_t position) override;
     [[nodiscard]] bool can_retune() const override { return retune_ != nullptr; }
-    void retune(std::span<const stream::PhaseStep> steps) override;
+    void retune(std::span<const PhaseStep> steps) override;
+
+protected:
+    [[nodiscard]] const std::vector<Member>& members() const { return members_; }
 
 private:
     /// The state of one call as it passes through the members.
@@ -64,7 +68,10 @@ private:
     /// The native path has shorter blocks, whose buffers stay in the cache.
     std::vector<std::size_t> native_blocks_;
     std::vector<native::Array<std::byte>> native_buffers_;
-    std::vector<std::size_t> input_channels_;  ///< Of each member.
+    std::vector<std::size_t> input_steps_;  ///< The samples from one input frame of each member to the next.
+    /// The pitch of each buffer.
+    std::vector<std::size_t> pitches_;
+    std::vector<std::size_t> native_pitches_;
 };
 
-}  // namespace clsignal::pipeline
+}  // namespace clsignal::stream

@@ -1,0 +1,1 @@
+// libsoxr as a peer.

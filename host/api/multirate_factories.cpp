@@ -1,0 +1,33 @@
+// The factories of the multirate operators. The family checks the options and the sample types.
+#include "api/handles.hpp"
+#include "families/multirate.hpp"
+
+namespace clsignal {
+
+AnyStream make_resampler(const Context& context, SampleType input, AnyConstSpan taps, const ResamplerOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    return api::as_stream(engine,
+                          multirate::make_resampler(engine, input, multirate::read_real_taps(taps, input), options));
+}
+
+AnyStream make_resampler(const Context& context, SampleType input, const ResamplerOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    return api::as_stream(engine, multirate::make_resampler(engine, input, std::nullopt, options));
+}
+
+AnyStream make_down_converter(const Context& context, SampleType input, AnyConstSpan taps,
+                              const DownConverterOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    const stream::Taps checked = multirate::read_real_taps(taps, input);
+    return api::as_stream(
+        engine, multirate::make_down_converter(engine, input, checked, options, multirate::phase_steps_of(options)));
+}
+
+AnyStream make_channelizer(const Context& context, SampleType input, AnyConstSpan taps,
+                           const ChannelizerOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    const stream::Taps checked = multirate::read_real_taps(taps, input, multirate::max_channelizer_taps);
+    return api::as_stream(engine, multirate::make_channelizer(engine, input, checked, options));
+}
+
+}  // namespace clsignal

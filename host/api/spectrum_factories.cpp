@@ -1,0 +1,17 @@
+// The factories of the streams of spectra. The family checks the options and the sample types.
+#include "api/handles.hpp"
+#include "families/spectrum.hpp"
+
+namespace clsignal {
+
+AnyStream make_stft(const Context& context, SampleType input, SampleType output, const StftOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    return api::as_stream(engine, spectrum::make_stft(engine, input, output, options));
+}
+
+AnyStream make_welch(const Context& context, SampleType input, const WelchOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    return api::as_stream(engine, spectrum::make_welch(engine, input, options));
+}
+
+}  // namespace clsignal

@@ -1,0 +1,57 @@
+// The catalogue's entries for host/fir/.
+#include "catalogue/entries.hpp"
+#include "catalogue/workloads.hpp"
+#include "families/fir.hpp"
+
+namespace clsignal::catalogue {
+namespace {
+
+Workload prepare_fir(const Context& context, Settings& settings) {
+    const SampleType input = settings.sample_type();
+    const std::size_t tap_count = settings.number("taps", 257);
+    const bool complex_taps = settings.choice("tap-type", {"real", "complex"}) == 1;
+    const std::size_t filters = settings.number("filters", 1);
+    const std::size_t fft_size = settings.number("fft-size", 0);
+    const std::size_t channels = settings.number("channels", 1);
+    const FirOptions options{
+        .decimation = settings.number("decimate", 1),
+        .method = static_cast<FirMethod>(settings.choice("method", {"auto", "direct", "overlap-save", "partitioned"})),
+        .channels = channels,
+        .layout = layout_from(settings),
+        .block_size = settings.number("block", long_call / channels)};
+    settings.require_all_used();
+
+    const dispatch::Samples taps = random_taps(tap_count, complex_taps ? SampleType::cf32 : SampleType::f32);
+    const SampleType output = complex_taps ? complex_type_of(input) : computed_type_of(input);
+    const std::size_t samples = options.block_size * channels;
+    if (filters == 1 && fft_size == 0) {
+        return workload_of(context, make_fir(context, input, output, taps.span(), options), samples);
+    }
+    if (options.method != FirMethod::automatic && options.method != FirMethod::overlap_save) {
+        settings.reject("filters and fft-size belong to overlap-save, not to another method");
+    }
+    const OverlapSaveOptions bank_options{.fft_size = fft_size,
+                                          .decimation = options.decimation,
+                                          .channels = channels,
+                                          .layout = options.layout,
+                                          .block_size = options.block_size};
+    const std::vector<AnyConstSpan> bank(filters, taps.span());
+    return workload_of(context, make_overlap_save(context, input, output, bank, bank_options), samples);
+}
+
+}  // namespace
+
+std::vector<Entry> fir_entries() {
+    return {
+        {"fir",
+         "taps, type, tap-type (real, complex), method (auto, direct, overlap-save, partitioned), decimate, channels, "
+         "layout (interleaved, planar), filters, fft-size, block",
+         {"fir:taps=16", "fir:taps=48", "fir:taps=255", "fir:taps=256", "fir:taps=257", "fir:taps=257,type=f32",
+          "fir:taps=257,type=cu8", "fir:taps=257,filters=4,layout=planar", "fir:taps=4096", "fir:taps=65536",
+          "fir:taps=128,type=ci16,decimate=16", "fir:taps=803,decimate=16", "fir:taps=264685,type=f32,block=256"},
+         prepare_fir,
+         fir::self_test_tasks},
+    };
+}
+
+}  // namespace clsignal::catalogue

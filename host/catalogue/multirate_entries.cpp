@@ -1,0 +1,65 @@
+// The catalogue's entries for host/multirate/.
+#include "catalogue/entries.hpp"
+#include "catalogue/workloads.hpp"
+#include "families/multirate.hpp"
+
+namespace clsignal::catalogue {
+namespace {
+
+Workload prepare_resampler(const Context& context, Settings& settings) {
+    const SampleType input = settings.sample_type();
+    const ResamplerOptions options{.up = settings.number("up", 3),
+                                   .down = settings.number("down", 2),
+                                   .block_size = settings.number("block", long_call)};
+    const std::size_t taps = settings.number("taps", 20 * std::max(options.up, options.down) + 1);
+    settings.require_all_used();
+    return workload_of(context, make_resampler(context, input, random_taps(taps).span(), options), options.block_size);
+}
+
+Workload prepare_down_converter(const Context& context, Settings& settings) {
+    const SampleType input = settings.sample_type();
+    const DownConverterOptions options{.decimation = settings.number("decimate", 16),
+                                       .frequencies = std::vector(settings.number("frequencies", 1), 0.12),
+                                       .block_size = settings.number("block", long_call)};
+    const std::size_t taps = settings.number("taps", 128);
+    settings.require_all_used();
+    return workload_of(context, make_down_converter(context, input, random_taps(taps).span(), options),
+                       options.block_size);
+}
+
+Workload prepare_channelizer(const Context& context, Settings& settings) {
+    const SampleType input = settings.sample_type();
+    const std::size_t channels = settings.number("channels", 64);
+    const ChannelizerOptions options{.channels = channels,
+                                     .decimation = settings.number("decimate", channels),
+                                     .layout = layout_from(settings),
+                                     .block_size = settings.number("block", long_call)};
+    const std::size_t taps = settings.number("taps", 12 * channels);
+    settings.require_all_used();
+    return workload_of(context, make_channelizer(context, input, random_taps(taps).span(), options),
+                       options.block_size);
+}
+
+}  // namespace
+
+std::vector<Entry> multirate_entries() {
+    return {
+        {"resample",
+         "up, down, taps, type, block",
+         {"resample:up=3,down=2", "resample:up=160,down=147"},
+         prepare_resampler,
+         multirate::resampler_tasks},
+        {"down-convert",
+         "decimate, taps, frequencies (how many), type, block",
+         {"down-convert:type=ci16"},
+         prepare_down_converter,
+         multirate::down_converter_tasks},
+        {"channelize",
+         "channels, decimate, taps, layout, type, block",
+         {"channelize:channels=64", "channelize:channels=1024"},
+         prepare_channelizer,
+         multirate::channelizer_tasks},
+    };
+}
+
+}  // namespace clsignal::catalogue

@@ -1,0 +1,12 @@
+// The entry points of host/nr/.
+#pragma once
+
+#include "families/operators.hpp"
+
+namespace clsignal::nr::core {
+
+std::vector<dispatch::Task> ldpc_tasks();
+/// Covers the NR kernels other than LDPC.
+std::vector<dispatch::Task> receiver_tasks();
+
+}  // namespace clsignal::nr::core
