@@ -1,6 +1,7 @@
 // The catalogue's entries for host/fft/.
 #include "catalogue/entries.hpp"
 #include "catalogue/workloads.hpp"
+#include "clsignal/design.hpp"
 #include "families/fft.hpp"
 
 namespace clsignal::catalogue {

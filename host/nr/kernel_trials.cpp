@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "common/values.hpp"
 #include "dispatch/fixture.hpp"
 #include "families/nr.hpp"
 #include "fft/strategies.hpp"
