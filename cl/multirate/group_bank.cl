@@ -1,6 +1,7 @@
 // The polyphase filter of a channelizer on a GPU; see multirate/bank.cl.
 //
-// Neighbouring work-items take neighbouring columns. A work-item computes RUN output frames, which share the taps.
+// Neighbouring work-items take neighbouring columns, and then neighbouring channels.
+// A work-item computes RUN output frames, which share the taps.
 // If HOPS * DECIMATION equals BANK, frames that are HOPS apart also share their samples.
 // `taps` is [depth][BANK], and starts with the tap for the oldest sample.
 // Expects: RUN, HOPS (0 if no samples are shared).
@@ -12,24 +13,24 @@
 #error "group_bank.cl needs RUN and HOPS"
 #endif
 
-INLINE void sum_column(scalar2* totals, const Stream* stream, long oldest, global const scalar* taps, Rows rows,
-                       bool inside) {
+INLINE void sum_column(scalar2* totals, const Stream* stream, uint channel, long oldest, global const scalar* taps,
+                       Rows rows, bool inside) {
     for (uint begin = 0; begin < rows.depth; begin += rows.fold) {
         scalar2 sums[RUN], samples[RUN];
         unrolled_for (int r = 0; r < RUN; ++r) {
             sums[r] = samples[r] = 0;
         }
         for (uint row = begin; row < min(begin + rows.fold, rows.depth); ++row) {
-            const scalar tap = taps[row * BANK];
+            const scalar2 tap = tap_at(taps, row * BANK);
             unrolled_for (int r = 0; r < RUN; ++r) {
                 const long position = oldest + row * BANK + r * DECIMATION;
                 if (HOPS > 0 && r + HOPS < RUN && row > begin) {
                     samples[r] = samples[(r + HOPS) % RUN];
                 } else {
-                    samples[r] = inside ? convert_sample(input_at(stream, 0, position), stream->zero_point)
-                                        : sample_at(stream, 0, position);
+                    samples[r] = inside ? convert_sample(input_at(stream, channel, position), stream->zero_point)
+                                        : sample_at(stream, channel, position);
                 }
-                sums[r] = tap * samples[r] + sums[r];
+                sums[r] = add_product(sums[r], tap, samples[r]);
             }
         }
         unrolled_for (int r = 0; r < RUN; ++r) {
@@ -42,22 +43,24 @@ kernel void bank(STREAM_ARGS, long rotation, global const scalar* restrict taps,
     const Stream stream = STREAM_FROM_ARGS;
     const Rows rows = {depth, fold_rows};
     const long window = (long)depth * BANK;
-    FOR_EACH_JOB (job, CEIL_DIV(outputs, RUN) * BANK) {
-        const uint column = (uint)(job % BANK);
-        const long frame = job / BANK * RUN, position = first + frame * DECIMATION;
+    FOR_EACH_JOB (job, CEIL_DIV(outputs, RUN) * CHANNELS * BANK) {
+        const uint column = (uint)(job % BANK), channel = (uint)(job / BANK % CHANNELS);
+        const long frame = job / BANK / CHANNELS * RUN, position = first + frame * DECIMATION;
         scalar2 totals[RUN];
         unrolled_for (int r = 0; r < RUN; ++r) {
             totals[r] = 0;
         }
         if (position >= window - 1 && position + (RUN - 1) * DECIMATION < frames) {
-            sum_column(totals, &stream, position - (window - 1) + column, taps + column, rows, true);
+            sum_column(totals, &stream, channel, position - (window - 1) + column, taps + column * TAP_PARTS, rows,
+                       true);
         } else {
-            sum_column(totals, &stream, position - (window - 1) + column, taps + column, rows, false);
+            sum_column(totals, &stream, channel, position - (window - 1) + column, taps + column * TAP_PARTS, rows,
+                       false);
         }
         unrolled_for (int r = 0; r < RUN; ++r) {
             if (frame + r < outputs) {
                 const uint point = wrapped(point_of_column_zero(rotation, position + r * DECIMATION) + column);
-                put_sample(stream.output + ((frame + r) * BANK + point) * 2, 2, totals[r]);
+                put_sample(sums_at(&stream, channel, frame + r) + point * 2, 2, totals[r]);
             }
         }
     }

@@ -71,10 +71,10 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
             sums[r] = 0;
         }
         for (uint k = item % SPLIT; k < round_taps; k += SPLIT) {
-            const scalar tap = taps[(round * round_taps + k) * UP + own.phase];
+            const scalar2 tap = tap_at(taps, (round * round_taps + k) * UP + own.phase);
             unrolled_for (int r = 0; r < RUN; ++r) {
                 const uint i = (uint)(own.frame - tile.frame) + k + r * (COLUMNS / UP * DECIMATION);
-                sums[r] = tap * get_local(planes + PADDED(i)) + sums[r];
+                sums[r] = add_product(sums[r], tap, get_local(planes + PADDED(i)));
             }
         }
         unrolled_for (int r = 0; r < RUN; ++r) {
@@ -92,6 +92,6 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void polyphase(STREAM_
         Branch kept;
         init_branch(&kept, &stream, (uint)(i % BRANCHES), tunings, phasors, elapsed);
         const scalar2 sample = branch_sample(&kept, consumed - next_held + i / BRANCHES);
-        put_sample(next_history + (kept.row * next_held + i / BRANCHES) * OUT_PARTS, OUT_PARTS, sample);
+        put_sample(next_history + (kept.row * next_held + i / BRANCHES) * BRANCH_PARTS, BRANCH_PARTS, sample);
     }
 }

@@ -3,7 +3,7 @@
 // Lanes run along a row of the window, and complex samples stay interleaved.
 // A strip of RUN output frames shares each vector of taps.
 // If HOPS * DECIMATION equals BANK, SHARED rows of taps also share each load of samples.
-// `taps` is [vector of a row][depth], with each value repeated IN_PARTS times.
+// `taps` is [TAP_PARTS][vector of a row][depth], with each value repeated IN_PARTS times.
 // Expects: RUN, HOPS, SHARED (a divisor of `depth` and `fold_rows`).
 #include "common/runs.cl"
 #include "multirate/bank.cl"
@@ -45,44 +45,63 @@ INLINE void sum_columns(real* totals, global const scalar* window, global const 
     }
 }
 
+// Returns the complex sums of one vector of columns, interleaved. The sums of real samples fill both vectors.
+// `sums` holds the sums under the taps' real parts, and the sums under the taps' imaginary parts.
+INLINE Pairs complex_sums(cplx sums) {
+    Pairs pairs;
+    if (IN_PARTS == 1) {
+        pairs.vector[0] = interleave_first(sums);
+        pairs.vector[1] = interleave_second(sums);
+    } else if (TAP_PARTS == 1) {
+        pairs.vector[0] = pairs.vector[1] = sums.re;
+    } else {
+        pairs.vector[0] = pairs.vector[1] = sums.re - interleave_first(times_minus_i(deinterleave(sums.im, sums.im)));
+    }
+    return pairs;
+}
+
 // Stores one vector of sums, for the columns from `column` on, at the FFT points from `point` on.
 // A vector that passes the end of the row, or wraps around the frame, is stored one sample at a time.
-INLINE void store_columns(global scalar* frame, uint column, uint point, real sums) {
+INLINE void store_columns(global scalar* frame, uint column, uint point, cplx sums) {
     if (point + FRAMES_PER_VECTOR <= BANK && (BANK % FRAMES_PER_VECTOR == 0 || column + FRAMES_PER_VECTOR <= BANK)) {
-        store_run(frame + point * 2, IN_PARTS == 2 ? 1 : 2, make_cplx(sums, (real)(0)));
+        const Pairs whole = complex_sums(sums);
+        unrolled_for (int i = 0; i < 2 / IN_PARTS; ++i) {
+            store_vector(frame + point * 2 + i * LANES, whole.vector[i]);
+        }
         return;
     }
-    const Run run = as_run(make_cplx(sums, sums));
+    const Pairs pairs = complex_sums(sums);
     for (uint i = 0; i < FRAMES_PER_VECTOR && column + i < BANK; ++i) {
-        const scalar2 sum =
-            (scalar2)(run.lane.re[i * IN_PARTS], IN_PARTS == 2 ? run.lane.re[i * IN_PARTS + IN_PARTS - 1] : 0);
-        put_sample(frame + wrapped(point + i) * 2, 2, sum);
+        put_sample(frame + wrapped(point + i) * 2, 2, pairs.pair[i]);
     }
 }
 
-INLINE void sum_strip(const Stream* stream, long rotation, long frame, global const scalar* window,
+INLINE void sum_strip(const Stream* stream, uint channel, long rotation, long frame, global const scalar* window,
                       global const real* taps, Rows rows) {
     const long position = stream->first + frame * DECIMATION;
-    global scalar* to = stream->output + frame * BANK * 2;
-    ReadAhead ahead = {(global const char*)input_at(stream, 0, position + RUN * DECIMATION),
-                       (global const char*)(to + RUN * BANK * 2),
-                       DECIMATION <= BANK ? CEIL_DIV(DECIMATION * IN_PARTS * sizeof(in_part), ROW_VECTORS) : 0,
-                       FRAMES_PER_VECTOR * sizeof(scalar2)};
+    ReadAhead ahead = {
+        (global const char*)input_at(stream, channel, position + RUN * DECIMATION),
+        (global const char*)sums_at(stream, channel, frame + RUN),
+        IN_STEP == 1 && DECIMATION <= BANK ? CEIL_DIV(DECIMATION * IN_PARTS * sizeof(in_part), ROW_VECTORS) : 0,
+        CHANNELS == 1 ? FRAMES_PER_VECTOR * sizeof(scalar2) : 0};
     for (uint v = 0; v < ROW_VECTORS; ++v) {
-        real totals[RUN];
+        real totals[TAP_PARTS][RUN];
         read_ahead(&ahead, RUN);
-        sum_columns(totals, window + v * LANES, taps + (size_t)v * rows.depth, rows);
+        unrolled_for (int part = 0; part < TAP_PARTS; ++part) {
+            sum_columns(totals[part], window + v * LANES, taps + (size_t)(part * ROW_VECTORS + v) * rows.depth, rows);
+        }
         unrolled_for (int s = 0; s < RUN; ++s) {
             const uint base = point_of_column_zero(rotation, position + s * (DECIMATION % BANK));
             if (frame + s < stream->outputs) {
-                store_columns(to + s * BANK * 2, v * FRAMES_PER_VECTOR, wrapped(base + v * FRAMES_PER_VECTOR),
-                              totals[s]);
+                store_columns(sums_at(stream, channel, frame + s), v * FRAMES_PER_VECTOR,
+                              wrapped(base + v * FRAMES_PER_VECTOR),
+                              make_cplx(totals[0][s], TAP_PARTS == 2 ? totals[TAP_PARTS - 1][s] : splat(0)));
             }
         }
     }
 }
 
-// A job is `tile` output frames, a multiple of RUN.
+// A job is `tile` output frames of one input channel, a multiple of RUN.
 kernel void bank(STREAM_ARGS, long rotation, global const real* restrict taps, uint depth, uint fold_rows, long tile,
                  global real* scratch, long scratch_vectors) {
     align_stack();
@@ -90,18 +109,20 @@ kernel void bank(STREAM_ARGS, long rotation, global const real* restrict taps, u
     const Rows rows = {depth, fold_rows};
     const long window = (long)depth * BANK;
     global scalar* staged = (global scalar*)(scratch + get_global_id(0) * scratch_vectors);
-    FOR_EACH_JOB (job, CEIL_DIV(outputs, tile)) {
-        const long start = job * tile, count = CEIL_DIV(min(tile, outputs - start), RUN) * RUN;
+    const long tiles = CEIL_DIV(outputs, tile);
+    FOR_EACH_JOB (job, tiles * CHANNELS) {
+        const uint channel = channel_of(job, tiles);
+        const long start = tile_of(job, tiles) * tile, count = CEIL_DIV(min(tile, outputs - start), RUN) * RUN;
         const long position = first + start * DECIMATION - (window - 1);
         const long span = (count - 1) * DECIMATION + window + (ROW_VECTORS * FRAMES_PER_VECTOR - BANK);
         global const scalar* windows = staged;
         if (IN_BITS == 0 && is_contiguous_input(&stream, position, span)) {
-            windows = (global const scalar*)input_at(&stream, 0, position);
+            windows = (global const scalar*)input_at(&stream, channel, position);
         } else {
-            stage_samples(staged, &stream, 0, position, span);
+            stage_samples(staged, &stream, channel, position, span);
         }
         for (long done = 0; done < count; done += RUN) {
-            sum_strip(&stream, rotation, start + done, windows + done * DECIMATION * IN_PARTS, taps, rows);
+            sum_strip(&stream, channel, rotation, start + done, windows + done * DECIMATION * IN_PARTS, taps, rows);
         }
     }
     save_history(&stream);

@@ -3,6 +3,7 @@
 // A tile of input is converted, mixed and deinterleaved into a buffer that fits the first-level cache.
 // Each output is then a dot product with the lanes along the taps. LANES outputs share one horizontal reduction.
 // `taps` has a row for each phase. A row is reversed, and has zeros in front.
+// For complex taps, the rows of the imaginary parts follow all the rows of the real parts.
 // Expects: DEPTH (the vectors of taps that share each load), UNROLLED_VECTORS (`tap_vectors` for a short filter, and
 // otherwise 0).
 #include "common/read_ahead.cl"
@@ -45,7 +46,7 @@ INLINE void stage_vectors(global scalar* re, global scalar* im, const Branch* br
             samples = scaled(CODE_VALUE, samples);
         }
         store_vector(re + i, samples.re);
-        if (OUT_PARTS == 2) {
+        if (BRANCH_PARTS == 2) {
             store_vector(im + i, samples.im);
         }
     }
@@ -62,7 +63,7 @@ static inline void stage(global scalar* re, global scalar* im, const Branch* bra
         } else {
             const scalar2 sample = branch_sample(branch, position + i);
             re[i] = sample.x;
-            if (OUT_PARTS == 2) {
+            if (BRANCH_PARTS == 2) {
                 im[i] = sample.y;
             }
         }
@@ -119,6 +120,12 @@ INLINE real dot_products(global const scalar* staged, const Strip* strip, Taps t
     return total;
 }
 
+// Returns LANES outputs for real taps, or for one part of complex taps.
+INLINE cplx filter_strip(Staging staged, long offset, const Strip* strip, Taps taps) {
+    const real re = dot_products(staged.re + offset, strip, taps);
+    return make_cplx(re, BRANCH_PARTS == 2 ? dot_products(staged.im + offset, strip, taps) : splat(0));
+}
+
 INLINE void store_outputs(const Branch* branch, long index, cplx outputs) {
     global scalar* to = output_at(branch->stream, branch->channel, branch->filter, index);
     if (OUT_STEP == 1 && index + LANES <= branch->stream->outputs) {
@@ -149,8 +156,11 @@ INLINE void filter_tile(const Branch* branch, long start, long tile, Staging sta
                          LANES * DECIMATION / UP * IN_PARTS * sizeof(in_part));
         }
         const long offset = source.frame - newest;
-        const real re = dot_products(staged.re + offset, &strip, taps);
-        const cplx sums = make_cplx(re, OUT_PARTS == 2 ? dot_products(staged.im + offset, &strip, taps) : re);
+        cplx sums = filter_strip(staged, offset, &strip, taps);
+        if (TAP_PARTS == 2) {
+            const Taps imaginary = {taps.values + (size_t)UP * taps.vectors, taps.vectors, taps.fold};
+            sums = sub(sums, times_minus_i(filter_strip(staged, offset, &strip, imaginary)));
+        }
         store_outputs(branch, start + done, MIXING ? mul(sums, broadcast(factor)) : sums);
     }
 }
@@ -158,10 +168,10 @@ INLINE void filter_tile(const Branch* branch, long start, long tile, Staging sta
 // Writes one branch's row of the next call's history. A row is no longer than a window, and so fits `staged`.
 INLINE void save_branch_history(const Branch* branch, Staging staged) {
     const long kept = branch->stream->next_held;
-    global scalar* row = branch->stream->next_history + branch->row * kept * OUT_PARTS;
+    global scalar* row = branch->stream->next_history + branch->row * kept * BRANCH_PARTS;
     stage(staged.re, staged.im, branch, branch->stream->consumed - kept, kept);
     for (long i = 0; i < kept; ++i) {
-        put_sample(row + i * OUT_PARTS, OUT_PARTS, (scalar2)(staged.re[i], OUT_PARTS == 2 ? staged.im[i] : 0));
+        put_sample(row + i * BRANCH_PARTS, BRANCH_PARTS, (scalar2)(staged.re[i], BRANCH_PARTS == 2 ? staged.im[i] : 0));
     }
 }
 
@@ -172,7 +182,7 @@ kernel void dots(STREAM_ARGS, OSCILLATOR_ARGS, global const real* restrict taps,
     const Stream stream = STREAM_FROM_ARGS;
     const Taps filter = {taps, UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : tap_vectors,
                          UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : fold_vectors};
-    global scalar* own_scratch = scratch + get_global_id(0) * span * OUT_PARTS;
+    global scalar* own_scratch = scratch + get_global_id(0) * span * BRANCH_PARTS;
     const Staging staged = {own_scratch, own_scratch + span, span};
     FOR_EACH_JOB (job, CEIL_DIV(outputs, tile) * BRANCHES) {
         Branch branch;

@@ -1,6 +1,6 @@
 // Transposes a channelizer's output from interleaved frames to planar channels, in both families.
 // A job is PIECE consecutive samples of one channel.
-// Expects: BANK (the channels), PIECE.
+// Expects: BANK (all the output channels), PIECE.
 #include "common/complex.cl"
 #include "common/shares.cl"
 

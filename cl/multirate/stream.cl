@@ -5,6 +5,7 @@
 // The history has a row for each branch.
 // The history holds mixed samples, so that a change of frequency does not affect earlier input.
 // Expects: UP, MIXING (0 or 1).
+#include "multirate/taps.cl"
 #include "stream/oscillator.cl"
 #include "stream/stream.cl"
 
@@ -13,6 +14,8 @@
 #endif
 
 #define BRANCHES (CHANNELS * FILTERS)
+// The parts of a branch's samples, before the filter.
+#define BRANCH_PARTS (MIXING ? 2 : IN_PARTS)
 
 typedef struct {
     const Stream* stream;
@@ -48,7 +51,7 @@ INLINE scalar2 branch_sample(const Branch* branch, long position) {
         return (scalar2)(0);
     }
     if (position < 0) {
-        return history_sample(stream, branch->row, position, OUT_PARTS);
+        return history_sample(stream, branch->row, position, BRANCH_PARTS);
     }
     const scalar2 sample = convert_sample(input_at(stream, branch->channel, position), stream->zero_point);
     return MIXING ? mixed_sample(&branch->oscillator, position, sample) : sample;

@@ -7,7 +7,14 @@ namespace clsignal {
 AnyStream make_resampler(const Context& context, SampleType input, AnyConstSpan taps, const ResamplerOptions& options) {
     runtime::Engine& engine = api::engine_of(context);
     return api::as_stream(engine,
-                          multirate::make_resampler(engine, input, multirate::read_real_taps(taps, input), options));
+                          multirate::make_resampler(engine, input, stream::read_taps({&taps, 1}, input), options));
+}
+
+AnyStream make_resampler(const Context& context, SampleType input, SampleType output, AnyConstSpan taps,
+                         const ResamplerOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    return api::as_stream(
+        engine, multirate::make_resampler(engine, input, output, stream::read_taps({&taps, 1}, input), options));
 }
 
 AnyStream make_resampler(const Context& context, SampleType input, const ResamplerOptions& options) {
@@ -18,7 +25,7 @@ AnyStream make_resampler(const Context& context, SampleType input, const Resampl
 AnyStream make_down_converter(const Context& context, SampleType input, AnyConstSpan taps,
                               const DownConverterOptions& options) {
     runtime::Engine& engine = api::engine_of(context);
-    const stream::Taps checked = multirate::read_real_taps(taps, input);
+    const stream::Taps checked = stream::read_taps({&taps, 1}, input);
     return api::as_stream(
         engine, multirate::make_down_converter(engine, input, checked, options, multirate::phase_steps_of(options)));
 }
@@ -26,7 +33,7 @@ AnyStream make_down_converter(const Context& context, SampleType input, AnyConst
 AnyStream make_channelizer(const Context& context, SampleType input, AnyConstSpan taps,
                            const ChannelizerOptions& options) {
     runtime::Engine& engine = api::engine_of(context);
-    const stream::Taps checked = multirate::read_real_taps(taps, input, multirate::max_channelizer_taps);
+    const stream::Taps checked = stream::read_taps({&taps, 1}, input, multirate::max_channelizer_taps);
     return api::as_stream(engine, multirate::make_channelizer(engine, input, checked, options));
 }
 

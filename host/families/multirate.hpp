@@ -14,13 +14,16 @@ namespace clsignal::multirate {
 
 inline constexpr std::size_t max_channelizer_taps = 1 << 26;
 
-/// Refuses complex taps, which the multirate kernels cannot apply.
+/// Refuses complex taps.
 stream::Taps read_real_taps(AnyConstSpan taps, SampleType input, std::size_t most_taps = stream::max_taps);
 std::vector<stream::PhaseStep> phase_steps_of(const DownConverterOptions& options);
 
-/// Without taps, the ratio is reduced and the taps are designed.
+/// Without taps, the ratio is reduced and the taps are designed. Complex taps give complex output.
 StreamPtr make_resampler(runtime::Engine& engine, SampleType input, const std::optional<stream::Taps>& taps,
                          ResamplerOptions options);
+/// Refuses an output type that does not suit the input and the taps.
+StreamPtr make_resampler(runtime::Engine& engine, SampleType input, SampleType output, stream::Taps taps,
+                         const ResamplerOptions& options);
 /// `steps` holds each oscillator's phase increment, and replaces the frequencies in `options`.
 StreamPtr make_down_converter(runtime::Engine& engine, SampleType input, const stream::Taps& taps,
                               const DownConverterOptions& options, std::span<const stream::PhaseStep> steps);

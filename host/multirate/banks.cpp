@@ -47,7 +47,7 @@ Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& paramete
     const std::size_t columns = lanes / problem.in_parts();
     // A staged tile converts the filter's whole window again, so a tile spans two windows unless a core would be idle.
     const std::size_t wanted = std::clamp<std::size_t>(2 * window, 2048, 1 << 20) / problem.down;
-    const std::size_t share = problem.usual_outputs() / facts.device.compute_units;
+    const std::size_t share = problem.usual_outputs() * problem.channels / facts.device.compute_units;
     const std::size_t tile = strip_frames * std::bit_floor(std::max<std::size_t>(
                                                 1, std::min({wanted, share, std::size_t{256}}) / strip_frames));
     const std::size_t scratch_vectors =
@@ -62,8 +62,9 @@ Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& paramete
     stage.constants["tile"] = tile;
     stage.constants["scratch_vectors"] = scratch_vectors;
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = tile * (window / strip_frames + 4 * problem.branches);
+    stage.loop_steps = tile * (problem.tap_parts * window / strip_frames + 4 * problem.branches);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
+    stage.geometry.pieces_per_job = problem.channels;
     for (std::size_t first = 0; first < problem.branches; first += columns) {
         for (std::size_t entry = 0; entry < depth * lanes; ++entry) {
             const std::size_t column = first + entry % lanes / problem.in_parts();
@@ -71,6 +72,7 @@ Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& paramete
                                                       : window);
         }
     }
+    result.taps.split_length = result.taps.order.size();
     return result;
 }
 
@@ -93,7 +95,7 @@ Recipe group_recipe(const Problem& problem, const dispatch::Parameters& paramete
                   .family = KernelFamily::group};
     define_bank(result, problem, depth, 1, parameters.at("run"));
     result.stage.geometry = {.group_size = parameters.at("items"),
-                             .pieces_per_job = problem.branches,
+                             .pieces_per_job = problem.channels * problem.branches,
                              .pieces_per_group = parameters.at("items")};
     result.stage.loop_steps = 2 * depth + problem.taps / parameters.at("items");
     for (std::size_t tap = depth * problem.branches; tap-- > 0;) {

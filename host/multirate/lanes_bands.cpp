@@ -32,13 +32,15 @@ struct Bands {
 std::vector<dispatch::Candidate> lanes_bands_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
-    const auto parts = static_cast<double>(problem.in_parts());
+    const auto parts = static_cast<double>(problem.out_parts());
     for (const std::size_t sums : {12U, 10U, 8U}) {
         for (const std::size_t frames : {192U, 96U, 384U}) {
-            const Bands bands(problem, sums / problem.in_parts(), frames, lanes);
+            const Bands bands(problem, sums / problem.out_parts(), frames, lanes);
             // In cycles: the products, each with a load if the samples are real, and the transpositions.
             const auto period = static_cast<double>(bands.period);
-            const double products = (parts == 1 ? 0.6 : 1.05) * period * static_cast<double>(bands.band + 3);
+            const double products =
+                (parts == 1 ? 0.6 : 0.525 * static_cast<double>(problem.in_parts() * problem.tap_parts)) * period *
+                static_cast<double>(bands.band + 3);
             const double rows = parts * (period + static_cast<double>(bands.stretch));
             const double cache_misses = rows * static_cast<double>(lanes * problem.scalar_bytes()) > 32 << 10 ? 1.1 : 1;
             if (problem.kind == Kind::resampler && bands.band <= longest_band &&
@@ -60,22 +62,27 @@ Recipe lanes_bands_recipe(const Problem& problem, const dispatch::Parameters& pa
     const std::size_t reach = problem.taps_per_phase() - 1;
     // Scratch holds the transposed input, the results, and a staging buffer for either.
     const std::size_t line = std::max({bands.stretch, bands.period, bands.period / problem.up * problem.down});
-    const std::size_t scratch_vectors = math::round_up((bands.stretch + bands.period + line) * problem.in_parts(), 8);
+    const std::size_t scratch_vectors = math::round_up((bands.stretch + bands.period + line) * problem.out_parts(), 8);
+    const bool across_channels = fills_lanes_with_channels(problem.shape(), lanes);
 
     Recipe result{.stage = stream_stage("multirate/lanes_bands.cl", "bands", problem, facts, lanes),
-                  .outputs_per_job = lanes * bands.period,
+                  .outputs_per_job = (across_channels ? 1 : lanes) * bands.period,
                   .period = bands.period};
     dispatch::Stage& stage = result.stage;
-    stage.program.define("PERIOD", bands.period).define("BLOCK", bands.block).define("BLOCKS", bands.blocks);
+    stage.program.define("PERIOD", bands.period)
+        .define("BLOCK", bands.block)
+        .define("BLOCKS", bands.blocks)
+        .flag("ACROSS_CHANNELS", across_channels);
     stage.constants = {{"band", bands.band},
                        {"first_phase", offset},
                        {"reach", reach},
                        {"stretch", bands.stretch},
                        {"scratch_vectors", scratch_vectors}};
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = 2 * (bands.period / bands.block * bands.band + 3 * lanes * line);
+    stage.loop_steps = 2 * (bands.period / bands.block * bands.band + 3 * lanes * line) *
+                       (across_channels ? math::ceil_div(problem.channels, lanes) : 1);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
-    stage.geometry.pieces_per_job = problem.channels;
+    stage.geometry.pieces_per_job = across_channels ? 1 : problem.channels;
     for (std::size_t block = 0; block < bands.blocks; ++block) {
         const std::size_t phase = (offset + block * bands.block * problem.down) % problem.up;
         for (std::size_t frame = 0; frame < bands.band; ++frame) {

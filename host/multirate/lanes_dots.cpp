@@ -44,7 +44,7 @@ std::vector<dispatch::Candidate> lanes_dots_candidates(const Problem& problem, c
             // In cycles. Loads are the bottleneck unless they are shared, and cost more if they straddle cache lines.
             const double per_vector = aligned ? 0.5 + 0.15 / static_cast<double>(depth) : problem.up == 1 ? 0.8 : 1.2;
             const double per_output = (per_vector * static_cast<double>(tap_vectors(problem, lanes, depth)) + 1.5) *
-                                      static_cast<double>(problem.out_parts());
+                                      static_cast<double>(problem.branch_parts() * problem.tap_parts);
             const std::size_t tile = tile_outputs(problem, lanes, frames, facts);
             found.push_back({{{"lanes", lanes}, {"depth", depth}, {"tile", tile}},
                              call_cost(problem, lanes, per_output * static_cast<double>(lanes), facts)});
@@ -71,8 +71,8 @@ Recipe lanes_dots_recipe(const Problem& problem, const dispatch::Parameters& par
         {"fold_vectors", math::round_up(stream::partial_sum_length(vectors), round_vectors(problem, lanes, depth))},
         {"tile", tile},
         {"span", span}};
-    stage.scratch_bytes_per_group = span * problem.out_parts() * problem.scalar_bytes();
-    stage.loop_steps = tile / lanes * 2 * (2 * vectors + 4) + 2 * span;
+    stage.scratch_bytes_per_group = span * problem.branch_parts() * problem.scalar_bytes();
+    stage.loop_steps = tile / lanes * 2 * problem.tap_parts * (2 * vectors + 4) + 2 * span;
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     stage.geometry.pieces_per_job = problem.channels * problem.branches;
     for (std::size_t phase = 0; phase < problem.up; ++phase) {
@@ -80,6 +80,7 @@ Recipe lanes_dots_recipe(const Problem& problem, const dispatch::Parameters& par
             result.taps.add(phase + age * problem.up);
         }
     }
+    result.taps.split_length = result.taps.order.size();
     return result;
 }
 

@@ -2,6 +2,7 @@
 #include "multirate/native_plan.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "fft/native_plan.hpp"
 #include "fft/options.hpp"
@@ -16,16 +17,29 @@ std::size_t output_step_of(const Problem& problem) {
     return problem.layout == Layout::planar ? 1 : problem.channels * problem.branches;
 }
 
+// Complex taps become a bank of two real filters: the real parts, and the imaginary parts.
+stream::Taps parts_of(const stream::Taps& taps, std::size_t tap_parts) {
+    stream::Taps bank{std::vector<Values>(tap_parts, taps.filters.front()), taps.longest};
+    if (tap_parts == 2) {
+        std::ranges::transform(taps.filters.front(), bank.filters[1].begin(), [](cf64 tap) { return tap.imag(); });
+    }
+    return bank;
+}
+
 // A resampler or a down-converter. Each row of the history gives one output channel.
 template <class T>
 class NativeDots final : public NativePlan {
 public:
     NativeDots(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& taps)
-        : polyphase_(native::widest_loops<T>(facts), taps, problem.out_parts(), problem.up, problem.down),
+        : loops_(&native::widest_loops<T>(facts)),
+          polyphase_(*loops_, parts_of(taps, problem.tap_parts), problem.branch_parts(), problem.up, problem.down),
+          parts_(problem.branch_parts()),
+          tap_parts_(problem.tap_parts),
           sample_bytes_(problem.out_parts() * sizeof(T)),
           down_(problem.down),
           output_step_(output_step_of(problem)),
-          staged_(piece * problem.out_parts()) {}
+          staged_(piece * problem.out_parts()),
+          of_one_part_(tap_parts_ == 2 ? piece * parts_ : 0) {}
 
     void run(const stream::NativeTile& tile, std::size_t row) override {
         const T* samples = reinterpret_cast<const T*>(tile.rows.end_of(row));
@@ -34,9 +48,9 @@ public:
             const std::int64_t position = tile.first + static_cast<std::int64_t>(done * down_);
             std::byte* to = tile.output.address(sample_bytes_, row * tile.output.pitch + done * output_step_);
             if (output_step_ == 1) {
-                polyphase_.filter(0, samples, position, count, reinterpret_cast<T*>(to));
+                filter(samples, position, count, reinterpret_cast<T*>(to));
             } else {
-                polyphase_.filter(0, samples, position, count, staged_.data());
+                filter(samples, position, count, staged_.data());
                 native::copy_samples(staged_.data(), sample_bytes_, count, sample_bytes_, to,
                                      output_step_ * sample_bytes_);
             }
@@ -46,11 +60,30 @@ public:
 private:
     static constexpr std::size_t piece = 1024;
 
+    void filter(const T* samples, std::int64_t position, std::size_t count, T* to) const {
+        if (tap_parts_ == 2 && parts_ == 1) {
+            for (std::size_t part = 0; part < 2; ++part) {
+                polyphase_.filter(part, samples, position, count, of_one_part_.data());
+                native::copy_samples(of_one_part_.data(), sizeof(T), count, sizeof(T), to + part, 2 * sizeof(T));
+            }
+            return;
+        }
+        polyphase_.filter(0, samples, position, count, to);
+        if (tap_parts_ == 2) {
+            polyphase_.filter(1, samples, position, count, of_one_part_.data());
+            loops_->add_times_i(of_one_part_.data(), count, to);
+        }
+    }
+
+    const native::Loops<T>* loops_;
     stream::NativePolyphase<T> polyphase_;
+    std::size_t parts_;
+    std::size_t tap_parts_;
     std::size_t sample_bytes_;
     std::size_t down_;
     std::size_t output_step_;
     native::Array<T> staged_;
+    native::Array<T> of_one_part_;  // the output under one part of complex taps
 };
 
 fft::Problem bank_transform(const Problem& problem, Detect detect) {
@@ -66,59 +99,89 @@ public:
     NativeBank(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& taps, Detect detect)
         : loops_(&native::widest_loops<T>(facts)),
           parts_(problem.in_parts()),
+          tap_parts_(problem.tap_parts),
           bank_(problem.branches),
           depth_(problem.taps_per_phase()),
           down_(problem.down),
+          output_step_(output_step_of(problem)),
           is_planar_(problem.layout == Layout::planar),
           bin_bytes_((detect == Detect::none ? 2 : 1) * sizeof(T)),
           together_(std::max<std::size_t>(1, 1024 / bank_)),
           transform_(fft::NativePlan::make(facts, bank_transform(problem, detect), {})),
-          sums_(bank_ * parts_),
+          sums_(tap_parts_ * bank_ * parts_),
           points_(2 * together_ * bank_),
-          bins_(is_planar_ ? points_.size() : 0) {
+          bins_(is_planar_ || problem.channels > 1 ? points_.bytes() : 0) {
         stream::TapLayout layout;
         for (std::size_t scalar = depth_ * bank_ * parts_; scalar-- > 0;) {
             layout.add(scalar / parts_);
         }
-        taps_ = stream::native_taps<T>(taps, layout, 1);
+        taps_ = stream::native_taps<T>(parts_of(taps, tap_parts_), layout, 1);
     }
 
-    void run(const stream::NativeTile& tile, std::size_t /*row*/) override {
+    void run(const stream::NativeTile& tile, std::size_t row) override {
         for (std::size_t done = 0; done < tile.outputs; done += together_) {
             const std::size_t count = std::min(together_, tile.outputs - done);
             for (std::size_t i = 0; i < count; ++i) {
-                sum_window(tile, static_cast<std::size_t>(tile.first) + (done + i) * down_ + 1,
+                sum_window(tile, row, static_cast<std::size_t>(tile.first) + (done + i) * down_ + 1,
                            &points_[2 * i * bank_]);
             }
             const auto* points = reinterpret_cast<const std::byte*>(points_.data());
-            if (!is_planar_) {
-                transform_->run(points, tile.output.address(bin_bytes_, done * bank_), count);
-                continue;
-            }
-            transform_->run(points, reinterpret_cast<std::byte*>(bins_.data()), count);
-            for (std::size_t channel = 0; channel < bank_; ++channel) {
-                native::copy_samples(&bins_[channel * bin_bytes_ / sizeof(T)], bank_ * bin_bytes_, count, bin_bytes_,
-                                     tile.output.address(bin_bytes_, channel * tile.output.pitch + done), bin_bytes_);
+            std::byte* to = tile.output.address(bin_bytes_, row * bank_ * tile.output.pitch + done * output_step_);
+            if (output_step_ == bank_ && !is_planar_) {
+                transform_->run(points, to, count);
+            } else {
+                transform_->run(points, bins_.data(), count);
+                spread(count, to, tile.output.pitch);
             }
         }
     }
 
 private:
-    // The window ends before frame `end` of the tile. Real samples leave the imaginary parts of `points` at zero.
-    void sum_window(const stream::NativeTile& tile, std::size_t end, T* points) const {
-        const T* window = reinterpret_cast<const T*>(tile.rows.end_of(0)) + end * parts_ - taps_.size();
-        loops_->sum_products(window, taps_.data(), depth_, bank_ * parts_, sums_.data());
+    // The window ends before frame `end` of the tile.
+    // Real samples under real taps leave the imaginary parts of `points` at zero.
+    void sum_window(const stream::NativeTile& tile, std::size_t row, std::size_t end, T* points) const {
+        const std::size_t width = bank_ * parts_;
+        const T* window = reinterpret_cast<const T*>(tile.rows.end_of(row)) + end * parts_ - depth_ * width;
+        for (std::size_t part = 0; part < tap_parts_; ++part) {
+            loops_->sum_products(window, &taps_[part * depth_ * width], depth_, width, &sums_[part * width]);
+        }
         const std::size_t rotation = (tile.position + end) % bank_;
+        if (tap_parts_ == 2 && parts_ == 2) {
+            loops_->add_times_i(&sums_[width], bank_, sums_.data());
+        } else if (tap_parts_ == 2) {
+            rotate(&sums_[width], rotation, points + 1);
+        }
+        rotate(sums_.data(), rotation, points);
+    }
+
+    void rotate(const T* sums, std::size_t rotation, T* points) const {
         const std::size_t bytes = parts_ * sizeof(T);
-        native::copy_samples(sums_.data(), bytes, bank_ - rotation, bytes, points + 2 * rotation, 2 * sizeof(T));
-        native::copy_samples(sums_.data() + (bank_ - rotation) * parts_, bytes, rotation, bytes, points, 2 * sizeof(T));
+        native::copy_samples(sums, bytes, bank_ - rotation, bytes, points + 2 * rotation, 2 * sizeof(T));
+        native::copy_samples(sums + (bank_ - rotation) * parts_, bytes, rotation, bytes, points, 2 * sizeof(T));
+    }
+
+    // Copies `count` frames of `bins_` to their places among the output channels.
+    void spread(std::size_t count, std::byte* to, std::size_t pitch) const {
+        const std::size_t frame_bytes = bank_ * bin_bytes_;
+        if (is_planar_) {
+            for (std::size_t bin = 0; bin < bank_; ++bin) {
+                native::copy_samples(&bins_[bin * bin_bytes_], frame_bytes, count, bin_bytes_,
+                                     to + bin * pitch * bin_bytes_, bin_bytes_);
+            }
+        } else {
+            for (std::size_t frame = 0; frame < count; ++frame) {
+                std::memcpy(to + frame * output_step_ * bin_bytes_, &bins_[frame * frame_bytes], frame_bytes);
+            }
+        }
     }
 
     const native::Loops<T>* loops_;
     std::size_t parts_;
+    std::size_t tap_parts_;
     std::size_t bank_;
     std::size_t depth_;
     std::size_t down_;
+    std::size_t output_step_;
     bool is_planar_;
     std::size_t bin_bytes_;
     std::size_t together_;  // the frames in one batch of FFTs
@@ -126,7 +189,7 @@ private:
     native::Array<T> taps_;
     native::Array<T> sums_;
     native::Array<T> points_;
-    native::Array<T> bins_;
+    native::Array<std::byte> bins_;
 };
 
 std::vector<dispatch::Candidate> native_dots_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
@@ -134,7 +197,8 @@ std::vector<dispatch::Candidate> native_dots_candidates(const Problem& problem, 
         return {};
     }
     const std::size_t lanes = native::widest_lanes(facts, problem.input);
-    const double output = stream::native_dot_cycles(problem.taps_per_phase() * problem.out_parts(), lanes);
+    const double output = static_cast<double>(problem.tap_parts) *
+                          stream::native_dot_cycles(problem.taps_per_phase() * problem.branch_parts(), lanes);
     const double mixing = problem.kind == Kind::down_converter ? 12 / static_cast<double>(lanes) : 0;
     const double frame = 0.3 + mixing + output * static_cast<double>(problem.up) / static_cast<double>(problem.down);
     return {{{{"lanes", lanes}}, frame * static_cast<double>(problem.channels * problem.branches)}};
@@ -145,10 +209,11 @@ std::vector<dispatch::Candidate> native_bank_candidates(const Problem& problem, 
         return {};
     }
     const std::size_t lanes = native::widest_lanes(facts, problem.input);
-    const std::size_t vectors = math::ceil_div(problem.branches * problem.in_parts(), lanes);
+    const std::size_t vectors = problem.tap_parts * math::ceil_div(problem.branches * problem.in_parts(), lanes);
     const double output = 60 + 1.5 * static_cast<double>(vectors * (problem.taps_per_phase() + 2)) +
                           fft::NativePlan::cycles(bank_transform(problem, Detect::none), facts);
-    return {{{{"lanes", lanes}}, 0.3 + output / static_cast<double>(problem.down)}};
+    return {{{{"lanes", lanes}},
+             (0.3 + output / static_cast<double>(problem.down)) * static_cast<double>(problem.channels)}};
 }
 
 }  // namespace

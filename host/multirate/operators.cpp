@@ -15,7 +15,7 @@ namespace {
 // A down-converter's history holds samples after mixing, so it has a row for each frequency.
 stream::History history_for(runtime::Engine& engine, const Problem& problem) {
     const bool mixed = problem.kind == Kind::down_converter;
-    const stream::History empty(computed_type(problem.input, mixed ? 2 : problem.in_parts()),
+    const stream::History empty(computed_type(problem.input, problem.branch_parts()),
                                 problem.channels * (mixed ? problem.branches : 1));
     return empty.grown(engine, math::ceil_div(problem.taps, problem.up));
 }
@@ -24,27 +24,39 @@ stream::History history_for(runtime::Engine& engine, const Problem& problem) {
 
 stream::Taps read_real_taps(AnyConstSpan taps, SampleType input, std::size_t most_taps) {
     if (format_of(taps.type).parts == 2) {
-        refuse("taps has {} values, but resamplers, down-converters and channelizers take only real taps",
-               format_of(taps.type).name);
+        refuse("taps has {} values, but this step takes only real taps", format_of(taps.type).name);
     }
     return stream::read_taps({&taps, 1}, input, most_taps);
+}
+
+void require_output_for(const stream::Taps& taps, SampleType output) {
+    if (taps.is_complex && format_of(output).parts == 1) {
+        refuse("taps has complex values, but the output type, {}, is real", format_of(output).name);
+    }
 }
 
 Planned::Planned(runtime::Engine& engine, const Problem& problem, double zero_point, Detect detect)
     : WithHistory(engine, problem.shape(), problem.clock(), history_for(engine, problem)),
       problem_(problem),
       reader_(engine.facts(), problem.input, zero_point),
+      zero_point_(zero_point),
       detect_(detect) {}
 
-void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constraints, const dispatch::Arguments& fixed,
+dispatch::ReadyStage Planned::ready_stage(const dispatch::Stage& stage, const runtime::MemoryPtr& taps) const {
+    dispatch::Arguments fixed = oscillator_arguments();
+    fixed.emplace_back("zero_point", zero_point_);
+    fixed.emplace_back("taps", taps);
+    dispatch::ReadyStage ready(engine_, stage, fixed);
+    ready.reserve(problem_.usual_outputs() / recipe_.outputs_per_job + 2);
+    return ready;
+}
+
+void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constraints,
                    const std::function<void()>& complete) {
     const auto on_device = [&](Recipe recipe) {
         recipe_ = std::move(recipe);
-        taps_ = upload_taps(engine_, taps, recipe_.taps, computed_type(problem_.input, 1));
-        dispatch::Arguments with_taps = fixed;
-        with_taps.emplace_back("taps", taps_);
-        stage_.emplace(engine_, recipe_.stage, with_taps)
-            .reserve(problem_.usual_outputs() / recipe_.outputs_per_job + 2);
+        taps_ = upload_taps(engine_, taps, recipe_.taps, computed_type(problem_.input, problem_.tap_parts));
+        stage_ = ready_stage(recipe_.stage, taps_);
         if (complete) {
             complete();
         }
@@ -69,12 +81,24 @@ void Planned::set_taps(std::span<const AnyConstSpan> filters, const TapChange& c
         refuse("taps has {} values, but this operator has {}; pad the shorter set with zeros", filters.front().size,
                problem_.taps);
     }
-    const stream::Taps taps = read_real_taps(filters.front(), problem_.input, problem_.taps);
-    std::unique_ptr<NativePlan> native = native_ ? NativePlan::make(engine_.facts(), problem_, taps, detect_) : nullptr;
+    const stream::Taps taps = stream::read_taps(filters, problem_.input, problem_.taps);
+    require_output_for(taps, problem_.output());
+    Problem problem = problem_;
+    problem.tap_parts = taps.is_complex ? 2 : problem_.tap_parts;
+    std::unique_ptr<NativePlan> native = native_ ? NativePlan::make(engine_.facts(), problem, taps, detect_) : nullptr;
     if (stage_) {
-        taps_ = upload_taps(engine_, taps, recipe_.taps, computed_type(problem_.input, 1));
+        runtime::MemoryPtr table =
+            upload_taps(engine_, taps, recipe_.taps, computed_type(problem.input, problem.tap_parts));
+        if (problem.tap_parts != problem_.tap_parts) {
+            // With the same output type, a recipe for real taps also serves complex taps.
+            dispatch::Stage stage = recipe_.stage;
+            stage.program.define("TAP_PARTS", problem.tap_parts);
+            stage_ = ready_stage(stage, table);
+        }
+        taps_ = std::move(table);
         stage_->fix({{"taps", taps_}});
     }
+    problem_ = problem;
     native_ = std::move(native);
     tap_delay_ = taps.group_delay();
 }
@@ -83,9 +107,7 @@ Polyphase::Polyphase(runtime::Engine& engine, const Problem& problem, const stre
                      std::span<const stream::PhaseStep> steps, const dispatch::Constraints& constraints,
                      double zero_point)
     : Planned(engine, problem, zero_point), oscillators_(engine, problem.input, steps) {
-    dispatch::Arguments fixed = oscillators_.arguments(0);
-    fixed.emplace_back("zero_point", zero_point);
-    plan(taps, constraints, fixed);
+    plan(taps, constraints);
 }
 
 runtime::CompletionPtr Polyphase::launch(const stream::KernelCall& call, runtime::WaitList after) {
@@ -126,8 +148,8 @@ dispatch::Stage FilterBank::spreading_stage(const Problem& problem, const runtim
                                             KernelFamily family) {
     const std::size_t lanes = dispatch::lanes_of(family, facts, problem.scalar_bytes());
     dispatch::Stage stage{dispatch::program_for("multirate/spread.cl", facts, problem.output(), lanes), "spread",
-                          dispatch::job_geometry(facts, lanes, problem.branches, 4096)};
-    stage.program.define("BANK", problem.branches).define("PIECE", lanes == 1 ? 1 : 16);
+                          dispatch::job_geometry(facts, lanes, problem.shape().output_channels, 4096)};
+    stage.program.define("BANK", problem.shape().output_channels).define("PIECE", lanes == 1 ? 1 : 16);
     return stage;
 }
 
@@ -136,13 +158,14 @@ FilterBank::FilterBank(runtime::Engine& engine, const Problem& problem, const st
     : Planned(engine, problem, zero_point, detect),
       output_(computed_type(problem.input, detect == Detect::none ? 2 : 1)) {
     const runtime::DeviceFacts& facts = engine.facts();
-    plan(taps, constraints, {{"zero_point", zero_point}}, [&] {
-        const std::size_t frame_bytes = problem.branches * format_of(problem.output()).bytes();
+    plan(taps, constraints, [&] {
+        const std::size_t frame_bytes = problem.channels * problem.branches * format_of(problem.output()).bytes();
         chunk_ = math::round_up(
             std::clamp<std::size_t>(dispatch::chunk_bytes(facts) / frame_bytes, 1, problem.usual_outputs()),
             recipe_.outputs_per_job);
         const fft::Setup setup =
-            fft::fft_setup(problem.output(), output_, {.shape = {problem.branches}, .batch = chunk_, .detect = detect});
+            fft::fft_setup(problem.output(), output_,
+                           {.shape = {problem.branches}, .batch = chunk_ * problem.channels, .detect = detect});
         transform_ = std::make_unique<fft::Plan>(engine, workspace_, setup.forward,
                                                  dispatch::Constraints{.family = recipe_.family, .may_search = false});
         if (problem.layout == Layout::planar) {
@@ -168,15 +191,17 @@ std::vector<KernelChoice> FilterBank::choices() const {
 }
 
 void FilterBank::run(const stream::NativeTile& tile) {
-    reader_.read(input_of(tile, 0, reader_.format()), 1, tile.frames, tile.rows.end_of(0));
-    native_->run(tile, 0);
+    for (std::size_t channel = 0; channel < problem_.channels; ++channel) {
+        reader_.read(input_of(tile, channel, reader_.format()), input_step_, tile.frames, tile.rows.end_of(channel));
+        native_->run(tile, channel);
+    }
 }
 
 // For interleaved complex output, the sums are written to the output buffer and transformed in place.
 runtime::CompletionPtr FilterBank::launch(const stream::KernelCall& call, runtime::WaitList after) {
     runtime::CompletionPtr done;
     for (std::size_t first = 0; first == 0 || first < call.outputs; first += chunk_) {
-        const call::View output{call.output.memory, call.output.offset + first * problem_.branches};
+        const call::View output{call.output.memory, call.output.offset + first * problem_.channels * problem_.branches};
         const call::View sums = frames_ ? call::View{frames_.get()} : output;
         stream::KernelCall part = call;
         part.output = sums;
@@ -185,7 +210,8 @@ runtime::CompletionPtr FilterBank::launch(const stream::KernelCall& call, runtim
         part.next_held = first == 0 ? call.next_held : 0;
         stage_->launch(part.arguments({{"rotation", call.position % problem_.branches}}),
                        math::ceil_div(part.outputs, recipe_.outputs_per_job), std::exchange(after, {}));
-        done = transform_->enqueue({.input = sums, .output = spread_ ? sums : output, .batch = part.outputs}, {});
+        done = transform_->enqueue(
+            {.input = sums, .output = spread_ ? sums : output, .batch = part.outputs * problem_.channels}, {});
         if (spread_) {
             done = spread_->launch({{"frames", sums.memory},
                                     {"count", part.outputs},

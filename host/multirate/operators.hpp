@@ -16,6 +16,9 @@
 
 namespace clsignal::multirate {
 
+/// Refuses complex taps for a real output.
+void require_output_for(const stream::Taps& taps, SampleType output);
+
 /// The base of the multirate operators. It owns the chosen kernel, the native plan and their taps.
 class Planned : public stream::WithHistory {
 public:
@@ -30,8 +33,10 @@ protected:
 
     /// Chooses and builds the kernel. A derived class calls this at the end of its constructor.
     /// `complete` is called for each recipe that is tried, and makes whatever else launch() needs.
-    void plan(const stream::Taps& taps, const dispatch::Constraints& constraints, const dispatch::Arguments& fixed,
+    void plan(const stream::Taps& taps, const dispatch::Constraints& constraints,
               const std::function<void()>& complete = {});
+    /// OSCILLATOR_ARGS, if the kernel takes them.
+    [[nodiscard]] virtual dispatch::Arguments oscillator_arguments() const { return {}; }
 
     Problem problem_;
     Recipe recipe_;
@@ -40,7 +45,10 @@ protected:
     std::unique_ptr<NativePlan> native_;
 
 private:
+    [[nodiscard]] dispatch::ReadyStage ready_stage(const dispatch::Stage& stage, const runtime::MemoryPtr& taps) const;
+
     runtime::MemoryPtr taps_;
+    double zero_point_;
     double tap_delay_ = 0;
     Detect detect_;
     dispatch::Paths paths_;
@@ -59,6 +67,7 @@ public:
 private:
     runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
     void run(const stream::NativeTile& tile) override;
+    [[nodiscard]] dispatch::Arguments oscillator_arguments() const override { return oscillators_.arguments(0); }
 
     stream::Oscillators oscillators_;
 };

@@ -38,9 +38,9 @@ std::string Problem::describe() const {
     } else if (kind == Kind::channelizer) {
         text = fmt::format("{} channels decimated by {}", branches, down);
     }
-    text += fmt::format(", {} taps, {}", taps, format_of(input).name);
+    text += fmt::format(", {} {}taps, {}", taps, tap_parts == 2 ? "complex " : "", format_of(input).name);
     if (channels > 1) {
-        text += fmt::format(", {} channels", channels);
+        text += fmt::format(", {} {}channels", channels, kind == Kind::channelizer ? "input " : "");
     }
     if (layout == Layout::planar && channels * branches > 1) {
         text += ", planar";
@@ -50,15 +50,20 @@ std::string Problem::describe() const {
 
 dispatch::Key Problem::key() const {
     constexpr std::array names{"resample", "down-convert", "channelize"};
-    return {.op = names.at(static_cast<std::size_t>(kind)),
-            .traits = {{"input", std::string(format_of(input).name)},
-                       {"up", std::to_string(up)},
-                       {"down", std::to_string(down)},
-                       {"branches", std::to_string(branches)},
-                       {"channels", std::to_string(channels)},
-                       {"layout", layout == Layout::planar && channels * branches > 1 ? "planar" : "interleaved"}},
-            .sizes = {{"taps", taps}, {"frames", usual_frames()}},
-            .reach = {{"taps", 1.25}, {"frames", 4}}};
+    dispatch::Key key{
+        .op = names.at(static_cast<std::size_t>(kind)),
+        .traits = {{"input", std::string(format_of(input).name)},
+                   {"up", std::to_string(up)},
+                   {"down", std::to_string(down)},
+                   {"branches", std::to_string(branches)},
+                   {"channels", std::to_string(channels)},
+                   {"layout", layout == Layout::planar && channels * branches > 1 ? "planar" : "interleaved"}},
+        .sizes = {{"taps", taps}, {"frames", usual_frames()}},
+        .reach = {{"taps", 1.25}, {"frames", 4}}};
+    if (tap_parts == 2) {
+        key.traits.emplace("taps", "complex");
+    }
+    return key;
 }
 
 dispatch::Stage stream_stage(std::string file, std::string kernel, const Problem& problem,
@@ -66,6 +71,7 @@ dispatch::Stage stream_stage(std::string file, std::string kernel, const Problem
     dispatch::Stage stage{stream::stream_program(std::move(file), problem.shape(), problem.down, facts, lanes),
                           std::move(kernel)};
     stage.program.define("UP", problem.up)
+        .define("TAP_PARTS", problem.tap_parts)
         .flag("MIXING", problem.kind == Kind::down_converter)
         .define("PHASORS", stream::phasor_table_size(problem.branches));
     return stage;

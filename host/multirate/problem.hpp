@@ -1,6 +1,7 @@
 // The Problem that a multirate strategy is given, and the Recipe that the strategy returns.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string>
@@ -16,6 +17,7 @@ namespace clsignal::multirate {
 inline constexpr std::size_t max_ratio_term = 1 << 16;
 inline constexpr std::size_t max_frequencies = 1 << 12;
 inline constexpr std::size_t max_channelizer_channels = 1 << 20;
+inline constexpr std::size_t max_channelizer_outputs = 1 << 24;
 
 enum class Kind { resampler, down_converter, channelizer };
 
@@ -25,18 +27,23 @@ struct Problem {
     std::size_t taps = 1;
     std::size_t up = 1;
     std::size_t down = 1;
-    std::size_t branches = 1;  ///< A down-converter's frequencies, or a channelizer's channels.
+    std::size_t branches = 1;  ///< A down-converter's frequencies, or a channelizer's channels for each input.
     std::size_t channels = 1;
     Layout layout = Layout::interleaved;
     std::size_t block_size = 0;
     bool remove_delay = false;
+    std::size_t tap_parts = 1;  ///< 2 for complex taps.
 
     [[nodiscard]] stream::Clock clock() const { return {up, down, taps, remove_delay}; }
     /// The position of output 0 at the upsampled rate. It compensates the group delay if `remove_delay` is set.
     [[nodiscard]] std::size_t advance() const { return stream::Clock::advance_for(taps, remove_delay); }
     [[nodiscard]] StreamShape shape() const;
-    [[nodiscard]] SampleType output() const { return computed_type(input, kind == Kind::resampler ? in_parts() : 2); }
+    [[nodiscard]] SampleType output() const {
+        return computed_type(input, kind == Kind::resampler ? std::max(in_parts(), tap_parts) : 2);
+    }
     [[nodiscard]] std::size_t in_parts() const { return format_of(input).parts; }
+    /// The parts of the samples that meet the taps. A down-converter mixes first.
+    [[nodiscard]] std::size_t branch_parts() const { return kind == Kind::down_converter ? 2 : in_parts(); }
     [[nodiscard]] std::size_t out_parts() const { return format_of(output()).parts; }
     [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
     [[nodiscard]] std::size_t taps_per_phase() const;
@@ -64,6 +71,11 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem);
 /// A stage with the defines that cl/multirate/stream.cl expects.
 dispatch::Stage stream_stage(std::string file, std::string kernel, const Problem& problem,
                              const runtime::DeviceFacts& facts, std::size_t lanes);
+
+/// Whether a `lanes` kernel puts one channel in each lane, as cl/multirate/lanes_channels.cl does.
+inline bool fills_lanes_with_channels(const StreamShape& shape, std::size_t lanes) {
+    return shape.layout == Layout::interleaved && shape.input_channels >= lanes;
+}
 
 /// The cost of a typical call, if the compute units share jobs of `outputs` outputs that each cost `job_cost`.
 double call_cost(const Problem& problem, std::size_t outputs, double job_cost, const runtime::DeviceFacts& facts);

@@ -12,8 +12,9 @@
 namespace clsignal::multirate {
 
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
-    const auto noise = dispatch::Samples::noise(SampleType::f32, problem.taps, 3);
-    const auto taps = std::make_shared<stream::Taps>(stream::Taps{{noise.values()}, problem.taps});
+    const auto noise = dispatch::Samples::noise(computed_type(SampleType::f32, problem.tap_parts), problem.taps, 3);
+    const auto taps =
+        std::make_shared<stream::Taps>(stream::Taps{{noise.values()}, problem.taps, problem.tap_parts == 2});
     // Branch k's frequency is cycles(k) / period, which a double holds exactly.
     const bool is_channelizer = problem.kind == Kind::channelizer;
     const std::size_t period = is_channelizer ? problem.branches : 4096;
@@ -30,8 +31,8 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
         std::complex<double> sum;
         for (std::size_t tap = place % problem.up; tap < problem.taps && tap <= place; tap += problem.up) {
             const std::size_t frame = (place - tap) / problem.up;
-            sum += taps->filters.front()[tap].real() *
-                   math::product(input(static_cast<std::ptrdiff_t>(frame)), roots(frame * cycles(branch) % period));
+            sum += math::product(taps->filters.front()[tap], math::product(input(static_cast<std::ptrdiff_t>(frame)),
+                                                                           roots(frame * cycles(branch) % period)));
         }
         return sum;
     };
@@ -78,8 +79,9 @@ std::vector<dispatch::Task> channelizer_tasks() {
                           .taps = 50,
                           .down = 6,
                           .branches = 12,
+                          .channels = 2,
                           .layout = Layout::planar,
-                          .block_size = 500};
+                          .block_size = 250};
     return {task_for(strategies(), problem)};
 }
 

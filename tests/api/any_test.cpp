@@ -49,7 +49,9 @@ TEST_CASE("any: an operator refuses the changes that it does not have" * tag::as
     const Context context = open_device();
     const std::array taps{1.0F, 2.0F};
     AnyStream resampler = make_resampler(context, SampleType::cf32, taps, {.up = 2});
-    check_refused({"only real taps"}, [&] { resampler.set_taps(std::array{cf32(0, 1), cf32(1, 0)}); });
+    check_refused({"complex"}, [&] {
+        make_resampler(context, SampleType::f32, taps, {}).set_taps(std::array{cf32(0, 1), cf32(1, 0)});
+    });
     check_refused({"fade is 5"}, [&] { resampler.set_taps(taps, {.fade = 5}); });
     check_refused({"no frequency"}, [&] { resampler.set_frequencies(std::array{0.1}); });
     check_refused({"no taps"},

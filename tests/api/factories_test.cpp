@@ -58,11 +58,10 @@ std::vector<Factory> factories_on(const Context& context) {
          [=](Type in, Type, Taps taps) {
              return make_overlap_save(context, in, computed_type_of(in), {two, taps});
          }},
-        {"resampler", real_taps,
-         [=](Type in, Type, Taps taps) { return make_resampler(context, in, taps, {.up = 2}); }},
-        {"down-converter", real_taps,
+        {"resampler", any_taps, [=](Type in, Type, Taps taps) { return make_resampler(context, in, taps, {.up = 2}); }},
+        {"down-converter", any_taps,
          [=](Type in, Type, Taps taps) { return make_down_converter(context, in, taps, {}); }},
-        {"channelizer", real_taps,
+        {"channelizer", any_taps,
          [=](Type in, Type, Taps taps) { return make_channelizer(context, in, taps, {.channels = 4}); }},
         {"stft", is_output_for,
          [=](Type in, Type out, Taps) { return make_stft(context, in, out, {.size = 8, .detect = detector(out)}); }},

@@ -15,7 +15,7 @@ using multirate::Kind;
 void check_strategy(const Context& context, const multirate::Problem& problem, const dispatch::Constraints& forced,
                     std::size_t frames) {
     INFO(forced.strategy, " for ", problem.describe());
-    const std::vector<double> taps = noise<double>(problem.taps, 1);
+    const Signal taps = problem.tap_parts == 2 ? noise<cf64>(problem.taps, 1) : widen(noise<double>(problem.taps, 1));
     const bool bank = problem.kind == Kind::channelizer;
     std::vector<double> frequencies;
     for (std::size_t k = 0; k < problem.branches && problem.kind != Kind::resampler; ++k) {
@@ -23,7 +23,7 @@ void check_strategy(const Context& context, const multirate::Problem& problem, c
                                    : 0.37 - 0.41 * static_cast<double>(k));
     }
     runtime::Engine& engine = *detail::Access::engine(context);
-    const stream::Taps checked{{widen(taps)}, taps.size()};
+    const stream::Taps checked{{taps}, taps.size(), problem.tap_parts == 2};
     std::unique_ptr<multirate::Planned> op;
     if (bank) {
         op = std::make_unique<multirate::FilterBank>(engine, problem, checked, Detect::none, forced, 127.5);
@@ -47,7 +47,7 @@ void check_strategy(const Context& context, const multirate::Problem& problem, c
         const Signal mixed = frequencies.empty() ? input
                                                  : mixed_down(input, frequencies[number % problem.branches],
                                                               bank ? start % problem.branches : start);
-        CHECK(relative_error(run.outputs[number], upfirdn(mixed, widen(taps), problem.up, problem.down, advance)) <=
+        CHECK(relative_error(run.outputs[number], upfirdn(mixed, taps, problem.up, problem.down, advance)) <=
               (format_of(problem.input).is_double() ? 1e-14 : 2e-6));
     }
 }
@@ -89,7 +89,9 @@ TEST_CASE("multirate: resamplers") {
                      {{.input = cf32, .taps = 3201, .up = 160, .down = 147, .remove_delay = true},
                       {.input = i16, .taps = 41, .up = 4, .down = 6, .channels = 2},
                       {.input = f64, .taps = 3, .up = 7, .down = 2, .channels = 2, .layout = Layout::planar},
-                      {.input = ci8, .taps = 5000, .up = 2, .down = 501}},
+                      {.input = ci8, .taps = 5000, .up = 2, .down = 501},
+                      {.input = f32, .taps = 50, .up = 3, .down = 2, .channels = 19, .tap_parts = 2},
+                      {.input = ci16, .taps = 33, .up = 2, .down = 3, .tap_parts = 2}},
                      {"bands/lanes", "dots/lanes", "polyphase/group"});
 }
 
@@ -98,7 +100,7 @@ TEST_CASE("multirate: down-converters") {
     constexpr Kind kind = Kind::down_converter;
     check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
                      {{.kind = kind, .input = ci16, .taps = 128, .down = 16},
-                      {.kind = kind, .input = f32, .taps = 33, .down = 3, .branches = 3, .channels = 2},
+                      {.kind = kind, .input = f32, .taps = 33, .down = 3, .branches = 3, .channels = 2, .tap_parts = 2},
                       {.kind = kind, .input = cu8, .taps = 6000, .down = 1000, .branches = 2, .layout = Layout::planar},
                       {.kind = kind, .input = cf64, .taps = 9, .down = 1}},
                      {"dots/lanes", "polyphase/group"});
@@ -107,11 +109,20 @@ TEST_CASE("multirate: down-converters") {
 TEST_CASE("multirate: channelizers") {
     using enum SampleType;
     constexpr Kind kind = Kind::channelizer;
-    check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
-                     {{.kind = kind, .input = cf32, .taps = 768, .down = 64, .branches = 64},
-                      {.kind = kind, .input = i16, .taps = 100, .down = 11, .branches = 19, .layout = Layout::planar},
-                      {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 4}},
-                     {"bank/lanes", "bank/group"});
+    check_strategies(
+        open_device(KernelFamily::automatic, as_small_gpu),
+        {{.kind = kind, .input = cf32, .taps = 768, .down = 64, .branches = 64},
+         {.kind = kind,
+          .input = i16,
+          .taps = 100,
+          .down = 11,
+          .branches = 19,
+          .channels = 2,
+          .layout = Layout::planar,
+          .tap_parts = 2},
+         {.kind = kind, .input = cf32, .taps = 90, .down = 10, .branches = 20, .channels = 3, .tap_parts = 2},
+         {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 4}},
+        {"bank/lanes", "bank/group"});
 }
 
 TEST_CASE("multirate: vectors of 64 bytes") {
@@ -214,6 +225,35 @@ TEST_CASE("multirate: retuning keeps the phase and the history, and a reset star
     }
 }
 
+TEST_CASE("multirate: real taps give way to complex taps in mid-stream, where the output is complex") {
+    const std::vector<float> input = noise<float>(600, 1);
+    const std::vector<float> real_taps = noise<float>(24, 2);
+    const Signal complex_taps = noise<cf64>(24, 3);
+    const auto check = [&](auto stream, std::size_t output_channel, const Signal& mixed, std::size_t up) {
+        const std::size_t channels = stream.any().shape().output_channels;
+        std::vector<cf32> output(stream.output_size(input.size()));
+        const std::size_t made = stream.process(std::span(input).first(300), output);
+        stream.set_taps(complex_taps);
+        stream.process(std::span(input).subspan(300), std::span(output).subspan(made));
+        Signal expected = upfirdn(mixed, complex_taps, up, 3);
+        std::copy_n(upfirdn(mixed, widen(real_taps), up, 3).begin(), made / channels, expected.begin());
+        expected.resize(output.size() / channels);
+        Signal actual;
+        for (std::size_t i = output_channel; i < output.size(); i += channels) {
+            actual.emplace_back(output[i]);
+        }
+        CHECK(relative_error(actual, expected) <= 2e-6);
+    };
+    const Signal mixed = mixed_down(widen(input), 0.25);
+    const auto check_all = [&](const Context& context) {
+        check(Resampler<float, cf32>(context, real_taps, {.up = 2, .down = 3}), 0, widen(input), 2);
+        check(DownConverter<float>(context, real_taps, {.frequency = 0.25, .decimation = 3}), 0, mixed, 1);
+        check(Channelizer<float>(context, real_taps, {.channels = 4, .decimation = 3}), 1, mixed, 1);
+    };
+    check_all(open_device(KernelFamily::native));
+    for_sample({2}, [&](std::size_t i) { check_all(open_device(families.at(i))); });
+}
+
 TEST_CASE("multirate: what is past a limit is refused before anything is built" * tag::asan) {
     const Context context = open_device();
     check_refused({"up is 65537"}, [&] { Resampler<float>(context, {.up = 65'537}); });
@@ -225,6 +265,15 @@ TEST_CASE("multirate: what is past a limit is refused before anything is built" 
     check_refused({"both set"}, [&] { DownConverter<cf32>(context, {1}, {.frequency = 0.1, .frequencies = {0.2}}); });
     check_refused({"channels is 0"}, [&] { Channelizer<cf32>(context, {1}, {}); });
     check_refused({"channels is 1048577"}, [&] { Channelizer<cf32>(context, {1}, {.channels = (1 << 20) + 1}); });
+    check_refused({"input_channels is 0"},
+                  [&] { Channelizer<cf32>(context, {1}, {.channels = 2, .input_channels = 0}); });
+    check_refused({"input_channels times channels is 17825792"},
+                  [&] { Channelizer<cf32>(context, {1}, {.channels = 1 << 20, .input_channels = 17}); });
+    const Signal complex_taps{{0, 1}};
+    check_refused({"the output type, f32, is real"},
+                  [&] { make_resampler(context, SampleType::f32, SampleType::f32, complex_taps, {}); });
+    check_refused({"output is f64"},
+                  [&] { make_resampler(context, SampleType::f32, SampleType::f64, complex_taps, {}); });
     CHECK(detail::Access::engine(context)->programs_built() == 0);
 }
 
