@@ -7,8 +7,8 @@
 // Expects: DEPTH (the vectors of taps that share each load), UNROLLED_VECTORS (`tap_vectors` for a short filter, and
 // otherwise 0).
 #include "common/read_ahead.cl"
-#include "common/runs.cl"
 #include "common/shares.cl"
+#include "multirate/lanes_outputs.cl"
 #include "multirate/stream.cl"
 
 #if !defined(DEPTH) || !defined(UNROLLED_VECTORS)
@@ -126,18 +126,6 @@ INLINE cplx filter_strip(Staging staged, long offset, const Strip* strip, Taps t
     return make_cplx(re, BRANCH_PARTS == 2 ? dot_products(staged.im + offset, strip, taps) : splat(0));
 }
 
-INLINE void store_outputs(const Branch* branch, long index, cplx outputs) {
-    global scalar* to = output_at(branch->stream, branch->channel, branch->filter, index);
-    if (OUT_STEP == 1 && index + LANES <= branch->stream->outputs) {
-        store_run(to, OUT_PARTS, outputs);
-        return;
-    }
-    const Run run = as_run(outputs);
-    for (int lane = 0; lane < LANES && index + lane < branch->stream->outputs; ++lane) {
-        put_sample(to + lane * OUT_STEP * OUT_PARTS, OUT_PARTS, get_lane(&run, lane));
-    }
-}
-
 INLINE void filter_tile(const Branch* branch, long start, long tile, Staging staged, Taps taps) {
     const long window = (long)taps.vectors * LANES;
     const long count = CEIL_DIV(min(tile, branch->stream->outputs - start), LANES) * LANES;
@@ -161,7 +149,8 @@ INLINE void filter_tile(const Branch* branch, long start, long tile, Staging sta
             const Taps imaginary = {taps.values + (size_t)UP * taps.vectors, taps.vectors, taps.fold};
             sums = sub(sums, times_minus_i(filter_strip(staged, offset, &strip, imaginary)));
         }
-        store_outputs(branch, start + done, MIXING ? mul(sums, broadcast(factor)) : sums);
+        store_outputs(branch->stream, branch->channel, branch->filter, start + done,
+                      MIXING ? mul(sums, broadcast(factor)) : sums);
     }
 }
 

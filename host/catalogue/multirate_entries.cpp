@@ -1,4 +1,7 @@
 // The catalogue's entries for host/multirate/.
+#include <algorithm>
+#include <array>
+
 #include "catalogue/entries.hpp"
 #include "catalogue/workloads.hpp"
 #include "families/multirate.hpp"
@@ -14,6 +17,22 @@ Workload prepare_resampler(const Context& context, Settings& settings) {
     const std::size_t taps = settings.number("taps", 20 * std::max(options.up, options.down) + 1);
     settings.require_all_used();
     return workload_of(context, make_resampler(context, input, random_taps(taps).span(), options), options.block_size);
+}
+
+Workload prepare_any_ratio(const Context& context, Settings& settings) {
+    using enum ResamplerQuality;
+    const SampleType input = settings.sample_type();
+    const std::size_t channels = settings.number("channels", 1);
+    const ResamplerOptions options{
+        .channels = channels,
+        .layout = layout_from(settings),
+        .block_size = settings.number("block", std::max<std::size_t>(1, long_call / channels)),
+        .ratio =
+            static_cast<double>(settings.number("to", 48'001)) / static_cast<double>(settings.number("from", 44'100)),
+        .quality =
+            std::array{high, low, medium, best}.at(settings.choice("quality", {"high", "low", "medium", "best"}))};
+    settings.require_all_used();
+    return workload_of(context, make_resampler(context, input, options), options.block_size * channels);
 }
 
 Workload prepare_down_converter(const Context& context, Settings& settings) {
@@ -49,6 +68,11 @@ std::vector<Entry> multirate_entries() {
          {"resample:up=3,down=2", "resample:up=160,down=147"},
          prepare_resampler,
          multirate::resampler_tasks},
+        {"any-ratio",
+         "from, to (the two rates), quality, channels, layout, type, block",
+         {"any-ratio:type=f32"},
+         prepare_any_ratio,
+         multirate::interpolator_tasks},
         {"down-convert",
          "decimate, taps, frequencies (how many), type, block",
          {"down-convert:type=ci16"},

@@ -30,6 +30,7 @@ StreamPtr make_down_converter(runtime::Engine& engine, SampleType input, const s
 StreamPtr make_channelizer(runtime::Engine& engine, SampleType input, const stream::Taps& taps,
                            const ChannelizerOptions& options, Detect detect = Detect::none);
 std::vector<dispatch::Task> resampler_tasks();
+std::vector<dispatch::Task> interpolator_tasks();
 std::vector<dispatch::Task> down_converter_tasks();
 std::vector<dispatch::Task> channelizer_tasks();
 

@@ -2,11 +2,13 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "clsignal/design.hpp"
 #include "common/fail.hpp"
 #include "common/values.hpp"
 #include "families/multirate.hpp"
+#include "multirate/any_ratio.hpp"
 #include "multirate/design.hpp"
 #include "multirate/operators.hpp"
 
@@ -60,11 +62,15 @@ StreamPtr make_resampler(runtime::Engine& engine, SampleType input, const std::o
     require_within("up", options.up, 1, max_ratio_term);
     require_within("down", options.down, 1, max_ratio_term);
     require_within("channels", options.channels, 1, stream::max_channels);
+    if (options.ratio) {
+        stream::validate_layout_and_block_size(options);
+        return make_any_ratio(engine, input, options);
+    }
+    if (const std::optional<ResamplerQuality> quality = std::exchange(options.quality, std::nullopt)) {
+        return make_resampler(engine, input, rational_taps(options.up, options.down, level_of(*quality)), options);
+    }
     if (!taps) {
-        const std::vector<double> designed = options.quality
-                                                 ? rational_taps(options.up, options.down, level_of(*options.quality))
-                                                 : resampling_taps<double>(options.up, options.down);
-        options.quality.reset();
+        const std::vector<double> designed = resampling_taps<double>(options.up, options.down);
         return make_resampler(engine, input, stream::read_taps(std::array{AnyConstSpan(designed)}, input), options);
     }
     Problem problem = problem_for(Kind::resampler, input, *taps, options);

@@ -7,6 +7,7 @@
 #include "families/multirate.hpp"
 #include "math/integers.hpp"
 #include "math/roots.hpp"
+#include "multirate/interpolator.hpp"
 #include "multirate/operators.hpp"
 
 namespace clsignal::multirate {
@@ -57,10 +58,54 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& problem) {
                                        .make = make});
 }
 
+dispatch::Trial trial_for(runtime::Engine& engine, const Interpolation& problem) {
+    const InterpolationKernel& kernel = problem.kernel;
+    const Values coefficients = kernel.coefficients().filters.front();
+    const stream::FixedPoint step = stream::fixed_point_quotient(1, 1, 1 / problem.step);
+    const stream::FractionalClock clock(step, step, 0, kernel.taps);
+    const auto definition = [&](const stream::Signal& input, std::size_t /*branch*/, std::size_t index) {
+        const stream::FixedPoint in_phases = index * step * InterpolationKernel::phases;
+        const std::size_t newest = stream::whole_part(in_phases) / InterpolationKernel::phases;
+        const std::size_t phase = stream::whole_part(in_phases) % InterpolationKernel::phases;
+        const double offset = 0x1p-64 * static_cast<double>(stream::fraction_part(in_phases));
+        std::complex<double> sum;
+        for (std::size_t age = 0; age < kernel.taps && age <= newest; ++age) {
+            double weight = 0;
+            for (std::size_t power = kernel.degree + 1; power-- > 0;) {
+                weight = weight * offset + coefficients[kernel.index_of(age, phase, power)].real();
+            }
+            sum += weight * input(static_cast<std::ptrdiff_t>(newest - age));
+        }
+        return sum;
+    };
+    const auto make = [=, &engine](const dispatch::Constraints& constraints) -> std::unique_ptr<stream::Operator> {
+        return std::make_unique<Interpolator>(engine, problem, clock, constraints);
+    };
+    return stream::make_trial(engine, {.input = problem.input,
+                                       .output = problem.input,
+                                       .input_streams = problem.channels,
+                                       .output_streams = problem.channels,
+                                       .layout = problem.layout,
+                                       .usual_frames = problem.usual_frames,
+                                       .outputs = [=](std::size_t frames) { return clock.output_frames(frames); },
+                                       .answer = definition,
+                                       .products = kernel.taps * (kernel.degree + 2),
+                                       .memory = kernel.taps,
+                                       .make = make});
+}
+
 std::vector<dispatch::Task> resampler_tasks() {
     const Problem problem{
         .kind = Kind::resampler, .input = SampleType::cf32, .taps = 31, .up = 3, .down = 2, .block_size = 1500};
-    return {task_for(strategies(), problem)};
+    const Problem many_channels{
+        .input = SampleType::f32, .taps = 9, .up = 2, .channels = 17, .block_size = 100, .tap_parts = 2};
+    return dispatch::tasks_for<Problem>(strategies(), {problem, many_channels});
+}
+
+std::vector<dispatch::Task> interpolator_tasks() {
+    const Interpolation one_channel{.input = SampleType::cf32, .step = std::numbers::sqrt3, .usual_frames = 2000};
+    const Interpolation many_channels{.step = std::numbers::e, .channels = 18, .usual_frames = 200};
+    return dispatch::tasks_for<Interpolation>(interpolation_strategies(), {one_channel, many_channels});
 }
 
 std::vector<dispatch::Task> down_converter_tasks() {

@@ -1,15 +1,21 @@
 #include "stream/with_history.hpp"
 
+#include "stream/fractional_clock.hpp"
+
 namespace clsignal::stream {
 
-WithHistory::WithHistory(runtime::Engine& engine, const StreamShape& shape, const Clock& clock, History history)
+template <class ClockType>
+ClockedHistory<ClockType>::ClockedHistory(runtime::Engine& engine, const StreamShape& shape, const ClockType& clock,
+                                          History history)
     : engine_(engine),
       clock_(clock),
       history_(std::move(history)),
       input_step_(shape.layout == Layout::planar ? 1 : shape.input_channels),
       output_step_(shape.layout == Layout::planar ? 1 : shape.output_channels) {}
 
-std::size_t WithHistory::run_tile(call::View& input, std::size_t frames, call::View& output, std::size_t most_outputs) {
+template <class ClockType>
+std::size_t ClockedHistory<ClockType>::run_tile(call::View& input, std::size_t frames, call::View& output,
+                                                std::size_t most_outputs) {
     const std::size_t outputs = std::min(clock_.output_frames(frames), most_outputs);
     HostRows& rows = history_.host_rows();
     rows.make_room(frames + tiling_.overrun);
@@ -21,8 +27,9 @@ std::size_t WithHistory::run_tile(call::View& input, std::size_t frames, call::V
     return outputs;
 }
 
-KernelCall WithHistory::call_for(const call::View& input, std::size_t frames, const call::View& output,
-                                 std::size_t outputs) const {
+template <class ClockType>
+KernelCall ClockedHistory<ClockType>::call_for(const call::View& input, std::size_t frames, const call::View& output,
+                                               std::size_t outputs) const {
     return {.input = input,
             .frames = frames,
             .output = output,
@@ -33,8 +40,9 @@ KernelCall WithHistory::call_for(const call::View& input, std::size_t frames, co
             .held = history_.held()};
 }
 
-runtime::CompletionPtr WithHistory::submit(const call::View& input, std::size_t frames, const call::View& output,
-                                           runtime::WaitList after) {
+template <class ClockType>
+runtime::CompletionPtr ClockedHistory<ClockType>::submit(const call::View& input, std::size_t frames,
+                                                         const call::View& output, runtime::WaitList after) {
     history_.move_to_path(engine_, output.is_native);
     if (output.is_native) {
         call::View next_input = input;
@@ -54,7 +62,8 @@ runtime::CompletionPtr WithHistory::submit(const call::View& input, std::size_t 
     return done;
 }
 
-runtime::CompletionPtr WithHistory::submit_tail(const call::View& output, runtime::WaitList after) {
+template <class ClockType>
+runtime::CompletionPtr ClockedHistory<ClockType>::submit_tail(const call::View& output, runtime::WaitList after) {
     history_.move_to_path(engine_, output.is_native);
     if (output.is_native) {
         call::View zeros = call::View::on_host(nullptr);
@@ -68,9 +77,13 @@ runtime::CompletionPtr WithHistory::submit_tail(const call::View& output, runtim
     return launch(call_for({}, clock_.tail_frames(), output, clock_.tail_after(0)), after);
 }
 
-void WithHistory::start_at(std::uint64_t position) {
+template <class ClockType>
+void ClockedHistory<ClockType>::start_at(std::uint64_t position) {
     clock_.start_at(position);
     history_.clear();
 }
+
+template class ClockedHistory<Clock>;
+template class ClockedHistory<FractionalClock>;
 
 }  // namespace clsignal::stream

@@ -25,7 +25,9 @@ struct Tiling {
 /// The frames in a native tile of `rows` rows. A tile's input and output stay in the cache.
 inline std::size_t tile_frames_for(std::size_t rows) { return std::clamp<std::size_t>(32768 / rows, 16, 1024); }
 
-class WithHistory : public Operator {
+/// `ClockType` is Clock or FractionalClock.
+template <class ClockType>
+class ClockedHistory : public Operator {
 public:
     [[nodiscard]] std::size_t output_frames(std::size_t frames) const final { return clock_.output_frames(frames); }
     [[nodiscard]] std::size_t most_outputs(std::size_t frames) const final { return clock_.most_outputs(frames); }
@@ -40,7 +42,7 @@ public:
     void start_at(std::uint64_t position) override;
 
 protected:
-    WithHistory(runtime::Engine& engine, const StreamShape& shape, const Clock& clock, History history);
+    ClockedHistory(runtime::Engine& engine, const StreamShape& shape, const ClockType& clock, History history);
 
     virtual runtime::CompletionPtr launch(const KernelCall& call, runtime::WaitList after) = 0;
     /// Writes the tile's input to its rows, and computes the tile's output.
@@ -52,7 +54,7 @@ protected:
     }
 
     runtime::Engine& engine_;
-    Clock clock_;
+    ClockType clock_;
     History history_;
     Tiling tiling_;
     std::size_t input_step_;  ///< The samples from one frame to the next.
@@ -63,6 +65,13 @@ private:
                                       std::size_t outputs) const;
     /// Runs one tile with at most `most_outputs` outputs, and advances the stream and both views. Returns the outputs.
     std::size_t run_tile(call::View& input, std::size_t frames, call::View& output, std::size_t most_outputs);
+};
+
+/// An operator whose ratio is rational.
+class WithHistory : public ClockedHistory<Clock> {
+protected:
+    WithHistory(runtime::Engine& engine, const StreamShape& shape, const Clock& clock, History history)
+        : ClockedHistory(engine, shape, clock, std::move(history)) {}
 };
 
 }  // namespace clsignal::stream
