@@ -16,16 +16,22 @@ dispatch::Trial make_trial(runtime::Engine& engine, const TrialPlan& plan) {
     const std::size_t outputs = plan.outputs(frames);
     const bool planar = plan.layout == Layout::planar;
     const auto input = dispatch::Samples::noise(plan.input, frames * plan.input_streams, 2);
-    const auto answer_at = [&](std::size_t index) {
-        const std::size_t stream = planar ? index / outputs : index % plan.output_streams;
-        const std::size_t branches = plan.output_streams / plan.input_streams;
-        const std::size_t channel = stream / branches;
-        const Signal signal = [&](std::ptrdiff_t position) {
+    std::vector<Signal> signals(plan.input_streams);
+    for (std::size_t channel = 0; channel < signals.size(); ++channel) {
+        signals[channel] = [&, channel](std::ptrdiff_t position) {
             const auto frame = static_cast<std::size_t>(position);
             return frame >= frames ? 0
                                    : input[planar ? channel * frames + frame : frame * plan.input_streams + channel];
         };
-        return plan.answer(signal, stream % branches, planar ? index % outputs : index / plan.output_streams);
+    }
+    const auto answer_at = [&](std::size_t index) {
+        const std::size_t stream = planar ? index / outputs : index % plan.output_streams;
+        const std::size_t frame = planar ? index % outputs : index / plan.output_streams;
+        if (plan.answer_from_all) {
+            return plan.answer_from_all(signals, stream, frame);
+        }
+        const std::size_t branches = plan.output_streams / plan.input_streams;
+        return plan.answer(signals[stream / branches], stream % branches, frame);
     };
     const auto fixture = std::make_shared<dispatch::Fixture>(
         engine, input, dispatch::Answer{plan.output, outputs * plan.output_streams, answer_at, plan.products});

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 
 #include "dispatch/task.hpp"
 #include "stream/operator.hpp"
@@ -28,6 +29,9 @@ struct TrialPlan {
     std::size_t products = 1;  ///< The multiplications in one call of `answer`.
     std::size_t memory = 0;    ///< The number of input frames that one output depends on.
     std::function<std::unique_ptr<Operator>(const dispatch::Constraints&)> make{};
+    /// Replaces `answer` if an output stream depends on several inputs, or on which input is its own.
+    std::function<std::complex<double>(std::span<const Signal> inputs, std::size_t stream, std::size_t index)>
+        answer_from_all{};
 };
 
 /// The check splits the input between two calls, so that it tests the history too.
