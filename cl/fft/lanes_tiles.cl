@@ -13,6 +13,11 @@
 #error "lanes_tiles.cl needs ROWS and TILE_ROWS"
 #endif
 
+// If a kernel defines this as 1, each lane holds an FFT of its own, and a tile gets only the pass down the rows.
+#ifndef FFT_IN_EACH_LANE
+#define FFT_IN_EACH_LANE 0
+#endif
+
 // The calls of read_ahead() in each direction of a tile.
 #define TILE_STEPS 3
 
@@ -28,6 +33,9 @@ INLINE void apply_twiddles(cplx* points, global const cplx* twiddles, int first,
 INLINE void forward_tile(cplx* points, size_t row, global const cplx* twiddles, ReadAhead* ahead) {
     read_ahead(ahead, TILE_ROWS);
     butterfly(points, TILE_ROWS);
+    if (FFT_IN_EACH_LANE) {
+        return;
+    }
     read_ahead(ahead, TILE_ROWS);
     apply_twiddles(points, twiddles + row, 0, TILE_ROWS);
     unrolled_for (int r = 0; r < TILE_ROWS; r += CHUNKS) {
@@ -45,6 +53,10 @@ INLINE void forward_tile(cplx* points, size_t row, global const cplx* twiddles, 
 // Runs the steps of forward_tile() in reverse order. With the parts of the points swapped, that is the inverse.
 INLINE void inverse_tile(cplx* points, size_t row, global const cplx* twiddles, ReadAhead* ahead) {
     read_ahead(ahead, TILE_ROWS);
+    if (FFT_IN_EACH_LANE) {
+        butterfly(points, TILE_ROWS);
+        return;
+    }
     unrolled_for (int r = 0; r < TILE_ROWS; r += CHUNK_LANES) {
         butterfly(points + r, CHUNK_LANES);
         transpose_in_chunks(points + r);
