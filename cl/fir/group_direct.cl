@@ -5,8 +5,11 @@
 // Each round stages the samples for ROUND_PHASES phases and several steps in local memory, one row for each phase.
 // A work-item slides a window of registers along each row for RUN consecutive outputs, so one read feeds RUN products.
 // RUN is odd, which avoids bank conflicts between work-items.
-// `taps` is in the order of use: by round, then by phase, then by step from the last to the first.
+// In a matrix, the rounds of each input follow those of the input before.
+// `taps` is in the order of use: by response, then by round, then by phase, then by step from the last to the first.
 // Expects: ITEMS, RUN, TAP_PARTS, ROUND_PHASES, MOST_STEPS (the steps for which a row has room).
+#include "fir/matrix.cl"
+#include "fir/products.cl"
 #include "stream/group_stream.cl"
 
 #if !defined(ITEMS) || !defined(RUN) || !defined(TAP_PARTS) || !defined(ROUND_PHASES) || !defined(MOST_STEPS)
@@ -36,15 +39,6 @@ INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel
 
 INLINE cplx staged_sample(local const scalar* at) { return make_cplx(at[0], IN_PARTS == 2 ? at[PLANE] : 0); }
 
-// Returns sum + tap x, and omits the products with an imaginary part that a real type lacks.
-INLINE cplx add_product(cplx sum, scalar2 tap, cplx x) {
-    sum.re = tap.x * x.re + sum.re;
-    sum.im = IN_PARTS == 2 ? tap.x * x.im + sum.im : sum.im;
-    sum.im = TAP_PARTS == 2 ? tap.y * x.re + sum.im : sum.im;
-    sum.re = IN_PARTS == 2 && TAP_PARTS == 2 ? -tap.y * x.im + sum.re : sum.re;
-    return sum;
-}
-
 // Applies `steps` taps, at most RUN. `window` is a circular buffer, which returns to its start after RUN steps.
 INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global const scalar* taps, int steps) {
     unrolled_for (int step = 0; step < RUN; ++step) {
@@ -52,7 +46,7 @@ INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global cons
             const scalar2 tap = get_sample(taps + step * TAP_PARTS, TAP_PARTS);
             window[(step + RUN - 1) % RUN] = staged_sample(row + step + RUN - 1);
             unrolled_for (int j = 0; j < RUN; ++j) {
-                sums[j] = add_product(sums[j], tap, window[(step + j) % RUN]);
+                sums[j] = add_product(sums[j], tap.x, tap.y, window[(step + j) % RUN]);
             }
         }
     }
@@ -71,7 +65,8 @@ INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* ta
 }
 
 // Passes the tile through local memory, so that the stores to global memory are coalesced.
-INLINE void store_tile(const Stream* stream, uint channel, long tile_start, const cplx* totals, local scalar* planes) {
+INLINE void store_tile(const Stream* stream, uint bank, uint filter, long tile_start, const cplx* totals,
+                       local scalar* planes) {
     const uint item = (uint)get_local_id(0);
     unrolled_for (int j = 0; j < RUN; ++j) {
         planes[item * RUN + j] = totals[j].re;
@@ -82,7 +77,7 @@ INLINE void store_tile(const Stream* stream, uint channel, long tile_start, cons
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = item; i < TILE && tile_start + i < stream->outputs; i += ITEMS) {
         const scalar2 sample = (scalar2)(planes[i], OUT_PARTS == 2 ? planes[TILE + i] : 0);
-        put_sample(output_at(stream, channel, 0, tile_start + i), OUT_PARTS, sample);
+        put_sample(output_at(stream, bank, filter, tile_start + i), OUT_PARTS, sample);
     }
 }
 
@@ -93,22 +88,27 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARG
                                                                       uint fold_rounds) {
     local scalar planes[OUT_PARTS * PLANE];
     const Stream stream = STREAM_FROM_ARGS;
-    const uint channel = (uint)(get_group_id(0) % CHANNELS);
-    const long tile_start = (long)(get_group_id(0) / CHANNELS) * TILE;
+    const uint filter = (uint)(get_group_id(0) % FILTERS);
+    const uint bank = (uint)(get_group_id(0) / FILTERS % BANKS);
+    const long tile_start = (long)(get_group_id(0) / FILTERS / BANKS) * TILE;
+    global const scalar* own_taps =
+        taps + first_response(bank, filter) * rounds * ROUND_PHASES * round_steps * TAP_PARTS;
 
     cplx totals[RUN], sums[RUN];
     unrolled_for (int j = 0; j < RUN; ++j) {
         totals[j] = sums[j] = make_cplx(0, 0);
     }
-    for (uint round = 0; round < rounds; ++round) {
-        stage_round(planes, &stream, channel, tile_start, round / step_rounds * ROUND_PHASES,
-                    round % step_rounds * round_steps, round_steps);
+    for (uint round = 0; round < INPUTS * rounds; ++round) {
+        const uint number = INPUTS > 1 ? round / rounds : 0;
+        const uint round_of_input = round - number * rounds;
+        stage_round(planes, &stream, bank + number, tile_start, round_of_input / step_rounds * ROUND_PHASES,
+                    round_of_input % step_rounds * round_steps, round_steps);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint phase = 0; phase < ROUND_PHASES; ++phase) {
             add_row(sums, planes + phase * ROW_PITCH + get_local_id(0) * RUN,
-                    taps + (round * ROUND_PHASES + phase) * round_steps * TAP_PARTS, (int)round_steps);
+                    own_taps + (round * ROUND_PHASES + phase) * round_steps * TAP_PARTS, (int)round_steps);
         }
-        if ((round + 1) % fold_rounds == 0 || round + 1 == rounds) {
+        if ((round + 1) % fold_rounds == 0 || round + 1 == INPUTS * rounds) {
             unrolled_for (int j = 0; j < RUN; ++j) {
                 totals[j] = add(totals[j], sums[j]);
                 sums[j] = make_cplx(0, 0);
@@ -116,6 +116,6 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARG
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    store_tile(&stream, channel, tile_start, totals, planes);
+    store_tile(&stream, bank, filter, tile_start, totals, planes);
     save_history(&stream);
 }

@@ -4,7 +4,7 @@
 // 1. `forward_columns` transforms the columns and applies the twiddles.
 // 2. fir/group_segment_rows.cl convolves each row with each filter.
 // 3. `inverse_columns` removes the twiddles and inverts the columns' transform.
-// `spectra` holds a matrix for each job of the launch, and `filtered` holds a matrix for each job and filter.
+// `spectra` holds a matrix for each job and input, and `filtered` holds a matrix for each job and filter.
 // Expects: SEGMENT_SIZE.
 #include "fft/group_transform.cl"
 #include "fft/roots.cl"
@@ -18,7 +18,8 @@
 
 struct hooks {
     Segment segment;
-    uint filter, column;
+    uint signal;  // the input of a forward transform, or the filter of an inverse transform
+    uint column;
     bool inverse, idle;
     global scalar2* matrix;
     global const scalar2* roots;
@@ -37,7 +38,7 @@ INLINE cplx load_hook(const struct hooks* hooks, uint row) {
     if (hooks->inverse) {
         return twiddled(hooks, row, swap_parts(broadcast(hooks->matrix[index])));
     }
-    return load_from_segment(&hooks->segment, index);
+    return load_from_segment(&hooks->segment, hooks->signal, index);
 }
 
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) { return (void)hooks, (void)bin, value; }
@@ -48,7 +49,7 @@ INLINE void store_hook(const struct hooks* hooks, uint row, cplx value) {
         return;
     }
     if (hooks->inverse) {
-        store_to_segment(&hooks->segment, hooks->filter, index, swap_parts(value));
+        store_to_segment(&hooks->segment, hooks->signal, index, swap_parts(value));
     } else {
         value = twiddled(hooks, row, value);
         hooks->matrix[index] = (scalar2)(value.re, value.im);
@@ -61,7 +62,7 @@ INLINE void transform_columns(const Stream* stream, long first_job, long jobs, u
     const LocalIndex local_index = local_index_in(words, true);
     const long column = (long)get_group_id(0) * SLOTS + slot_of_item(true);
     const long matrix = column / ROW_SIZE;
-    const uint matrices_per_job = inverse ? FILTERS : 1;
+    const uint matrices_per_job = inverse ? FILTERS : INPUTS;
     const long job = matrix / matrices_per_job;
     const struct hooks hooks = {segment_of(stream, first_job + job, overlap),
                                 (uint)(matrix % matrices_per_job),

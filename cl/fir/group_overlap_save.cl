@@ -1,22 +1,36 @@
 // Overlap-save on a GPU in one kernel, for segments that fit local memory.
 // ITEMS work-items take one segment from load to store, and a work-group holds SLOTS segments.
+// The spectra of all the inputs of a matrix stay in registers.
 #include "fft/group_transform.cl"
 #include "fir/group_segments.cl"
 
 struct hooks {
     Segment segment;
-    uint filter;
-    global const scalar2* responses;  // each filter's spectrum, divided by FFT_SIZE
+    uint input, filter;
 };
 
-INLINE cplx load_hook(const struct hooks* hooks, uint index) { return load_from_segment(&hooks->segment, index); }
-
-INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) {
-    return mul(value, broadcast(hooks->responses[(size_t)hooks->filter * FFT_SIZE + bin]));
+INLINE cplx load_hook(const struct hooks* hooks, uint index) {
+    return load_from_segment(&hooks->segment, hooks->input, index);
 }
+
+INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) { return (void)hooks, (void)bin, value; }
 
 INLINE void store_hook(const struct hooks* hooks, uint index, cplx sample) {
     store_to_segment(&hooks->segment, hooks->filter, index, sample);
+}
+
+// Sums the products of each input's bins with that input's response. A response is divided by FFT_SIZE.
+INLINE void sum_products(cplx* sums, const cplx* bins, global const scalar2* responses, LocalIndex local_index) {
+    unrolled_for (int p = 0; p < POINTS; ++p) {
+        sums[p] = zero();
+        if (holds_point(local_index, p, LAST_RADIX)) {
+            global const scalar2* response = responses + element_of(local_index.item, p, LAST_RADIX);
+            sums[p] = mul(bins[p], broadcast(*response));
+            unrolled_for (int i = 1; i < INPUTS; ++i) {
+                sums[p] = add(sums[p], mul(bins[i * POINTS + p], broadcast(response[i * FFT_SIZE])));
+            }
+        }
+    }
 }
 
 GROUP_KERNEL void overlap_save(STREAM_ARGS, global const scalar2* restrict responses,
@@ -25,18 +39,23 @@ GROUP_KERNEL void overlap_save(STREAM_ARGS, global const scalar2* restrict respo
     const Stream stream = STREAM_FROM_ARGS;
     const LocalIndex local_index = local_index_in(words, false);
     const long job = (long)get_group_id(0) * SLOTS + slot_of_item(false);
-    struct hooks hooks = {segment_of(&stream, job, overlap), 0, responses};
+    struct hooks hooks = {segment_of(&stream, job, overlap), 0, 0};
 
-    cplx bins[POINTS];
-    if (is_inside(&hooks.segment)) {
-        hooks.segment.inside = true;
-        load_samples(&hooks, bins, local_index);
-    } else {
-        load_samples(&hooks, bins, local_index);
+    cplx bins[INPUTS * POINTS];
+    unrolled_for (uint i = 0; i < INPUTS; ++i) {
+        hooks.input = i;
+        if (is_inside(&hooks.segment)) {
+            hooks.segment.inside = true;
+            load_samples(&hooks, bins + i * POINTS, local_index);
+        } else {
+            load_samples(&hooks, bins + i * POINTS, local_index);
+        }
+        transform_points(bins + i * POINTS, local_index, local_index, twiddles);
     }
-    transform_points(bins, local_index, local_index, twiddles);
     for (hooks.filter = 0; hooks.filter < FILTERS; ++hooks.filter) {
-        invert_and_store(&hooks, bins, local_index, twiddles);
+        cplx sums[POINTS];
+        sum_products(sums, bins, responses + first_response(hooks.segment.bank, hooks.filter) * FFT_SIZE, local_index);
+        invert_and_store(&hooks, sums, local_index, twiddles);
     }
     save_history(&stream);
 }

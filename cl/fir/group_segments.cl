@@ -1,19 +1,20 @@
 // Loads and stores of single samples in an overlap-save segment, for the `group` kernels.
 // Expects: SEGMENT_SIZE.
+#include "fir/matrix.cl"
 #include "fir/segments.cl"
 #include "stream/group_stream.cl"
 
 typedef struct {
     const Stream* stream;
     long start;  // the positions from the call's first output to this segment's first output
-    uint channel, overlap;
+    uint bank, overlap;
     bool inside;  // true skips the bounds checks; a kernel sets it after is_inside()
 } Segment;
 
 // A job beyond the last segment reads zeros and stores nothing.
 INLINE Segment segment_of(const Stream* stream, long job, uint overlap) {
-    const Segment segment = {stream, job / CHANNELS * (SEGMENT_SIZE - overlap) * SEGMENTS_PER_TRANSFORM,
-                             (uint)(job % CHANNELS), overlap, false};
+    const Segment segment = {stream, job / BANKS * (SEGMENT_SIZE - overlap) * SEGMENTS_PER_TRANSFORM,
+                             (uint)(job % BANKS), overlap, false};
     return segment;
 }
 
@@ -28,17 +29,17 @@ INLINE bool is_inside(const Segment* segment) {
     return first_position(segment) >= 0 && first_position(segment) + length <= segment->stream->frames;
 }
 
-INLINE scalar2 segment_sample(const Segment* segment, uint index) {
+INLINE scalar2 segment_sample(const Segment* segment, uint input, uint index) {
     const long position = first_position(segment) + index;
     return segment->inside
-               ? convert_sample(input_at(segment->stream, segment->channel, position), segment->stream->zero_point)
-               : sample_at(segment->stream, segment->channel, position);
+               ? convert_sample(input_at(segment->stream, segment->bank + input, position), segment->stream->zero_point)
+               : sample_at(segment->stream, segment->bank + input, position);
 }
 
-INLINE cplx load_from_segment(const Segment* segment, uint index) {
-    scalar2 sample = segment_sample(segment, index);
+INLINE cplx load_from_segment(const Segment* segment, uint input, uint index) {
+    scalar2 sample = segment_sample(segment, input, index);
     if (SEGMENTS_PER_TRANSFORM == 2) {
-        sample.y = segment_sample(segment, index + SEGMENT_SIZE - segment->overlap).x;
+        sample.y = segment_sample(segment, input, index + SEGMENT_SIZE - segment->overlap).x;
     }
     return broadcast(sample);
 }
@@ -48,7 +49,7 @@ INLINE void store_if_kept(const Segment* segment, uint filter, uint offset, scal
     const uint from_kept = (uint)(segment->start % DECIMATION) + offset;
     const long index = segment->start / DECIMATION + from_kept / DECIMATION;
     if (from_kept % DECIMATION == 0 && index < segment->stream->outputs) {
-        put_sample(output_at(segment->stream, segment->channel, filter, index), OUT_PARTS, sample);
+        put_sample(output_at(segment->stream, segment->bank, filter, index), OUT_PARTS, sample);
     }
 }
 

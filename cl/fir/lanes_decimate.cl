@@ -4,7 +4,7 @@
 // `taps` has a row for each part. A row is reversed, has zeros in front, and repeats each value IN_PARTS times.
 // Expects: TAP_PARTS, STRIP, SPARSE (1 if the windows of neighbouring outputs leave a gap, which is not staged),
 // UNROLLED_VECTORS (`tap_vectors` for a short filter, and otherwise 0).
-#include "stream/lanes_stream.cl"
+#include "fir/lanes_banks.cl"
 
 #if !defined(TAP_PARTS) || !defined(STRIP) || !defined(SPARSE) || !defined(UNROLLED_VECTORS)
 #error "lanes_decimate.cl needs TAP_PARTS, STRIP, SPARSE and UNROLLED_VECTORS"
@@ -84,36 +84,47 @@ INLINE global const scalar* find_windows(global scalar* staged, const Stream* st
     return staged;
 }
 
+// Writes a filter's `count` outputs from `start` on. The terms of a matrix's later inputs are added to the outputs.
+INLINE void filter_tile(const Stream* stream, uint bank, uint input, uint filter, long start, long count, long tile,
+                        global const scalar* windows, Taps taps) {
+    taps.values += (first_response(bank, filter) + input) * TAP_PARTS * taps.vectors;
+    for (long done = 0; done < count; done += STRIP) {
+        if (IN_STEP == 1 && DECIMATION <= 64 && filter == 0) {
+            prefetch_run(input_at(stream, bank + input, stream->first + (start + tile + done) * DECIMATION),
+                         STRIP * DECIMATION * IN_PARTS * sizeof(in_part));
+        }
+        scalar2 results[STRIP];
+        filter_strip(results, windows + done * window_pitch(taps) * IN_PARTS, taps);
+        unrolled_for (int s = 0; s < STRIP; ++s) {
+            if (done + s < count) {
+                global scalar* to = output_at(stream, bank, filter, start + done + s);
+                put_sample(to, OUT_PARTS, input == 0 ? results[s] : results[s] + get_sample(to, OUT_PARTS));
+            }
+        }
+    }
+}
+
 // A job is `tile` outputs, a multiple of STRIP.
 kernel void decimate(STREAM_ARGS, global const real* restrict taps, long tap_vectors, long fold_vectors, long tile,
                      global real* scratch, long scratch_vectors) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
-    const Taps filter = {taps, UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : tap_vectors,
-                         UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : fold_vectors};
-    const long window = window_frames(filter);
+    const Taps table = {taps, UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : tap_vectors,
+                        UNROLLED_VECTORS > 0 ? UNROLLED_VECTORS : fold_vectors};
+    const long window = window_frames(table);
     global scalar* staged = (global scalar*)(scratch + get_global_id(0) * scratch_vectors);
 
     const long tiles = CEIL_DIV(outputs, tile);
-    const long end = share_start(tiles * CHANNELS, get_global_id(0) + 1);
-    for (long job = share_start(tiles * CHANNELS, get_global_id(0)); job < end; ++job) {
-        const uint channel = channel_of(job, tiles);
-        const long start = tile_of(job, tiles) * tile;
+    FOR_EACH_JOB (job, tiles * BANKS) {
+        const uint bank = bank_of(job, tiles);
+        const long start = tile_in_bank(job, tiles) * tile;
         const long count = min(tile, outputs - start);
         const long position = first + start * DECIMATION - (window - 1);
-        global const scalar* windows =
-            find_windows(staged, &stream, channel, position, CEIL_DIV(count, STRIP) * STRIP, window);
-        for (long done = 0; done < count; done += STRIP) {
-            if (IN_STEP == 1 && DECIMATION <= 64) {
-                prefetch_run(input_at(&stream, channel, first + (start + tile + done) * DECIMATION),
-                             STRIP * DECIMATION * IN_PARTS * sizeof(in_part));
-            }
-            scalar2 results[STRIP];
-            filter_strip(results, windows + done * window_pitch(filter) * IN_PARTS, filter);
-            unrolled_for (int s = 0; s < STRIP; ++s) {
-                if (done + s < count) {
-                    put_sample(output_at(&stream, channel, 0, start + done + s), OUT_PARTS, results[s]);
-                }
+        for (uint input = 0; input < INPUTS; ++input) {
+            global const scalar* windows =
+                find_windows(staged, &stream, bank + input, position, CEIL_DIV(count, STRIP) * STRIP, window);
+            for (uint filter = 0; filter < FILTERS; ++filter) {
+                filter_tile(&stream, bank, input, filter, start, count, tile, windows, table);
             }
         }
     }

@@ -4,10 +4,11 @@
 // Each spectrum is multiplied by the spectrum of the matching polyphase component of the taps.
 // The sum of the products is the aliased spectrum, so one short inverse FFT gives the output.
 // A job is LANES segments, one in each lane, so no pass crosses lanes.
-// `responses` is [phase][ROWS], with the bins in the order in which the forward passes leave them.
+// `responses` is [response][phase][ROWS], with the bins in the order in which the forward passes leave them.
 // `overlap` counts outputs.
 // Expects: SCRATCH_VECTORS, and the pass lists.
 #include "fft/lanes_columns.cl"
+#include "fir/matrix.cl"
 #include "stream/lanes_stretches.cl"
 
 #if !defined(SCRATCH_VECTORS) || !defined(INNER_MERGES) || !defined(OUTER_MERGES)
@@ -89,7 +90,8 @@ kernel void decimating_segments(STREAM_ARGS, global const scalar2* responses, gl
                 column[row].im = 0;
             }
             split_column(column, pass_twiddles, &nothing);
-            add_spectrum(sums, column, responses + phase * ROWS, phase == 0, &ahead);
+            add_spectrum(sums, column, responses + (first_response(channel, 0) * DECIMATION + phase) * ROWS, phase == 0,
+                         &ahead);
         }
         invert(rows, sums, pass_twiddles, overlap);
         store_transposed(&stream, channel, 0, index, rows, line, hop);

@@ -6,7 +6,8 @@
 // `taps` is reversed, with one row of `tap_count` values for each part.
 // Expects: TAP_PARTS, SUMS, DEPTH, FOLDED (1 if there are several partial sums), TILE (the frames in a job, a multiple
 // of STRIP).
-#include "stream/lanes_stream.cl"
+#include "fir/lanes_banks.cl"
+#include "fir/products.cl"
 
 #if !defined(TAP_PARTS) || !defined(SUMS) || !defined(DEPTH) || !defined(FOLDED) || !defined(TILE)
 #error "lanes_direct.cl needs TAP_PARTS, SUMS, DEPTH, FOLDED and TILE"
@@ -74,24 +75,6 @@ INLINE void add_partial_sum(real* totals, global const scalar* window, Taps taps
     }
 }
 
-// Combines the sums for the taps' real and imaginary parts, and stores a strip of output.
-INLINE void store_strip(global scalar* to, const real* totals) {
-    unrolled_for (int s = 0; s < SUMS; ++s) {
-#if TAP_PARTS == 1
-        store_vector(to + s * LANES, totals[s]);
-#elif IN_PARTS == 2
-        real times_i = 0;
-        times_i.even = -totals[SUMS + s].odd;
-        times_i.odd = totals[SUMS + s].even;
-        store_vector(to + s * LANES, totals[s] + times_i);
-#else
-        const cplx samples = make_cplx(totals[s], totals[SUMS + s]);
-        store_vector(to + 2 * s * LANES, interleave_first(samples));
-        store_vector(to + (2 * s + 1) * LANES, interleave_second(samples));
-#endif
-    }
-}
-
 INLINE void filter_strip(global scalar* to, global const scalar* window, Taps taps, const ReadAhead* ahead) {
     real totals[TAP_PARTS * SUMS];
     // Adding to minus zero changes no value, so the compiler drops the addition for a single partial sum.
@@ -108,14 +91,15 @@ INLINE void filter_strip(global scalar* to, global const scalar* window, Taps ta
     for (long t = taps.count; t < FRAMES_PER_VECTOR; ++t) {
         prefetch_share(ahead, t);
     }
-    store_strip(to, totals);
+    unrolled_for (int s = 0; s < SUMS; ++s) {
+        store_sums(to + s * FRAMES_PER_VECTOR * OUT_PARTS, totals[s], totals[(TAP_PARTS - 1) * SUMS + s]);
+    }
 }
 
 kernel void direct(STREAM_ARGS, global const scalar* restrict taps, long tap_count, long fold_taps,
                    global real* scratch, long scratch_vectors) {
     align_stack();
     const Stream stream = STREAM_FROM_ARGS;
-    const Taps filter = {taps, tap_count, fold_taps};
     global scalar* staged_strip = (global scalar*)(scratch + get_global_id(0) * scratch_vectors);
     global scalar* staged_window = staged_strip + STRIP * OUT_PARTS;
 
@@ -123,6 +107,7 @@ kernel void direct(STREAM_ARGS, global const scalar* restrict taps, long tap_cou
     const long end = share_start(tiles * CHANNELS, get_global_id(0) + 1);
     for (long job = share_start(tiles * CHANNELS, get_global_id(0)); job < end; ++job) {
         const uint channel = channel_of(job, tiles);
+        const Taps filter = {taps + first_response(channel, 0) * TAP_PARTS * tap_count, tap_count, fold_taps};
         const long start = tile_of(job, tiles) * TILE;
         const long count = min((long)TILE, outputs - start);
         const long position = start - (tap_count - 1);

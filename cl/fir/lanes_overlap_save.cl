@@ -2,15 +2,19 @@
 //
 // If a segment is contiguous in the caller's buffers, the first pass reads it and the last pass writes it directly.
 // Any other segment is staged through scratch.
+// A bank or a matrix keeps the spectrum of each input, and runs one inverse FFT for each filter.
 // Expects: SCRATCH_VECTORS (per work-item), and a SEGMENT_SIZE equal to FFT_SIZE. `overlap` is a multiple of LANES.
 #include "fft/lanes_convolution.cl"
+#include "fir/lanes_banks.cl"
 #include "fir/segments.cl"
-#include "stream/lanes_stream.cl"
+
+#define KEEPS_SPECTRA (FILTERS > 1 || INPUTS > 1)
 
 struct hooks {
     global const in_part* input;  // the segment's first sample
     global scalar* output;        // the address that corresponds to that sample in the output
     global const cplx* response;  // the filter's spectrum, divided by FFT_SIZE, in the transform's own order
+    global const cplx* spectra;   // of the inputs, WORK_ROWS apart
     scalar zero_point;
     size_t overlap, hop;
 };
@@ -27,7 +31,14 @@ INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
 #endif
 }
 
-INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx bins) { return mul(bins, hooks->response[row]); }
+// `bins` are those of the first input.
+INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx bins) {
+    cplx sum = mul(bins, hooks->response[row]);
+    for (size_t input = 1; input < INPUTS; ++input) {
+        sum = add(sum, mul(hooks->spectra[input * WORK_ROWS + slot(row)], hooks->response[input * ROWS + row]));
+    }
+    return sum;
+}
 
 INLINE void put_row(global scalar* to, size_t second_segment, cplx samples) {
 #if OUT_PARTS == 2
@@ -89,53 +100,51 @@ kernel void overlap_save(STREAM_ARGS, global const cplx* responses, global const
     const Stream stream = STREAM_FROM_ARGS;
     const Twiddles twiddles = {pass_twiddles, tile_twiddles};
     global cplx* work = scratch + get_global_id(0) * (SCRATCH_VECTORS / 2);
-    global cplx* spectrum = work + (FILTERS > 1 ? WORK_ROWS : 0);
-    global scalar* line = (global scalar*)(spectrum + WORK_ROWS);
+    global cplx* spectra = work + (KEEPS_SPECTRA ? WORK_ROWS : 0);
+    global scalar* line = (global scalar*)(spectra + INPUTS * WORK_ROWS);
 
     const size_t hop = FFT_SIZE - overlap;
     const long advance = (long)hop * SEGMENTS_PER_TRANSFORM;
     const long transforms = transforms_per_channel(&stream, overlap);
-    const long end = share_start(transforms * CHANNELS, get_global_id(0) + 1);
-    for (long job = share_start(transforms * CHANNELS, get_global_id(0)); job < end; ++job) {
-        const uint channel = channel_of(job, transforms);
-        const long start = tile_of(job, transforms) * advance;
+    FOR_EACH_JOB (job, transforms * BANKS) {
+        const uint bank = bank_of(job, transforms);
+        const long start = tile_in_bank(job, transforms) * advance;
         const long position = first + start - overlap;
         const bool staged_input = !is_contiguous_input(&stream, position, overlap + advance);
         const bool staged_output = OUT_STEP > 1 || DECIMATION > 1 || start + advance > outputs;
-        struct hooks hooks = {input_at(&stream, channel, position),
-                              output_at(&stream, channel, 0, start - overlap),
-                              responses,
-                              zero_point,
-                              overlap,
-                              hop};
+        struct hooks hooks = {0, 0, responses, spectra, zero_point, overlap, hop};
 
-        if (staged_input) {
-            stage_input(spectrum, line, &stream, channel, position, hop);
-        }
         // The passes prefetch the next transform's new input, and the cache lines that the output will overwrite.
         // In a bank, the forward passes prefetch the input, and each filter's inverse passes prefetch its output.
         const size_t steps = FORWARD_STEPS + INVERSE_STEPS;
-        ReadAhead ahead = {(global const char*)input_at(&stream, channel, first + start + advance),
-                           (global const char*)output_at(&stream, channel, 0, start),
-                           rate_over(FILTERS > 1 ? FORWARD_STEPS : steps, input_bytes()),
-                           FILTERS > 1 ? 0 : rate_over(steps, output_bytes())};
-        first_pass(&hooks, spectrum, twiddles, staged_input, &ahead);
-        if (FILTERS > 1) {
-            middle_passes(&hooks, spectrum, spectrum, twiddles, true, false, &ahead);
+        ReadAhead ahead = {0, (global const char*)output_at(&stream, bank, 0, start),
+                           rate_over(KEEPS_SPECTRA ? FORWARD_STEPS : steps, input_bytes()),
+                           KEEPS_SPECTRA ? 0 : rate_over(steps, output_bytes())};
+        for (uint number = 0; number < INPUTS; ++number) {
+            global cplx* spectrum = spectra + (size_t)number * WORK_ROWS;
+            hooks.input = input_at(&stream, bank + number, position);
+            ahead.input = (global const char*)input_at(&stream, bank + number, first + start + advance);
+            if (staged_input) {
+                stage_input(spectrum, line, &stream, bank + number, position, hop);
+            }
+            first_pass(&hooks, spectrum, twiddles, staged_input, &ahead);
+            if (KEEPS_SPECTRA) {
+                middle_passes(&hooks, spectrum, spectrum, twiddles, true, false, &ahead);
+            }
         }
         for (uint filter = 0; filter < FILTERS; ++filter) {
-            hooks.output = output_at(&stream, channel, filter, start - overlap);
-            hooks.response = responses + (size_t)filter * ROWS;
-            if (FILTERS > 1) {
-                ReadAhead output_only = {0, (global const char*)output_at(&stream, channel, filter, start), 0,
+            hooks.output = output_at(&stream, bank, filter, start - overlap);
+            hooks.response = responses + first_response(bank, filter) * ROWS;
+            if (KEEPS_SPECTRA) {
+                ReadAhead output_only = {0, (global const char*)output_at(&stream, bank, filter, start), 0,
                                          rate_over(INVERSE_STEPS, output_bytes())};
-                middle_passes(&hooks, spectrum, work, twiddles, false, true, &output_only);
+                middle_passes(&hooks, spectra, work, twiddles, false, true, &output_only);
             } else {
-                middle_passes(&hooks, spectrum, work, twiddles, true, true, &ahead);
+                middle_passes(&hooks, spectra, work, twiddles, true, true, &ahead);
             }
             last_pass(&hooks, work, twiddles, staged_output);
             if (staged_output) {
-                pick_output(&stream, channel, filter, start, work, line, overlap);
+                pick_output(&stream, bank, filter, start, work, line, overlap);
             }
         }
     }

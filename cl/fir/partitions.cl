@@ -3,6 +3,7 @@
 // The stream is divided into blocks of PARTITION frames.
 // The spectrum of each block, together with the block before, goes into a ring: the frequency-domain delay line.
 // A block's output spectrum is the sum of the last `partitions` spectra, each times the response of one partition.
+// In a matrix, the sum also runs over the inputs.
 // The sum is split into `slices` slices, to occupy more work-items.
 // Each slice is inverted, and `scatter` adds the slices.
 // A launch takes `blocks` blocks, and the first block starts at position `start`.
@@ -11,13 +12,14 @@
 #include "common/read_ahead.cl"
 #include "common/runs.cl"
 #include "common/shares.cl"
+#include "fir/matrix.cl"
 #include "stream/stream.cl"
 
 #if !defined(PARTITION) || !defined(PITCH)
 #error "partitions.cl needs PARTITION and PITCH"
 #endif
 
-#define STREAMS (CHANNELS * FILTERS)
+#define STREAMS (BANKS * FILTERS)
 // The spectra in each partial sum. On a CPU, each of these spectra is a separate sequential read from memory.
 #define FOLD (LANES == 1 ? 64 : 8)
 // The bins in a job.
@@ -54,7 +56,7 @@ INLINE void add_products(global scalar* sums, global const scalar* spectra, glob
 // Multiplies the spectra in `ring` by the partitions' responses, and sums the products.
 // The ring has `ring_blocks` slots, and `newest` is the slot of the launch's first block.
 // `known` is the number of earlier spectra in the ring.
-// `responses` is [filter][partition][PITCH], with the last partition first. `sums` is [block][stream][slice][PITCH].
+// `responses` is [response][partition][PITCH], with the last partition first. `sums` is [block][stream][slice][PITCH].
 kernel void multiply(long blocks, long newest, long known, global const scalar* restrict ring, uint ring_blocks,
                      global const cplx* restrict responses, uint partitions, uint slices,
                      global scalar* restrict sums) {
@@ -73,8 +75,11 @@ kernel void multiply(long blocks, long newest, long known, global const scalar* 
             const uint age = partitions - 1 - p, newest_slot = (uint)(newest + block);
             const uint ring_slot = newest_slot < age ? newest_slot + ring_blocks - age : newest_slot - age;
             const uint count = min(min(end - p, (uint)FOLD), ring_blocks - ring_slot);
-            add_products(own, ring + ((size_t)ring_slot * CHANNELS + stream / FILTERS) * PITCH * 2,
-                         responses + ((size_t)(stream % FILTERS) * partitions + p) * (PITCH / LANES), from, to, count);
+            for (uint input = 0; input < INPUTS; ++input) {
+                const size_t response = first_response(stream / FILTERS, stream % FILTERS) + input;
+                add_products(own, ring + ((size_t)ring_slot * CHANNELS + stream / FILTERS + input) * PITCH * 2,
+                             responses + (response * partitions + p) * (PITCH / LANES), from, to, count);
+            }
             p += count;
         }
     }

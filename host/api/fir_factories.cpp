@@ -17,4 +17,11 @@ AnyStream make_overlap_save(const Context& context, SampleType input, SampleType
     return api::as_stream(engine, fir::make_filter(engine, input, output, stream::read_taps(filters, input), options));
 }
 
+AnyStream make_matrix_fir(const Context& context, SampleType input, SampleType output,
+                          const std::vector<AnyConstSpan>& filters, const MatrixFirOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    return api::as_stream(engine,
+                          fir::make_matrix(engine, input, output, stream::read_matrix(filters, input), options));
+}
+
 }  // namespace clsignal

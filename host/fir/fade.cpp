@@ -25,7 +25,7 @@ void mix_parts(const std::byte* old, double weight, std::size_t parts, std::byte
 }  // namespace
 
 dispatch::Stage Fade::stage_for(const Problem& problem, const runtime::DeviceFacts& facts) {
-    const std::size_t streams = problem.channels * problem.filters;
+    const std::size_t streams = problem.output_signals();
     const std::size_t lanes = facts.suits_lanes() ? 4 : 1;
     dispatch::Stage stage{.program = dispatch::program_for("fir/fade.cl", facts, problem.output, lanes),
                           .kernel = "fade",

@@ -20,47 +20,60 @@ stream::Tiling common_tiling(const Plans& plans, const Fade* fade) {
 
 }  // namespace
 
+stream::Taps unflattened(stream::Taps taps, std::size_t filters) {
+    if (taps.filters.size() != 1 || filters == 1) {
+        return taps;
+    }
+    if (taps.longest != filters) {
+        refuse("the flat matrix has {} weights, but needs one for each of its {} filters", taps.longest, filters);
+    }
+    stream::Taps weights{.longest = 1, .is_complex = taps.is_complex};
+    for (const std::complex<double>& weight : taps.filters.front()) {
+        weights.filters.push_back({weight});
+    }
+    return weights;
+}
+
 Filter::Filter(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps,
-               dispatch::Constraints constraints, double zero_point)
+               dispatch::Constraints constraints, double zero_point, Kind kind)
     : WithHistory(engine, problem.shape(), {1, problem.decimation, taps.longest},
-                  {computed_type(problem.input, problem.in_parts()), problem.channels}),
+                  {computed_type(problem.input, problem.in_parts()), problem.input_signals()}),
       problem_(problem),
       constraints_(std::move(constraints)),
       zero_point_(zero_point),
+      kind_(kind),
       reader_(engine.facts(), problem.input, zero_point) {
     change_taps(taps, 0);
     // A tuning search would stall a running stream for seconds.
     constraints_.may_search = false;
 }
 
-Problem Filter::problem_with(const stream::Taps& taps) const {
-    Problem next = problem_;
-    next.taps = taps.longest;
-    next.complex_taps = taps.is_complex || next.in_parts() < next.out_parts();
-    return next;
-}
-
 Plans Filter::plans_for(const stream::Taps& taps) const {
-    return Plans::choose(engine_, problem_with(taps), taps, constraints_, zero_point_);
+    return Plans::choose(engine_, problem_.with(taps), taps, constraints_, zero_point_);
 }
 
 void Filter::set_taps(std::span<const AnyConstSpan> filters, const TapChange& change) {
-    change_taps(stream::read_taps(filters, problem_.input), change.fade);
+    if (kind_ == Kind::matrix) {
+        change_taps(unflattened(stream::read_matrix(filters, problem_.input), problem_.responses()), change.fade);
+    } else {
+        change_taps(stream::read_taps(filters, problem_.input), change.fade);
+    }
 }
 
 void Filter::change_taps(const stream::Taps& taps, std::size_t fade_frames) {
     if (taps.is_complex && problem_.out_parts() == 1) {
         refuse("taps has complex values, but the output type, {}, is real", format_of(problem_.output).name);
     }
-    if (taps.filters.size() != problem_.filters) {
-        refuse("the number of filters is {}, but this bank has {}", taps.filters.size(), problem_.filters);
+    if (taps.filters.size() != problem_.responses()) {
+        refuse("the number of filters is {}, but this {} has {}", taps.filters.size(),
+               kind_ == Kind::matrix ? "matrix" : "bank", problem_.responses());
     }
     const auto fft_size = constraints_.parameters.find("fft_size");
     if (fft_size != constraints_.parameters.end() && fft_size->second < taps.longest) {
         refuse("fft_size is {}, but must be at least the number of taps, {}", fft_size->second, taps.longest);
     }
     require_within("fade", fade_frames, 0, max_fade);
-    const Problem next = problem_with(taps);
+    const Problem next = problem_.with(taps);
     stream::History history = history_.grown(engine_, next.taps - 1);
     std::unique_ptr<Fade> fade;
     if (fade_frames > 0) {
@@ -94,7 +107,9 @@ std::size_t Filter::crossover() const {
 
 void Filter::run(const stream::NativeTile& tile) {
     for (std::size_t channel = 0; channel < problem_.channels; ++channel) {
-        reader_.read(input_of(tile, channel, reader_.format()), input_step_, tile.frames, tile.rows.end_of(channel));
+        for (std::size_t row = channel * problem_.inputs; row < (channel + 1) * problem_.inputs; ++row) {
+            reader_.read(input_of(tile, row, reader_.format()), input_step_, tile.frames, tile.rows.end_of(row));
+        }
         plans_.run(tile, channel);
         if (is_fading()) {
             fade_->run(tile, channel);

@@ -1,4 +1,4 @@
-// The operator behind Fir and OverlapSave. It owns the plans, and handles changes of taps in mid-stream.
+// The operator behind Fir, OverlapSave and MatrixFir. It owns the plans, and handles changes of taps in mid-stream.
 #pragma once
 
 #include <cstddef>
@@ -10,11 +10,17 @@
 
 namespace clsignal::fir {
 
+/// Turns a flat list of weights into so many filters of one tap. Taps that are no such list are returned unchanged.
+stream::Taps unflattened(stream::Taps taps, std::size_t filters);
+
 class Filter final : public stream::WithHistory {
 public:
+    /// Decides what set_taps() accepts. A matrix has limits of its own, and also takes a flat list of weights.
+    enum class Kind : std::uint8_t { bank, matrix };
+
     /// `taps` sets the problem's `taps` and `complex_taps`.
     Filter(runtime::Engine& engine, const Problem& problem, const stream::Taps& taps, dispatch::Constraints constraints,
-           double zero_point);
+           double zero_point, Kind kind = Kind::bank);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
 
@@ -31,7 +37,6 @@ private:
     void change_taps(const stream::Taps& taps, std::size_t fade_frames);
     runtime::CompletionPtr launch(const stream::KernelCall& call, runtime::WaitList after) override;
     void run(const stream::NativeTile& tile) override;
-    [[nodiscard]] Problem problem_with(const stream::Taps& taps) const;
     [[nodiscard]] Plans plans_for(const stream::Taps& taps) const;
     [[nodiscard]] bool is_fading() const { return fade_ && !fade_->is_over(); }
     void end_fade();
@@ -39,6 +44,7 @@ private:
     Problem problem_;
     dispatch::Constraints constraints_;
     double zero_point_;
+    Kind kind_;
     stream::Taps taps_;
     double tap_delay_ = 0;
     native::SampleReader reader_;

@@ -51,7 +51,8 @@ struct Rounds {
 
 // Estimates the instructions for one tile. A round with few phases reads scattered input, which costs more.
 double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items, std::size_t item_outputs) {
-    const auto rows = static_cast<double>(rounds.steps.count * rounds.phases.count * rounds.phases.length);
+    const auto rows = static_cast<double>(rounds.steps.count * rounds.phases.count * rounds.phases.length *
+                                          problem.filters * problem.inputs);
     const auto per_step =
         static_cast<double>(item_outputs * problem.in_parts() * problem.tap_parts() + 4 * problem.in_parts());
     const double scattering = rounds.phases.length < std::min<std::size_t>(4, problem.decimation) ? 2 : 1;
@@ -66,7 +67,7 @@ std::vector<dispatch::Candidate> group_direct_candidates(const Problem& problem,
     for (const std::size_t items : {128U, 64U, 16U, 1U}) {
         for (const std::size_t item_outputs : {7U, 3U, 1U}) {
             const Rounds rounds(problem, items * item_outputs, room);
-            if (problem.filters == 1 && items <= facts.max_group_size && rounds.row_bytes <= room) {
+            if (items <= facts.max_group_size && rounds.row_bytes <= room) {
                 found.push_back(
                     {{{"items", items}, {"run", item_outputs}},
                      call_cost(problem, items * item_outputs * problem.decimation,
@@ -115,7 +116,8 @@ Recipe group_direct_recipe(const Problem& problem, const dispatch::Parameters& p
         {"step_rounds", rounds.steps.count},
         {"fold_rounds", std::max<std::size_t>(1, stream::partial_sum_length(problem.taps) / round_taps)}};
     stage.geometry.group_size = items;
-    stage.loop_steps = result.taps.order.size() * (2 + tile / (items * rounds.steps.length));
+    stage.geometry.pieces_per_job = problem.filters;
+    stage.loop_steps = problem.inputs * result.taps.order.size() * (2 + tile / (items * rounds.steps.length));
     stage.local_bytes = rounds.phases.length * rounds.row_bytes;
     return result;
 }

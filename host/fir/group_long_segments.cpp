@@ -43,8 +43,10 @@ std::vector<dispatch::Candidate> group_long_segments_candidates(const Problem& p
                     matrix->rows.cost(problem.filters > 1) * static_cast<double>(matrix->columns.size) +
                     memory_cost * static_cast<double>(segments.size);
                 // Every compute unit works on each segment.
-                const double shared = one_way * static_cast<double>(problem.filters + 1) /
-                                      static_cast<double>(facts.device.compute_units);
+                const auto products = static_cast<double>(problem.filters * (problem.inputs - 1) * segments.size);
+                const double shared =
+                    (one_way * static_cast<double>(problem.filters + problem.inputs) + memory_cost / 2 * products) /
+                    static_cast<double>(facts.device.compute_units);
                 found.push_back({{{"fft_size", segments.size}, {"points", points}},
                                  call_cost(problem, segments.frames_per_transform, shared, 1)});
             }
@@ -69,8 +71,8 @@ dispatch::Stage row_stage(const Problem& problem, const Matrix& matrix, const ru
     const SampleType points = computed_type(problem.input, 2);
     dispatch::Stage stage{.program = dispatch::program_for("fir/group_segment_rows.cl", facts, points, 1),
                           .kernel = "convolve_rows",
-                          .constants = {{"rows", matrix.columns.size}}};
-    stage.program.define("FILTERS", problem.filters);
+                          .constants = {{"banks", problem.channels}, {"rows", matrix.columns.size}}};
+    define_matrix(stage.program, problem);
     matrix.rows.add_to(stage);
     stage.geometry.pieces_per_job = matrix.columns.size;
     return stage;
@@ -80,8 +82,9 @@ Recipe group_long_segments_recipe(const Problem& problem, const dispatch::Parame
                                   const runtime::DeviceFacts& facts) {
     const Segments segments(problem, parameters.at("fft_size"), 1);
     const Matrix matrix = matrix_for(problem, segments.size, parameters.at("points"), facts).value();
-    const dispatch::Stage forward = column_stage(problem, segments, matrix, facts);
+    dispatch::Stage forward = column_stage(problem, segments, matrix, facts);
     dispatch::Stage inverse = forward;
+    forward.geometry.pieces_per_job *= problem.inputs;
     inverse.kernel = "inverse_columns";
     inverse.geometry.pieces_per_job *= problem.filters;
     Recipe result{.stages = {forward, row_stage(problem, matrix, facts), inverse},

@@ -10,6 +10,10 @@ namespace {
 
 std::optional<fft::GroupPlan> plan_for(const Problem& problem, std::size_t size, std::size_t points, std::size_t group,
                                        const runtime::DeviceFacts& facts) {
+    constexpr std::size_t most_points_in_registers = 32;
+    if (problem.inputs * points > most_points_in_registers) {
+        return std::nullopt;
+    }
     return fft::GroupPlan::fit(size, points, problem.scalar_bytes(), facts, false, group);
 }
 
@@ -20,7 +24,8 @@ std::vector<dispatch::Candidate> group_overlap_save_candidates(const Problem& pr
         for (const std::size_t points : {16U, 8U, 32U}) {
             for (const std::size_t group : {128U, 256U, 64U, 1U}) {
                 if (const auto plan = plan_for(problem, segments.size, points, group, facts)) {
-                    const double cost = plan->cost(problem.filters > 1) * static_cast<double>(problem.filters + 1);
+                    const double cost = plan->cost(problem.filters * problem.inputs > 1) *
+                                        static_cast<double>(problem.filters + problem.inputs);
                     found.push_back(
                         {{{"fft_size", segments.size}, {"points", points}, {"group", group}},
                          call_cost(problem, segments.frames_per_transform, cost, facts.device.compute_units)});

@@ -23,17 +23,15 @@ std::size_t tile_outputs(const Problem& problem, std::size_t strip, const runtim
 }
 
 std::vector<dispatch::Candidate> lanes_decimate_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    if (problem.filters > 1) {
-        return {};
-    }
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const std::size_t strip = 8 / problem.tap_parts();
     // In cycles. Each product needs a load of its own, and each output a sum across the lanes.
     const double per_vector = problem.complex_taps ? 1.2 : 0.9;
     const double per_output =
         per_vector * static_cast<double>(tap_vectors(problem, lanes)) + 2.0 * static_cast<double>(problem.tap_parts());
-    const double cost = call_cost(problem, strip * problem.decimation, per_output * static_cast<double>(strip),
-                                  facts.device.compute_units);
+    const double cost =
+        gathering_call_cost(problem, strip * problem.decimation,
+                            per_output * static_cast<double>(strip * problem.filters * problem.inputs), facts);
     return {{{{"lanes", lanes}, {"strip", strip}, {"tile", tile_outputs(problem, strip, facts)}}, cost}};
 }
 
@@ -59,7 +57,7 @@ Recipe lanes_decimate_recipe(const Problem& problem, const dispatch::Parameters&
                        {"tile", tile},
                        {"scratch_vectors", scratch_vectors}};
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = tile / parameters.at("strip") * vectors + 2 * staged_frames;
+    stage.loop_steps = problem.inputs * (problem.filters * tile / parameters.at("strip") * vectors + 2 * staged_frames);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     for (std::size_t tap = window; tap-- > 0;) {
         result.taps.order.insert(result.taps.order.end(), problem.in_parts(),

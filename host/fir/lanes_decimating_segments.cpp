@@ -16,8 +16,11 @@ std::vector<dispatch::Candidate> decimating_candidates(const Problem& problem, c
     std::vector<dispatch::Candidate> found;
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const std::size_t row_bytes = 2 * lanes * problem.scalar_bytes() * problem.decimation;
+    if (problem.decimation == 1 || problem.filters > 1 || problem.inputs > 1) {
+        return found;
+    }
     for (std::size_t rows = 32;
-         problem.decimation > 1 && problem.filters == 1 && rows * row_bytes <= most_scratch_bytes; rows *= 2) {
+         rows * row_bytes <= most_scratch_bytes && affords_fft_size(problem, rows * problem.decimation); rows *= 2) {
         for (const std::size_t radix : {0U, 8U}) {
             if (rows >= overlap_of(problem) + lanes) {
                 // In cycles for each row: the transposition, the passes and the product.
@@ -25,10 +28,10 @@ std::vector<dispatch::Candidate> decimating_candidates(const Problem& problem, c
                     1 + 0.2 * std::max(0.0, std::log2(static_cast<double>(rows * row_bytes) / (64 << 10)));
                 const double per_row =
                     (12 + fft::column_cycles(fft::quickest_column(rows, radix, facts), facts)) * cache_misses;
-                found.push_back({{{"points", rows}, {"lanes", lanes}, {"radix", radix}},
-                                 call_cost(problem, lanes * (rows - overlap_of(problem)) * problem.decimation,
-                                           per_row * static_cast<double>(rows * (problem.decimation + 1)),
-                                           facts.device.compute_units)});
+                found.push_back(
+                    {{{"points", rows}, {"lanes", lanes}, {"radix", radix}},
+                     gathering_call_cost(problem, lanes * (rows - overlap_of(problem)) * problem.decimation,
+                                         per_row * static_cast<double>(rows * (problem.decimation + 1)), facts)});
             }
         }
     }

@@ -16,15 +16,15 @@ std::size_t tile_frames(const Problem& problem, std::size_t strip, const runtime
 }
 
 std::vector<dispatch::Candidate> lanes_direct_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    if (problem.filters > 1 || problem.decimation > 1) {
+    if (problem.filters > 1 || problem.inputs > 1 || problem.decimation > 1) {
         return {};
     }
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     // In cycles, at nearly two multiply-adds per cycle. The candidates are too close for the model to separate.
     const double per_vector = 0.53 * static_cast<double>((problem.taps + 4) * problem.tap_parts());
     const std::size_t vectors = 10 / problem.tap_parts();
-    const double cost = call_cost(problem, vectors * lanes / problem.in_parts(),
-                                  per_vector * static_cast<double>(vectors), facts.device.compute_units);
+    const double cost = gathering_call_cost(problem, vectors * lanes / problem.in_parts(),
+                                            per_vector * static_cast<double>(vectors), facts);
     std::vector<dispatch::Candidate> found;
     // Vectors of 64 bytes come with 32 registers, which leave room for more taps.
     const std::vector<std::size_t> tap_registers =

@@ -7,10 +7,17 @@
 namespace clsignal::fir {
 namespace {
 
-// Estimates the cycles for one segment: a forward transform, and an inverse for each filter.
+// Estimates the cycles for one segment: a forward transform for each input, and an inverse for each filter.
+// A matrix has further products, whose responses may overflow the cache.
 double transform_cost(const Problem& problem, const fft::LanesConvolution& plan, const runtime::DeviceFacts& facts) {
-    const bool staged = problem.decimation > 1 || (problem.channels > 1 && problem.layout == Layout::interleaved);
-    return plan.cycles(facts) * (staged ? 1.1 : 1) * static_cast<double>(problem.filters + 1) / 2;
+    const bool staged =
+        problem.decimation > 1 || (problem.input_signals() > 1 && problem.layout == Layout::interleaved);
+    constexpr std::size_t cached_bytes = 512 << 10;
+    const std::size_t row_bytes = 2 * facts.vector_bytes;
+    const double per_product = problem.responses() * plan.work_rows() * row_bytes > cached_bytes ? 20 : 6;
+    const auto products = static_cast<double>(problem.filters * (problem.inputs - 1) * plan.work_rows());
+    return plan.cycles(facts) * (staged ? 1.1 : 1) * static_cast<double>(problem.filters + problem.inputs) / 2 +
+           per_product * products;
 }
 
 std::vector<dispatch::Candidate> lanes_overlap_save_candidates(const Problem& problem,
@@ -24,8 +31,8 @@ std::vector<dispatch::Candidate> lanes_overlap_save_candidates(const Problem& pr
                     fft::radices_for(fft::LanesConvolution::tiles(segments.size, lanes), radix), lanes,
                     problem.scalar_bytes());
                 found.push_back({{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
-                                 call_cost(problem, segments.frames_per_transform, transform_cost(problem, plan, facts),
-                                           facts.device.compute_units)});
+                                 gathering_call_cost(problem, segments.frames_per_transform,
+                                                     transform_cost(problem, plan, facts), facts)});
             }
         }
     }
@@ -39,8 +46,9 @@ Recipe lanes_overlap_save_recipe(const Problem& problem, const dispatch::Paramet
     const fft::LanesConvolution plan(
         fft::radices_for(fft::LanesConvolution::tiles(segments.size, lanes), parameters.at("radix")), lanes,
         problem.scalar_bytes());
-    // Scratch holds the working rows, the input spectrum if several filters share it, and a staging buffer.
-    const std::size_t scratch_rows = plan.work_rows() * (problem.filters > 1 ? 2 : 1) + segments.size / lanes;
+    // Scratch holds the working rows, the inputs' spectra in a bank or a matrix, and a staging buffer.
+    const std::size_t spectra = problem.filters * problem.inputs > 1 ? problem.inputs : 0;
+    const std::size_t scratch_rows = plan.work_rows() * (1 + spectra) + segments.size / lanes;
     const std::size_t scratch_vectors = 2 * math::round_up(scratch_rows, 4);
 
     Recipe result{.taps = {.fft_size = segments.size, .order = plan.bin_order(), .split_length = lanes},

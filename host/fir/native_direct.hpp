@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "fir/native_outputs.hpp"
+#include "fir/native_response.hpp"
 #include "stream/native_polyphase.hpp"
 
 namespace clsignal::fir {
@@ -14,35 +15,35 @@ namespace clsignal::fir {
 template <class T>
 class NativeDirect {
 public:
-    /// `taps` has one filter for each branch, and is complex only if the samples are.
+    /// `taps` has the responses of `dimensions`, and is complex only if the samples are.
     /// With a `dot_decimation` above 0, each output is one dot product. Otherwise the lanes run along time.
-    NativeDirect(const native::Loops<T>& loops, const stream::Taps& taps, std::size_t parts,
+    NativeDirect(const native::Loops<T>& loops, const Dimensions& dimensions, const stream::Taps& taps,
                  std::size_t dot_decimation);
 
     /// An estimate of the cycles for each frame of one channel, if the lanes run along time.
-    /// `scalars_per_tap` counts the multiplications for one tap, over all the branches.
-    static double cycles(const native::Loops<T>& loops, std::size_t taps, std::size_t scalars_per_tap);
+    static double cycles(const native::Loops<T>& loops, const Dimensions& dimensions);
 
-    /// Computes the outputs among `frames` frames from `frame` on. `samples` is frame 0 of the tile.
-    void run(const T* samples, std::size_t frame, std::size_t frames, const NativeOutputs<T>& outputs) const;
+    /// Computes the outputs among `frames` frames from `frame` on.
+    void run(const NativeInputs<T>& inputs, std::size_t frame, std::size_t frames,
+             const NativeOutputs<T>& outputs) const;
 
 private:
-    void filter_branch(std::size_t branch, const T* samples, std::size_t count, T* to) const;
-    void filter_with_real_taps(std::size_t filter, const T* samples, std::size_t count, T* to) const;
+    /// In these functions, `inputs` starts at the newest frame under the first result.
+    void filter_branch(std::size_t branch, const NativeInputs<T>& inputs, std::size_t count, T* to) const;
+    void filter_with_real_taps(std::size_t first_response, const NativeInputs<T>& inputs, std::size_t count,
+                               T* to) const;
 
     const native::Loops<T>* loops_;
-    std::size_t parts_;
-    std::size_t length_;
-    std::size_t branches_;
-    bool is_complex_;
+    Dimensions dimensions_;
     std::size_t partial_sum_;
     native::Array<T> reversed_;
     std::optional<stream::NativePolyphase<T>> dots_;
     native::Array<T> staged_;
     native::Array<T> imaginary_;
+    native::Array<T> later_dots_;  ///< The dot products of any input but the first.
 };
 
-/// Returns twice as many filters, with the real parts and then the imaginary parts of each filter's taps.
-stream::Taps split_into_parts(const stream::Taps& taps);
+/// Returns twice as many responses. Each `inputs` responses give their real parts, and then their imaginary parts.
+stream::Taps split_into_parts(const stream::Taps& taps, std::size_t inputs);
 
 }  // namespace clsignal::fir

@@ -7,14 +7,16 @@
 namespace clsignal::fir {
 
 template <class T>
-double NativePartitions<T>::cycles(fft::InstructionSets<T> sets, std::size_t parts, std::size_t branches,
-                                   std::size_t block, std::size_t end_tap) {
+double NativePartitions<T>::cycles(fft::InstructionSets<T> sets, const Dimensions& dimensions, std::size_t block) {
+    const std::size_t parts = dimensions.parts;
+    const auto inputs = static_cast<double>(dimensions.inputs);
     const double transform = fft::native_line_cycles(sets, 2 * block, parts == 1);
     // A product reads two spectra that are seldom in the first-level cache.
     const auto vectors = static_cast<double>(math::ceil_div(parts * block + 1, sets.front().lanes));
     const double product = vectors * static_cast<double>(std::max<std::size_t>(4, sets.front().lanes * sizeof(T) / 4));
-    const auto partitions = static_cast<double>(math::ceil_div(end_tap, block));
-    return (transform + static_cast<double>(branches) * (transform + partitions * product)) /
+    const auto partitions = static_cast<double>(math::ceil_div(dimensions.taps, block));
+    return (inputs * transform +
+            static_cast<double>(dimensions.branches) * (transform + inputs * partitions * product)) /
            static_cast<double>(block);
 }
 
@@ -24,15 +26,17 @@ NativePartitions<T>::NativePartitions(fft::InstructionSets<T> sets, const Dimens
     : loops_(&sets.front()),
       parts_(dimensions.parts),
       branches_(dimensions.branches),
+      inputs_(dimensions.inputs),
       block_(block),
       count_(math::ceil_div(dimensions.taps, block) - 1),
       bins_(math::round_up(parts_ == 1 ? block + 1 : 2 * block, loops_->lanes)),
       forward_(sets, 2 * block, parts_ == 1, false, 1),
       inverse_(sets, 2 * block, parts_ == 1, true, 1),
-      responses_(2 * branches_ * count_ * bins_),
+      responses_(2 * dimensions.responses() * count_ * bins_),
       window_(2 * block * parts_) {
     while (channels_.size() < channels) {
-        channels_.push_back({native::Array<T>(2 * count_ * bins_), native::Array<T>(2 * branches_ * bins_),
+        channels_.push_back({dimensions.first_response(channels_.size(), 0),
+                             native::Array<T>(2 * inputs_ * count_ * bins_), native::Array<T>(2 * branches_ * bins_),
                              native::Array<T>(branches_ * block * parts_)});
     }
 }
@@ -40,7 +44,7 @@ NativePartitions<T>::NativePartitions(fft::InstructionSets<T> sets, const Dimens
 // The present block's output is computed again, with the new taps.
 template <class T>
 void NativePartitions<T>::set_taps(const stream::Taps& taps) {
-    for (std::size_t piece = 0; piece < branches_ * count_; ++piece) {
+    for (std::size_t piece = 0; piece < taps.filters.size() * count_; ++piece) {
         compute_response(forward_, taps.filters[piece / count_], (piece % count_ + 1) * block_, block_, parts_,
                          std::span(window_.data(), window_.size()), &responses_[2 * piece * bins_]);
     }
@@ -64,28 +68,33 @@ void NativePartitions<T>::reset() {
 template <class T>
 void NativePartitions<T>::push_spectrum(const stream::NativeTile& tile, std::size_t channel, std::ptrdiff_t block_end) {
     Channel& state = channels_[channel];
-    const T* end =
-        reinterpret_cast<const T*>(tile.rows.end_of(channel)) + block_end * static_cast<std::ptrdiff_t>(parts_);
     const std::size_t available =
         static_cast<std::size_t>(block_end + static_cast<std::ptrdiff_t>(tile.rows.kept())) * parts_;
-    const T* window = window_.data();
-    if (available >= window_.size()) {
-        window = end - window_.size();
-    } else {
-        std::fill_n(window_.data(), window_.size() - available, T{});
-        std::copy(end - available, end, window_.data() + window_.size() - available);
-    }
     state.newest = (state.newest == 0 ? count_ : state.newest) - 1;
     state.known = std::min(count_, state.known + 1);
-    forward_.run(window, &state.spectra[2 * state.newest * bins_]);
+    for (std::size_t input = 0; input < inputs_; ++input) {
+        const T* row = reinterpret_cast<const T*>(tile.rows.end_of(channel * inputs_ + input));
+        const T* end = row + block_end * static_cast<std::ptrdiff_t>(parts_);
+        const T* window = window_.data();
+        if (available >= window_.size()) {
+            window = end - window_.size();
+        } else {
+            std::fill_n(window_.data(), window_.size() - available, T{});
+            std::copy(end - available, end, window_.data() + window_.size() - available);
+        }
+        forward_.run(window, &state.spectra[2 * (input * count_ + state.newest) * bins_]);
+    }
 }
 
 template <class T>
 void NativePartitions<T>::add_terms(Channel& state, std::size_t slot, std::size_t partition, std::size_t count) const {
-    for (std::size_t branch = 0; count > 0 && branch < branches_; ++branch) {
-        loops_->add_complex_products(&state.spectra[2 * slot * bins_],
-                                     &responses_[2 * (branch * count_ + partition - 1) * bins_], count, bins_,
-                                     &state.sums[2 * branch * bins_]);
+    for (std::size_t input = 0; count > 0 && input < inputs_; ++input) {
+        for (std::size_t branch = 0; branch < branches_; ++branch) {
+            const std::size_t response = state.first_response + branch * inputs_ + input;
+            loops_->add_complex_products(&state.spectra[2 * (input * count_ + slot) * bins_],
+                                         &responses_[2 * (response * count_ + partition - 1) * bins_], count, bins_,
+                                         &state.sums[2 * branch * bins_]);
+        }
     }
 }
 

@@ -17,6 +17,7 @@ namespace clsignal::fir {
 ///
 /// When block j begins, its output is the inverse FFT of the sum over p >= 1 of H[p] X[j - p].
 /// H[p] is the spectrum of partition p, and X[i] is the spectrum of blocks i - 1 and i.
+/// In a matrix, the sum also runs over the inputs.
 /// The terms with p >= 2 are known a block earlier, and are summed a few at a time, in step with the input.
 /// Only the call in which a block begins also runs FFTs.
 template <class T>
@@ -26,12 +27,11 @@ public:
     NativePartitions(fft::InstructionSets<T> sets, const Dimensions& dimensions, std::size_t channels,
                      std::size_t block);
 
-    /// Takes each branch's filter. Keeps the spectra of the input, and allocates nothing.
+    /// Takes the responses. Keeps the spectra of the input, and allocates nothing.
     void set_taps(const stream::Taps& taps);
 
     /// An estimate of the cycles for each frame of one channel.
-    static double cycles(fft::InstructionSets<T> sets, std::size_t parts, std::size_t branches, std::size_t block,
-                         std::size_t end_tap);
+    static double cycles(fft::InstructionSets<T> sets, const Dimensions& dimensions, std::size_t block);
 
     /// Adds to the result at every frame of the tile. Each branch has a row of `sums`, and the rows are `pitch` apart.
     void add(const stream::NativeTile& tile, std::size_t channel, T* sums, std::size_t pitch);
@@ -41,7 +41,9 @@ public:
 
 private:
     struct Channel {
-        native::Array<T> spectra;  ///< The frequency-domain delay line: a ring, in which older spectra follow `newest`.
+        std::size_t first_response;
+        /// For each input, the frequency-domain delay line: a ring, in which older spectra follow `newest`.
+        native::Array<T> spectra;
         native::Array<T> sums;     ///< For each branch, the next block's sum so far.
         native::Array<T> outputs;  ///< For each branch, the present block's output.
         std::size_t newest = 0;
@@ -63,6 +65,7 @@ private:
     const native::Loops<T>* loops_;
     std::size_t parts_;
     std::size_t branches_;
+    std::size_t inputs_;
     std::size_t block_;
     std::size_t count_;  ///< The partitions, without partition 0.
     std::size_t bins_;   ///< Rounded up to whole vectors.

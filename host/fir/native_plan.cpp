@@ -16,7 +16,15 @@ namespace {
 // For real input with complex taps, the parts of the taps are filters of their own.
 std::size_t branches_per_filter(const Problem& problem) { return problem.out_parts() / problem.in_parts(); }
 
-std::size_t branches_of(const Problem& problem) { return problem.filters * branches_per_filter(problem); }
+// The dimensions of the problem's first `taps` taps.
+Dimensions dimensions_of(const Problem& problem, std::size_t taps) {
+    return {.taps = taps,
+            .branches = problem.filters * branches_per_filter(problem),
+            .parts = problem.in_parts(),
+            .complex_taps = problem.complex_taps && problem.in_parts() == 2,
+            .inputs = problem.inputs,
+            .tap_sets = problem.diagonal ? problem.channels : 1};
+}
 
 // The frames of a typical native call, for which costs are estimated. Longer calls gain no more.
 std::size_t usual_native_frames(const Problem& problem) {
@@ -43,12 +51,12 @@ std::vector<std::size_t> partition_bounds(const Problem& problem, std::size_t bl
     return {block, long_block, problem.taps};
 }
 
-stream::Taps first_taps(stream::Taps taps, std::size_t count) {
-    taps.longest = count;
-    for (Values& filter : taps.filters) {
-        filter.resize(count);
+stream::Taps first_taps(const stream::Taps& taps, std::size_t count) {
+    stream::Taps first{.longest = count, .is_complex = taps.is_complex};
+    for (const Values& filter : taps.filters) {
+        first.filters.emplace_back(filter.data(), filter.data() + std::min(count, filter.size()));
     }
-    return taps;
+    return first;
 }
 
 // A filter is the direct form, or overlap-save, or overlap-save of its first taps with partitions for the others.
@@ -58,20 +66,19 @@ public:
     NativePlanOf(const runtime::DeviceFacts& facts, const Problem& problem, const stream::Taps& taps,
                  const dispatch::Parameters& parameters)
         : loops_(&native::widest_loops<T>(facts)),
-          head_taps_(taps.longest),
+          head_(dimensions_of(problem, problem.taps)),
           parts_(problem.in_parts()),
           filters_(problem.filters),
           branches_per_filter_(branches_per_filter(problem)),
           output_step_(problem.out_parts() * (problem.layout == Layout::planar ? 1 : problem.channels * filters_)),
           decimation_(problem.decimation),
-          tiling_{stream::tile_frames_for(problem.channels)} {
+          tiling_{stream::tile_frames_for(problem.input_signals())} {
         const auto sets = native::instruction_sets<T>(facts.native_vector_bytes);
-        const Dimensions whole{taps.longest, branches_of(problem), parts_, taps.is_complex && parts_ == 2};
         if (parameters.contains("fft_size")) {
-            const std::size_t step = segments_.emplace(sets, whole, parameters.at("fft_size")).longest_step();
+            const std::size_t step = segments_.emplace(sets, head_, parameters.at("fft_size")).longest_step();
             tiling_ = {math::round_up(4 * tiling_.frames, step), step};
         } else if (parameters.contains("partition")) {
-            add_partitions(sets, problem, whole, parameters.at("partition"));
+            add_partitions(sets, problem, parameters.at("partition"));
         } else {
             dot_decimation_ = parameters.at("dots") * decimation_;
         }
@@ -79,9 +86,10 @@ public:
     }
 
     std::function<void()> prepare_taps(const stream::Taps& given) override {
-        const auto taps = std::make_shared<stream::Taps>(branches_per_filter_ == 2 ? split_into_parts(given) : given);
+        const auto taps =
+            std::make_shared<stream::Taps>(branches_per_filter_ == 2 ? split_into_parts(given, head_.inputs) : given);
         const auto direct =
-            std::make_shared<NativeDirect<T>>(*loops_, first_taps(*taps, head_taps_), parts_, dot_decimation_);
+            std::make_shared<NativeDirect<T>>(*loops_, head_, first_taps(*taps, head_.taps), dot_decimation_);
         return [this, taps, direct] {
             direct_ = direct;
             if (segments_) {
@@ -107,46 +115,46 @@ public:
             static_cast<std::size_t>(tile.first),
             decimation_,
             tile.outputs};
-        T* samples = reinterpret_cast<T*>(tile.rows.end_of(channel));
+        T* samples = reinterpret_cast<T*>(tile.rows.end_of(channel * head_.inputs));
+        const auto row_bytes = head_.inputs > 1 ? tile.rows.end_of(1) - tile.rows.end_of(0) : 0;
+        const NativeInputs<T> inputs{channel, samples, static_cast<std::size_t>(row_bytes) / sizeof(T)};
         if (!segments_) {
-            direct_->run(samples, 0, tile.frames, outputs);
+            direct_->run(inputs, 0, tile.frames, outputs);
         } else if (partitions_.empty()) {
-            segments_->run(samples, tile.frames, outputs, *direct_);
+            segments_->run(inputs, tile.frames, outputs, *direct_);
         } else {
-            run_partitioned(tile, channel, samples, outputs);
+            run_partitioned(tile, inputs, outputs);
         }
     }
 
     void reset() override { std::ranges::for_each(partitions_, &NativePartitions<T>::reset); }
 
 private:
-    void add_partitions(fft::InstructionSets<T> sets, const Problem& problem, Dimensions dimensions,
-                        std::size_t block) {
+    void add_partitions(fft::InstructionSets<T> sets, const Problem& problem, std::size_t block) {
         const std::vector<std::size_t> bounds = partition_bounds(problem, block);
-        dimensions.taps = head_taps_ = bounds.front();
-        const std::size_t step = segments_.emplace(sets, dimensions, 2 * block).longest_step();
+        head_.taps = bounds.front();
+        const std::size_t step = segments_.emplace(sets, head_, 2 * block).longest_step();
         tiling_ = {math::round_up(tiling_.frames, block), step};
         for (std::size_t set = 0; set + 1 < bounds.size(); ++set) {
-            dimensions.taps = bounds[set + 1];
-            partitions_.emplace_back(sets, dimensions, problem.channels, bounds[set]);
+            partitions_.emplace_back(sets, dimensions_of(problem, bounds[set + 1]), problem.channels, bounds[set]);
         }
-        sums_ = native::Array<T>(dimensions.branches * tiling_.frames * parts_);
+        sums_ = native::Array<T>(head_.branches * tiling_.frames * parts_);
     }
 
-    void run_partitioned(const stream::NativeTile& tile, std::size_t channel, T* samples,
+    void run_partitioned(const stream::NativeTile& tile, const NativeInputs<T>& inputs,
                          const NativeOutputs<T>& outputs) {
         const std::size_t pitch = tile.frames * parts_;
-        segments_->run(samples, tile.frames, {sums_.data(), parts_, 1, pitch, parts_, 0, 1, tile.frames}, *direct_);
+        segments_->run(inputs, tile.frames, {sums_.data(), parts_, 1, pitch, parts_, 0, 1, tile.frames}, *direct_);
         for (NativePartitions<T>& partitions : partitions_) {
-            partitions.add(tile, channel, sums_.data(), pitch);
+            partitions.add(tile, inputs.channel, sums_.data(), pitch);
         }
-        for (std::size_t branch = 0; branch < filters_ * branches_per_filter_; ++branch) {
+        for (std::size_t branch = 0; branch < head_.branches; ++branch) {
             outputs.put_frames(branch, 0, &sums_[branch * pitch], tile.frames);
         }
     }
 
     const native::Loops<T>* loops_;
-    std::size_t head_taps_;  // the taps that are not in partitions
+    Dimensions head_;  // of the taps that are not in partitions
     std::size_t dot_decimation_ = 0;
     std::size_t parts_;
     std::size_t filters_;
@@ -167,27 +175,25 @@ struct NativeCosts {
     fft::InstructionSets<T> sets;
 
     [[nodiscard]] double direct(std::size_t taps) const {
-        return NativeDirect<T>::cycles(sets.front(), taps, problem.filters * problem.in_parts() * problem.tap_parts());
+        return NativeDirect<T>::cycles(sets.front(), dimensions_of(problem, taps));
     }
 
     [[nodiscard]] double dots() const {
         const double output = stream::native_dot_cycles(problem.taps * problem.in_parts(), sets.front().lanes);
-        return output * static_cast<double>(problem.filters * problem.tap_parts()) /
+        return output * static_cast<double>(problem.filters * problem.inputs * problem.tap_parts()) /
                static_cast<double>(problem.decimation);
     }
 
     [[nodiscard]] double segments(std::size_t taps, std::size_t size) const {
         const std::size_t step = std::min(size - (taps - 1), usual_native_frames(problem));
-        return NativeSegments<T>::cycles(sets, size, problem.in_parts(), branches_of(problem)) /
-               static_cast<double>(step);
+        return NativeSegments<T>::cycles(sets, size, dimensions_of(problem, taps)) / static_cast<double>(step);
     }
 
     [[nodiscard]] double partitioned(std::size_t block) const {
         const std::vector<std::size_t> bounds = partition_bounds(problem, block);
         double cycles = 1 + std::min(direct(bounds.front()), segments(bounds.front(), 2 * block));
         for (std::size_t set = 0; set + 1 < bounds.size(); ++set) {
-            cycles += NativePartitions<T>::cycles(sets, problem.in_parts(), branches_of(problem), bounds[set],
-                                                  bounds[set + 1]);
+            cycles += NativePartitions<T>::cycles(sets, dimensions_of(problem, bounds[set + 1]), bounds[set]);
         }
         return cycles;
     }
@@ -201,8 +207,8 @@ dispatch::Candidate native_candidate(const Problem& problem, const runtime::Devi
     const double cycles = format_of(problem.input).is_double()
                               ? cost(NativeCosts<double>{problem, native::instruction_sets<double>(vector_bytes)})
                               : cost(NativeCosts<float>{problem, native::instruction_sets<float>(vector_bytes)});
-    const bool is_strided = problem.layout == Layout::interleaved && problem.channels * problem.filters > 1;
-    const double copying = is_strided ? 1.5 * static_cast<double>(1 + problem.filters) : 0.3;
+    const bool is_strided = problem.layout == Layout::interleaved && problem.input_signals() * problem.filters > 1;
+    const double copying = is_strided ? 1.5 * static_cast<double>(problem.inputs + problem.filters) : 0.3;
     parameters["lanes"] = native::widest_lanes(facts, problem.input);
     return {std::move(parameters), (cycles + copying) * static_cast<double>(problem.channels)};
 }
@@ -219,7 +225,8 @@ std::vector<dispatch::Candidate> native_direct_candidates(const Problem& problem
 
 std::vector<dispatch::Candidate> native_segments_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
-    for (std::size_t size = std::max(min_fft_size, std::bit_ceil(problem.taps)); size <= max_fft_size; size *= 2) {
+    for (std::size_t size = std::max(min_fft_size, std::bit_ceil(problem.taps));
+         size <= max_fft_size && affords_fft_size(problem, size); size *= 2) {
         found.push_back(native_candidate(problem, facts, {{"fft_size", size}},
                                          [&](const auto& costs) { return costs.segments(problem.taps, size); }));
     }

@@ -1,4 +1,4 @@
-// What the native FFT-based filters share: their dimensions, and the frequency response of some of their taps.
+// What the native filters share: their dimensions, their inputs, and the frequency response of some of their taps.
 #pragma once
 
 #include <algorithm>
@@ -16,6 +16,23 @@ struct Dimensions {
     std::size_t branches;
     std::size_t parts;  ///< Of a sample.
     bool complex_taps;
+    std::size_t inputs;    ///< The signals that each branch sums.
+    std::size_t tap_sets;  ///< The number of channels in a diagonal matrix, and otherwise 1.
+
+    /// The list of taps is ordered by set, then by branch, and then by input.
+    [[nodiscard]] std::size_t responses() const { return tap_sets * branches * inputs; }
+    /// The response that a channel's branch applies to its first input.
+    [[nodiscard]] std::size_t first_response(std::size_t channel, std::size_t branch) const {
+        return ((tap_sets > 1 ? channel : 0) * branches + branch) * inputs;
+    }
+};
+
+/// The input signals of one channel in a tile.
+template <class T>
+struct NativeInputs {
+    std::size_t channel;
+    T* start;           ///< Frame 0 of the first input. The history lies before frame 0.
+    std::size_t pitch;  ///< The scalars from one input to the next.
 };
 
 /// Transforms `count` taps from `first` on, padded with zeros, and divided by the FFT's size. Allocates nothing.

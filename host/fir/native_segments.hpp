@@ -18,18 +18,19 @@ class NativeSegments {
 public:
     NativeSegments(fft::InstructionSets<T> sets, const Dimensions& dimensions, std::size_t largest_size);
 
-    /// Takes the first taps of each branch's filter. Allocates nothing.
+    /// Takes the first taps of each response. Allocates nothing.
     void set_taps(const stream::Taps& taps);
 
     /// An estimate of the cycles for one segment of one channel.
-    static double cycles(fft::InstructionSets<T> sets, std::size_t size, std::size_t parts, std::size_t branches);
+    static double cycles(fft::InstructionSets<T> sets, std::size_t size, const Dimensions& dimensions);
 
     /// The frames that one segment of the largest size gives.
     [[nodiscard]] std::size_t longest_step() const { return sizes_.back().step; }
 
-    /// Computes the outputs among the `frames` frames of a tile. `samples` is frame 0 of the tile.
+    /// Computes the outputs among the `frames` frames of a tile.
     /// Up to longest_step() frames after the tile are overwritten. `direct` has the same taps.
-    void run(T* samples, std::size_t frames, const NativeOutputs<T>& outputs, const NativeDirect<T>& direct);
+    void run(const NativeInputs<T>& inputs, std::size_t frames, const NativeOutputs<T>& outputs,
+             const NativeDirect<T>& direct);
 
 private:
     struct Size {
@@ -41,20 +42,22 @@ private:
         native::Array<T> responses;
     };
 
-    [[nodiscard]] std::size_t bins_of(std::size_t size) const { return parts_ == 1 ? size / 2 + 1 : size; }
+    /// Rounded up to whole vectors.
+    [[nodiscard]] std::size_t bins_of(std::size_t size) const {
+        return math::round_up(dimensions_.parts == 1 ? size / 2 + 1 : size, loops_->lanes);
+    }
     void add_size(fft::InstructionSets<T> sets, std::size_t size);
     /// Returns null if the direct form is the cheapest.
     [[nodiscard]] const Size* cheapest_for(std::size_t frames) const;
-    void run_segment(const Size& size, T* samples, std::size_t frame, std::size_t frames,
+    void run_segment(const Size& size, const NativeInputs<T>& inputs, std::size_t frame, std::size_t frames,
                      const NativeOutputs<T>& outputs) const;
 
     const native::Loops<T>* loops_;
-    std::size_t parts_;
-    std::size_t branches_;
+    Dimensions dimensions_;
     std::size_t overlap_;
     double direct_cycles_;  ///< For each frame.
     std::vector<Size> sizes_;
-    native::Array<T> spectrum_;
+    native::Array<T> spectra_;  ///< One for each input.
     native::Array<T> filtered_;
     /// Caches cheapest_for() for the latest length of tile.
     std::size_t latest_frames_ = 0;

@@ -13,18 +13,19 @@ constexpr std::size_t most_partitions = 1 << 15;
 
 Partitioning partitioning_for(const Problem& problem, std::size_t block, KernelFamily family, std::size_t lanes,
                               const runtime::DeviceFacts& facts) {
-    const std::size_t streams = problem.channels * problem.filters;
+    const std::size_t streams = problem.output_signals();
     const std::size_t count = math::ceil_div(problem.taps, block);
     const std::size_t pitch = math::round_up(problem.out_parts() == 1 ? block + 1 : 2 * block, lanes);
     const std::size_t usual_blocks = math::ceil_div(problem.usual_frames(), block);
     // Slicing the sum over the partitions gives work to every core or work-item, and keeps each running sum short.
     const std::size_t jobs = usual_blocks * streams * (lanes == 1 ? pitch : math::ceil_div(pitch, 1024));
     const std::size_t wanted_jobs = facts.device.compute_units * (lanes == 1 ? 256 : 1);
-    const std::size_t slices = std::max(math::ceil_div(count, 2048),
+    const std::size_t slices = std::max(std::min(count, math::ceil_div(count * problem.inputs, 2048)),
                                         std::min({math::ceil_div(wanted_jobs, jobs), count / 8, std::size_t{64}}));
     const std::size_t budget = lanes == 1 ? 1 << 23 : 1 << 18;
+    const std::size_t spectra = std::max(streams * slices, problem.input_signals());
     return {family, block, count,
-            slices, pitch, std::clamp<std::size_t>(budget / (pitch * streams * slices), 1, usual_blocks + 1)};
+            slices, pitch, std::clamp<std::size_t>(budget / (pitch * spectra), 1, usual_blocks + 1)};
 }
 
 // The cost is in a core's cycles, or in a GPU's instructions.
@@ -34,10 +35,11 @@ double partitioned_cost(const Problem& problem, const Partitioning& partitioning
     const std::size_t blocks = math::ceil_div(problem.usual_frames(), partitioning.block);
     const auto points = static_cast<double>(partitioning.pitch * problem.channels) / static_cast<double>(lanes);
     const auto filters = static_cast<double>(problem.filters);
+    const auto inputs = static_cast<double>(problem.inputs);
     const double transform = 40 + 3 * std::log2(static_cast<double>(partitioning.block)) * (lanes == 1 ? 2 : 1);
     const double per_point =
-        (lanes == 1 ? 30 : 6) * filters * static_cast<double>(partitioning.count) +
-        (transform + 8.0 * static_cast<double>(lanes)) * (1 + filters * static_cast<double>(partitioning.slices));
+        (lanes == 1 ? 30 : 6) * filters * inputs * static_cast<double>(partitioning.count) +
+        (transform + 8.0 * static_cast<double>(lanes)) * (inputs + filters * static_cast<double>(partitioning.slices));
     const double launches = 4.0 * static_cast<double>(math::ceil_div(blocks, partitioning.batch));
     return points * per_point * static_cast<double>(blocks) / static_cast<double>(facts.device.compute_units) +
            launches * (lanes == 1 ? 5e5 : 4e4);
@@ -77,7 +79,7 @@ Recipe partitioned_recipe(const Problem& problem, const dispatch::Parameters& pa
     runtime::Program program =
         stream_program(lanes == 1 ? "fir/group_partitions.cl" : "fir/lanes_partitions.cl", problem, facts, lanes);
     program.define("PARTITION", partitioning.block).define("PITCH", partitioning.pitch);
-    const std::size_t streams = problem.channels * problem.filters;
+    const std::size_t streams = problem.output_signals();
     const auto add = [&](const char* kernel, std::size_t pieces, std::size_t pieces_per_core) {
         result.stages.push_back(
             {.program = program,
@@ -86,9 +88,10 @@ Recipe partitioned_recipe(const Problem& problem, const dispatch::Parameters& pa
              .constants = {{"partitions", partitioning.count},
                            {"slices", partitioning.slices},
                            {"ring_blocks", partitioning.ring()}},
-             .loop_steps = (partitioning.count / partitioning.slices + partitioning.slices) * pieces_per_core});
+             .loop_steps = (problem.inputs * (partitioning.count / partitioning.slices + 2) + partitioning.slices) *
+                           pieces_per_core});
     };
-    add("gather", 2 * partitioning.block * problem.channels, lanes == 1 ? 1 : 4096);
+    add("gather", 2 * partitioning.block * problem.input_signals(), lanes == 1 ? 1 : 4096);
     add("multiply", streams * partitioning.slices * partitioning.pitch,
         lanes == 1 ? 1 : std::min<std::size_t>(partitioning.pitch, 1024));
     add("scatter", partitioning.block * streams, lanes == 1 ? 1 : 4096);

@@ -17,13 +17,14 @@ Partitions::Partitions(runtime::Engine& engine, const Problem& problem, const Pa
       scatter_(engine, stages[2], {{"zero_point", zero_point}}) {
     const SampleType bins = computed_type(problem.input, 2);
     const std::size_t spectrum_bytes = partitioning.pitch * format_of(bins).bytes();
-    const std::size_t rows = partitioning.batch * problem.channels * problem.filters * partitioning.slices;
+    const std::size_t rows =
+        partitioning.batch * std::max(problem.output_signals() * partitioning.slices, problem.input_signals());
     windows_ =
         engine.allocate(rows * 2 * partitioning.block * format_of(problem.output).bytes(), "the partitions' blocks");
-    ring_ = engine.allocate(partitioning.ring() * problem.channels * spectrum_bytes, "the partitions' spectra");
+    ring_ = engine.allocate(partitioning.ring() * problem.input_signals() * spectrum_bytes, "the partitions' spectra");
     sums_ = engine.allocate(rows * spectrum_bytes, "the partitions' sums");
     // The padding bins of a spectrum are multiplied like the others, so they must not hold slow denormals.
-    engine.clear(*ring_, partitioning.ring() * problem.channels * spectrum_bytes);
+    engine.clear(*ring_, partitioning.ring() * problem.input_signals() * spectrum_bytes);
     const fft::Setup setup =
         fft::fft_setup(problem.output, bins,
                        {.shape = {2 * partitioning.block}, .batch = rows, .bins = {.distance = partitioning.pitch}});
@@ -36,7 +37,7 @@ Partitions::Partitions(runtime::Engine& engine, const Problem& problem, const Pa
 // A plan that takes over in mid-stream first fills its ring from the history.
 runtime::CompletionPtr Partitions::launch(const stream::KernelCall& call, const runtime::Memory* responses,
                                           runtime::WaitList after) {
-    const std::size_t streams = problem_.channels * problem_.filters;
+    const std::size_t streams = problem_.output_signals();
     const std::uint64_t current = call.position / partitioning_.block;
     const std::uint64_t end = math::ceil_div(call.position + call.frames, partitioning_.block);
     std::uint64_t block = oldest_ ? current : current - std::min<std::uint64_t>(current, partitioning_.count - 1);
@@ -54,8 +55,8 @@ runtime::CompletionPtr Partitions::launch(const stream::KernelCall& call, const 
 
         gather_.launch(arguments, blocks, std::exchange(after, {}));
         forward_->enqueue({.input = {windows_.get()},
-                           .output = {ring_.get(), place * problem_.channels * partitioning_.pitch},
-                           .batch = blocks * problem_.channels},
+                           .output = {ring_.get(), place * problem_.input_signals() * partitioning_.pitch},
+                           .batch = blocks * problem_.input_signals()},
                           {});
         if (block >= current) {
             multiply_.launch({{"blocks", blocks},

@@ -12,8 +12,9 @@ Plan::Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& 
     : engine_(engine),
       problem_(problem),
       layout_(recipe.taps),
+      copies_across_channels_(recipe.copies_across_channels),
       frames_per_job_(recipe.frames_per_job),
-      taps_(upload_taps(engine, taps, layout_, problem.tap_type())) {
+      taps_(uploaded(taps)) {
     if (recipe.partitioning) {
         partitions_ = std::make_unique<Partitions>(engine, problem, *recipe.partitioning, recipe.stages, zero_point);
         return;
@@ -24,9 +25,10 @@ Plan::Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& 
     if (recipe.intermediate_bytes > 0) {
         const std::size_t budget =
             std::min<std::size_t>(intermediate_budget_bytes, engine.facts().device.max_allocation_bytes);
-        batch_ = std::clamp<std::size_t>(budget / (recipe.intermediate_bytes * problem.filters), 1, usual_jobs);
+        batch_ = std::clamp<std::size_t>(
+            budget / (recipe.intermediate_bytes * std::max(problem.filters, problem.inputs)), 1, usual_jobs);
         intermediate_ = {
-            engine.allocate(batch_ * recipe.intermediate_bytes, "the segments' spectra"),
+            engine.allocate(batch_ * recipe.intermediate_bytes * problem.inputs, "the segments' spectra"),
             engine.allocate(batch_ * recipe.intermediate_bytes * problem.filters, "the filtered segments")};
     }
     const dispatch::Arguments fixed{{"zero_point", zero_point},
@@ -38,12 +40,30 @@ Plan::Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& 
     }
 }
 
+runtime::MemoryPtr Plan::uploaded(const stream::Taps& taps) const {
+    if (copies_across_channels_ == 0) {
+        return upload_taps(engine_, taps, layout_, problem_.tap_type());
+    }
+    const dispatch::Table table = table_of_taps(taps, layout_, problem_.tap_type());
+    const std::size_t scalar_bytes = problem_.scalar_bytes();
+    const std::size_t channel_bytes = table.bytes().size() / problem_.channels;
+    std::vector<std::byte> transposed;
+    for (std::size_t offset = 0; offset < channel_bytes; offset += scalar_bytes) {
+        for (std::size_t i = 0; i < problem_.channels * copies_across_channels_; ++i) {
+            const auto value =
+                table.bytes().subspan(i / copies_across_channels_ * channel_bytes + offset, scalar_bytes);
+            transposed.insert(transposed.end(), value.begin(), value.end());
+        }
+    }
+    return engine_.allocate(transposed.size(), "the table of taps", transposed.data());
+}
+
 std::vector<KernelChoice> Plan::inner_choices() const {
     return partitions_ ? partitions_->choices() : std::vector<KernelChoice>();
 }
 
 void Plan::set_taps(const stream::Taps& taps) {
-    taps_ = upload_taps(engine_, taps, layout_, problem_.tap_type());
+    taps_ = uploaded(taps);
     for (dispatch::ReadyStage& stage : stages_) {
         stage.fix({{layout_.parameter(), taps_}});
     }

@@ -23,9 +23,12 @@ public:
     void reset();
 
 private:
+    [[nodiscard]] runtime::MemoryPtr uploaded(const stream::Taps& taps) const;
+
     runtime::Engine& engine_;
     Problem problem_;
     stream::TapLayout layout_;
+    std::size_t copies_across_channels_;
     std::size_t frames_per_job_;
     runtime::MemoryPtr taps_;
     std::vector<dispatch::ReadyStage> stages_;

@@ -9,7 +9,7 @@ namespace {
 void require_modest_memory(const Problem& problem, const dispatch::Parameters& parameters) {
     constexpr std::size_t most_bytes = 128 << 20;
     const std::size_t frames = 2 * (problem.taps + (parameters.contains("fft_size") ? parameters.at("fft_size") : 0));
-    const std::size_t bytes = frames * problem.channels * problem.in_parts() * problem.scalar_bytes();
+    const std::size_t bytes = frames * problem.input_signals() * problem.in_parts() * problem.scalar_bytes();
     if (bytes > most_bytes) {
         fail(ErrorCode::out_of_memory, "its delay lines need {} bytes, but the limit is {}", bytes, most_bytes);
     }

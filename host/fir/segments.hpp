@@ -24,7 +24,7 @@ struct Segments {
 /// Returns the segments for each FFT size that exceeds the overlap, doubling from `smallest`.
 inline std::vector<Segments> possible_segments(const Problem& problem, std::size_t smallest, std::size_t granule) {
     std::vector<Segments> found;
-    for (std::size_t size = smallest; size <= max_fft_size; size *= 2) {
+    for (std::size_t size = smallest; size <= max_fft_size && affords_fft_size(problem, size); size *= 2) {
         const Segments segments(problem, size, granule);
         if (segments.overlap < size) {
             found.push_back(segments);

@@ -10,7 +10,11 @@
 
 namespace clsignal::stream {
 
-/// The taps of one filter, or of each filter in a bank.
+inline constexpr std::size_t max_matrix_filters = 1 << 16;
+/// The limit on a matrix's filters times the taps of its longest filter.
+inline constexpr std::size_t max_matrix_taps = 1 << 25;
+
+/// The taps of one filter, or of each filter in a bank or a matrix.
 struct Taps {
     std::vector<Values> filters{};
     std::size_t longest = 0;
@@ -22,5 +26,8 @@ struct Taps {
 
 /// Refuses filters that are empty, too many, longer than `most_taps`, or not finite in the precision of `input`.
 Taps read_taps(std::span<const AnyConstSpan> filters, SampleType input, std::size_t most_taps = max_taps);
+
+/// read_taps() with the limits of a matrix.
+Taps read_matrix(std::span<const AnyConstSpan> filters, SampleType input);
 
 }  // namespace clsignal::stream

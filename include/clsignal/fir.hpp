@@ -16,7 +16,7 @@
 
 namespace clsignal {
 
-/// The algorithm of a Fir. Every method gives the same output, apart from rounding, and adds no latency.
+/// The algorithm of a FIR filter. Every method gives the same output, apart from rounding, and adds no latency.
 enum class FirMethod {
     automatic,     ///< The library chooses, from a tuning record or from its cost estimate.
     direct,        ///< Convolution in the time domain, for short filters.
@@ -57,6 +57,9 @@ struct OverlapSaveOptions {
     std::size_t block_size = 0;
     /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.
     std::optional<double> zero_point{};
+    /// Forces one algorithm. By default the method is overlap-save, unless the taps are so many for the `block_size`
+    /// that partitioned convolution is faster. An `fft_size` allows only overlap-save.
+    FirMethod method = FirMethod::automatic;
 };
 
 /// Makes a Fir with run-time types.
@@ -119,6 +122,7 @@ public:
 };
 
 /// A streaming FIR filter, or a bank of FIR filters, computed by overlap-save FFT convolution.
+/// Long filters in short calls are partitioned.
 /// The filters of a bank share each forward FFT. Shorter filters in a bank are padded with zeros.
 /// Output channel `c * F + f` is input channel c through filter f, for a bank of F filters.
 template <Sample In, detail::FilteredFrom<In> Out = Computed<In>>

@@ -18,7 +18,7 @@ void check_stream(const Context& context, const FirCase& test) {
     INFO(test.strategy, " for ", problem.describe());
     Random random = seeded(problem.taps);
     stream::Taps bank{.longest = problem.taps, .is_complex = problem.complex_taps};
-    while (bank.filters.size() < problem.filters) {
+    while (bank.filters.size() < problem.responses()) {
         bank.filters.push_back(
             white_noise(computed_type(problem.input, problem.tap_parts()), problem.taps, random).values);
     }
@@ -31,10 +31,30 @@ void check_stream(const Context& context, const FirCase& test) {
     run.flush();
     for (std::size_t number = 0; number < run.outputs.size(); ++number) {
         CAPTURE(number);
-        const Signal expected = direct_sum(run.inputs[number / problem.filters].values,
-                                           bank.filters[number % problem.filters], problem.decimation);
+        const std::size_t channel = number / problem.filters;
+        const std::size_t row = problem.diagonal ? channel : number % problem.filters;
+        Signal expected;
+        for (std::size_t input = 0; input < problem.inputs; ++input) {
+            const Signal term = direct_sum(run.inputs[channel + input].values,
+                                           bank.filters[row * problem.inputs + input], problem.decimation);
+            expected.resize(term.size());
+            std::ranges::transform(expected, term, expected.begin(), std::plus());
+        }
         CHECK(relative_error(run.outputs[number], expected) <= (format_of(problem.input).is_double() ? 4e-15 : 2e-6));
     }
+}
+
+void check_natively(const std::vector<fir::Problem>& problems, std::size_t frames) {
+    for_each_instruction_set([&](const Context& context) {
+        for (const fir::Problem& problem : problems) {
+            check_stream(context, {problem, "direct/native", {{"dots", 0}}, frames});
+            check_stream(context, {problem, "overlap-save/native", {}, frames});
+            check_stream(context, {problem, "partitioned/native", {{"partition", 32}}, frames});
+            if (problem.decimation > 1) {
+                check_stream(context, {problem, "direct/native", {{"dots", 1}}, frames});
+            }
+        }
+    });
 }
 
 fir::Problem fir_problem(SampleType input, std::size_t taps, bool complex_taps, std::size_t decimation) {

@@ -23,6 +23,9 @@ struct FirCase {
 /// Feeds white noise in random chunks, through host and device calls at odd offsets between canaries, and flushes.
 void check_stream(const Context& context, const FirCase& test);
 
+/// The native strategies need no build, and so take every problem with every instruction set.
+void check_natively(const std::vector<fir::Problem>& problems, std::size_t frames);
+
 /// The problem of this input type under real or complex taps.
 fir::Problem fir_problem(SampleType input, std::size_t taps, bool complex_taps, std::size_t decimation = 1);
 

@@ -22,19 +22,9 @@ using Names = std::set<std::string_view>;
 
 constexpr std::string_view only_decimating = "overlap-save-decimating/lanes";
 
-// The native strategies need no build, and so take every problem with every instruction set.
-void check_natively(const std::vector<fir::Problem>& problems, std::size_t frames) {
-    for_each_instruction_set([&](const Context& context) {
-        for (const fir::Problem& problem : problems) {
-            check_stream(context, {problem, "direct/native", {{"dots", 0}}, frames});
-            check_stream(context, {problem, "overlap-save/native", {}, frames});
-            check_stream(context, {problem, "partitioned/native", {{"partition", 32}}, frames});
-            if (problem.decimation > 1) {
-                check_stream(context, {problem, "direct/native", {{"dots", 1}}, frames});
-            }
-        }
-    });
-}
+// matrix_test.cpp and channels_test.cpp have the cases of these strategies.
+constexpr std::array<std::string_view, 4> tested_elsewhere{"direct-matrix/lanes", "weights/group",
+                                                           "direct-channels/lanes", "overlap-save-channels/lanes"};
 
 // Runs each OpenCL strategy on a sample of the problems that it takes. Only the strategies in `inapplicable` may take
 // none.
@@ -43,7 +33,7 @@ void check_everywhere(const Context& context, const std::vector<fir::Problem>& p
     const runtime::DeviceFacts& facts = detail::Access::engine(context)->facts();
     std::size_t row = 0;
     for (const fir::Strategy& strategy : fir::strategies()) {
-        if (strategy.family == KernelFamily::native) {
+        if (strategy.family == KernelFamily::native || std::ranges::count(tested_elsewhere, strategy.name) > 0) {
             continue;
         }
         const std::string name(strategy.name);
@@ -100,7 +90,7 @@ TEST_CASE("fir: banks") {
                      {with_streams(fir_problem(SampleType::cf32, 100, true), 1, Layout::planar, 3),
                       with_streams(fir_problem(f32, 31, false), 2, Layout::planar, 2),
                       with_streams(fir_problem(i16, 60, true, 4), 2, Layout::interleaved, 4)},
-                     {"direct/lanes", "direct-dot/lanes", "direct/group", only_decimating});
+                     {"direct/lanes", only_decimating});
 }
 
 TEST_CASE("fir: streams that change path at random" * tag::asan) {
