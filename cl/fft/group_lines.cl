@@ -3,11 +3,11 @@
 // A launch is one step of Stockham's algorithm.
 // A plane is [FFT_SIZE][REST][RUN] in the input, and [REST][FFT_SIZE][RUN] in the output.
 // Bin k of a line with index r in REST gets the twiddle exp(-2 pi i k r / (FFT_SIZE REST)).
-// With CONVOLUTION, the chirp's spectrum or the user's function is applied to the bins, and an inverse FFT follows.
+// With CONVOLUTION, the bins get the chirp's spectrum, a response or the user's function, and an inverse FFT follows.
 //
 // Loads and stores are coalesced along a line, or from line to line with LOAD_ACROSS and STORE_ACROSS.
 // Lines that are too short to coalesce are STAGED: the whole work-group moves them through local memory.
-// Expects: REST, RUN, and the flags CONVOLUTION, LOAD_ACROSS, STORE_ACROSS and STAGED.
+// Expects: REST, RUN, and the flags CONVOLUTION, RESPONSE_IN_CONVOLUTION, LOAD_ACROSS, STORE_ACROSS and STAGED.
 #include "fft/group_transform.cl"
 #include "fft/planes.cl"
 #include "fft/roots.cl"
@@ -36,6 +36,8 @@ INLINE cplx load_hook(const struct hooks* hooks, uint index) {
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) {
 #if USER_SPECTRUM == SPECTRUM_IN_CONVOLUTION
     return hooks->idle ? value : call_spectrum(&hooks->planes->io, hooks->plane, bin, 0, 1, value);
+#elif RESPONSE_IN_CONVOLUTION
+    return hooks->idle ? value : mul(value, table_run(hooks->planes->io.response, FFT_SIZE, bin));
 #else
     return mul(value, broadcast(hooks->chirp_spectrum[bin]));
 #endif

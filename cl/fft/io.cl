@@ -5,7 +5,7 @@
 // A store scales and conjugates, and then applies the I/O hooks, a filter's response, the user's spectrum or store
 // function, and the detector.
 // Expects: IN_LAYOUT and OUT_LAYOUT (the fields of an IoLayout), IN_DISTANCE, OUT_DISTANCE, OUT_PARTS, DETECT,
-// USER_SPECTRUM, and the flags WINDOWED, RESPONSE, USER_LOAD, USER_STORE and IO_HOOKS.
+// USER_SPECTRUM, and the flags WINDOWED, RESPONSE, USER_LOAD, USER_STORE, IO_HOOKS, MAPPED_INPUT and MAPPED_OUTPUT.
 #include "common/detect.cl"
 #include "common/runs.cl"
 #include "common/samples.cl"
@@ -13,6 +13,13 @@
 #if !defined(IN_LAYOUT) || !defined(OUT_LAYOUT) || !defined(IN_DISTANCE) || !defined(OUT_DISTANCE) || \
     !defined(OUT_PARTS)
 #error "io.cl needs the layouts of the input and the output"
+#endif
+
+// For a loop that seldom runs, and is inlined at every load or store. Unrolled, it would dominate the build time.
+#if CLANG_EXTENSIONS
+#define rolled_for _Pragma("clang loop unroll(disable) vectorize(disable)") for
+#else
+#define rolled_for for
 #endif
 
 // Where the user's spectrum function is called, if USER_SPECTRUM is not 0.
@@ -72,6 +79,18 @@ INLINE void write_copies(const Io* io, long transform, global scalar* array, uin
 }
 #endif
 
+// The map hooks, through which another operator computes the elements from its samples, or its samples from the
+// elements. With MAPPED_INPUT or MAPPED_OUTPUT, that operator's file follows the kernel and defines the hook.
+
+#if MAPPED_INPUT
+// Replaces read_run(). The values may be complex, even if the samples are real.
+INLINE cplx read_mapped(const Io* io, long transform, uint element, int count);
+#endif
+#if MAPPED_OUTPUT
+// Replaces write_run(). The values keep their imaginary parts, even if the samples are real.
+INLINE void write_mapped(const Io* io, long transform, uint element, int count, cplx values);
+#endif
+
 // The memory offset of an element, and the length of the contiguous run that starts there.
 // For an element that is not stored, `length` counts the run of such elements.
 typedef struct {
@@ -112,6 +131,13 @@ INLINE uint output_elements(void) {
     return layout.axes[0].size * layout.axes[1].size * layout.axes[2].size;
 }
 
+// Whether an array is one contiguous line that is padded or cropped. Only a run at either end is then stored in part.
+INLINE bool is_cropped_line(IoLayout layout) {
+    const Axis line = layout.axes[2];
+    return layout.axes[0].size * layout.axes[1].size == 1 && line.kept < line.size && line.rotation == 0 &&
+           line.stride == 1;
+}
+
 INLINE cplx read_run(const Io* io, long transform, uint element, int count) {
     global const in_part* samples =
         io->input + (transform * IN_DISTANCE + input_displacement(io, transform)) * IN_PARTS;
@@ -122,6 +148,15 @@ INLINE cplx read_run(const Io* io, long transform, uint element, int count) {
             return zero();
         }
         return convert_run(samples + whole.offset * IN_PARTS, io->zero_point);
+    }
+    const IoLayout layout = IN_LAYOUT;
+    if (is_cropped_line(layout)) {
+        const long first = (long)element - layout.axes[2].start, end = min(layout.axes[2].kept - first, (long)count);
+        Run stored = as_run(zero());
+        rolled_for (long lane = max(-first, 0L); lane < end; ++lane) {
+            set_lane(&stored, (int)lane, convert_sample(samples + (first + lane) * IN_PARTS, io->zero_point));
+        }
+        return stored.all;
     }
 #endif
     Run run = as_run(zero());
@@ -147,6 +182,15 @@ INLINE void write_run(const Io* io, long transform, uint element, int count, cpl
     }
     if (OUT_PARTS == 2 && 2 * count >= LANES && whole.present && whole.length >= (uint)count) {
         store_most_of_run(samples + whole.offset * 2, count, values);
+        return;
+    }
+    const IoLayout layout = OUT_LAYOUT;
+    if (is_cropped_line(layout)) {
+        const long first = (long)element - layout.axes[2].start, end = min(layout.axes[2].kept - first, (long)count);
+        const Run stored = as_run(values);
+        rolled_for (long lane = max(-first, 0L); lane < end; ++lane) {
+            put_sample(samples + (first + lane) * OUT_PARTS, OUT_PARTS, get_lane(&stored, (int)lane));
+        }
         return;
     }
 #endif
@@ -187,7 +231,11 @@ INLINE cplx load_elements(const Io* io, long transform, uint element, int count)
     if (count <= 0) {
         return zero();
     }
+#if MAPPED_INPUT
+    cplx values = read_mapped(io, transform, element, count);
+#else
     cplx values = read_run(io, transform, element, count);
+#endif
     if (WINDOWED) {
         const real weights = load_vector(io->window + element);
         values = make_cplx(values.re * weights, IN_PARTS == 2 ? values.im * weights : values.im);
@@ -195,8 +243,9 @@ INLINE cplx load_elements(const Io* io, long transform, uint element, int count)
 #if USER_LOAD
     values = call_load(io, transform, element, 0, count, values);
 #endif
+    const bool real_valued = IN_PARTS == 1 && !MAPPED_INPUT;
     // A windowed transform has no inverse.
-    return make_cplx(values.re, IN_PARTS == 1 ? (real)(0) : WINDOWED ? values.im : values.im * io->in_sign);
+    return make_cplx(values.re, real_valued ? (real)(0) : WINDOWED ? values.im : values.im * io->in_sign);
 }
 
 // Stores `count` consecutive elements, with every fused step.
@@ -204,7 +253,7 @@ INLINE void store_elements(const Io* io, long transform, uint element, int count
     if (count <= 0) {
         return;
     }
-    const bool real_valued = OUT_PARTS == 1 && DETECT == DETECT_NOTHING;
+    const bool real_valued = OUT_PARTS == 1 && DETECT == DETECT_NOTHING && !MAPPED_OUTPUT;
     values = make_cplx(values.re * io->scale_re, real_valued ? (real)(0) : values.im * io->scale_im);
     values = adjust_output(io, transform, values);
     if (RESPONSE) {
@@ -216,5 +265,9 @@ INLINE void store_elements(const Io* io, long transform, uint element, int count
 #if USER_STORE
     values = call_store(io, transform, element, 0, count, values);
 #endif
+#if MAPPED_OUTPUT
+    write_mapped(io, transform, element, count, values);
+#else
     write_run(io, transform, element, count, detected(values));
+#endif
 }

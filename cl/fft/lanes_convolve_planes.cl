@@ -1,6 +1,6 @@
-// An FFT convolution of each plane in one CPU kernel, for Bluestein's algorithm and for SpectralFilter.
-// The spectrum is multiplied by the chirp's spectrum, or passed through the user's spectrum function.
-// Expects: SCRATCH_ROWS.
+// An FFT convolution of each plane in one CPU kernel, for Bluestein's algorithm and for filters.
+// The spectrum is multiplied by the chirp's spectrum or a filter's response, or passed through the user's function.
+// Expects: SCRATCH_ROWS, and the flag RESPONSE_IN_CONVOLUTION. The response is in the transform's own order.
 #include "common/shares.cl"
 #include "fft/lanes_convolution.cl"
 #include "fft/planes.cl"
@@ -19,6 +19,8 @@ INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
 INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx values) {
 #if USER_SPECTRUM == SPECTRUM_IN_CONVOLUTION
     return call_spectrum(&hooks->planes->io, hooks->plane, 0, hooks->bins + row * LANES, LANES, values);
+#elif RESPONSE_IN_CONVOLUTION
+    return mul(values, table_run(hooks->planes->io.response, FFT_SIZE, (uint)row * LANES));
 #else
     return mul(values, hooks->chirp_spectrum[row]);
 #endif

@@ -159,8 +159,8 @@ INLINE ReadAhead read_ahead_for(const Planes* planes, Job job, long number) {
     const size_t planes_per_job = ACROSS_PLANES ? LANES : 1, rows = ROWS * STEPS * WIDTH * JOBS_PER_PLANE;
     const long next = job.plane + planes_per_job * CEIL_DIV(32, ROWS * JOBS_PER_PLANE);
     ReadAhead ahead = {input_of(planes, next), output_of(planes, next),
-                       CEIL_DIV(planes_per_job * IN_PLANE * IN_SAMPLE_BYTES, rows),
-                       CEIL_DIV(planes_per_job * OUT_PLANE * OUT_SAMPLE_BYTES, rows)};
+                       CEIL_DIV(planes_per_job * IN_SAMPLES * IN_SAMPLE_BYTES, rows),
+                       CEIL_DIV(planes_per_job * OUT_SAMPLES * OUT_SAMPLE_BYTES, rows)};
     ahead.input += number % JOBS_PER_PLANE * (rows / JOBS_PER_PLANE) * ahead.input_rate;
     ahead.output += number % JOBS_PER_PLANE * (rows / JOBS_PER_PLANE) * ahead.output_rate;
     return ahead;

@@ -15,7 +15,7 @@
 #endif
 
 // Where frames overlap, only the new part of each frame is worth prefetching.
-#define NEW_SAMPLES (PLANES == 1 && IN_DISTANCE < IN_PLANE ? IN_DISTANCE : IN_PLANE)
+#define NEW_SAMPLES (PLANES == 1 && IN_DISTANCE < IN_SAMPLES ? IN_DISTANCE : IN_SAMPLES)
 
 // The row hooks, through which another operator reduces PLANES_PER_ROW consecutive planes to one row of output.
 // One work-item takes all the planes of a row, in order. `hook_scratch` has HOOK_ROWS rows of vectors.
@@ -39,9 +39,9 @@ INLINE void after_store(const Planes* planes, long plane, global const scalar* h
 // Spreads the prefetches for the planes from `plane` on over the passes of the present planes.
 INLINE void begin_read_ahead(ReadAhead* ahead, const Planes* planes, long plane) {
     const size_t rows_in_all = (size_t)COLUMNS * ROWS * (HEAD_WEIGHT + PASSES - 1 + POSTPROCESS);
-    *ahead = (ReadAhead){input_of(planes, plane) + (IN_PLANE - NEW_SAMPLES) * IN_SAMPLE_BYTES, output_of(planes, plane),
-                         STREAMING ? 0 : CEIL_DIV(NEW_SAMPLES * IN_SAMPLE_BYTES, rows_in_all),
-                         ROW_HOOKS || STREAMING ? 0 : CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows_in_all)};
+    *ahead = (ReadAhead){input_of(planes, plane) + (IN_SAMPLES - NEW_SAMPLES) * IN_SAMPLE_BYTES,
+                         output_of(planes, plane), STREAMING ? 0 : CEIL_DIV(NEW_SAMPLES * IN_SAMPLE_BYTES, rows_in_all),
+                         ROW_HOOKS || STREAMING ? 0 : CEIL_DIV(OUT_SAMPLES * OUT_SAMPLE_BYTES, rows_in_all)};
 }
 
 kernel void transform_whole(PLANE_ARGS, global const scalar2* pass_twiddles, global const uint* places,

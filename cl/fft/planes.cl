@@ -153,6 +153,9 @@ INLINE global const char* output_of(const Planes* planes, long plane) {
     return (global const char*)(planes->io.output + offset * OUT_PARTS);
 }
 
+// The samples that a plane takes in memory. The map hooks may make more or fewer elements of them.
+#define IN_SAMPLES (MAPPED_INPUT ? IN_DISTANCE : IN_PLANE)
+#define OUT_SAMPLES (MAPPED_OUTPUT ? OUT_DISTANCE : OUT_PLANE)
 #define IN_SAMPLE_BYTES (IN_PARTS * sizeof(in_part))
 #define OUT_SAMPLE_BYTES (OUT_PARTS * sizeof(scalar))
 #define IN_POINT_BYTES ((REAL_IN == REAL_PAIRS ? 2 : 1) * IN_SAMPLE_BYTES)
@@ -161,5 +164,5 @@ INLINE global const char* output_of(const Planes* planes, long plane) {
 // Prefetches the next plane's input and this plane's output, over so many rows of work.
 INLINE void read_beside_plane(ReadAhead* ahead, const Planes* planes, long plane, size_t rows) {
     *ahead = (ReadAhead){input_of(planes, plane + 1), output_of(planes, plane),
-                         CEIL_DIV(IN_PLANE * IN_SAMPLE_BYTES, rows), CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, rows)};
+                         CEIL_DIV(IN_SAMPLES * IN_SAMPLE_BYTES, rows), CEIL_DIV(OUT_SAMPLES * OUT_SAMPLE_BYTES, rows)};
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fft/lanes_convolution.hpp"
 #include "fft/lanes_head.hpp"
 #include "fft/lanes_tiles.hpp"
 #include "fft/rader.hpp"
@@ -43,7 +42,11 @@ bool is_long_batch(const Problem& problem, const runtime::DeviceFacts& facts) {
 Recipe lanes_family_recipe(const Problem& problem, const dispatch::Parameters& parameters,
                            const runtime::DeviceFacts& facts) {
     const LanesFamily family(problem, parameters, facts);
-    Recipe result = recipe_for(problem, steps_for(problem, family), family, facts);
+    const std::vector<TransformStep> steps = steps_for(problem, family);
+    Recipe result = recipe_for(problem, steps, family, facts);
+    if (steps.front().convolution == TransformStep::Convolution::response) {
+        result.response_order = family.convolution_of(steps.front().length).bin_order();
+    }
     const bool whole = result.launches.size() == 1 && result.launches.front().stage.kernel == "transform_whole";
     result.transforms_per_row = whole && problem.row_hooks ? problem.row_hooks->transforms_per_row : 1;
     return result;
@@ -134,14 +137,16 @@ std::vector<std::size_t> LanesFamily::split(std::size_t size, std::size_t stride
     return split_evenly(size, [longest](std::size_t length) { return length <= longest; });
 }
 
+LanesConvolution LanesFamily::convolution_of(std::size_t size) const {
+    return {quickest_passes(LanesConvolution::tiles(size, lanes_), radix_, facts_), lanes_, problem_.scalar_bytes()};
+}
+
 double LanesFamily::convolution_cost(std::size_t size, std::size_t planes) const {
     if (size % (lanes_ * lanes_) != 0 || size < LanesConvolution::smallest_size(lanes_) ||
         !suits_one_core(size, planes, shortest_shared_convolution)) {
         return 0;
     }
-    return LanesConvolution(quickest_passes(LanesConvolution::tiles(size, lanes_), radix_, facts_), lanes_,
-                            problem_.scalar_bytes())
-        .cycles(facts_);
+    return convolution_of(size).cycles(facts_);
 }
 
 bool LanesFamily::postprocesses_real(std::size_t pairs, std::size_t planes) const {
@@ -186,7 +191,8 @@ void LanesFamily::complete_whole(const TransformStep& step, std::size_t head, di
     constexpr std::size_t points_together = 256;
     const std::size_t together = std::clamp<std::size_t>(
         points_together / step.length, 1, problem_.batch == 0 ? points_together : problem_.batch * step.planes);
-    const bool then_decibels = step.is_last && problem_.detect == Detect::power_db && problem_.to.is_gapless(1);
+    const bool then_decibels =
+        step.is_last && problem_.detect == Detect::power_db && problem_.to.is_gapless(1) && !problem_.is_filter();
     if (then_decibels) {
         stage.program.define("DETECT", static_cast<std::size_t>(Detect::power));
     }
@@ -253,8 +259,7 @@ void LanesFamily::complete_lines(const TransformStep& step, dispatch::Stage& sta
 }
 
 void LanesFamily::complete_convolution(const TransformStep& step, dispatch::Stage& stage) const {
-    const LanesConvolution plan(quickest_passes(LanesConvolution::tiles(step.length, lanes_), radix_, facts_), lanes_,
-                                problem_.scalar_bytes());
+    const LanesConvolution plan = convolution_of(step.length);
     plan.add_to(stage);
     const std::vector<std::uint32_t> order = plan.bin_order();
     std::vector<std::complex<double>> spectrum;
@@ -265,7 +270,7 @@ void LanesFamily::complete_convolution(const TransformStep& step, dispatch::Stag
         spectrum = rader_spectrum(indices);
     } else if (step.convolution == TransformStep::Convolution::bluestein) {
         spectrum = step.chirp.spectrum();
-    } else {
+    } else if (step.convolution == TransformStep::Convolution::user_spectrum) {
         indices.assign(order.begin(), order.end());
     }
     dispatch::Table& ordered = stage.add_table(rader ? "root_spectrum" : "chirp_spectrum");

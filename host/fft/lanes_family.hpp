@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "fft/lanes_convolution.hpp"
 #include "fft/steps.hpp"
 
 namespace clsignal::fft {
@@ -23,6 +24,9 @@ public:
     [[nodiscard]] bool has_rader() const override { return true; }
     [[nodiscard]] std::size_t lanes() const override { return lanes_; }
     void complete(const TransformStep& step, dispatch::Stage& stage) const override;
+
+    /// The passes of an FFT convolution whose convolution_cost() is not 0.
+    [[nodiscard]] LanesConvolution convolution_of(std::size_t size) const;
 
 private:
     /// The first pass of a whole transform, and the estimated cycles of that transform.

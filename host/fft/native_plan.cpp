@@ -185,7 +185,7 @@ double cycles_in_precision(const Problem& problem, const runtime::DeviceFacts& f
 
 // The native loops cannot run OpenCL C, neither the user's nor another operator's.
 std::vector<dispatch::Candidate> native_fft_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    if (!problem.code.empty() || problem.io_hooks || problem.row_hooks) {
+    if (!problem.code.empty() || problem.io_hooks || problem.row_hooks || problem.map_hooks) {
         return {};
     }
     return {{{{"lanes", native::widest_lanes(facts, problem.input)}}, NativePlan::cycles(problem, facts)}};

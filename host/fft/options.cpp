@@ -47,15 +47,6 @@ IoLayout bins_layout(const FftOptions& options, bool real) {
     return layout;
 }
 
-void set_scales(Setup& setup, Norm norm) {
-    const double whole = 1 / static_cast<double>(points_of(setup.forward.shape));
-    setup.forward_scale = norm == Norm::forward ? whole : 1;
-    setup.inverse_scale = norm == Norm::backward ? whole : 1;
-    if (norm == Norm::ortho) {
-        setup.forward_scale = setup.inverse_scale = std::sqrt(whole);
-    }
-}
-
 void add_inverse(Setup& setup, const FftOptions& options) {
     const Problem& forward = setup.forward;
     if (format_of(forward.input).is_integer || forward.detect != Detect::none || forward.windowed || options.hop > 0 ||
@@ -72,6 +63,14 @@ void add_inverse(Setup& setup, const FftOptions& options) {
 }
 
 }  // namespace
+
+Scales scales_for(Norm norm, std::size_t points) {
+    const double whole = 1 / static_cast<double>(points);
+    if (norm == Norm::ortho) {
+        return {std::sqrt(whole), std::sqrt(whole)};
+    }
+    return {norm == Norm::forward ? whole : 1, norm == Norm::backward ? whole : 1};
+}
 
 void validate_bins(SampleType samples, SampleType bins, Detect detect) {
     require_same_precision(samples, bins);
@@ -101,6 +100,7 @@ Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options) 
         refuse("window has {} weights, but a frame has {} samples", window.size(), points_of(frame));
     }
     read_finite(window, "window", samples);
+    const Scales scales = scales_for(options.norm, points_of(options.shape));
     Setup setup{.forward = {.kind = real ? TransformKind::from_real : TransformKind::complex,
                             .shape = options.shape,
                             .input = samples,
@@ -111,11 +111,12 @@ Setup fft_setup(SampleType samples, SampleType bins, const FftOptions& options) 
                             .windowed = !window.empty(),
                             .detect = options.detect,
                             .code = {.load = options.load, .store = options.store}},
+                .forward_scale = scales.forward,
+                .inverse_scale = scales.inverse,
                 .zero_point = checked_zero_point(options.zero_point, samples),
                 .window = window,
                 .data = options.data};
     set_hop(setup.forward.from, options.hop);
-    set_scales(setup, options.norm);
     add_inverse(setup, options);
     return setup;
 }

@@ -6,6 +6,14 @@
 
 namespace clsignal::fft {
 
+struct Scales {
+    double forward;
+    double inverse;
+};
+
+/// The scale of each direction, for a transform whose unscaled round trip multiplies by `points`.
+Scales scales_for(Norm norm, std::size_t points);
+
 /// Refuses a type of bins that does not suit the samples and the detector.
 void validate_bins(SampleType samples, SampleType bins, Detect detect);
 

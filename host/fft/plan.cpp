@@ -25,6 +25,18 @@ Plan::Plan(runtime::Engine& engine, Workspace& workspace, const Problem& problem
     }
 }
 
+Plan::Plan(runtime::Engine& engine, Workspace& workspace, Problem problem, Recipe recipe)
+    : engine_(engine), workspace_(workspace), problem_(std::move(problem)) {
+    prepare(std::move(recipe));
+}
+
+runtime::MemoryPtr Plan::upload_response(const Values& bins) const {
+    const std::vector<std::uint32_t>& order = recipe_.response_order;
+    dispatch::Table table(problem_.is_double());
+    table.add_runs(bins.size(), recipe_.lanes, [&](std::size_t k) { return bins[order.empty() ? k : order[k]]; });
+    return table.upload(engine_, "the frequency response");
+}
+
 void Plan::prepare(Recipe recipe) {
     recipe_ = std::move(recipe);
     stages_.clear();

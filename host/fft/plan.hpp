@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "call/view.hpp"
+#include "common/values.hpp"
 #include "dispatch/paths.hpp"
 #include "dispatch/ready_stage.hpp"
 #include "fft/problem.hpp"
@@ -34,7 +35,7 @@ struct PlanCall {
     bool inverse = false;
     double scale = 1;
     double zero_point = 0;
-    call::View user_data{};  ///< For the user's functions, or for the I/O hooks.
+    call::View user_data{};  ///< For the user's functions, or for the hooks.
     const runtime::Memory* window = nullptr;
     const runtime::Memory* response = nullptr;
     std::size_t first = 0;  ///< The index of the first transform, if the caller's batch is split into pieces.
@@ -47,12 +48,17 @@ public:
     /// path.
     Plan(runtime::Engine& engine, Workspace& workspace, const Problem& problem,
          const dispatch::Constraints& constraints, const std::function<void()>& prepare_native = {});
+    /// Builds a recipe that another operator's strategy has chosen. The plan then has no choice() of its own.
+    Plan(runtime::Engine& engine, Workspace& workspace, Problem problem, Recipe recipe);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
     [[nodiscard]] const KernelChoice& choice() const { return paths_.choice; }
     [[nodiscard]] std::size_t crossover() const { return paths_.crossover; }
     [[nodiscard]] std::size_t lanes() const { return recipe_.lanes; }
     [[nodiscard]] std::size_t transforms_per_row() const { return recipe_.transforms_per_row; }
+
+    /// Makes the table for PlanCall::response from one factor for each bin.
+    [[nodiscard]] runtime::MemoryPtr upload_response(const Values& bins) const;
 
     runtime::CompletionPtr enqueue(const PlanCall& call, runtime::WaitList after);
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -45,6 +46,16 @@ struct RowHooks {
     bool operator==(const RowHooks&) const = default;
 };
 
+/// A .cl file in which another operator defines the map hooks of cl/fft/io.cl, and the defines that the file expects.
+/// The first step's kernel reads through the hooks, and the last step's kernel writes through them.
+/// The hooks' owner has strategies and a trial of its own, and takes only the recipe from the FFT.
+struct MapHooks {
+    std::string file{};
+    std::map<std::string, std::string> defines{};
+
+    bool operator==(const MapHooks&) const = default;
+};
+
 /// Kernels only compute forward transforms. A complex inverse conjugates the input and the output of a forward one.
 enum class TransformKind {
     complex,
@@ -68,6 +79,7 @@ struct Problem {
     UserCode code{};
     std::optional<IoHooks> io_hooks{};
     std::optional<RowHooks> row_hooks{};
+    std::optional<MapHooks> map_hooks{};
 
     [[nodiscard]] bool is_double() const { return format_of(input).is_double(); }
     [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
@@ -106,6 +118,8 @@ struct Recipe {
     std::array<std::size_t, 2> scratch_points{};  ///< The points of scratch_a and scratch_b for each transform.
     std::size_t lanes = 1;               ///< The vector width, by which the window and response tables are padded.
     std::size_t transforms_per_row = 1;  ///< Above 1 if the row hooks are in use.
+    /// The bin that each entry of the response table holds. Empty means that the bins are in natural order.
+    std::vector<std::uint32_t> response_order{};
 };
 
 using Strategy = dispatch::Strategy<Problem, Recipe>;

@@ -36,7 +36,7 @@ void assign_memory(const Problem& problem, const std::vector<TransformStep>& ste
         current = next;
     }
     const bool same_shape = problem.to.is_packed() && problem.to.distance == problem.to.extent() &&
-                            format_of(problem.output).parts == 2 && !problem.io_hooks;
+                            format_of(problem.output).parts == 2 && !problem.io_hooks && !problem.map_hooks;
     bool all_alike = true;
     for (std::size_t i = 0; i < steps.size(); ++i) {
         all_alike = all_alike && (recipe.launches[i].to != BufferRole::scratch_b ||
@@ -92,6 +92,14 @@ void add_io_hooks(runtime::Program& program, const std::optional<IoHooks>& hooks
     }
 }
 
+void add_map_hooks(runtime::Program& program, const std::optional<MapHooks>& hooks, const TransformStep& step) {
+    program.flag("MAPPED_INPUT", hooks && step.is_first).flag("MAPPED_OUTPUT", hooks && step.is_last);
+    if (hooks && (step.is_first || step.is_last)) {
+        program.hook_files.push_back(hooks->file);
+        program.defines.insert(hooks->defines.begin(), hooks->defines.end());
+    }
+}
+
 void define_io(runtime::Program& program, const Problem& problem, const TransformStep& step) {
     const bool first = step.is_first;
     const bool last = step.is_last;
@@ -110,6 +118,7 @@ void define_io(runtime::Program& program, const Problem& problem, const Transfor
         .define("DETECT", static_cast<std::size_t>(last ? problem.detect : Detect::none))
         .flag("WINDOWED", first && problem.windowed)
         .flag("RESPONSE", step.ends_forward_half && problem.has_response)
+        .flag("RESPONSE_IN_CONVOLUTION", step.convolution == TransformStep::Convolution::response)
         .flag("USER_LOAD", user_load)
         .define("USER_SPECTRUM", user_spectrum)
         .flag("USER_STORE", user_store);
@@ -177,6 +186,7 @@ Recipe recipe_for(const Problem& problem, std::vector<TransformStep> steps, cons
         stage.program = dispatch::program_for({}, facts, i == 0 ? problem.input : intermediate_type, family.lanes());
         define_io(stage.program, problem, steps[i]);
         add_io_hooks(stage.program, problem.io_hooks, steps[i]);
+        add_map_hooks(stage.program, problem.map_hooks, steps[i]);
         define_planes(stage.program, steps[i]);
         add_plane_tables(stage, steps[i], family.lanes());
         family.complete(steps[i], stage);

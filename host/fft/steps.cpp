@@ -150,7 +150,8 @@ bool suits_rader(const Problem& problem, const Family& family) {
     const std::size_t size = problem.shape.back();
     const bool plain = problem.kind == TransformKind::complex && problem.shape.size() == 1 &&
                        problem.from.is_packed() && problem.to.is_packed() && !problem.windowed &&
-                       problem.detect == Detect::none && problem.code.empty() && !problem.io_hooks;
+                       problem.detect == Detect::none && problem.code.empty() && !problem.io_hooks &&
+                       !problem.map_hooks;
     return plain && family.has_rader() && math::prime_factors(size).size() == 1 &&
            math::is_smooth(size - 1, largest_prime_radix) && family.convolution_cost(size - 1, 1) > 0;
 }
@@ -159,12 +160,13 @@ bool suits_rader(const Problem& problem, const Family& family) {
 
 std::vector<TransformStep> steps_for(const Problem& problem, const Family& family) {
     const std::size_t points = points_of(problem.shape);
-    if (problem.kind == TransformKind::complex_filter && !problem.has_response && points == problem.shape.back() &&
+    if (problem.kind == TransformKind::complex_filter && points == problem.shape.back() &&
         math::is_smooth(points, largest_prime_radix) && family.convolution_cost(points, 1) > 0) {
         return {{.length = points,
                  .in_plane = points,
                  .out_plane = points,
-                 .convolution = TransformStep::Convolution::user_spectrum}};
+                 .convolution = problem.has_response ? TransformStep::Convolution::response
+                                                     : TransformStep::Convolution::user_spectrum}};
     }
     if (suits_rader(problem, family)) {
         return {{.length = points - 1,

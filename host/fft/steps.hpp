@@ -30,7 +30,7 @@ struct Chirp {
 /// A plane is one axis of the array with all the axes after it.
 /// The step reads each plane as [length][rest][stride], and writes it as [rest][length][stride].
 struct TransformStep {
-    enum class Convolution { none, bluestein, user_spectrum, rader };
+    enum class Convolution { none, bluestein, response, user_spectrum, rader };
     enum class ChirpOut { none, values, spectrum };
 
     std::size_t length = 1;

@@ -33,8 +33,7 @@ runtime::MemoryPtr upload_window(runtime::Engine& engine, const Problem& problem
 }  // namespace
 
 Transform::Transform(runtime::Engine& engine, const Setup& setup)
-    : engine_(engine),
-      why_no_inverse_(setup.why_no_inverse),
+    : why_no_inverse_(setup.why_no_inverse),
       forward_scale_(setup.forward_scale),
       inverse_scale_(setup.inverse_scale),
       zero_point_(setup.zero_point) {
@@ -65,9 +64,7 @@ Transform::Transform(runtime::Engine& engine, const Setup& setup)
 void Transform::set_response(const Values& bins) {
     runtime::MemoryPtr response;
     if (crossover() != call::always_native) {
-        dispatch::Table table(problem().is_double());
-        table.add_runs(bins.size(), forward_->lanes(), [&](std::size_t k) { return bins[k]; });
-        response = table.upload(engine_, "the kernel's spectrum");
+        response = forward_->upload_response(bins);
     }
     if (native_forward_) {
         native_forward_->set_response(bins);

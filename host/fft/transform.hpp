@@ -55,7 +55,6 @@ public:
 private:
     [[nodiscard]] Plan& plan_for(Direction direction) const;
 
-    runtime::Engine& engine_;
     Workspace workspace_;
     std::shared_ptr<Plan> forward_;
     std::shared_ptr<Plan> inverse_;
