@@ -1,6 +1,7 @@
 // FFTW, planned with FFTW_MEASURE.
 #include <fftw3.h>
 
+#include <array>
 #include <memory>
 #include <stdexcept>
 
@@ -37,12 +38,25 @@ struct Double {
 };
 
 template <class Api>
-HostTransform plan(const TransformSpec& spec) {
-    using Real = typename Api::Real;
-    using Complex = typename Api::Complex;
+void configure_planner(const TransformSpec& spec) {
     Api::init_threads();
     Api::use_threads(static_cast<int>(spec.threads));
     Api::limit_planning(spec.planning_seconds.value_or(FFTW_NO_TIMELIMIT));
+}
+
+template <class Api, class Plan>
+std::shared_ptr<Plan> owning(Plan* made) {
+    if (made == nullptr) {
+        throw std::runtime_error("FFTW made no plan");
+    }
+    return {made, Api::destroy};
+}
+
+template <class Api>
+HostTransform plan(const TransformSpec& spec) {
+    using Real = typename Api::Real;
+    using Complex = typename Api::Complex;
+    configure_planner<Api>(spec);
     std::vector<int> shape;
     shape.reserve(spec.shape.size());
     for (const std::size_t length : spec.shape) {
@@ -63,11 +77,7 @@ HostTransform plan(const TransformSpec& spec) {
                                    nullptr, 1, bins, FFTW_MEASURE)
                   : Api::plan_complex(rank, shape.data(), batch, static_cast<Complex*>(from), nullptr, 1, distance, to,
                                       nullptr, 1, bins, spec.inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_MEASURE);
-    if (made == nullptr) {
-        throw std::runtime_error("FFTW made no plan");
-    }
-    const std::shared_ptr<std::remove_pointer_t<decltype(made)>> owned(made, Api::destroy);
-    return [owned, real = spec.real](const void* input, void* output) {
+    return [owned = owning<Api>(made), real = spec.real](const void* input, void* output) {
         void* unchanged = const_cast<void*>(input);
         if (real) {
             Api::run_real(owned.get(), static_cast<Real*>(unchanged), static_cast<Complex*>(output));
@@ -81,6 +91,20 @@ HostTransform plan(const TransformSpec& spec) {
 
 HostTransform plan_fftw(const TransformSpec& spec) {
     return spec.double_precision ? plan<Double>(spec) : plan<Single>(spec);
+}
+
+HostTransform plan_fftw_dct(const TransformSpec& spec, std::size_t type) {
+    configure_planner<Single>(spec);
+    const fftwf_r2r_kind kind = std::array{FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11}.at(type - 1);
+    const auto size = static_cast<int>(spec.points());
+    clsignal::AlignedVector<float> trial_input(spec.batch * spec.points());
+    clsignal::AlignedVector<float> trial_output(trial_input.size());
+    const auto owned =
+        owning<Single>(fftwf_plan_many_r2r(1, &size, static_cast<int>(spec.batch), trial_input.data(), nullptr, 1, size,
+                                           trial_output.data(), nullptr, 1, size, &kind, FFTW_MEASURE));
+    return [owned](const void* input, void* output) {
+        fftwf_execute_r2r(owned.get(), static_cast<float*>(const_cast<void*>(input)), static_cast<float*>(output));
+    };
 }
 
 }  // namespace compare

@@ -54,6 +54,8 @@ struct DevicePeer {
 };
 
 HostTransform plan_fftw(const TransformSpec& spec);
+/// A DCT of type 1 to 4, in single precision.
+HostTransform plan_fftw_dct(const TransformSpec& spec, std::size_t type);
 HostTransform plan_ipp(const TransformSpec& spec);
 HostTransform plan_mkl(const TransformSpec& spec);
 DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,

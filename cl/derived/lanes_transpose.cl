@@ -1,0 +1,56 @@
+// A transposition on a CPU, in tiles that stay in registers. A tile's sides are LANES, or the matrix's if less.
+#include "common/shares.cl"
+#include "derived/tiles.cl"
+
+#define TILE_VECTORS (TILE_ROWS < TILE_COLUMNS ? TILE_ROWS : TILE_COLUMNS)
+
+// Transposes a tile with one side below LANES, whose samples are packed into vectors in row-major order.
+// Every index is a constant, so the copies compile to shuffles.
+INLINE void transpose_narrow(cplx* vectors) {
+    Run from[TILE_VECTORS];
+    unrolled_for (int i = 0; i < TILE_VECTORS; ++i) {
+        from[i].all = vectors[i];
+    }
+    unrolled_for (int i = 0; i < TILE_VECTORS; ++i) {
+        Run to;
+        unrolled_for (int lane = 0; lane < LANES; ++lane) {
+            const int column = (i * LANES + lane) / TILE_ROWS, row = (i * LANES + lane) % TILE_ROWS;
+            const int source = row * TILE_COLUMNS + column;
+            set_lane(&to, lane, get_lane(&from[source / LANES], source % LANES));
+        }
+        vectors[i] = to.all;
+    }
+}
+
+INLINE void transpose_tile(global const in_part* from, global scalar* to, scalar zero_point) {
+#if TILE_ROWS < LANES && TILE_COLUMNS < LANES
+    for (int row = 0; row < ROWS; ++row) {
+        for (int column = 0; column < COLUMNS; ++column) {
+            put_sample(to + (column * ROWS + row) * IN_PARTS, IN_PARTS,
+                       convert_sample(from + (row * COLUMNS + column) * IN_PARTS, zero_point));
+        }
+    }
+#else
+    cplx vectors[TILE_VECTORS];
+    unrolled_for (int i = 0; i < TILE_VECTORS; ++i) {
+        vectors[i] = convert_run(from + (long)i * (COLUMNS < LANES ? LANES : COLUMNS) * IN_PARTS, zero_point);
+    }
+    if (TILE_VECTORS == LANES) {
+        transpose_points(vectors);
+    } else {
+        transpose_narrow(vectors);
+    }
+    unrolled_for (int i = 0; i < TILE_VECTORS; ++i) {
+        store_run(to + (long)i * (ROWS < LANES ? LANES : ROWS) * IN_PARTS, IN_PARTS, vectors[i]);
+    }
+#endif
+}
+
+kernel void transpose_tiles(TRANSPOSE_ARGS) {
+    align_stack();
+    FOR_EACH_JOB (number, matrices * TILES_PER_MATRIX) {
+        const Tile tile = tile_at(number);
+        transpose_tile(input + (in_offset + tile.from) * IN_PARTS, output + (out_offset + tile.to) * IN_PARTS,
+                       zero_point);
+    }
+}

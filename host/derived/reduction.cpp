@@ -1,0 +1,34 @@
+#include "derived/reduction.hpp"
+
+#include "fft/radices.hpp"
+#include "math/integers.hpp"
+#include "math/transform.hpp"
+
+namespace clsignal::derived {
+
+Reduction reduction_of(const Problem& problem) {
+    if (problem.is_trigonometric()) {
+        return trigonometric_reduction(problem);
+    }
+    return problem.kind == Kind::hilbert ? hilbert_reduction(problem) : chirp_z_reduction(problem);
+}
+
+// A CPU convolves in one kernel only if the size is a multiple of the lanes squared.
+std::size_t convolution_size(std::size_t inputs, std::size_t outputs) {
+    constexpr std::size_t lanes_squared = 256;
+    const std::size_t least = inputs + outputs - 1;
+    if (least <= lanes_squared) {
+        return fft::quick_size_from(least);
+    }
+    return lanes_squared * fft::quick_size_from(math::ceil_div(least, lanes_squared));
+}
+
+Values response_of(Values taps) {
+    math::transform(taps);
+    for (std::complex<double>& bin : taps) {
+        bin /= static_cast<double>(taps.size());
+    }
+    return taps;
+}
+
+}  // namespace clsignal::derived
