@@ -12,9 +12,10 @@ namespace compare {
 /// Every rival compensates its delay, so the last few outputs of a first call are missing.
 struct AnyRatioTask {
     static constexpr double input_rate_hz = 44'100;
-    static constexpr double output_rate_hz = 48'000.144;
-    static constexpr double ratio = output_rate_hz / input_rate_hz;
 
+    [[nodiscard]] double ratio() const { return output_rate_hz / input_rate_hz; }
+
+    double output_rate_hz;
     std::size_t channels;  ///< Interleaved.
     std::size_t frames;
     clsignal::AlignedVector<float> input{};

@@ -22,8 +22,8 @@ Entry soxr_entry(AnyRatioTask& task, std::size_t piece) {
     const soxr_runtime_spec_t one_thread = soxr_runtime_spec(1);
     soxr_error_t error = nullptr;
     const std::shared_ptr<soxr> resampler(
-        soxr_create(AnyRatioTask::input_rate_hz, AnyRatioTask::output_rate_hz, static_cast<unsigned>(task.channels),
-                    &error, nullptr, &quality, &one_thread),
+        soxr_create(AnyRatioTask::input_rate_hz, task.output_rate_hz, static_cast<unsigned>(task.channels), &error,
+                    nullptr, &quality, &one_thread),
         soxr_delete);
     require_no_soxr_error(error);
     const auto run = [&task, piece, resampler] {

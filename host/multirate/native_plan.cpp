@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #include "fft/native_plan.hpp"
 #include "fft/options.hpp"
+#include "multirate/native_phases.hpp"
 #include "native/samples.hpp"
 #include "stream/native_polyphase.hpp"
 
@@ -26,6 +28,21 @@ stream::Taps parts_of(const stream::Taps& taps, std::size_t tap_parts) {
     return bank;
 }
 
+double dot_cycles(const Problem& problem, std::size_t lanes) {
+    return stream::native_dot_cycles(problem.taps_per_phase() * problem.branch_parts(), lanes);
+}
+
+// The cycles for one output of NativePhases, or nothing if dot products are better.
+// A phase is one running sum, whose rounding error grows with its length.
+std::optional<double> phase_cycles(const Problem& problem, std::size_t lanes) {
+    constexpr std::size_t longest_phase = 1024;
+    constexpr std::size_t most_phases = 16;
+    const std::size_t products = problem.down * problem.taps_per_phase() * problem.branch_parts();
+    const double cycles = 2 + 0.6 * static_cast<double>(products) / static_cast<double>(lanes);
+    const bool suits = problem.taps_per_phase() <= longest_phase && problem.up <= most_phases;
+    return suits && cycles < dot_cycles(problem, lanes) ? std::optional(cycles) : std::nullopt;
+}
+
 // A resampler or a down-converter. Each row of the history gives one output channel.
 template <class T>
 class NativeDots final : public NativePlan {
@@ -39,7 +56,11 @@ public:
           down_(problem.down),
           output_step_(output_step_of(problem)),
           staged_(piece * problem.out_parts()),
-          of_one_part_(tap_parts_ == 2 ? piece * parts_ : 0) {}
+          of_one_part_(tap_parts_ == 2 ? piece * parts_ : 0) {
+        if (phase_cycles(problem, loops_->lanes)) {
+            phases_.emplace(*loops_, parts_of(taps, tap_parts_), parts_, problem.up, down_, piece);
+        }
+    }
 
     void run(const stream::NativeTile& tile, std::size_t row) override {
         const T* samples = reinterpret_cast<const T*>(tile.rows.end_of(row));
@@ -60,23 +81,32 @@ public:
 private:
     static constexpr std::size_t piece = 1024;
 
+    void filter_part(std::size_t tap_part, const T* samples, std::int64_t position, std::size_t count, T* to) const {
+        if (phases_ && phases_->fills_vectors(count)) {
+            phases_->filter(tap_part, samples, position, count, to);
+        } else {
+            polyphase_.filter(tap_part, samples, position, count, to);
+        }
+    }
+
     void filter(const T* samples, std::int64_t position, std::size_t count, T* to) const {
         if (tap_parts_ == 2 && parts_ == 1) {
             for (std::size_t part = 0; part < 2; ++part) {
-                polyphase_.filter(part, samples, position, count, of_one_part_.data());
+                filter_part(part, samples, position, count, of_one_part_.data());
                 native::copy_samples(of_one_part_.data(), sizeof(T), count, sizeof(T), to + part, 2 * sizeof(T));
             }
             return;
         }
-        polyphase_.filter(0, samples, position, count, to);
+        filter_part(0, samples, position, count, to);
         if (tap_parts_ == 2) {
-            polyphase_.filter(1, samples, position, count, of_one_part_.data());
+            filter_part(1, samples, position, count, of_one_part_.data());
             loops_->add_times_i(of_one_part_.data(), count, to);
         }
     }
 
     const native::Loops<T>* loops_;
     stream::NativePolyphase<T> polyphase_;
+    std::optional<NativePhases<T>> phases_;
     std::size_t parts_;
     std::size_t tap_parts_;
     std::size_t sample_bytes_;
@@ -197,8 +227,8 @@ std::vector<dispatch::Candidate> native_dots_candidates(const Problem& problem, 
         return {};
     }
     const std::size_t lanes = native::widest_lanes(facts, problem.input);
-    const double output = static_cast<double>(problem.tap_parts) *
-                          stream::native_dot_cycles(problem.taps_per_phase() * problem.branch_parts(), lanes);
+    const double output =
+        static_cast<double>(problem.tap_parts) * phase_cycles(problem, lanes).value_or(dot_cycles(problem, lanes));
     const double mixing = problem.kind == Kind::down_converter ? 12 / static_cast<double>(lanes) : 0;
     const double frame = 0.3 + mixing + output * static_cast<double>(problem.up) / static_cast<double>(problem.down);
     return {{{{"lanes", lanes}}, frame * static_cast<double>(problem.channels * problem.branches)}};
