@@ -5,6 +5,7 @@
 
 #include "common/fail.hpp"
 #include "families/fft.hpp"
+#include "fft/edges_convolution.hpp"
 #include "fft/options.hpp"
 #include "fft/radices.hpp"
 #include "math/transform.hpp"
@@ -120,7 +121,11 @@ private:
 ArrayOperatorPtr make_linear_convolution(runtime::Engine& engine, SampleType input, AnyConstSpan kernel,
                                          ConvolutionOptions options, KernelUse use) {
     require_enumerator("mode", options.mode, ConvolutionMode::valid);
+    require_enumerator("edges", options.edges, Edges::wrap);
     options.kernel_shape = checked_kernel_shape(kernel, options);
+    if (options.edges != Edges::zeros && options.mode != ConvolutionMode::valid && kernel.size > 1) {
+        return make_extended_convolution(engine, input, kernel, options, use);
+    }
     return std::make_unique<LinearConvolution>(engine, input, read_kernel(kernel, input, use), std::move(options), use);
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clsignal/context.hpp"
+#include "clsignal/edges.hpp"
 #include "clsignal/transform.hpp"
 
 namespace clsignal {
@@ -31,6 +32,8 @@ struct ConvolutionOptions {
     std::size_t batch = 0;
     /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.
     std::optional<double> zero_point{};
+    /// How the input continues beyond its ends, along every axis. The mode `valid` ignores the edges.
+    Edges edges = Edges::zeros;
 };
 
 /// Makes a Convolution with run-time types. The output has the type computed_type_of(input).
