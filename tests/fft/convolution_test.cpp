@@ -150,7 +150,7 @@ TEST_CASE("convolution: every edge mode on one to three axes, natively" * tag::a
 }
 
 // The edge modes share their kernels.
-TEST_CASE("convolution: every edge mode on the device") {
+TEST_CASE("convolution: every edge mode on the device" * tag::wide) {
     const auto cases = edge_cases();
     for_sample({2 * cases.size(), 0, 8}, [&](std::size_t i) {
         const Context context = open_device(families.at(i % 2));

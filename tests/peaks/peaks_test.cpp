@@ -196,13 +196,13 @@ TEST_CASE("peaks: a cell 300 dB stronger, or a NaN, hides only the cells whose t
         std::vector<float> map(20 * 100, 1);
         map[5 * 100 + 10] = 1e30F;
         map[15 * 100 + 50] = not_a_number;
-        for (const std::size_t cell : {5U * 100 + 12, 5U * 100 + 16, 5U * 100 + 17, 15U * 100 + 52, 12U * 100 + 50}) {
+        for (const std::size_t cell : {5U * 100 + 12, 7U * 100 + 16, 5U * 100 + 17, 15U * 100 + 52, 12U * 100 + 50}) {
             map[cell] = 5;
         }
         Peaks<float> peaks(context, {.shape = {20, 100}, .guard = {1, 2}, .training = {2, 4}, .factor = 3});
         const PeakList& list = peaks.process(map);
         REQUIRE(columns_of(list) == std::vector<std::size_t>{10, 12, 17, 52});
-        CHECK(list.peaks[2].threshold == doctest::Approx(3.0 * 80 / 76).epsilon(1e-6));
+        CHECK(list.peaks[2].threshold == doctest::Approx(3.0 * 84 / 76).epsilon(1e-6));
     });
 }
 
