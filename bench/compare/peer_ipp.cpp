@@ -1,4 +1,4 @@
-// Intel IPP's one-dimensional transforms and its FIR filter. IPP has no threads of its own for either.
+// Intel IPP's one-dimensional transforms, and its FIR and IIR filters. IPP has no threads of its own for these.
 #include <fmt/core.h>
 #include <ipp.h>
 
@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "compare/fir_task.hpp"
+#include "compare/iir_task.hpp"
 #include "compare/threads.hpp"
 #include "compare/transforms.hpp"
 
@@ -231,6 +232,34 @@ void add_filter_settings(Rival& rival, FirTask& task, bool with_direct_form) {
     }
 }
 
+struct BiquadForm {
+    const char* name;
+    IppStatus (*get_size)(int, int*);
+    IppStatus (*init)(IppsIIRState_32f**, const Ipp32f*, int, const Ipp32f*, Ipp8u*);
+};
+
+Entry biquad_entry(IirTask& task, const BiquadForm& form, std::size_t block) {
+    std::vector<Ipp32f> taps;
+    for (const clsignal::Section& section : task.sections) {
+        for (const double coefficient : section) {
+            taps.push_back(static_cast<Ipp32f>(coefficient));
+        }
+    }
+    const auto sections = static_cast<int>(task.sections.size());
+    int state_bytes = 0;
+    check(form.get_size(sections, &state_bytes));
+    const auto memory = std::make_shared<Bytes>(bytes_for(state_bytes));
+    IppsIIRState_32f* state = nullptr;
+    check(form.init(&state, taps.data(), sections, nullptr, memory->data()));
+    const auto run = [&task, memory, state, block] {
+        for (std::size_t start = 0; start < task.input.size(); start += block) {
+            const auto count = static_cast<int>(std::min(block, task.input.size() - start));
+            ippsIIR_32f(&task.input[start], &task.output[start], count, state);
+        }
+    };
+    return host_entry(fmt::format("{}, blocks of {}, one thread", form.name, block), run, task.output_bytes());
+}
+
 }  // namespace
 
 HostTransform plan_ipp(const TransformSpec& spec) {
@@ -243,6 +272,20 @@ Rival ipp_filter(FirTask& task) {
     add_filter_settings<ComplexTaps>(rival, task, task.complex_taps);
     if (!task.complex_taps) {
         add_filter_settings<RealTaps>(rival, task, true);
+    }
+    return rival;
+}
+
+Rival ipp_biquads(IirTask& task) {
+    constexpr std::size_t cached_block = 1024;
+    Rival rival{"IPP"};
+    for (const BiquadForm& form :
+         {BiquadForm{"BiQuad", ippsIIRGetStateSize_BiQuad_32f, ippsIIRInit_BiQuad_32f},
+          BiquadForm{"BiQuad_DF1", ippsIIRGetStateSize_BiQuad_DF1_32f, ippsIIRInit_BiQuad_DF1_32f}}) {
+        rival.settings.emplace_back([&task, form] { return biquad_entry(task, form, task.input.size()); });
+        if (task.input.size() > cached_block) {
+            rival.settings.emplace_back([&task, form] { return biquad_entry(task, form, cached_block); });
+        }
     }
     return rival;
 }
