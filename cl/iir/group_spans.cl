@@ -22,20 +22,43 @@
 // One frame of padding puts neighbouring strips in different banks.
 #define STAGED_PITCH ((TILE + 1) * WIDTH)
 
-// Copies the tile at `frame` of each of the work-group's strips into local memory, or from there to the output.
-// Strips that end before the tile does are left out.
-INLINE void copy_tiles(const Pass* pass, long frame, local scalar* staged, bool is_output) {
-    for (int i = (int)get_local_id(0); i < STRIPS * TILE * WIDTH; i += GROUP_SIZE) {
-        const int row = i / (TILE * WIDTH), part = i % (TILE * WIDTH);
-        const long strip = (long)get_group_id(0) * STRIPS + row;
-        if (frame + TILE <= frames_in_span(pass, strip / PLANES)) {
-            if (is_output) {
-                pass->output[strip_start(pass, strip, pass->out_pitch) + frame * WIDTH + part] =
-                    staged[row * STAGED_PITCH + part];
-            } else {
-                staged[row * STAGED_PITCH + part] =
-                    read_part(pass, strip_start(pass, strip, pass->in_pitch) + frame * WIDTH + part);
-            }
+// The work-group's tiles lie one after another, and each work-item copies every GROUP_SIZE-th part of them.
+typedef struct {
+    long strip;
+    int part;    // within the strip's tile
+    int staged;  // the index in local memory, or -1 if the strip has no whole tile at this frame
+} Copy;
+
+INLINE Copy own_copy(const Pass* pass, long frame, int number) {
+    const int index = number * GROUP_SIZE + (int)get_local_id(0);
+    const int row = index / (TILE * WIDTH), part = index % (TILE * WIDTH);
+    const long strip = (long)get_group_id(0) * STRIPS + row;
+    const bool exists = row < STRIPS && strip / PLANES * pass->span_frames + frame + TILE <= pass->frames;
+    const Copy copy = {exists ? strip : 0, part, exists ? row * STAGED_PITCH + part : -1};
+    return copy;
+}
+
+// All the loads come first, so that their latencies overlap. The first strip stands in for a strip that has ended.
+INLINE void stage_input(const Pass* pass, long frame, local scalar* staged) {
+    scalar parts[TILE];
+    unrolled_for (int i = 0; i < TILE; ++i) {
+        const Copy copy = own_copy(pass, frame, i);
+        parts[i] = read_part(pass, strip_start(pass, copy.strip, pass->in_pitch) + frame * WIDTH + copy.part);
+    }
+    unrolled_for (int i = 0; i < TILE; ++i) {
+        const Copy copy = own_copy(pass, frame, i);
+        if (copy.staged >= 0) {
+            staged[copy.staged] = parts[i];
+        }
+    }
+}
+
+INLINE void write_staged(const Pass* pass, long frame, local const scalar* staged) {
+    for (int i = 0; i < TILE; ++i) {
+        const Copy copy = own_copy(pass, frame, i);
+        if (copy.staged >= 0) {
+            pass->output[strip_start(pass, copy.strip, pass->out_pitch) + frame * WIDTH + copy.part] =
+                staged[copy.staged];
         }
     }
 }
@@ -72,7 +95,7 @@ kernel void filter_spans(SPAN_ARGS) {
     local scalar staged[STRIPS * STAGED_PITCH];
     const int own = item / WIDTH * STAGED_PITCH + item % WIDTH;
     for (long frame = skipped_frames; frame + TILE <= span_frames; frame += TILE) {
-        copy_tiles(&pass, frame, staged, false);
+        stage_input(&pass, frame, staged);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (frame + TILE <= count) {
             scalar tile[TILE];
@@ -87,7 +110,7 @@ kernel void filter_spans(SPAN_ARGS) {
         // A work-item's next input overwrites only the places that the same work-item copies out here.
         barrier(CLK_LOCAL_MEM_FENCE);
         if (is_final_pass) {
-            copy_tiles(&pass, frame, staged, true);
+            write_staged(&pass, frame, staged);
         }
     }
 #else

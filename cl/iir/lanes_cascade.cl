@@ -49,12 +49,21 @@ INLINE real filter_frame(const Pass* pass, global StoredState* states, real fram
     return frame;
 }
 
-// Filters TILE frames of one vector of signals in place. The frames are `step` apart.
-INLINE void filter_tile(const Pass* pass, global StoredState* states, real* frames, size_t step) {
-    for (int section = 0; section < SECTIONS; ++section) {
+// A tile's arithmetic has this many steps for each vector of signals.
+#define STEPS (SECTIONS * TILE / 4)
+
+// The including kernel's share of prefetches for one step, which it spreads through the arithmetic.
+typedef struct ReadAhead ReadAhead;
+INLINE void read_ahead(const ReadAhead* ahead, uint step);
+
+// Filters TILE frames of one vector of signals in place. The frames are `pitch` apart.
+INLINE void filter_tile(const Pass* pass, global StoredState* states, real* frames, size_t pitch,
+                        const ReadAhead* ahead) {
+    for (uint section = 0; section < SECTIONS; ++section) {
         SectionState state = states[section].all;
-        for (size_t frame = 0; frame < TILE; frame += 4) {
-            filter_four_frames(pass->sections + section, &state, frames + frame * step, step);
+        for (uint step = 0; step < TILE / 4; ++step) {
+            read_ahead(ahead, section * (TILE / 4) + step);
+            filter_four_frames(pass->sections + section, &state, frames + 4 * step * pitch, pitch);
         }
         states[section].all = state;
     }

@@ -6,6 +6,20 @@
 #define BAND (VECTORS * LANES)
 #define BANDS CEIL_DIV(WIDTH, BAND)
 
+// Each vector of signals prefetches its own next tile.
+struct ReadAhead {
+    global const in_part* input;
+    global const scalar* output;
+};
+
+INLINE void read_ahead(const ReadAhead* ahead, uint step) {
+    unrolled_for (uint i = 0; i < CEIL_DIV(TILE, STEPS); ++i) {
+        const size_t frame = STEPS <= TILE ? step * CEIL_DIV(TILE, STEPS) + i : step * TILE / STEPS;
+        PREFETCH(ahead->input + frame * WIDTH);
+        PREFETCH(ahead->output + frame * WIDTH);
+    }
+}
+
 // Loads the `count` parts from `offset` on. The other lanes are zero.
 INLINE real load_signals(const Pass* pass, long offset, int count) {
     if (WIDTH % LANES == 0 || count == LANES) {
@@ -43,7 +57,8 @@ INLINE void filter_vector(const Pass* pass, global StoredState* states, long off
     for (long frame = 0; frame < TILE; ++frame) {
         tile[frame] = load_signals(pass, offset + frame * WIDTH, count);
     }
-    filter_tile(pass, states, tile, 1);
+    const ReadAhead ahead = {pass->input + offset + TILE * WIDTH, pass->output + offset + TILE * WIDTH};
+    filter_tile(pass, states, tile, 1, &ahead);
     for (long frame = 0; pass->is_final_pass && frame < TILE; ++frame) {
         store_signals(pass, offset + frame * WIDTH, count, tile[frame]);
     }

@@ -20,6 +20,25 @@ INLINE Strips strips_from(const Pass* pass, long first, int busy) {
     return strips;
 }
 
+// Each vector of signals prefetches TILE parts of every strip's next tile.
+struct ReadAhead {
+    global const in_part* input;
+    global const scalar* output;
+    const Strips* strips;
+};
+
+#define LINE_PARTS (uint)(CACHE_LINE / sizeof(scalar))
+#define LINES (LANES * CEIL_DIV(TILE, LINE_PARTS))
+
+INLINE void read_ahead(const ReadAhead* ahead, uint step) {
+    unrolled_for (uint i = 0; i < CEIL_DIV(LINES, STEPS); ++i) {
+        const uint line = STEPS <= LINES ? step * CEIL_DIV(LINES, STEPS) + i : step * LINES / STEPS;
+        const uint lane = line % LANES, part = line / LANES * LINE_PARTS;
+        PREFETCH(ahead->input + ahead->strips->from[lane] + part);
+        PREFETCH(ahead->output + ahead->strips->to[lane] + part);
+    }
+}
+
 INLINE void load_tile(const Pass* pass, const Strips* strips, long frame, real* tile) {
     for (int part = 0; part < TILE * WIDTH; part += LANES) {
         real square[LANES];
@@ -55,7 +74,9 @@ INLINE void filter_strips(const Pass* pass, const Strips* strips, global StoredS
         real tile[TILE * WIDTH];
         load_tile(pass, strips, frame, tile);
         for (int signal = 0; signal < WIDTH; ++signal) {
-            filter_tile(pass, states + signal * SECTIONS, tile + signal, WIDTH);
+            const long next = (frame + TILE) * WIDTH + signal * TILE;
+            const ReadAhead ahead = {pass->input + next, pass->output + next, strips};
+            filter_tile(pass, states + signal * SECTIONS, tile + signal, WIDTH, &ahead);
         }
         if (pass->is_final_pass) {
             store_tile(pass, strips, frame, tile);

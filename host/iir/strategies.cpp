@@ -37,8 +37,9 @@ Recipe with_carries(dispatch::Stage filter, const SpanRules& rules, const Proble
                                                    {"signals", problem.signals()},
                                                    {"width", problem.width()},
                                                    {"state_pitch", problem.state_pitch()}};
+    const std::size_t pieces_per_core = facts.max_loop_steps > 0 ? 1 : 1024;
     const auto stage = [&](const char* kernel, std::size_t pieces_per_span) {
-        return dispatch::Stage{program, kernel, dispatch::job_geometry(facts, lanes, pieces_per_span, 1024), {}, sizes};
+        return dispatch::Stage{program, kernel, dispatch::job_geometry(facts, lanes, pieces_per_span, pieces_per_core), {}, sizes};
     };
     return {std::move(filter), stage("carry_states", 2 * problem.sections * problem.signals()),
             stage("spread_faults", problem.signals()), rules};
@@ -87,10 +88,11 @@ Recipe along_time_recipe(const Problem& problem, const Parameters& parameters, c
                         problem.planes(), lanes, problem.width(), problem, parameters, facts);
 }
 
+// Each core gets a band of its own where the frames are wide enough, since bands need no first pass.
 Recipe across_signals_recipe(const Problem& problem, const Parameters& parameters, const DeviceFacts& facts) {
-    constexpr std::size_t most_vectors = 8;
     const std::size_t lanes = parameters.at("lanes");
     const std::size_t all_vectors = math::ceil_div(problem.width(), lanes);
+    const std::size_t most_vectors = std::clamp<std::size_t>(math::ceil_div(all_vectors, facts.device.compute_units), 2, 8);
     const std::size_t vectors = math::ceil_div(all_vectors, math::ceil_div(all_vectors, most_vectors));
     return lanes_recipe(filter_stage("iir/lanes_signals.cl", problem, facts, lanes, parameters.at("tile")),
                         math::ceil_div(all_vectors, vectors), 1, vectors, problem, parameters, facts);
@@ -107,7 +109,7 @@ std::vector<Candidate> group_candidates(const Problem& problem, const DeviceFact
     std::vector<Candidate> candidates;
     for (const std::size_t wanted : {128U, 64U, 256U, 16U}) {
         const std::size_t items = std::min(wanted, std::bit_floor(facts.max_group_size));
-        for (const std::size_t tile : {128 / scalar_bytes_of(problem), 64 / scalar_bytes_of(problem)}) {
+        for (const std::size_t tile : {64 / scalar_bytes_of(problem), 128 / scalar_bytes_of(problem)}) {
             const Parameters parameters{{"group_size", items}, {"tile", tile}};
             if (staging_bytes(problem, items, tile) <= dispatch::usable_local_bytes(facts) &&
                 std::ranges::count(candidates, parameters, &Candidate::parameters) == 0) {

@@ -38,7 +38,7 @@ void check_iir(const Context& context, const IirCase& test, const Sections& sect
 
 void check_iir(const Context& context, const IirCase& test) { check_iir(context, test, equaliser(test.sections)); }
 
-constexpr std::array iir_cases{IirCase{f32, 3},
+constexpr std::array iir_cases{IirCase{f32, 4},
                                IirCase{f32, 2, 64, Layout::interleaved, 2100},
                                IirCase{cf32, 1, 3},
                                IirCase{f64, 2, 5, Layout::planar},
@@ -73,7 +73,7 @@ TEST_CASE("iir: short and long memories stay within their buffers" * tag::simula
     }
 }
 
-TEST_CASE("iir: a stream keeps one state while it changes path") { check_iir(open_mixed(100), {f32, 3}); }
+TEST_CASE("iir: a stream keeps one state while it changes path") { check_iir(open_mixed(100), {f32, 4}); }
 
 TEST_CASE("iir: narrow vectors, small groups and a limit on loops give the same output" * tag::wide) {
     check_iir(open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.vector_bytes = 16; }),
@@ -90,7 +90,7 @@ TEST_CASE("iir: narrow vectors, small groups and a limit on loops give the same 
 TEST_CASE("iir: a NaN spoils its own channel from its own frame on, until a reset") {
     constexpr std::size_t frames = 20'000;
     constexpr std::size_t fault = 4321;
-    const Sections sections = butterworth_lowpass(6, 0.2);
+    const Sections sections = butterworth_lowpass(4, 0.2);
     const std::vector<float> clean = noise<float>(2 * frames, 1);
     std::vector<float> input = clean;
     input[2 * fault + 1] = std::numeric_limits<float>::quiet_NaN();
