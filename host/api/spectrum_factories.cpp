@@ -14,4 +14,14 @@ AnyStream make_welch(const Context& context, SampleType input, const WelchOption
     return api::as_stream(engine, spectrum::make_welch(engine, input, options));
 }
 
+AnyStream make_cross_spectra(const Context& context, SampleType input, const CrossSpectraOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    return api::as_stream(engine, spectrum::make_cross_spectra(engine, input, options));
+}
+
+AnyStream make_istft(const Context& context, SampleType output, const IstftOptions& options) {
+    runtime::Engine& engine = api::engine_of(context);
+    return api::as_stream(engine, spectrum::make_istft(engine, output, options));
+}
+
 }  // namespace clsignal

@@ -5,23 +5,24 @@
 #include <cstdint>
 #include <functional>
 
-#include "spectrum/framing.hpp"
-#include "stream/history.hpp"
+#include "spectrum/backlog.hpp"
 #include "stream/operator.hpp"
 
 namespace clsignal::spectrum {
 
-/// The history holds the samples from the start of the next frame on, in the input's own type.
+/// The backlog holds the samples from the start of the next frame on. All counts are for one channel.
 class Framer {
 public:
-    /// Processes `count` frames that start `hop` samples apart.
+    /// Processes `count` frames that start `hop` samples apart. The view has the input's type and layout.
     using Consumer = std::function<runtime::CompletionPtr(const call::View& first, std::size_t count)>;
 
     /// Each output of the operator is made from `frames_per_output` consecutive frames.
     Framer(runtime::Engine& engine, SampleType input, const Framing& framing, std::size_t frames_per_output = 1);
 
     /// Must precede the first native call.
-    void prepare_native_path() { history_ = history_.with_host_rows(framing_.size); }
+    void prepare_native_path() { backlog_.prepare_native_path(framing_.size); }
+    /// Must precede the first device call, if the channels are planar.
+    void prepare_device_path(std::shared_ptr<RowCopier> copier) { backlog_.prepare_device_path(std::move(copier)); }
 
     /// The number of frames that the next `samples` samples complete.
     [[nodiscard]] std::size_t frames_for(std::size_t samples) const;
@@ -32,7 +33,7 @@ public:
     [[nodiscard]] std::uint64_t first_output_at(std::uint64_t position) const;
 
     /// Passes each completed frame to `consume`.
-    /// A frame that began in an earlier call is read from the history. The others are read directly from the input.
+    /// A frame that began in an earlier call is read from the backlog. The others are read directly from the input.
     /// `consume` must capture no more than two pointers, so that making a Consumer does not allocate.
     runtime::CompletionPtr feed(const call::View& input, std::size_t samples, runtime::WaitList after,
                                 const Consumer& consume);
@@ -45,7 +46,7 @@ private:
     runtime::Engine& engine_;
     Framing framing_;
     std::size_t frames_per_output_;
-    stream::History history_;
+    Backlog backlog_;
     std::uint64_t position_ = 0;
     std::uint64_t next_frame_ = 0;
 };

@@ -1,16 +1,17 @@
-// Welch's averaging on the calling thread: what cl/spectrum/average.cl and its FFT do on a device.
+// The averaging of Welch and CrossSpectra on the calling thread.
 #pragma once
 
 #include <cstddef>
 #include <memory>
 #include <span>
 
-#include "spectrum/welch_problem.hpp"
+#include "spectrum/problem.hpp"
 
 namespace clsignal::spectrum {
 
 class NativeAverage {
 public:
+    /// `problem` must outlive the result.
     static std::unique_ptr<NativeAverage> make(const runtime::DeviceFacts& facts, const Problem& problem);
 
     NativeAverage() = default;
@@ -22,13 +23,14 @@ public:
 
     /// Sets the sums to zero.
     virtual void clear() = 0;
-    /// Adds the powers of `count` frames, which start a hop apart.
-    virtual void add_frames(const std::byte* first, std::size_t count) = 0;
-    /// Writes the spectrum, given the number of frames in the sums.
-    virtual void write_mean(std::size_t frames, std::byte* spectrum) = 0;
+    /// Adds the powers or the products of `count` frames, which start a hop apart.
+    virtual void add_frames(const call::View& first, std::size_t count) = 0;
+    /// Writes each output channel's spectrum, given the number of frames in the sums.
+    virtual void write_mean(std::size_t frames, const call::View& output) = 0;
 
     /// The device keeps its sums in slices. Each slice is a row of sums and a row of their rounding errors.
-    /// add_slices() adds such slices, with rows `pitch` bins apart, and write_slice() writes the sums as one slice.
+    /// A row has `pitch` scalars for each output channel.
+    /// add_slices() adds such slices, and write_slice() writes the sums as one slice.
     virtual void add_slices(std::span<const std::byte> slices, std::size_t pitch) = 0;
     virtual void write_slice(std::byte* slice, std::size_t pitch) const = 0;
 };

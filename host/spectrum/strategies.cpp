@@ -1,41 +1,61 @@
-// The strategies for cl/spectrum/average.cl, their trial, and the problems of their self-test.
-#include <fmt/core.h>
-
+// The strategies of Stft, Welch and CrossSpectra.
 #include <algorithm>
+#include <array>
 
-#include "families/spectrum.hpp"
-#include "math/integers.hpp"
-#include "math/roots.hpp"
 #include "native/samples.hpp"
-#include "spectrum/welch.hpp"
-#include "stream/trial.hpp"
+#include "spectrum/chunks.hpp"
+#include "spectrum/row_copier.hpp"
+#include "spectrum/stages.hpp"
 
 namespace clsignal::spectrum {
 namespace {
 
-std::vector<dispatch::Candidate> in_chunks(std::vector<dispatch::Parameters> parameter_sets,
-                                           const runtime::DeviceFacts& facts) {
+dispatch::Parameters lanes_parameters(const Problem& problem, const runtime::DeviceFacts& facts) {
+    dispatch::Parameters parameters{
+        {"lanes", dispatch::lanes_of(KernelFamily::lanes, facts, format_of(problem.input).scalar_bytes())}};
+    if (problem.product != Product::bins) {
+        const std::size_t cores = math::ceil_div(facts.device.compute_units, problem.output_channels());
+        const std::size_t pieces = std::max(cores, problem.bins() / 1024);
+        parameters["piece"] = whole_vectors(math::ceil_div(problem.bins(), pieces)) * problem.output_parts();
+        parameters["slices"] = 1;
+    }
+    return parameters;
+}
+
+std::vector<dispatch::Candidate> lanes_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    return in_chunks({lanes_parameters(problem, facts)}, facts);
+}
+
+std::vector<dispatch::Candidate> fused_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    // The fused kernel saves a pass through memory.
+    constexpr double relative_cost = 0.6;
     std::vector<dispatch::Candidate> found;
-    for (dispatch::Parameters& parameters : parameter_sets) {
-        for (const std::size_t quarters : {4U, 1U, 16U}) {
-            parameters["chunk_kib"] = std::max<std::size_t>(1, dispatch::chunk_bytes(facts) * quarters / 4096);
-            found.push_back({parameters, dispatch::cost_by_order(found.size())});
+    if (!can_fuse(problem, facts)) {
+        return found;
+    }
+    dispatch::Parameters parameters = lanes_parameters(problem, facts);
+    parameters["chunk_kib"] = std::max<std::size_t>(1, dispatch::chunk_bytes(facts) >> 10U);
+    for (const std::size_t block : {8U, 16U, 32U, 64U}) {
+        for (const std::size_t job_kib : {256U, 128U, 512U}) {
+            parameters["block"] = block;
+            parameters["job_kib"] = job_kib;
+            found.push_back({parameters, relative_cost * dispatch::cost_by_order(found.size())});
         }
     }
     return found;
 }
 
-std::vector<dispatch::Candidate> lanes_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    const std::size_t lanes = dispatch::lanes_of(KernelFamily::lanes, facts, format_of(problem.input).scalar_bytes());
-    const std::size_t pieces = std::max(facts.device.compute_units, problem.bins() / 1024);
-    return in_chunks(
-        {{{"lanes", lanes}, {"piece", math::round_up(math::ceil_div(problem.bins(), pieces), 16)}, {"slices", 1}}},
-        facts);
-}
-
-std::vector<dispatch::Candidate> group_candidates(const Problem& /*problem*/, const runtime::DeviceFacts& facts) {
+// Many channels give enough columns to keep a GPU busy, so that fewer work-items need to share each column.
+std::vector<dispatch::Candidate> group_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    if (problem.product == Product::bins) {
+        return in_chunks({{{"lanes", 1}}}, facts);
+    }
+    std::vector<std::pair<std::size_t, std::size_t>> shapes{{16, 16}, {8, 32}, {16, 4}, {1, 1}};
+    if (!problem.is_direct() && problem.output_channels() * problem.columns() >= 1 << 15) {
+        shapes.insert(shapes.begin(), {64, 1});
+    }
     std::vector<dispatch::Parameters> parameter_sets;
-    for (const auto& [piece, slices] : {std::pair(16U, 16U), {8U, 32U}, {16U, 4U}, {1U, 1U}}) {
+    for (const auto& [piece, slices] : shapes) {
         if (piece * slices <= facts.max_group_size) {
             parameter_sets.push_back({{"lanes", 1}, {"piece", piece}, {"slices", slices}});
         }
@@ -44,104 +64,101 @@ std::vector<dispatch::Candidate> group_candidates(const Problem& /*problem*/, co
 }
 
 std::vector<dispatch::Candidate> native_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    const fft::Setup setup = frames_setup(problem.input, problem.framing, Detect::power, 0, problem.bins());
-    return {{{{"lanes", native::widest_lanes(facts, problem.input)}},
-             fft::NativePlan::cycles(setup.forward, facts) / static_cast<double>(problem.framing.hop)}};
+    const Framing& framing = problem.framing;
+    const std::size_t lanes = native::widest_lanes(facts, problem.input);
+    const fft::Setup setup = framing.only_windows() ? frames_setup(problem.input, framing, problem.detect, 0, problem.bins()) : prepared_frames_setup(problem.input, framing, framing.fft_size, problem.detect, 0, problem.bins());
+    const std::size_t gathering = framing.sample_step() > 1 ? 2 * framing.size : 0;
+    const std::size_t preparing = framing.only_windows() ? 0 : 8 * framing.size / lanes;
+    const std::size_t products = problem.product == Product::pairs ? 8 * problem.output_channels() * problem.bins() / lanes : 0;
+    const double cycles = static_cast<double>(framing.channels) * fft::NativePlan::cycles(setup.forward, facts) +
+                          static_cast<double>(framing.channels * (gathering + preparing) + products);
+    return {{{{"lanes", lanes}}, cycles / static_cast<double>(framing.hop)}};
 }
 
-Recipe averaging_recipe(const Problem& problem, const dispatch::Parameters& parameters,
-                        const runtime::DeviceFacts& facts) {
+// The part of a recipe that all strategies share.
+Recipe recipe_without_fft(const Problem& problem, const dispatch::Parameters& parameters,
+                          const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
-    const std::size_t piece = parameters.at("piece");
-    Recipe result{.stage = {dispatch::program_for("spectrum/average.cl", facts, problem.input, lanes), "average"},
-                  .family = lanes == 1 ? KernelFamily::group : KernelFamily::lanes,
-                  .pitch = math::round_up(problem.bins(), piece),
-                  .slices = parameters.at("slices")};
-    const std::size_t steps_per_row = lanes == 1 ? 8 + result.slices : 16 * piece / lanes;
-    const std::size_t affordable =
-        facts.max_loop_steps > 0 ? facts.max_loop_steps / steps_per_row : problem.framing.usual_samples();
-    result.chunk = std::max<std::size_t>(
-        1, std::min({(parameters.at("chunk_kib") << 10U) / (result.pitch * format_of(problem.input).scalar_bytes()),
-                     problem.framing.usual_samples() / problem.framing.hop + 1, affordable}));
-    result.stage.program.define("BINS", problem.bins())
-        .define("PITCH", result.pitch)
-        .define("PIECE", piece)
-        .define("SLICES", result.slices)
-        .define("DETECT", static_cast<std::size_t>(problem.decibels ? Detect::power_db : Detect::power));
-    result.stage.geometry = lanes == 1 ? dispatch::Geometry{piece * result.slices, result.pitch / piece}
-                                       : dispatch::job_geometry(facts, lanes, result.pitch / piece, 1);
-    return result;
+    Recipe recipe{.family = lanes == 1 ? KernelFamily::group : KernelFamily::lanes};
+    if (problem.product != Product::bins) {
+        recipe.pitch = math::round_up(problem.columns(), parameters.at("piece"));
+        recipe.slices = parameters.at("slices");
+        recipe.average = average_stage(problem, recipe, facts, lanes, parameters.at("piece"));
+    }
+    if (problem.framing.is_planar()) {
+        recipe.copy_rows = RowCopier::stage_for(problem.input, facts, lanes);
+    }
+    return recipe;
+}
+
+std::size_t row_bytes_of(const Problem& problem, const Recipe& recipe) {
+    return problem.output_channels() * recipe.pitch * format_of(problem.input).scalar_bytes();
+}
+
+// The rows in each launch, if each row takes `row_bytes` of scratch memory.
+std::size_t chunk_for(const Problem& problem, const Recipe& recipe, const dispatch::Parameters& parameters,
+                      const runtime::DeviceFacts& facts, std::size_t row_bytes) {
+    const RowMap map{.frames_per_row = recipe.frames_per_row, .averages = problem.average_length()};
+    std::size_t rows = std::min((parameters.at("chunk_kib") << 10U) / row_bytes, map.rows_for(problem.usual_frames()));
+    if (facts.max_loop_steps > 0 && recipe.average) {
+        const std::size_t lanes = parameters.at("lanes");
+        rows = std::min(rows, facts.max_loop_steps / (lanes == 1 ? 8 + recipe.slices : 16 * parameters.at("piece") / lanes));
+    }
+    return std::max<std::size_t>(1, rows);
+}
+
+Recipe separate_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                       const runtime::DeviceFacts& facts) {
+    const Framing& framing = problem.framing;
+    const SampleFormat& format = format_of(problem.input);
+    const std::size_t lanes = parameters.at("lanes");
+    Recipe recipe = recipe_without_fft(problem, parameters, facts);
+    const std::size_t row_bytes = row_bytes_of(problem, recipe);
+    std::size_t frame_scalars = 0;
+    if (!problem.is_direct()) {
+        add_segments(recipe, problem, facts, lanes);
+        frame_scalars = whole_vectors(framing.folded_size()) * format.parts;
+    }
+    if (problem.product == Product::pairs || (problem.product == Product::bins && framing.is_planar())) {
+        frame_scalars += whole_vectors(problem.bins()) * problem.output_parts();
+    }
+    const std::size_t frame_bytes = framing.channels * frame_scalars * format.scalar_bytes();
+    if (problem.product == Product::pairs) {
+        // A row of many pairs is large, and is only worth writing for the products of many frames.
+        const std::size_t budget =
+            std::min<std::size_t>(std::max(parameters.at("chunk_kib") << 10U, row_bytes), facts.device.max_allocation_bytes);
+        recipe.frames_per_row = std::max<std::size_t>(
+            1, std::min({budget / frame_bytes, problem.usual_frames(), problem.average_length(), longest_row / 2}));
+        recipe.correlate = correlate_stage(problem, recipe, facts, lanes);
+    }
+    recipe.chunk = chunk_for(problem, recipe, parameters, facts, recipe.frames_per_row * frame_bytes + row_bytes);
+    return recipe;
+}
+
+Recipe fused_recipe(const Problem& problem, const dispatch::Parameters& parameters, const runtime::DeviceFacts& facts) {
+    // An Stft's rows are its output, so any call is one launch.
+    constexpr std::size_t unlimited = std::size_t{1} << 40;
+    Recipe recipe = recipe_without_fft(problem, parameters, facts);
+    add_fused(recipe, problem, facts, parameters.at("block"), parameters.at("job_kib") << 10U);
+    recipe.chunk = recipe.average ? chunk_for(problem, recipe, parameters, facts, row_bytes_of(problem, recipe)) : unlimited;
+    return recipe;
 }
 
 }  // namespace
 
-dispatch::Table Problem::weights(std::size_t pitch) const {
-    dispatch::Table table(format_of(input).is_double());
-    const bool doubled = one_sided && format_of(input).parts == 1;
-    for (std::size_t bin = 0; bin < pitch; ++bin) {
-        table.add(doubled && bin > 0 && 2 * bin < framing.fft_size ? 2 : 1);
-    }
-    return table;
-}
-
-std::string Problem::describe() const {
-    const std::string text =
-        fmt::format("mean powers of {} points {} apart, {}", framing.fft_size, framing.hop, format_of(input).name);
-    return framing.block_size > 0 ? fmt::format("{}, in calls of {}", text, framing.block_size) : text;
-}
-
-dispatch::Key Problem::key() const {
-    return {.op = "welch",
-            .traits = {{"input", std::string(format_of(input).name)}, {"points", std::to_string(framing.fft_size)}},
-            .sizes = {{"hop", framing.hop}, {"frames", framing.usual_samples()}},
-            .reach = {{"hop", 4}, {"frames", 4}}};
-}
-
-std::array<dispatch::Strategy<Problem, Recipe>, 3> strategies() {
-    return {{{"average/lanes", "average", KernelFamily::lanes, lanes_candidates, averaging_recipe},
-             {"average/group", "average", KernelFamily::group, group_candidates, averaging_recipe},
-             {"average/native", "average", KernelFamily::native, native_candidates}}};
-}
-
-dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
-    Problem problem = full;
-    problem.averages = std::clamp<std::size_t>(full.framing.usual_samples() / full.framing.hop / 2, 1,
-                                               full.averages > 0 ? full.averages : 4096);
-    problem.decibels = problem.one_sided = problem.framing.shift = false;
-    problem.framing.zero_point = 127.5;
-    const Framing& framing = problem.framing;
-    const math::Roots roots(framing.fft_size);
-    const auto mean_power = [&](const stream::Signal& input, std::size_t bin, std::size_t index) {
-        double total = 0;
-        for (std::size_t frame = index * problem.averages; frame < (index + 1) * problem.averages; ++frame) {
-            std::complex<double> sum;
-            for (std::size_t n = 0; n < framing.size; ++n) {
-                sum += math::product(input(static_cast<std::ptrdiff_t>(frame * framing.hop + n)),
-                                     roots(n * bin % framing.fft_size)) *
-                       (framing.window.empty() ? 1 : framing.window[n]);
-            }
-            total += std::norm(sum * framing.scale);
-        }
-        return total / static_cast<double>(problem.averages);
+std::vector<dispatch::Strategy<Problem, Recipe>> strategies(Product product) {
+    struct Names {
+        std::string_view method, lanes, group, native, fused;
     };
-    return stream::make_trial(
-        engine,
-        {.input = problem.input,
-         .output = computed_type(problem.input, 1),
-         .output_streams = problem.bins(),
-         .usual_frames = framing.usual_samples(),
-         .outputs = [problem](std::size_t samples) { return problem.framing.frames_in(samples) / problem.averages; },
-         .answer = mean_power,
-         .products = 4 * problem.averages * framing.size,
-         .memory = framing.size + problem.averages * framing.hop,
-         .make =
-             [&engine, problem](const dispatch::Constraints& constraints) {
-                 return std::make_unique<Periodogram>(engine, problem, constraints);
-             }});
-}
-
-std::vector<dispatch::Task> self_test_tasks() {
-    return {task_for(strategies(), problem_for(SampleType::i16, {.size = 40, .block_size = 900}))};
+    constexpr std::array<Names, 3> names{
+        {{"segments", "segments/lanes", "segments/group", "segments/native", "segments-fused/lanes"},
+         {"average", "average/lanes", "average/group", "average/native", "average-fused/lanes"},
+         {"correlate", "correlate/lanes", "correlate/group", "correlate/native", "correlate-fused/lanes"}}};
+    const Names& own = names.at(static_cast<std::size_t>(product));
+    return {{own.lanes, own.method, KernelFamily::lanes, lanes_candidates, separate_recipe},
+            {own.group, own.method, KernelFamily::group, group_candidates, separate_recipe},
+            {own.native, own.method, KernelFamily::native, native_candidates},
+            {own.fused, own.method, KernelFamily::lanes, fused_candidates, fused_recipe}};
 }
 
 }  // namespace clsignal::spectrum

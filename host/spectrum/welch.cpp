@@ -1,74 +1,44 @@
 #include "spectrum/welch.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "common/fail.hpp"
 #include "families/spectrum.hpp"
 #include "math/integers.hpp"
 
 namespace clsignal::spectrum {
 
-Problem problem_for(SampleType input, const WelchOptions& options) {
-    require_within("averages", options.averages, 0, std::size_t{1} << 48);
-    const StftOptions frames{.size = options.size,
-                             .hop = options.hop,
-                             .window = options.window,
-                             .fft_size = options.fft_size,
-                             .scaling = options.scaling,
-                             .rate = options.rate,
-                             .shift = options.shift,
-                             .block_size = options.block_size,
-                             .zero_point = options.zero_point};
-    return {input, framing_for(input, frames), options.averages, options.decibels, options.scaling != Scaling::none};
-}
-
 Periodogram::Periodogram(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints)
     : engine_(engine),
       problem_(problem),
-      averages_(problem.averages > 0 ? problem.averages : std::size_t{1} << 62),
+      averages_(problem.average_length()),
       framer_(engine, problem.input, problem.framing, std::max<std::size_t>(1, problem.averages)) {
     paths_ = choose_paths(
-        engine, strategies(), problem, constraints, [&](const Recipe& recipe) { prepare(engine, recipe); },
+        engine, strategies(problem.product), problem, constraints, [&](const Recipe& recipe) { prepare(recipe); },
         [&](const dispatch::Candidate& /*candidate*/) {
-            native_ = NativeAverage::make(engine.facts(), problem);
+            native_ = NativeAverage::make(engine.facts(), problem_);
             framer_.prepare_native_path();
         });
 }
 
 std::vector<KernelChoice> Periodogram::choices() const {
-    return transform_ ? std::vector{transform_->choices().front(), paths_.choice} : std::vector{paths_.choice};
+    return analysis_ ? analysis_->choices(paths_.choice) : std::vector{paths_.choice};
 }
 
-void Periodogram::prepare(runtime::Engine& engine, const Recipe& recipe) {
-    const std::size_t row_bytes = recipe.pitch * format_of(problem_.input).scalar_bytes();
-    fft::Setup setup = frames_setup(problem_.input, problem_.framing, Detect::power, recipe.chunk, recipe.pitch);
-    setup.constraints = {.family = recipe.family, .may_search = false};
-    // Summing powers in the FFT kernel needs a launch for each output spectrum, which only pays for long averages.
-    const bool long_averages = math::saturating_product(averages_, problem_.framing.fft_size) >= 1 << 18;
-    const std::size_t frames_per_row = std::min<std::size_t>(recipe.chunk / 16, 64);
-    if (long_averages && engine.facts().suits_lanes() && frames_per_row > 1) {
-        setup.forward.row_hooks = {"spectrum/power_sum_hooks.cl", frames_per_row};
-    }
-    transform_.emplace(engine, setup);
-    chunk_ = recipe.chunk * transform_->transforms_per_row();
-    powers_ = engine.allocate(recipe.chunk * row_bytes, "the frames' powers");
-    engine.clear(*powers_, recipe.chunk * row_bytes);
+void Periodogram::prepare(const Recipe& recipe) {
+    const std::size_t row_bytes = problem_.output_channels() * recipe.pitch * format_of(problem_.input).scalar_bytes();
+    analysis_ = std::make_unique<DeviceAnalysis>(engine_, problem_, recipe);
+    framer_.prepare_device_path(analysis_->copier());
+    rows_ = engine_.allocate(recipe.chunk * row_bytes, "the frames' powers");
+    engine_.clear(*rows_, recipe.chunk * row_bytes);
     pitch_ = recipe.pitch;
     sums_bytes_ = 2 * recipe.slices * row_bytes;
-    sums_ = engine.allocate(sums_bytes_, "the sums of powers");
-    weights_ = problem_.weights(recipe.pitch).upload(engine, "the bins' weights");
-    stage_.emplace(engine, recipe.stage,
-                   dispatch::Arguments{{"powers", powers_},
-                                       {"frames_per_row", transform_->transforms_per_row()},
+    sums_ = engine_.allocate(sums_bytes_, "the sums of powers");
+    stage_.emplace(engine_, recipe.average.value(),
+                   dispatch::Arguments{{"powers", rows_},
+                                       {"frames_per_row", analysis_->frames_per_row()},
                                        {"sums", sums_},
-                                       {"weights", weights_}});
-}
-
-StreamShape Periodogram::shape() const {
-    return {.input_type = problem_.input,
-            .output_type = computed_type(problem_.input, 1),
-            .bins = problem_.bins(),
-            .block_size = problem_.framing.block_size};
+                                       {"out_step", problem_.output_step() * problem_.output_parts()}});
 }
 
 // With `averages` 0, only a flush gives output, so there is no output rate and no delay.
@@ -91,13 +61,14 @@ std::uint64_t Periodogram::first_output_at(std::uint64_t position) const {
     return problem_.averages == 0 ? 0 : first;
 }
 
-runtime::CompletionPtr Periodogram::average(std::size_t rows, std::size_t averages, const call::View& output,
+runtime::CompletionPtr Periodogram::average(std::size_t frames, std::size_t averages, const call::View& output,
                                             runtime::WaitList after) {
-    return stage_->launch({{"frames", rows},
+    return stage_->launch({{"frames", frames},
                            {"summed", summed_},
                            {"averages", averages},
                            {"output", output.memory},
-                           {"out_offset", output.offset}},
+                           {"out_offset", output.offset * problem_.output_parts()},
+{"out_pitch", problem_.output_pitch(output) * problem_.output_parts()}},
                           1, after);
 }
 
@@ -117,19 +88,30 @@ void Periodogram::move_to_path(bool is_native) {
 }
 
 void Periodogram::average_natively(const call::View& first, std::size_t count, call::View& output) {
-    const SampleFormat& format = format_of(problem_.input);
-    for (std::size_t row = 0, rows = 0; row < count; row += rows) {
+    for (std::size_t frame = 0, frames = 0; frame < count; frame += frames) {
         if (summed_ == 0) {
             native_->clear();
         }
-        rows = std::min(count - row, averages_ - summed_);
-        native_->add_frames(first.address(format.bytes(), row * problem_.framing.hop), rows);
-        summed_ += rows;
+        frames = std::min(count - frame, averages_ - summed_);
+        native_->add_frames(frame_at(first, frame), frames);
+        summed_ += frames;
         if (summed_ == averages_) {
-            native_->write_mean(std::exchange(summed_, 0), output.address(format.scalar_bytes()));
-            output.offset += problem_.bins();
+            native_->write_mean(std::exchange(summed_, 0), output);
+            output.offset += problem_.output_step();
         }
     }
+}
+
+runtime::CompletionPtr Periodogram::average_on_device(const call::View& first, std::size_t count, call::View& output) {
+    runtime::CompletionPtr done;
+    for (std::size_t frame = 0, frames = 0; frame < count; frame += frames) {
+        frames = std::min(count - frame, analysis_->most_frames(summed_));
+        analysis_->submit(frame_at(first, frame), frames, summed_, {rows_.get()});
+        done = average(frames, averages_, output, {});
+        output.offset += (summed_ + frames) / averages_ * problem_.output_step();
+        summed_ = (summed_ + frames) % averages_;
+    }
+    return done;
 }
 
 runtime::CompletionPtr Periodogram::submit_tail(const call::View& output, runtime::WaitList after) {
@@ -137,7 +119,7 @@ runtime::CompletionPtr Periodogram::submit_tail(const call::View& output, runtim
     if (!output.is_native) {
         return average(0, summed_, output, after);
     }
-    native_->write_mean(summed_, output.address(format_of(problem_.input).scalar_bytes()));
+    native_->write_mean(summed_, output);
     return {};
 }
 
@@ -146,20 +128,11 @@ runtime::CompletionPtr Periodogram::submit(const call::View& input, std::size_t 
     move_to_path(output.is_native);
     call::View next = output;
     return framer_.feed(input, frames, after, [&](const call::View& first, std::size_t count) {
-        runtime::CompletionPtr done;
-        if (first.is_native) {
-            average_natively(first, count, next);
-            return done;
+        if (!first.is_native) {
+            return average_on_device(first, count, next);
         }
-        for (std::size_t row = 0, rows = 0; row < count; row += rows) {
-            // A row that sums several frames must not span two spectra.
-            rows = std::min({chunk_, count - row, transform_->transforms_per_row() > 1 ? averages_ - summed_ : count});
-            transform_->submit_forward(first.advanced(row * problem_.framing.hop), {powers_.get()}, rows);
-            done = average(rows, averages_, next, {});
-            next.offset += (summed_ + rows) / averages_ * problem_.bins();
-            summed_ = (summed_ + rows) % averages_;
-        }
-        return done;
+        average_natively(first, count, next);
+        return runtime::CompletionPtr();
     });
 }
 
@@ -169,7 +142,11 @@ void Periodogram::start_at(std::uint64_t position) {
 }
 
 StreamPtr make_welch(runtime::Engine& engine, SampleType input, const WelchOptions& options) {
-    return std::make_unique<Periodogram>(engine, problem_for(input, options), dispatch::Constraints{});
+    return std::make_unique<Periodogram>(engine, welch_problem(input, options), dispatch::Constraints{});
+}
+
+StreamPtr make_cross_spectra(runtime::Engine& engine, SampleType input, const CrossSpectraOptions& options) {
+    return std::make_unique<Periodogram>(engine, cross_spectra_problem(input, options), dispatch::Constraints{});
 }
 
 }  // namespace clsignal::spectrum

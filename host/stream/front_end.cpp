@@ -12,13 +12,24 @@
 namespace clsignal::stream {
 namespace {
 
-// The region of `count` frames from frame `first` on. Planar channels divide the operand into equal rows.
-call::Region frames_of(const call::Operand& operand, Layout layout, std::size_t frame_size, std::size_t first,
-                       std::size_t count) {
+// How the frames of the input or of the output lie in a span.
+struct FrameLayout {
+    Layout layout;
+    std::size_t channels;
+    std::size_t bins;
+};
+
+FrameLayout input_frames_of(const StreamShape& shape) { return {shape.layout, shape.input_channels, shape.input_bins}; }
+FrameLayout output_frames_of(const StreamShape& shape) { return {shape.layout, shape.output_channels, shape.bins}; }
+
+// The region of `count` frames from frame `first` on, in a span of `size` samples.
+// Planar channels divide the span into equal rows. A row holds one channel's frames, each with its bins.
+call::Region frames_of(std::size_t size, const FrameLayout& frames, std::size_t first, std::size_t count) {
+    const auto [layout, channels, bins] = frames;
     if (layout == Layout::planar) {
-        return {.offset = first, .length = count, .rows = frame_size, .pitch = operand.size / frame_size};
+        return {.offset = first * bins, .length = count * bins, .rows = channels, .pitch = size / channels};
     }
-    return {.offset = first * frame_size, .length = count * frame_size};
+    return {.offset = first * channels * bins, .length = count * channels * bins};
 }
 
 }  // namespace
@@ -29,17 +40,17 @@ FrontEnd::FrontEnd(runtime::Engine& engine, std::shared_ptr<Operator> op)
       shape_(op_->shape()),
       input_bytes_(format_of(shape_.input_type).bytes()),
       output_bytes_(format_of(shape_.output_type).bytes()) {
-    const std::size_t input_frame_bytes = shape_.input_channels * input_bytes_;
+    const std::size_t input_frame_bytes = shape_.input_frame_size() * input_bytes_;
     const std::size_t output_frame_bytes = shape_.output_frame_size() * output_bytes_;
     caller_.reserve({shape_.block_size * input_frame_bytes,
                      math::saturating_product(op_->most_outputs(shape_.block_size), output_frame_bytes)});
 }
 
 std::size_t FrontEnd::frames_in(std::size_t input_size) const {
-    const std::size_t frames = math::ceil_div(input_size, shape_.input_channels);
-    if (frames * shape_.input_channels != input_size) {
-        refuse("input has {} samples, which is not a whole number of frames of {} channels", input_size,
-               shape_.input_channels);
+    const std::size_t frames = math::ceil_div(input_size, shape_.input_frame_size());
+    if (frames * shape_.input_frame_size() != input_size) {
+        refuse("input has {} samples, which is not a whole number of frames of {} channels{}", input_size,
+               shape_.input_channels, shape_.input_bins > 1 ? fmt::format(" with {} bins", shape_.input_bins) : "");
     }
     return frames;
 }
@@ -65,11 +76,11 @@ std::size_t FrontEnd::input_size_for(std::size_t output_size) const {
     constexpr std::size_t most_samples = std::size_t{1} << 46;
     const std::size_t wanted = math::ceil_div(output_size, shape_.output_frame_size());
     const auto suffices = [&](std::size_t frames) { return op_->output_frames(frames) >= wanted; };
-    const std::size_t frames = math::least_where(0, most_samples / shape_.input_channels, suffices);
+    const std::size_t frames = math::least_where(0, most_samples / shape_.input_frame_size(), suffices);
     if (!suffices(frames)) {
         refuse("output_size is {}, but no call of up to {} samples writes that much", output_size, most_samples);
     }
-    return frames * shape_.input_channels;
+    return frames * shape_.input_frame_size();
 }
 
 std::size_t FrontEnd::tail_size() const { return samples_in(op_->tail_after(0)); }
@@ -113,23 +124,20 @@ void FrontEnd::begin_native_call() {
     is_native_ = true;
 }
 
-call::View FrontEnd::host_view(const void* start, std::size_t size, std::size_t frame_size) const {
-    return call::View::on_host(start, shape_.layout == Layout::planar ? size / frame_size : 1);
+call::View FrontEnd::host_view(const void* start, std::size_t size, std::size_t channels) const {
+    return call::View::on_host(start, shape_.layout == Layout::planar ? size / channels : 1);
 }
 
 call::SpanRequirement FrontEnd::output_need(const AnySpan& output, std::size_t frames) const {
     const std::size_t samples = samples_in(frames);
-    std::size_t extent = samples;
-    if (shape_.layout == Layout::planar) {
-        const std::size_t rows = shape_.output_frame_size();
-        extent = call::Region{.length = frames, .rows = rows, .pitch = output.size / rows}.extent();
-    }
+    const std::size_t extent =
+        shape_.layout == Layout::planar ? frames_of(output.size, output_frames_of(shape_), 0, frames).extent() : samples;
     return {shape_.output_type, samples, math::saturating_product(extent, output_bytes_)};
 }
 
 std::size_t FrontEnd::process(const AnyConstSpan& input, const AnySpan& output) {
-    const std::size_t frames = math::ceil_div(input.size, shape_.input_channels);
-    const call::SpanRequirement input_need{shape_.input_type, frames * shape_.input_channels};
+    const std::size_t frames = math::ceil_div(input.size, shape_.input_frame_size());
+    const call::SpanRequirement input_need{shape_.input_type, frames * shape_.input_frame_size()};
     if (frames == 0 && satisfies(input, input_need) && satisfies(output, call::SpanRequirement{shape_.output_type})) {
         require_no_failure();
         return 0;
@@ -141,7 +149,7 @@ std::size_t FrontEnd::process(const AnyConstSpan& input, const AnySpan& output) 
             begin_native_call();
             const native::DenormalsAreZero in_this_call;
             op_->submit(host_view(input.data, input.size, shape_.input_channels), frames,
-                        host_view(output.data, output.size, shape_.output_frame_size()), {});
+                        host_view(output.data, output.size, shape_.output_channels), {});
             output_position_ += outputs;
             failed_ = false;
             return need.samples;
@@ -166,7 +174,7 @@ std::size_t FrontEnd::flush(const AnySpan& output) {
     begin_native_call();
     if (need.samples > 0) {
         const native::DenormalsAreZero in_this_call;
-        op_->submit_tail(host_view(output.data, output.size, shape_.output_frame_size()), {});
+        op_->submit_tail(host_view(output.data, output.size, shape_.output_channels), {});
     }
     start_at(0);
     return need.samples;
@@ -187,11 +195,11 @@ Queued FrontEnd::process_operands(const call::Operand& input, const call::Operan
     const std::size_t count = output_size(input.size);
     const std::uint64_t first_output = output_position_;
     const auto input_region = [&](std::size_t first, std::size_t frames) {
-        return frames_of(input, shape_.layout, shape_.input_channels, first, frames);
+        return frames_of(input.size, input_frames_of(shape_), first, frames);
     };
     const auto output_region = [&](std::size_t /*first*/, std::size_t frames) {
         const std::size_t written = output_position_ - first_output;
-        return frames_of(output, shape_.layout, shape_.output_frame_size(), written, op_->output_frames(frames));
+        return frames_of(output.size, output_frames_of(shape_), written, op_->output_frames(frames));
     };
     const auto submit = [this](const call::Piece& piece) {
         failed_ = true;
@@ -207,7 +215,7 @@ Queued FrontEnd::process_operands(const call::Operand& input, const call::Operan
 Queued FrontEnd::flush_operand(const call::Operand& output, const std::vector<Event>& after) {
     const std::size_t count = tail_size();
     const auto region = [&](std::size_t /*first*/, std::size_t /*units*/) {
-        return frames_of(output, shape_.layout, shape_.output_frame_size(), 0, op_->tail_after(0));
+        return frames_of(output.size, output_frames_of(shape_), 0, op_->tail_after(0));
     };
     const auto submit = [this](const call::Piece& piece) {
         failed_ = true;

@@ -47,7 +47,7 @@ private:
     void require_no_failure();
     void begin_native_call();
     [[nodiscard]] call::SpanRequirement output_need(const AnySpan& output, std::size_t frames) const;
-    [[nodiscard]] call::View host_view(const void* start, std::size_t size, std::size_t frame_size) const;
+    [[nodiscard]] call::View host_view(const void* start, std::size_t size, std::size_t channels) const;
     [[nodiscard]] std::size_t frames_in(std::size_t input_size) const;
     [[nodiscard]] std::size_t samples_in(std::size_t output_frames) const;
 

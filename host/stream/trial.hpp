@@ -12,7 +12,7 @@
 
 namespace clsignal::stream {
 
-/// The samples of one input channel, which are zero before position 0.
+/// The samples of one input channel, which are zero before position 0. Spectra are numbered bin after bin.
 using Signal = std::function<std::complex<double>(std::ptrdiff_t position)>;
 
 struct TrialPlan {
@@ -29,7 +29,9 @@ struct TrialPlan {
     std::size_t products = 1;  ///< The multiplications in one call of `answer`.
     std::size_t memory = 0;    ///< The number of input frames that one output depends on.
     std::function<std::unique_ptr<Operator>(const dispatch::Constraints&)> make{};
-    /// Replaces `answer` if an output stream depends on several inputs, or on which input is its own.
+    std::size_t input_bins = 1;   ///< The values of each input stream in a frame.
+    std::size_t output_bins = 1;  ///< The consecutive output streams that are the bins of one channel.
+    /// Replaces `answer` if an output depends on several inputs. Gives sample `index` of the output stream `stream`.
     std::function<std::complex<double>(std::span<const Signal> inputs, std::size_t stream, std::size_t index)>
         answer_from_all{};
 };

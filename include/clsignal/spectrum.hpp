@@ -17,6 +17,13 @@ enum class Scaling {
     none       ///< Leaves the bins of the FFT unscaled.
 };
 
+/// The trend that is removed from each segment, as by scipy.signal.detrend.
+enum class Detrend {
+    none,      ///< Leaves the segment as it is.
+    constant,  ///< Subtracts the segment's mean.
+    linear     ///< Subtracts the straight line that fits the segment best, by least squares.
+};
+
 /// The segments, the window and the scaling of an Stft.
 struct StftOptions {
     /// The input samples in each segment, from 1 to 2^26. Required.
@@ -41,6 +48,13 @@ struct StftOptions {
     std::size_t block_size = 0;
     /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.
     std::optional<double> zero_point{};
+    /// The number of channels, from 1 to 65536. Each channel has its own spectra.
+    /// The number of channels times the FFT's length is at most 2^26.
+    std::size_t channels = 1;
+    /// How the channels share a span, in the input and in the output. The bins of a spectrum are always adjacent.
+    Layout layout = Layout::interleaved;
+    /// What is subtracted from each segment before the window.
+    Detrend detrend = Detrend::none;
 };
 
 /// The segments, the window, the scaling and the averaging of a Welch estimate.
@@ -70,6 +84,13 @@ struct WelchOptions {
     std::size_t block_size = 0;
     /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.
     std::optional<double> zero_point{};
+    /// The number of channels, from 1 to 65536. Each channel has its own spectra.
+    /// The number of channels times the FFT's length is at most 2^26.
+    std::size_t channels = 1;
+    /// How the channels share a span, in the input and in the output. The bins of a spectrum are always adjacent.
+    Layout layout = Layout::interleaved;
+    /// What is subtracted from each segment before the window.
+    Detrend detrend = Detrend::none;
 };
 
 /// Makes an Stft with run-time types.
@@ -80,7 +101,7 @@ CLSIGNAL_API AnyStream make_stft(const Context& context, SampleType input, Sampl
 /// Makes a Welch with run-time types. The output has the type real_type_of(input).
 CLSIGNAL_API AnyStream make_welch(const Context& context, SampleType input, const WelchOptions& options);
 
-/// A streaming short-time Fourier transform of one channel.
+/// A streaming short-time Fourier transform of each channel.
 /// Writes one spectrum as soon as each segment is complete: fft_size bins, or fft_size / 2 + 1 bins for real samples.
 /// The first segment starts at the first sample. flush() drops an incomplete segment, and writes nothing.
 /// `Out` is the complex type in the input's precision, or the real type if StftOptions::detect is set.
@@ -92,10 +113,9 @@ public:
         : detail::Stream<In, Out>(make_stft(context, sample_type_of<In>, sample_type_of<Out>, options)) {}
 };
 
-/// A streaming estimate of one channel's power spectrum, by Welch's method of averaged periodograms.
+/// A streaming estimate of each channel's power spectrum, by Welch's method of averaged periodograms.
 /// Writes the mean of every `averages` segments: fft_size bins, or fft_size / 2 + 1 one-sided bins for real samples.
 /// flush() writes the mean of the complete segments that are left over, if there are any.
-/// Segments are not detrended.
 template <Sample In>
 class Welch : public detail::Stream<In, detail::RealOf<In>> {
 public:

@@ -1,25 +1,10 @@
 // Stft and Welch against their definitions.
 #include <numeric>
 
-#include "fft/harness.hpp"
-#include "support/streams.hpp"
+#include "spectrum/harness.hpp"
 
 namespace clsignal::test {
 namespace {
-
-// Each frame's bins, with SciPy's periodic Hann window and no scaling.
-std::vector<Signal> frames_of(const Signal& input, std::size_t size, std::size_t hop, std::size_t fft_size) {
-    std::vector<Signal> frames;
-    for (std::size_t start = 0; start + size <= input.size(); start += hop) {
-        Signal frame(fft_size);
-        for (std::size_t n = 0; n < size; ++n) {
-            frame[n] = input[start + n] *
-                       std::pow(std::sin(std::numbers::pi * static_cast<double>(n) / static_cast<double>(size)), 2);
-        }
-        frames.push_back(reference_transform(frame, {fft_size}));
-    }
-    return frames;
-}
 
 template <class In>
 void check_stft(const Context& context, std::size_t size, std::size_t hop, std::size_t fft_size) {
@@ -29,7 +14,7 @@ void check_stft(const Context& context, std::size_t size, std::size_t hop, std::
     CHECK(stft.tail_size() == 0);
     Signal actual;
     Signal expected;
-    const std::vector<Signal> frames = frames_of(run.inputs[0].values, size, hop, fft_size);
+    const std::vector<Signal> frames = segment_spectra(run.inputs[0].values, {.size = size, .hop = hop, .fft_size = fft_size});
     for (std::size_t i = 0; i < frames.size() * run.outputs.size(); ++i) {
         actual.push_back(run.outputs[i % run.outputs.size()].at(i / run.outputs.size()));
         expected.push_back(frames[i / run.outputs.size()][i % run.outputs.size()] * 2.0 / static_cast<double>(size));
@@ -54,16 +39,11 @@ void check_welch(const Context& context, std::size_t size, std::size_t averages,
     run.feed(0, samples,
              [=](std::size_t n) { return n < size || averages == 0 ? 0 : ((n - size) / (size / 2) + 1) / averages; });
     run.flush();
-    const std::vector<Signal> frames = frames_of(run.inputs[0].values, size, size / 2, size);
-    averages = averages > 0 ? averages : frames.size();
+    const std::vector<Signal> frames = segment_spectra(run.inputs[0].values, {.size = size, .hop = size / 2, .fft_size = size});
     for (std::size_t bin = 0; bin < run.outputs.size(); ++bin) {
         const double sides = detail::RealSample<In> && bin > 0 && 2 * bin < size ? 2 : 1;
-        Signal expected((frames.size() + averages - 1) / averages);
-        for (std::size_t i = 0; i < frames.size(); ++i) {
-            const auto count = static_cast<double>(std::min(averages, frames.size() - i / averages * averages));
-            expected[i / averages] +=
-                std::norm(frames[i][bin]) * sides / (rate * 0.375 * static_cast<double>(size) * count);
-        }
+        Signal expected;
+        append_mean_products(expected, frames, frames, bin, averages, sides / (rate * 0.375 * static_cast<double>(size)));
         REQUIRE(relative_error(run.outputs[bin], expected) <= 2e-6);
     }
 }

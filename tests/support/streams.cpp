@@ -9,7 +9,7 @@ namespace clsignal::test {
 StreamRun::StreamRun(const Context& context, AnyStream& stream, std::size_t frames)
     : context_(context), stream_(stream), shape_(stream.shape()), random_(seeded(frames)) {
     while (inputs.size() < shape_.input_channels) {
-        inputs.push_back(white_noise(shape_.input_type, frames, random_));
+        inputs.push_back(white_noise(shape_.input_type, frames * shape_.input_bins, random_));
     }
     outputs.resize(shape_.output_frame_size());
     check_no_fallback(stream.choices());
@@ -35,18 +35,22 @@ void StreamRun::flush() {
     });
 }
 
-std::size_t StreamRun::index_of(std::size_t stream, std::size_t frame, std::size_t streams, std::size_t size) const {
-    return shape_.layout == Layout::planar ? stream * (size / streams) + frame : frame * streams + stream;
+// `stream` counts the bins of one channel after another.
+std::size_t StreamRun::index_of(std::size_t stream, std::size_t frame, std::size_t channels, std::size_t bins,
+                                std::size_t size) const {
+    return shape_.layout == Layout::planar ? stream / bins * (size / channels) + frame * bins + stream % bins
+                                           : frame * channels * bins + stream;
 }
 
 void StreamRun::feed_chunk(std::size_t start, std::size_t frames) {
     const std::size_t bytes = format_of(shape_.input_type).bytes();
-    const std::size_t size = frames * inputs.size();
+    const std::size_t bins = shape_.input_bins;
+    const std::size_t size = frames * shape_.input_frame_size();
     Guarded input(size, shape_.input_type, random_);
-    for (std::size_t channel = 0; channel < inputs.size(); ++channel) {
+    for (std::size_t stream = 0; stream < shape_.input_frame_size(); ++stream) {
         for (std::size_t frame = 0; frame < frames; ++frame) {
-            std::copy_n(&inputs[channel].stored[(start + frame) * bytes], bytes,
-                        input.sample(index_of(channel, frame, inputs.size(), size)).begin());
+            std::copy_n(&inputs[stream / bins].stored[((start + frame) * bins + stream % bins) * bytes], bytes,
+                        input.sample(index_of(stream, frame, inputs.size(), bins, size)).begin());
         }
     }
     CHECK(stream_.output_size(size) <= stream_.max_output_size(size));
@@ -67,7 +71,7 @@ void StreamRun::collect(std::size_t count, const std::function<std::size_t(Guard
     }
     for (std::size_t stream = 0; stream < streams; ++stream) {
         for (std::size_t frame = 0; frame < count / streams; ++frame) {
-            outputs[stream].push_back(output.take(index_of(stream, frame, streams, room)));
+            outputs[stream].push_back(output.take(index_of(stream, frame, shape_.output_channels, shape_.bins, room)));
         }
     }
     REQUIRE(output.only_canaries());

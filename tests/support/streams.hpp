@@ -17,13 +17,13 @@ public:
     void feed(std::size_t start, std::size_t frames, const std::function<std::size_t(std::size_t)>& due);
     void flush();
 
-    /// White noise, and what has come out, stream by stream.
+    /// White noise for each input channel, and what has come out in each bin of each output channel.
     std::vector<Samples> inputs;
     std::vector<Signal> outputs;
 
 private:
     void feed_chunk(std::size_t start, std::size_t frames);
-    [[nodiscard]] std::size_t index_of(std::size_t stream, std::size_t frame, std::size_t streams,
+    [[nodiscard]] std::size_t index_of(std::size_t stream, std::size_t frame, std::size_t channels, std::size_t bins,
                                        std::size_t size) const;
     void collect(std::size_t count, const std::function<std::size_t(Guarded&, bool)>& call);
 
