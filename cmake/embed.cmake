@@ -5,13 +5,16 @@ list(LENGTH files count)
 set(entries "")
 foreach(name IN LISTS files)
   file(READ "${SOURCE_DIR}/${name}" text)
-  string(APPEND entries "    {\"${name}\", R\"embedded(${text})embedded\"},\n")
+  string(APPEND entries "    {\"${name}\", R\"embedded(${text})embedded\"sv},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include <array>
+#include <string_view>
 
 #include \"${HEADER}\"
 
 std::span<const clsignal::runtime::EmbeddedFile> clsignal::${FUNCTION}() {
+  // The literals know their lengths. Counting the characters would pass Clang's limit for constant expressions.
+  using namespace std::string_view_literals;
   static constexpr std::array<runtime::EmbeddedFile, ${count}> files{{
 ${entries}  }};
   return files;
