@@ -1,51 +1,42 @@
 // The pipeline steps that work on one sample at a time, fused into one kernel for both families.
 //
-// The order is conversion, frequency shift, window, the user's function, and detector.
+// The order is conversion, frequency shift, window, the user's function, real part, detector, and gain.
 // `window` holds WINDOW weights, and then repeats them for LANES more, so that a vector load may wrap around.
 // Expects: CHANNELS, OUT_PARTS, MIXING (1 for a frequency shift), WINDOW (the window's length, or 0),
-// USER_MAP (the parts in the user's result, or 0), DETECT.
+// USER_MAP (the parts in the user's result, or 0), REAL_PART (1 to drop the imaginary part), DETECT.
 #include "common/detect.cl"
-#include "common/runs.cl"
-#include "common/samples.cl"
 #include "common/shares.cl"
+#include "pipeline/sample_runs.cl"
 #include "stream/oscillator.cl"
 
-#if !defined(CHANNELS) || !defined(OUT_PARTS) || !defined(MIXING) || !defined(WINDOW) || !defined(USER_MAP)
-#error "elementwise.cl needs CHANNELS, OUT_PARTS, MIXING, WINDOW and USER_MAP"
+#if !defined(CHANNELS) || !defined(MIXING) || !defined(WINDOW) || !defined(USER_MAP) || !defined(REAL_PART)
+#error "elementwise.cl needs CHANNELS, MIXING, WINDOW, USER_MAP and REAL_PART"
 #endif
 
-// The samples in one job. PIECE must not exceed PHASORS.
-#define PIECE (LANES == 1 ? 1 : 512)
-
-INLINE cplx read_samples(global const in_part* from, int count, scalar zero_point) {
-#if LANES > 1
-    if (count == LANES) {
-        return convert_run(from, zero_point);
-    }
+#if PIECE > PHASORS
+#error "a job's samples must fit the table of phasors"
 #endif
-    Run run = as_run(zero());
-    for (int lane = 0; lane < LANES && lane < count; ++lane) {
-        set_lane(&run, lane, convert_sample(from + lane * IN_PARTS, zero_point));
-    }
-    return run.all;
-}
 
-INLINE void write_samples(global scalar* to, int count, cplx values) {
-    if (LANES > 1 && count == LANES) {
-        store_run(to, OUT_PARTS, values);
-        return;
+#if WINDOW > 0
+// The weights of LANES samples from sample `index` on. All the channels of a frame share a weight.
+INLINE real weights_at(global const scalar* window, ulong index) {
+    if (CHANNELS == 1) {
+        return load_vector(window + index % WINDOW);
     }
-    const Run run = as_run(values);
-    for (int lane = 0; lane < LANES && lane < count; ++lane) {
-        put_sample(to + lane * OUT_PARTS, OUT_PARTS, get_lane(&run, lane));
+    Run weights = as_run(zero());
+    for (uint lane = 0; lane < LANES; ++lane) {
+        weights.lane.re[lane] = window[(index + lane) / CHANNELS % WINDOW];
     }
+    return weights.all.re;
 }
+#endif
 
 // `position` is the index of the call's first sample, counted from the start of the stream.
+// `window_start` is the same index, less a whole number of windows.
 kernel void elementwise(global const in_part* input, long in_offset, global scalar* output, long out_offset,
                         long samples, long position, scalar zero_point, OSCILLATOR_ARGS, global const scalar* window,
-                        global const scalar* user_data, long user_offset) {
-    (void)user_data, (void)user_offset;
+                        global const scalar* user_data, long user_offset, long window_start, scalar gain) {
+    (void)user_data, (void)user_offset, (void)position, (void)window, (void)window_start;
     FOR_EACH_JOB (job, CEIL_DIV(samples, PIECE)) {
         Oscillator nco = {0, 0, 0};
         if (MIXING) {
@@ -62,10 +53,8 @@ kernel void elementwise(global const in_part* input, long in_offset, global scal
                 set_lane(&run, lane, mixed_sample(&nco, (i + lane) / CHANNELS, get_lane(&run, lane)));
             }
 #if WINDOW > 0
-            const real weights = load_vector(window + (ulong)(position + i) % WINDOW);
+            const real weights = weights_at(window, (ulong)(window_start + i));
             run.all = make_cplx(run.all.re * weights, run.all.im * weights);
-#else
-            (void)window, (void)position;
 #endif
 #if USER_MAP
             for (int lane = 0; lane < LANES && lane < count; ++lane) {
@@ -73,7 +62,8 @@ kernel void elementwise(global const in_part* input, long in_offset, global scal
             }
             run.all.im = USER_MAP == 2 ? run.all.im : (real)(0);
 #endif
-            write_samples(output + (out_offset + i) * OUT_PARTS, count, detected(run.all));
+            run.all.im = REAL_PART ? (real)(0) : run.all.im;
+            write_samples(output + (out_offset + i) * OUT_PARTS, count, scaled(gain, detected(run.all)));
         }
     }
 }

@@ -8,21 +8,36 @@
 #include "runtime/access.hpp"
 
 namespace clsignal::fft {
+namespace {
+
+// The parameters before `data`. `pair` is float2 or double2.
+std::string parameters_of_map(MapForm form, std::string_view pair) {
+    if (form == MapForm::sample) {
+        return fmt::format("{} value, ulong index", pair);
+    }
+    if (form == MapForm::with_previous) {
+        return fmt::format("{0} value, {0} previous, ulong frame, uint channel", pair);
+    }
+    return fmt::format("const {0}* values, const {0}* previous, ulong frame, uint channel", pair);
+}
+
+}  // namespace
 
 std::string UserCode::source(bool double_precision) const {
     if (empty()) {
         return {};
     }
     std::string text = double_precision ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
+    const std::string pair = double_precision ? "double2" : "float2";
     for (const auto& [name, code] :
          {std::pair("load", &load), {"spectrum", &spectrum}, {"store", &store}, {"map", &map}}) {
         if (!code->empty()) {
             text += fmt::format(
                 "#line 1 \"clsignal\"\n"
-                "{0}2 {1}({0}2 value, {3}, global const {0}* data);\n"
+                "{0}2 {1}({3}, global const {0}* data);\n"
                 "#line 1 \"{1}\"\n{2}\n",
                 double_precision ? "double" : "float", name, *code,
-                code == &map ? "ulong index" : "uint index, ulong transform");
+                code == &map ? parameters_of_map(map_form, pair) : pair + " value, uint index, ulong transform");
         }
     }
     return text;
@@ -36,7 +51,8 @@ void UserCode::require_compiles(runtime::Engine& engine, SampleType samples) con
     const bool double_precision = format_of(samples).is_double();
     runtime::Program program{.file = "fft/user_check.cl", .user_source = source(double_precision)};
     program.define("SCALAR", double_precision ? "double" : "float")
-        .define("SCALAR2", double_precision ? "double2" : "float2");
+        .define("SCALAR2", double_precision ? "double2" : "float2")
+        .define("MAP_FORM", static_cast<std::size_t>(map_form));
     for (const auto& [name, flag, code] : {std::tuple("load", "USER_LOAD", &load),
                                            {"spectrum", "USER_SPECTRUM", &spectrum},
                                            {"store", "USER_STORE", &store},

@@ -9,12 +9,16 @@
 
 namespace clsignal::fft {
 
+/// The signatures of a pipeline's map, which pipeline.hpp describes. cl/fft/user_check.cl has the same numbers.
+enum class MapForm { sample = 1, with_previous, of_inputs };
+
 /// The OpenCL C source of each function, or an empty string if the user gave none.
 struct UserCode {
     std::string load{};
     std::string spectrum{};
     std::string store{};
     std::string map{};
+    MapForm map_form = MapForm::sample;
 
     [[nodiscard]] bool empty() const { return load.empty() && spectrum.empty() && store.empty() && map.empty(); }
     /// Returns the source of all the functions. Each follows its prototype, and has its own line numbers.

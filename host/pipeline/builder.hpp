@@ -10,6 +10,6 @@ namespace clsignal::pipeline {
 
 /// Refuses steps that do not fit together. A StreamStep is marked as taken only if the whole build succeeds.
 std::unique_ptr<stream::Operator> build(runtime::Engine& engine, SampleType input, const ChainOptions& chain,
-                                        const std::vector<ChainStep>& steps, const PipelineOptions& options);
+                                        const std::vector<Link>& steps, const PipelineOptions& options);
 
 }  // namespace clsignal::pipeline

@@ -1,64 +1,41 @@
 #include "pipeline/elementwise.hpp"
 
+#include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "common/fail.hpp"
-#include "fft/user_code.hpp"
-#include "native/samples.hpp"
 #include "stream/trial.hpp"
 
 namespace clsignal::pipeline {
-namespace {
-
-template <KernelFamily Family>
-std::vector<dispatch::Candidate> elementwise_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    return {{{{"lanes", dispatch::lanes_of(Family, facts, format_of(problem.input).scalar_bytes())}}, 1}};
-}
 
 // Each step takes a pass of a few cycles for each vector. The native loops cannot run the user's OpenCL C.
-std::vector<dispatch::Candidate> native_step_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    if (problem.steps.map) {
-        return {};
-    }
-    const std::size_t lanes = native::widest_lanes(facts, problem.input);
-    const std::size_t vector_cycles = 8 * (1 + problem.steps.parts().size()) * problem.channels;
-    return {{{{"lanes", lanes}}, static_cast<double>(vector_cycles) / static_cast<double>(lanes)}};
+double Problem::native_cycles(std::size_t lanes) const {
+    const std::size_t vector_cycles = 8 * (1 + steps.parts().size()) * channels;
+    return steps.map ? 0 : static_cast<double>(vector_cycles) / static_cast<double>(lanes);
 }
 
-Recipe elementwise_recipe(const Problem& problem, const dispatch::Parameters& parameters,
-                          const runtime::DeviceFacts& facts) {
-    const std::size_t lanes = parameters.at("lanes");
-    const ElementSteps& steps = problem.steps;
-    dispatch::Stage stage{dispatch::program_for("pipeline/elementwise.cl", facts, problem.input, lanes), "elementwise",
-                          dispatch::job_geometry(facts, lanes, problem.channels, 8192)};
-    stage.program.define("CHANNELS", problem.channels)
-        .define("OUT_PARTS", format_of(problem.output()).parts)
+Recipe Problem::recipe(std::size_t lanes, const runtime::DeviceFacts& facts) const {
+    dispatch::Stage stage{dispatch::program_for("pipeline/elementwise.cl", facts, input, lanes), "elementwise",
+                          dispatch::job_geometry(facts, lanes, channels, 8192)};
+    stage.program.define("CHANNELS", channels)
+        .define("OUT_PARTS", format_of(output()).parts)
         .define("PHASORS", stream::phasor_table_size(1))
         .flag("MIXING", steps.shift.has_value())
         .define("WINDOW", steps.window.size())
         .define("USER_MAP", steps.map ? format_of(steps.map->output).parts : 0)
+        .flag("REAL_PART", steps.real_part)
         .define("DETECT", static_cast<std::size_t>(steps.detect));
     if (steps.map) {
-        stage.program.user_source =
-            fft::UserCode{.map = steps.map->source}.source(format_of(problem.input).is_double());
+        stage.program.user_source = steps.map->code.source(format_of(input).is_double());
     }
-    return {stage};
+    return {{stage}, lanes};
 }
-
-auto strategies() {
-    using Strategy = dispatch::Strategy<Problem, Recipe>;
-    return std::array{Strategy{"elementwise/lanes", "elementwise", KernelFamily::lanes,
-                               elementwise_candidates<KernelFamily::lanes>, elementwise_recipe},
-                      Strategy{"elementwise/group", "elementwise", KernelFamily::group,
-                               elementwise_candidates<KernelFamily::group>, elementwise_recipe},
-                      Strategy{"elementwise/native", "elementwise", KernelFamily::native, native_step_candidates}};
-}
-
-}  // namespace
 
 std::vector<Part> ElementSteps::parts() const {
     std::vector<Part> present;
-    const std::array has{shift.has_value(), !window.empty(), map.has_value(), detect != Detect::none};
+    const std::array has{shift.has_value(), !window.empty(),        map.has_value(),
+                         real_part,         detect != Detect::none, gain.has_value()};
     for (std::size_t part = 0; part < has.size(); ++part) {
         if (has.at(part)) {
             present.push_back(static_cast<Part>(part));
@@ -68,14 +45,18 @@ std::vector<Part> ElementSteps::parts() const {
 }
 
 SampleType Problem::output() const {
-    if (steps.detect != Detect::none || steps.map) {
-        return steps.detect != Detect::none ? computed_type(input, 1) : steps.map->output;
+    if (steps.real_part || steps.detect != Detect::none) {
+        return computed_type(input, 1);
+    }
+    if (steps.map) {
+        return steps.map->output;
     }
     return computed_type(input, steps.shift ? 2 : format_of(input).parts);
 }
 
 std::string Problem::describe() const {
-    constexpr std::array names{"a shift, ", "a window, ", "the user's function, ", "a detector, "};
+    constexpr std::array names{"a shift, ",       "a window, ",   "the user's function, ",
+                               "the real part, ", "a detector, ", "a gain, "};
     std::string text;
     for (const Part part : steps.parts()) {
         text += names.at(static_cast<std::size_t>(part));
@@ -83,17 +64,22 @@ std::string Problem::describe() const {
     return fmt::format("{}{} to {}", text, format_of(input).name, format_of(output()).name);
 }
 
-dispatch::Key Problem::key() const {
-    return {.op = "elementwise", .traits = {{"input", std::string(format_of(input).name)}}};
+void require_finite_gain(double gain, SampleType type) {
+    if (!(std::abs(gain) <=
+          (format_of(type).is_double() ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max()))) {
+        refuse("gain is {}, but must be finite in the precision of {} samples", gain, format_of(type).name);
+    }
 }
 
-// The user's function has no reference result, so every trial checks a fixed shift and window.
+// The user's function has no reference result, so every trial checks a fixed shift, window and gain.
 dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
     constexpr double frequency = 0.1171875;
-    const Problem problem{
-        full.input, 1, full.block_size, {.shift = stream::phase_step_for(frequency), .window = {1, -2, 0.5}}};
+    const Problem problem{full.input,
+                          1,
+                          full.block_size,
+                          {.shift = stream::phase_step_for(frequency), .window = {1, -2, 0.5}, .gain = 3}};
     const auto definition = [&](const stream::Signal& input, std::size_t /*branch*/, std::size_t n) {
-        return input(static_cast<std::ptrdiff_t>(n)) * problem.steps.window[n % 3] *
+        return 3.0 * input(static_cast<std::ptrdiff_t>(n)) * problem.steps.window[n % 3] *
                std::polar(1.0, -2 * std::numbers::pi * frequency * static_cast<double>(n % 128));
     };
     return stream::make_trial(engine, {.input = problem.input,
@@ -108,24 +94,20 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
                                            }});
 }
 
-std::vector<dispatch::Task> self_test_tasks() {
+std::vector<dispatch::Task> elementwise_tasks() {
     return {
-        task_for(strategies(),
-                 Problem{SampleType::ci8, 1, 1000, {.shift = stream::phase_step_for(0.25), .window = {1, -2, 0.5}}})};
+        step_task(Problem{SampleType::ci8, 1, 1000, {.shift = stream::phase_step_for(0.25), .window = {1, -2, 0.5}}})};
 }
 
 Elementwise::Elementwise(runtime::Engine& engine, const Problem& problem, const dispatch::Constraints& constraints,
                          double zero_point)
-    : problem_(problem),
-
-      oscillators_(engine, problem.input, std::array{problem.steps.shift.value_or(0)}) {
+    : problem_(problem), oscillators_(engine, problem.input, std::array{problem.steps.shift.value_or(0)}) {
     constexpr std::size_t most_lanes = 16;
     const ElementSteps& steps = problem.steps;
 
     if (steps.map) {
-        const fft::UserCode code{.map = steps.map->source};
-        user_data_ = code.checked_data(engine, steps.map->data, problem.input);
-        code.require_compiles(engine, problem.input);
+        user_data_ = steps.map->code.checked_data(engine, steps.map->data, problem.input);
+        steps.map->code.require_compiles(engine, problem.input);
     }
     const auto on_device = [&](const Recipe& recipe) {
         dispatch::Table window(format_of(problem.input).is_double());
@@ -138,23 +120,14 @@ Elementwise::Elementwise(runtime::Engine& engine, const Problem& problem, const 
                                    {"window", window_},
                                    {"user_data", user_data_.memory},
                                    {"user_offset", user_data_.offset}});
-        stage_.emplace(engine, recipe.stage, fixed);
+        stage_.emplace(engine, recipe.stages.front(), fixed);
     };
-    // Each family has one candidate, so there is nothing to search.
-    dispatch::Constraints without_search = constraints;
-    without_search.may_search = false;
-    paths_ = choose_paths(engine, strategies(), problem, without_search, on_device,
-                          [&](const dispatch::Candidate& /*candidate*/) {
-                              native_ = NativeSteps::make(engine.facts(), problem, zero_point);
-                          });
+    paths_ = choose_step_paths(engine, problem, constraints, on_device,
+                               [&] { native_ = NativeSteps::make(engine.facts(), problem, zero_point); });
 }
 
 StreamShape Elementwise::shape() const {
-    return {.input_type = problem_.input,
-            .output_type = problem_.output(),
-            .input_channels = problem_.channels,
-            .output_channels = problem_.channels,
-            .block_size = problem_.block_size};
+    return step_shape(problem_.input, problem_.channels, problem_.output(), problem_.channels, problem_.block_size);
 }
 
 runtime::CompletionPtr Elementwise::submit(const call::View& input, std::size_t frames, const call::View& output,
@@ -164,15 +137,36 @@ runtime::CompletionPtr Elementwise::submit(const call::View& input, std::size_t 
         return {};
     }
     stage_->fix(oscillators_.arguments(position_));
+    const std::size_t period = std::max<std::size_t>(1, problem_.steps.window.size());
     runtime::CompletionPtr done = stage_->launch({{"input", input.memory},
                                                   {"in_offset", input.offset},
                                                   {"output", output.memory},
                                                   {"out_offset", output.offset},
                                                   {"samples", frames * problem_.channels},
-                                                  {"position", position_ * problem_.channels}},
+                                                  {"position", position_ * problem_.channels},
+                                                  {"window_start", position_ % period * problem_.channels},
+                                                  {"gain", problem_.steps.gain.value_or(1)}},
                                                  frames, after);
     position_ += frames;
     return done;
+}
+
+void Elementwise::retune(std::span<const stream::PhaseStep> steps) {
+    if (!can_retune()) {
+        Operator::retune(steps);
+    }
+    oscillators_.retune(steps, position_);
+}
+
+void Elementwise::set_gain(double gain) {
+    if (!problem_.steps.gain) {
+        Operator::set_gain(gain);
+    }
+    require_finite_gain(gain, problem_.input);
+    problem_.steps.gain = gain;
+    if (native_) {
+        native_->set_gain(gain);
+    }
 }
 
 void Elementwise::start_at(std::uint64_t position) {

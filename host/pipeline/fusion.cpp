@@ -1,5 +1,5 @@
 // The rules for fusing neighbouring steps into one kernel.
-// Integer conversion needs no rule, since it is always fused into the first kernel.
+// Integer conversion needs no rule, since the first kernel does it.
 #include <algorithm>
 
 #include "pipeline/steps.hpp"
@@ -19,7 +19,9 @@ Fusion fuse(const ElementSteps& first, const ElementSteps& second) {
     ElementSteps both = first;
     both.window = first.window.empty() ? second.window : first.window;
     both.map = first.map ? first.map : second.map;
-    both.detect = second.detect;
+    both.real_part = first.real_part || second.real_part;
+    both.detect = first.detect != Detect::none ? first.detect : second.detect;
+    both.gain = second.gain;
     return both;
 }
 
@@ -51,10 +53,11 @@ Fusion fuse(const ElementSteps& first, DownConvertStep second) {
 
 // If the hop equals the window's length, every frame gets the same weights, so the two windows can be multiplied.
 // Scaling must be off, since it would be computed from the combined window.
+// Detrending must be off, since it would then come before the first window.
 Fusion fuse(const ElementSteps& first, StftOptions second) {
     std::vector<double>& weights = second.window.weights;
-    if (!first.is_only(Part::window) || second.scaling != Scaling::none || second.hop != first.window.size() ||
-        weights.size() != first.window.size()) {
+    if (!first.is_only(Part::window) || second.scaling != Scaling::none || second.detrend != Detrend::none ||
+        second.hop != first.window.size() || weights.size() != first.window.size()) {
         return std::nullopt;
     }
     std::ranges::transform(weights, first.window, weights.begin(), std::multiplies());
@@ -74,13 +77,14 @@ requires requires(Transform step) {
 
 // Fuses each step into the one before it wherever `rule` allows.
 template <class Rule>
-std::vector<ChainStep> joined(const std::vector<ChainStep>& steps, const Rule& rule) {
-    std::vector<ChainStep> result;
-    for (const ChainStep& step : steps) {
-        if (Fusion both = result.empty() ? Fusion() : std::visit(rule, result.back(), step)) {
-            result.back() = std::move(*both);
+std::vector<Link> fused_by(const std::vector<Link>& steps, const Rule& rule) {
+    std::vector<Link> result;
+    for (const Link& link : steps) {
+        const bool may_fuse = !result.empty() && result.back().name.empty() && link.name.empty();
+        if (Fusion both = may_fuse ? std::visit(rule, result.back().step, link.step) : Fusion()) {
+            result.back().step = std::move(*both);
         } else {
-            result.push_back(step);
+            result.push_back(link);
         }
     }
     return result;
@@ -89,7 +93,7 @@ std::vector<ChainStep> joined(const std::vector<ChainStep>& steps, const Rule& r
 }  // namespace
 
 // The first pass fuses element-wise steps into filters and transforms. The second pass fuses those that remain.
-std::vector<ChainStep> fused(const std::vector<ChainStep>& steps) {
+std::vector<Link> fused(const std::vector<Link>& steps) {
     const auto any = [](const auto& first, const auto& second) -> Fusion {
         if constexpr (requires { fuse(first, second); }) {
             return fuse(first, second);
@@ -99,7 +103,7 @@ std::vector<ChainStep> fused(const std::vector<ChainStep>& steps) {
     const auto unlike = [&]<class First, class Second>(const First& first, const Second& second) {
         return std::is_same_v<First, Second> ? Fusion() : any(first, second);
     };
-    return joined(joined(steps, unlike), any);
+    return fused_by(fused_by(steps, unlike), any);
 }
 
 }  // namespace clsignal::pipeline

@@ -16,19 +16,25 @@ public:
         : loops_(&native::widest_loops<T>(facts)),
           reader_(facts, problem.input, zero_point),
           shifts_(problem.steps.shift.has_value()),
+          real_part_(problem.steps.real_part),
           detect_(problem.steps.detect),
           parts_(shifts_ || detect_ != Detect::none ? 2 : format_of(problem.input).parts),
           output_bytes_(format_of(problem.output()).bytes()),
-          // All the channels of a frame share a phasor, so a shift takes one channel at a time.
-          rows_(shifts_ ? problem.channels : 1),
+          // All the channels of a frame share a phasor and a weight, so a shift or a window takes one channel at a
+          // time.
+          rows_(shifts_ || !problem.steps.window.empty() ? problem.channels : 1),
           samples_per_frame_(problem.channels / rows_),
           period_(problem.steps.window.size()),
           window_(period_ > 0 ? (period_ + piece) * parts_ : 0),
+          gains_(problem.steps.gain ? piece * parts_ : 0),
           samples_(piece * parts_) {
         for (std::size_t i = 0; i < window_.size(); ++i) {
             window_[i] = static_cast<T>(problem.steps.window[i / parts_ % period_]);
         }
+        NativeStepsOf::set_gain(problem.steps.gain.value_or(1));
     }
+
+    void set_gain(double gain) override { std::fill_n(gains_.data(), gains_.size(), static_cast<T>(gain)); }
 
     void run(const call::View& input, std::size_t frames, const call::View& output, std::uint64_t position,
              const stream::Oscillators& oscillators) override {
@@ -38,7 +44,7 @@ public:
             for (std::size_t row = 0; row < rows_; ++row) {
                 read(input.address(reader_.format().bytes(), done * rows_ + row), count);
                 apply_steps(position + done, count, oscillators);
-                native::copy_samples(samples_.data(), output_bytes_, count, output_bytes_,
+                native::copy_samples(samples_.data(), result_parts() * sizeof(T), count, output_bytes_,
                                      output.address(output_bytes_, done * rows_ + row), rows_ * output_bytes_);
             }
         }
@@ -46,6 +52,8 @@ public:
 
 private:
     static constexpr std::size_t piece = 1024;
+
+    [[nodiscard]] std::size_t result_parts() const { return detect_ == Detect::none ? parts_ : 1; }
 
     void read(const std::byte* from, std::size_t count) {
         if (parts_ == 2) {
@@ -55,7 +63,7 @@ private:
         }
     }
 
-    // A window is for one channel, so `position` counts frames wherever a step needs it.
+    // `position` counts frames wherever a step needs it, since those steps take one channel at a time.
     void apply_steps(std::uint64_t position, std::size_t count, const stream::Oscillators& oscillators) {
         T* samples = samples_.data();
         if (shifts_) {
@@ -64,14 +72,21 @@ private:
         if (period_ > 0) {
             loops_->multiply(samples, &window_[position % period_ * parts_], count * parts_, samples);
         }
+        for (std::size_t i = 0; real_part_ && parts_ == 2 && i < count; ++i) {
+            samples[2 * i + 1] = 0;
+        }
         if (detect_ != Detect::none) {
             loops_->detect(samples, detect_, count, samples);
+        }
+        if (gains_.size() > 0) {
+            loops_->multiply(samples, gains_.data(), count * result_parts(), samples);
         }
     }
 
     const native::Loops<T>* loops_;
     native::SampleReader reader_;
     bool shifts_;
+    bool real_part_;
     Detect detect_;
     std::size_t parts_;  // of a sample before the detector
     std::size_t output_bytes_;
@@ -79,6 +94,7 @@ private:
     std::size_t samples_per_frame_;  // in one row
     std::size_t period_;
     native::Array<T> window_;  // repeats for a piece beyond its period
+    native::Array<T> gains_;   // the gain, repeated
     native::Array<T> samples_;
 };
 

@@ -26,6 +26,7 @@ public:
     /// `position` is the index of the first frame in the stream.
     virtual void run(const call::View& input, std::size_t frames, const call::View& output, std::uint64_t position,
                      const stream::Oscillators& oscillators) = 0;
+    virtual void set_gain(double gain) = 0;
 };
 
 }  // namespace clsignal::pipeline

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,6 +27,15 @@ struct Timing {
 
 /// An oscillator's phase increment for each frame, in units of 2^-64 cycles. Sums wrap without error.
 using PhaseStep = std::uint64_t;
+
+class Operator;
+
+/// A step of a pipeline that the user has named, so that it can be changed in mid-stream.
+struct NamedStep {
+    std::string name;
+    std::shared_ptr<Operator> op;
+    bool is_in_branch = false;
+};
 
 /// The default methods describe an operator that gives one output frame for each input frame, with no delay.
 class Operator {
@@ -77,6 +87,8 @@ public:
     virtual void set_state(std::span<const cf64> /*state*/) { refuse("only an Iir has a state that can be set"); }
     /// most_outputs() and the longest tail hold for every ratio that the operator accepts.
     virtual void set_ratio(double /*ratio*/) { refuse("only a Resampler that was made with a ratio can change it"); }
+    virtual void set_gain(double /*gain*/) { refuse("only a pipeline's gain step has a gain that can be set"); }
+    [[nodiscard]] virtual std::vector<NamedStep> named_steps() const { return {}; }
 };
 
 }  // namespace clsignal::stream

@@ -9,59 +9,42 @@
 
 namespace clsignal::stream {
 
-Series::Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Member> members, Retune retune)
-    : shape_(shape), members_(std::move(members)), retune_(std::move(retune)), crossover_(combined_crossover()) {
-    constexpr double native_samples = 16384;
-    for (const auto& [op, block_size] : members_) {
-        const StreamShape own = op->shape();
-        // A member that gives more than it takes gets fewer frames at a time.
-        const double outputs_per_frame = op->timing().rate_ratio * static_cast<double>(own.output_frame_size());
-        const double widest = std::max(static_cast<double>(own.input_frame_size()), outputs_per_frame);
-        native_blocks_.push_back(
-            std::clamp<std::size_t>(static_cast<std::size_t>(native_samples / widest), 1, block_size));
-        input_steps_.push_back(shape.layout == Layout::planar ? own.input_bins : own.input_frame_size());
-    }
-    for (std::size_t member = 0; member + 1 < members_.size(); ++member) {
-        const Operator& op = *members_[member].op;
-        const StreamShape own = op.shape();
-        const auto output_frames = [&](std::size_t block_size) {
-            return std::max(op.most_outputs(block_size), op.timing().longest_tail);
-        };
-        const auto output_bytes = [&](std::size_t block_size) {
-            return math::saturating_product(output_frames(block_size),
-                                            own.output_frame_size() * format_of(own.output_type).bytes());
-        };
-        const auto pitch = [&](std::size_t block_size) {
-            return shape.layout == Layout::planar ? output_frames(block_size) * own.bins : 1;
-        };
-        pitches_.push_back(pitch(members_[member].block_size));
-        native_pitches_.push_back(pitch(native_blocks_[member]));
-        const std::string purpose = fmt::format("the output of kernel {} for one block", member + 1);
-        if (crossover_ != call::always_native) {
-            buffers_.push_back(engine.allocate(output_bytes(members_[member].block_size), purpose));
-        }
-        if (crossover_ > 0) {
-            engine.require_allocatable(output_bytes(native_blocks_[member]), purpose);
-            native_buffers_.emplace_back(output_bytes(native_blocks_[member]));
-        }
-    }
-}
-
-// A whole call takes one path. At its own crossover, a member's native loops lose the fixed cost of one host call.
-// The members' losses add up, and each further member adds about half of that fixed cost on the device.
-std::size_t Series::combined_crossover() const {
+// At its own crossover, an operator's native loops lose the fixed cost of one host call.
+// The operators' losses add up, and each further operator adds about half of that fixed cost on the device.
+std::size_t combined_crossover(const std::vector<CrossoverAtRate>& operators) {
     double loss_per_frame = 0;
-    double rate = 1;
-    for (const Member& member : members_) {
-        const std::size_t own = member.op->crossover();
+    for (const auto& [own, rate] : operators) {
         if (own == 0 || own == call::always_native) {
             return own;
         }
         loss_per_frame += rate / static_cast<double>(own);
-        rate *= member.op->timing().rate_ratio;
     }
-    const double fixed_cost = static_cast<double>(members_.size() + 1) / 2;
+    const double fixed_cost = static_cast<double>(operators.size() + 1) / 2;
     return static_cast<std::size_t>(std::min(std::round(fixed_cost / loss_per_frame), 0x1p62));
+}
+
+Series::Series(runtime::Engine& engine, const StreamShape& shape, std::vector<Member> members)
+    : shape_(shape), members_(std::move(members)) {
+    std::vector<CrossoverAtRate> operators;
+    double rate = 1;
+    for (const auto& [op, block_size] : members_) {
+        const StreamShape own = op->shape();
+        native_blocks_.push_back(native_block_size(*op, block_size));
+        input_steps_.push_back(shape.layout == Layout::planar ? own.input_bins : own.input_frame_size());
+        operators.push_back({op->crossover(), rate});
+        rate *= op->timing().rate_ratio;
+    }
+    crossover_ = combined_crossover(operators);
+    for (std::size_t member = 0; member + 1 < members_.size(); ++member) {
+        buffers_.emplace_back(engine, *members_[member].op, members_[member].block_size, crossover_,
+                              fmt::format("the output of kernel {} for one block", member + 1));
+    }
+}
+
+// A filter loses its native path if it is given very long taps.
+std::size_t Series::crossover() const {
+    const auto has_native_path = [](const Member& member) { return member.op->crossover() > 0; };
+    return std::ranges::all_of(members_, has_native_path) ? crossover_ : 0;
 }
 
 // Works backwards from the last member.
@@ -147,17 +130,13 @@ void Series::start_at(std::uint64_t position) {
     }
 }
 
-call::View Series::output_of(std::size_t member, const Progress& progress) const {
-    if (member + 1 == members_.size()) {
-        return progress.output;
-    }
-    return progress.output.is_native ? call::View::on_host(native_buffers_[member].data(), native_pitches_[member])
-                                     : call::View{buffers_[member].get(), 0, pitches_[member]};
+call::View Series::output_of(std::size_t member, std::size_t frames, const Progress& progress) {
+    return member < buffers_.size() ? buffers_[member].view_for(frames, progress.output.is_native) : progress.output;
 }
 
 void Series::pass_on(std::size_t member, std::size_t frames, Progress& progress) {
     if (member + 1 < members_.size()) {
-        feed(member + 1, output_of(member, progress), frames, progress);
+        feed(member + 1, output_of(member, frames, progress), frames, progress);
     } else {
         progress.output.offset += frames * (shape_.layout == Layout::planar ? shape_.bins : shape_.output_frame_size());
     }
@@ -169,8 +148,8 @@ void Series::feed(std::size_t member, const call::View& input, std::size_t frame
     for (std::size_t taken = 0; taken < frames; taken += block_size) {
         const std::size_t count = std::min(block_size, frames - taken);
         const std::size_t outputs = op->output_frames(count);
-        progress.done = op->submit(input.advanced(taken * input_steps_[member]), count, output_of(member, progress),
-                                   std::exchange(progress.after, {}));
+        progress.done = op->submit(input.advanced(taken * input_steps_[member]), count,
+                                   output_of(member, outputs, progress), std::exchange(progress.after, {}));
         pass_on(member, outputs, progress);
     }
 }
@@ -187,18 +166,11 @@ runtime::CompletionPtr Series::submit_tail(const call::View& output, runtime::Wa
     for (std::size_t member = 0; member < members_.size(); ++member) {
         Operator& op = *members_[member].op;
         if (const std::size_t outputs = op.tail_after(0); outputs > 0) {
-            progress.done = op.submit_tail(output_of(member, progress), std::exchange(progress.after, {}));
+            progress.done = op.submit_tail(output_of(member, outputs, progress), std::exchange(progress.after, {}));
             pass_on(member, outputs, progress);
         }
     }
     return progress.done;
-}
-
-void Series::retune(std::span<const PhaseStep> steps) {
-    if (!retune_) {
-        refuse("this pipeline has no step that shifts or down-converts");
-    }
-    retune_(steps);
 }
 
 }  // namespace clsignal::stream

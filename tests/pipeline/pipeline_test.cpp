@@ -127,7 +127,7 @@ TEST_CASE("pipeline: a stream that does not fit is refused and not lost" * tag::
 
 TEST_CASE("pipeline: a wrong chain is refused when it is built" * tag::asan) {
     const auto start = chain<cf32>(open_device(), {.channels = 2});
-    check_refused({"one channel", "2 channels"}, [&] { start.fft(8).build(); });
+    check_refused({"come from the chain"}, [&] { start.stft({.size = 8, .channels = 2}).build(); });
     check_refused({"come from the chain"}, [&] { start.filter({1}, {.layout = Layout::planar}).build(); });
     check_refused({"block_size is 0"}, [&] { start.build({0}); });
     check_refused({"decimation is 0"}, [&] { start.down_convert({1}, {.decimation = 0}).build(); });

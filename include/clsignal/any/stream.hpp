@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clsignal/any/buffer.hpp"
@@ -20,6 +21,7 @@ namespace clsignal {
 namespace stream {
 class FrontEnd;
 }
+class PipelineStep;
 
 /// What a stream takes and gives. A frame holds the samples of all channels at one time.
 struct StreamShape {
@@ -110,6 +112,10 @@ public:
     /// Changes the ratio of a Resampler that was made with a `ratio`, from the next output on, with no jump in time.
     /// Throws for any other operator.
     void set_ratio(double ratio);
+
+    /// Returns the step of a pipeline that AnyChain::named() gave this name. Throws if there is no such step.
+    /// any/chain.hpp defines PipelineStep.
+    [[nodiscard]] PipelineStep step(std::string_view name);
 
     /// Returns the sample types, the channels and the layout of the input and the output.
     [[nodiscard]] StreamShape shape() const;

@@ -1,0 +1,58 @@
+// The named steps of a built pipeline.
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "api/handles.hpp"
+#include "clsignal/any/chain.hpp"
+#include "stream/oscillators.hpp"
+
+namespace clsignal {
+
+PipelineStep AnyStream::step(std::string_view name) {
+    std::vector<std::string> names;
+    for (stream::NamedStep& step : front_end_->op()->named_steps()) {
+        if (step.name == name) {
+            return {detail::Access::context(front_end_->engine().shared_from_this()), std::move(step.op),
+                    step.is_in_branch};
+        }
+        names.push_back(std::move(step.name));
+    }
+    if (names.empty()) {
+        refuse("no step is named '{}', since this stream has no named steps", name);
+    }
+    refuse("no step is named '{}'; the names are '{}'", name, fmt::join(names, "', '"));
+}
+
+PipelineStep::PipelineStep(Context context, std::shared_ptr<stream::Operator> op, bool is_in_branch)
+    : context_(std::move(context)), op_(std::move(op)), is_in_branch_(is_in_branch) {}
+
+stream::Operator& PipelineStep::op() const {
+    if (!op_) {
+        refuse("this step has been moved from");
+    }
+    return *op_;
+}
+
+void PipelineStep::set_taps(AnyConstSpan taps, const TapChange& change) { op().set_taps({&taps, 1}, change); }
+
+void PipelineStep::set_taps(const std::vector<AnyConstSpan>& filters, const TapChange& change) {
+    op().set_taps(filters, change);
+}
+
+void PipelineStep::set_sections(std::span<const Section> sections) { op().set_sections(sections); }
+
+void PipelineStep::set_frequencies(std::span<const double> frequencies) {
+    op().retune(stream::phase_steps_for(frequencies));
+}
+
+void PipelineStep::set_ratio(double ratio) {
+    if (is_in_branch_) {
+        refuse("a ratio cannot change within a branch, since the branches must keep one rate");
+    }
+    op().set_ratio(ratio);
+}
+
+void PipelineStep::set_gain(double gain) { op().set_gain(gain); }
+
+}  // namespace clsignal
