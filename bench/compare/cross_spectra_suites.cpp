@@ -84,7 +84,9 @@ Entry spectra_entry(AnyStream made, std::span<const cf32> input, std::size_t par
 }
 
 Contest spectra_contest(std::string group, std::string label, std::size_t samples, std::vector<Rival> rivals) {
-    const auto error = [](std::span<const std::byte> result) { return *reinterpret_cast<const double*>(result.data()); };
+    const auto error = [](std::span<const std::byte> result) {
+        return *reinterpret_cast<const double*>(result.data());
+    };
     return {std::move(group), std::move(label), samples, error, 1e-4, std::move(rivals)};
 }
 
@@ -107,7 +109,8 @@ Entry stft_entry(const Arena& arena, std::span<const cf32> input, std::size_t si
     const clsignal::StftOptions options{
         .size = size, .scaling = Scaling::none, .block_size = input.size() / channels, .channels = channels};
     return spectra_entry<cf32>(make_stft(arena.context, SampleType::cf32, SampleType::cf32, options), input, 1,
-                               (last.segments() * channels - 1) * size + last.checked_bin(), last.checked_bins().back());
+                               (last.segments() * channels - 1) * size + last.checked_bin(),
+                               last.checked_bins().back());
 }
 
 Entry cross_entry(const Arena& arena, std::span<const cf32> input, std::size_t size, Layout layout) {
@@ -131,7 +134,8 @@ void cross_spectra_row(const Arena& arena, std::size_t size) {
     const AlignedVector<cf32> input = input_for(arena, size, 2);
     for (const Layout layout : {Layout::interleaved, Layout::planar}) {
         const char* name = layout == Layout::planar ? "planar" : "interleaved";
-        arena.hold(spectra_contest("CrossSpectra", fmt::format("{} points of two {} inputs of cf32", size, name), input.size(),
+        arena.hold(spectra_contest("CrossSpectra", fmt::format("{} points of two {} inputs of cf32", size, name),
+                                   input.size(),
                                    {{"clsignal, host spans", {[&] { return cross_entry(arena, input, size, layout); }}},
                                     {"two Welch spectra", {[&] { return welch_entry(arena, input, size, 1, 2); }}}}));
     }
@@ -141,9 +145,10 @@ void spectra_channels_row(const Arena& arena, std::size_t size) {
     constexpr std::size_t channels = 64;
     const AlignedVector<cf32> input = input_for(arena, size, channels);
     const std::string label = fmt::format("{} points of {} interleaved channels of cf32", size, channels);
-    arena.hold(spectra_contest("Welch of many channels", label, input.size(),
-                               {{"clsignal, host spans", {[&] { return welch_entry(arena, input, size, channels, 1); }}},
-                                {"one channel", {[&] { return welch_entry(arena, input, size, 1, 1); }}}}));
+    arena.hold(
+        spectra_contest("Welch of many channels", label, input.size(),
+                        {{"clsignal, host spans", {[&] { return welch_entry(arena, input, size, channels, 1); }}},
+                         {"one channel", {[&] { return welch_entry(arena, input, size, 1, 1); }}}}));
     arena.hold(spectra_contest("Stft of many channels", label, input.size(),
                                {{"clsignal, host spans", {[&] { return stft_entry(arena, input, size, channels); }}},
                                 {"one channel", {[&] { return stft_entry(arena, input, size, 1); }}}}));

@@ -62,7 +62,8 @@ kernel void prepare_segments(SEGMENT_ARGS) {
 
     for (uint offset = 0; offset < PIECE; offset += TILE_TIMES) {
         const uint first = (uint)(get_group_id(0) % PIECES) * PIECE + offset;
-        const cplx own = reads && first + read_time < FOLDED ? prepared_at(&segment, &trend, first + read_time) : zero();
+        const cplx own =
+            reads && first + read_time < FOLDED ? prepared_at(&segment, &trend, first + read_time) : zero();
         scalar2 sample = (scalar2)(own.re, own.im);
 #if IN_STEP > 1
         tile[read_row * TILE_PITCH + read_time] = sample;
@@ -73,7 +74,8 @@ kernel void prepare_segments(SEGMENT_ARGS) {
         (void)tile;
 #endif
         if (writes && first + write_time < FOLDED) {
-            put_sample(ROW_OF(target / CHANNELS, target % CHANNELS) + (first + write_time) * IN_PARTS, IN_PARTS, sample);
+            put_sample(ROW_OF(target / CHANNELS, target % CHANNELS) + (first + write_time) * IN_PARTS, IN_PARTS,
+                       sample);
         }
     }
 }

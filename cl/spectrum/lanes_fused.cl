@@ -80,9 +80,10 @@ kernel void transform_channels(FFT_ARGS, long in_pitch, long out_pitch, long out
                     bins = spectra + (frame * CHANNELS + channel) * SPECTRUM_PITCH * 2;
                 }
                 const long next_sample = sample_to_prefetch(first, count, frame, channel, in_pitch);
-                ReadAhead ahead = {(global const char*)(io.input + next_sample * IN_PARTS),
-                                   (global const char*)next_bins, CEIL_DIV(NEW_BYTES, READ_AHEAD_ROWS),
-                                   PRODUCT == PRODUCT_BINS ? CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, READ_AHEAD_ROWS) : 0};
+                ReadAhead ahead = {
+                    (global const char*)(io.input + next_sample * IN_PARTS), (global const char*)next_bins,
+                    CEIL_DIV(NEW_BYTES, READ_AHEAD_ROWS),
+                    PRODUCT == PRODUCT_BINS ? CEIL_DIV(OUT_PLANE * OUT_SAMPLE_BYTES, READ_AHEAD_ROWS) : 0};
                 transform_segment(fft, samples + frame * HOP * IN_PARTS, bins, work, &ahead);
                 if (PRODUCT == PRODUCT_POWERS && frame > 0) {
                     add_powers(sums, spectra);

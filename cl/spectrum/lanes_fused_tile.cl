@@ -1,7 +1,7 @@
 // spectrum/lanes_fused.cl with the FFT of fft/lanes_one_tile.cl, whose defines this file expects.
 #include "fft/lanes_one_tile.cl"
 
-#define FFT_ARGS PLANE_ARGS, global const cplx *tile_twiddles
+#define FFT_ARGS PLANE_ARGS, global const cplx* tile_twiddles
 #define FFT_FROM_ARGS \
     { PLANES_FROM_ARGS, tile_twiddles }
 

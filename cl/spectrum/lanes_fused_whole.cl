@@ -3,7 +3,8 @@
 #include "fft/lanes_last_pass.cl"
 #include "fft/lanes_real_postprocess.cl"
 
-#define FFT_ARGS PLANE_ARGS, global const scalar2 *pass_twiddles, global const uint *places, global const cplx *head_twiddles
+#define FFT_ARGS \
+    PLANE_ARGS, global const scalar2 *pass_twiddles, global const uint *places, global const cplx *head_twiddles
 #define FFT_FROM_ARGS \
     { PLANES_FROM_ARGS, pass_twiddles, places, head_twiddles }
 

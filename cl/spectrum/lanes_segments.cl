@@ -104,7 +104,8 @@ INLINE void prepare(const Segment* segment, global scalar* row, long row_distanc
 
 #define FRAME_JOBS CEIL_DIV(CHANNELS, JOB_CHANNELS)
 
-// A frame's last job may have fewer channels than lanes. The job then loads some earlier channels, and skips their rows.
+// A frame's last job may have fewer channels than lanes. The job then loads some earlier channels, and skips their
+// rows.
 kernel void prepare_segments(SEGMENT_ARGS) {
     align_stack();
     FOR_EACH_JOB (job, frames * FRAME_JOBS) {

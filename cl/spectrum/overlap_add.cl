@@ -14,7 +14,7 @@
 #error "overlap_add.cl needs HOP, OVERLAP, CHANNELS, PITCH, OUT_STEP and STRIP"
 #endif
 
-#define STRIPS CEIL_DIV(HOP, LANES * STRIP)
+#define STRIPS CEIL_DIV(HOP, LANES* STRIP)
 
 // A smaller weight would only amplify rounding errors. The window's peak is 1.
 #if DOUBLE_PRECISION

@@ -2,7 +2,8 @@
 //
 // The pairs are the upper triangle of a matrix, which is divided into tiles of TILE by TILE pairs.
 // A tile's sums stay in registers, so that 2 TILE loads serve TILE^2 products.
-// Expects: CHANNELS, TILE, SPECTRUM_PITCH (bins from one channel to the next), PITCH (scalars from one pair to the next).
+// Expects: CHANNELS, TILE, SPECTRUM_PITCH (bins from one channel to the next), PITCH (scalars from one pair to the
+// next).
 #include "common/vectors.cl"
 
 #if !defined(CHANNELS) || !defined(TILE) || !defined(SPECTRUM_PITCH) || !defined(PITCH)

@@ -12,5 +12,6 @@ INLINE long frames_before(long row, long frames_per_row, long summed, long avera
         return row * frames_per_row;
     }
     const long rows_per_average = CEIL_DIV(averages, frames_per_row);
-    return averages - summed + later_rows / rows_per_average * averages + later_rows % rows_per_average * frames_per_row;
+    return averages - summed + later_rows / rows_per_average * averages +
+           later_rows % rows_per_average * frames_per_row;
 }

@@ -22,7 +22,7 @@
 
 // `in_pitch` is the samples from one channel to the next. The segment of a frame and a channel goes to the row
 // frame * frame_rows + channel * channel_rows.
-#define SEGMENT_ARGS                                                                                   \
+#define SEGMENT_ARGS                                                                                     \
     global const in_part *restrict input, long in_offset, long in_pitch, long frames, scalar zero_point, \
         global const scalar *restrict window, global scalar *restrict output, long frame_rows, long channel_rows
 

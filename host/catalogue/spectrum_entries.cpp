@@ -67,10 +67,26 @@ Workload prepare_istft(const Context& context, Settings& settings) {
 
 std::vector<Entry> spectrum_entries() {
     return {
-        {"stft", "size, hop, detrend, channels, layout, type, block", {"stft:size=1024,channels=64"}, prepare_stft, spectrum::stft_self_test_tasks},
-        {"welch", "size, hop, detrend, channels, layout, type, block", {"welch:size=1024"}, prepare_welch, spectrum::welch_self_test_tasks},
-        {"cross-spectra", "size, hop, taps, detrend, channels, layout, type, block", {"cross-spectra:size=1024"}, prepare_cross_spectra, spectrum::cross_spectra_self_test_tasks},
-        {"istft", "size, hop, channels, layout, type, block", {"istft:size=1024"}, prepare_istft, spectrum::istft_self_test_tasks},
+        {"stft",
+         "size, hop, detrend, channels, layout, type, block",
+         {"stft:size=1024,channels=64"},
+         prepare_stft,
+         spectrum::stft_self_test_tasks},
+        {"welch",
+         "size, hop, detrend, channels, layout, type, block",
+         {"welch:size=1024"},
+         prepare_welch,
+         spectrum::welch_self_test_tasks},
+        {"cross-spectra",
+         "size, hop, taps, detrend, channels, layout, type, block",
+         {"cross-spectra:size=1024"},
+         prepare_cross_spectra,
+         spectrum::cross_spectra_self_test_tasks},
+        {"istft",
+         "size, hop, channels, layout, type, block",
+         {"istft:size=1024"},
+         prepare_istft,
+         spectrum::istft_self_test_tasks},
     };
 }
 

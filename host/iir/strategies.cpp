@@ -39,7 +39,8 @@ Recipe with_carries(dispatch::Stage filter, const SpanRules& rules, const Proble
                                                    {"state_pitch", problem.state_pitch()}};
     const std::size_t pieces_per_core = facts.max_loop_steps > 0 ? 1 : 1024;
     const auto stage = [&](const char* kernel, std::size_t pieces_per_span) {
-        return dispatch::Stage{program, kernel, dispatch::job_geometry(facts, lanes, pieces_per_span, pieces_per_core), {}, sizes};
+        return dispatch::Stage{
+            program, kernel, dispatch::job_geometry(facts, lanes, pieces_per_span, pieces_per_core), {}, sizes};
     };
     return {std::move(filter), stage("carry_states", 2 * problem.sections * problem.signals()),
             stage("spread_faults", problem.signals()), rules};
@@ -92,7 +93,8 @@ Recipe along_time_recipe(const Problem& problem, const Parameters& parameters, c
 Recipe across_signals_recipe(const Problem& problem, const Parameters& parameters, const DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const std::size_t all_vectors = math::ceil_div(problem.width(), lanes);
-    const std::size_t most_vectors = std::clamp<std::size_t>(math::ceil_div(all_vectors, facts.device.compute_units), 2, 8);
+    const std::size_t most_vectors =
+        std::clamp<std::size_t>(math::ceil_div(all_vectors, facts.device.compute_units), 2, 8);
     const std::size_t vectors = math::ceil_div(all_vectors, math::ceil_div(all_vectors, most_vectors));
     return lanes_recipe(filter_stage("iir/lanes_signals.cl", problem, facts, lanes, parameters.at("tile")),
                         math::ceil_div(all_vectors, vectors), 1, vectors, problem, parameters, facts);

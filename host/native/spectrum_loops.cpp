@@ -94,8 +94,8 @@ void correlate(const T* a, const T* b, std::size_t rows, std::size_t points, T* 
 }
 
 template <class T, std::size_t Lanes>
-constexpr SpectrumLoops<T> loops_for{remove_trend<Simd<T, std::max<std::size_t>(2, Lanes)>>, multiply_add<Simd<T, Lanes>>,
-                                     correlate<Simd<T, Lanes>>};
+constexpr SpectrumLoops<T> loops_for{remove_trend<Simd<T, std::max<std::size_t>(2, Lanes)>>,
+                                     multiply_add<Simd<T, Lanes>>, correlate<Simd<T, Lanes>>};
 
 }  // namespace clsignal::native::HWY_NAMESPACE::spectra
 

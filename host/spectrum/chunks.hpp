@@ -11,7 +11,7 @@ namespace clsignal::spectrum {
 
 /// Returns each parameter set with several values of `chunk_kib`, the scratch memory between two kernels.
 inline std::vector<dispatch::Candidate> in_chunks(std::vector<dispatch::Parameters> parameter_sets,
-                                           const runtime::DeviceFacts& facts) {
+                                                  const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (dispatch::Parameters& parameters : parameter_sets) {
         for (const std::size_t quarters : {4U, 1U, 16U}) {

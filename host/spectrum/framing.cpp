@@ -43,7 +43,8 @@ void Framing::add_traits(dispatch::Key& key) const {
 Framing framing_for(SampleType input, const StftOptions& options) {
     require_within("size", options.size, 1, max_frame_samples);
     require_within("hop", options.hop, 0, stream::max_block_size);
-    require_within("fft_size", options.fft_size == 0 ? options.size : options.fft_size, options.size, max_frame_samples);
+    require_within("fft_size", options.fft_size == 0 ? options.size : options.fft_size, options.size,
+                   max_frame_samples);
     require_within("channels", options.channels, 1, stream::max_channels);
     const std::size_t fft_size = std::max(options.size, options.fft_size);
     require_within("channels times the length of a segment", options.channels * fft_size, 1, max_frame_samples);

@@ -54,10 +54,12 @@ void add_fused(Recipe& recipe, const Problem& problem, const runtime::DeviceFact
     const std::size_t blocks = math::ceil_div(framing.channels, block);
 
     const std::size_t spectrum_bytes = whole_vectors(problem.bins()) * 2 * format.scalar_bytes();
-    const std::size_t frame_bytes = block * ((is_staged ? framing.hop * format.bytes() : 1) + (has_pairs ? spectrum_bytes : 0));
+    const std::size_t frame_bytes =
+        block * ((is_staged ? framing.hop * format.bytes() : 1) + (has_pairs ? spectrum_bytes : 0));
     const std::size_t frames_per_core = problem.usual_frames() * blocks / facts.device.compute_units;
-    recipe.frames_per_row = std::max<std::size_t>(
-        1, std::min({job_bytes / frame_bytes, frames_per_core, problem.usual_frames(), problem.average_length(), longest_row}));
+    recipe.frames_per_row =
+        std::max<std::size_t>(1, std::min({job_bytes / frame_bytes, frames_per_core, problem.usual_frames(),
+                                           problem.average_length(), longest_row}));
 
     // An odd number of cache lines keeps the channels' rows in different sets of the cache.
     const std::size_t line_samples = 64 / format.bytes();

@@ -24,17 +24,20 @@ void Synthesis::prepare(const SynthesisRecipe& recipe) {
         return memory;
     };
     chunk_ = recipe.chunk;
-    transform_ = std::make_unique<fft::Plan>(engine_, workspace_, problem_.inverse_fft(problem_.bins(), chunk_ * channels),
-                                             dispatch::Constraints{.family = recipe.family, .may_search = false});
+    transform_ =
+        std::make_unique<fft::Plan>(engine_, workspace_, problem_.inverse_fft(problem_.bins(), chunk_ * channels),
+                                    dispatch::Constraints{.family = recipe.family, .may_search = false});
     segments_ = zeros(chunk_ * channels, "the segments");
     for (runtime::MemoryPtr& carry : carries_) {
         carry = zeros(channels, "the unfinished samples");
     }
     if (recipe.copy_rows) {
         copier_ = std::make_unique<RowCopier>(engine_, *recipe.copy_rows, channels);
-        spectra_ = engine_.allocate(chunk_ * channels * problem_.bins() * format_of(problem_.input).bytes(), "the spectra");
+        spectra_ =
+            engine_.allocate(chunk_ * channels * problem_.bins() * format_of(problem_.input).bytes(), "the spectra");
     }
-    stage_ = std::make_unique<dispatch::ReadyStage>(engine_, recipe.overlap_add, dispatch::Arguments{{"segments", segments_}});
+    stage_ = std::make_unique<dispatch::ReadyStage>(engine_, recipe.overlap_add,
+                                                    dispatch::Arguments{{"segments", segments_}});
 }
 
 StreamShape Synthesis::shape() const {

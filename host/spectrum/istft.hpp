@@ -55,7 +55,7 @@ private:
     runtime::MemoryPtr segments_;
     std::array<runtime::MemoryPtr, 2> carries_{};  ///< The present unfinished sums, and the next.
     std::unique_ptr<NativeSynthesis> native_;
-    bool is_on_host_ = false;  ///< Whether `native_` has the unfinished sums.
+    bool is_on_host_ = false;   ///< Whether `native_` has the unfinished sums.
     std::uint64_t frames_ = 0;  ///< The frames since the stream's start.
     dispatch::Paths paths_;
 };

@@ -15,8 +15,10 @@ void require_invertible(const SynthesisProblem& problem) {
     const Framing& framing = problem.framing;
     for (std::size_t n = 0; n < framing.hop; ++n) {
         if (!(problem.total_weight(n, problem.overlap()) > least_weight)) {
-            refuse("window cannot be inverted at a hop of {}: sample {} of each hop has no weight, which breaks the "
-                   "nonzero overlap-add (NOLA) condition", framing.hop, n);
+            refuse(
+                "window cannot be inverted at a hop of {}: sample {} of each hop has no weight, which breaks the "
+                "nonzero overlap-add (NOLA) condition",
+                framing.hop, n);
         }
     }
 }
@@ -50,7 +52,8 @@ double SynthesisProblem::total_weight(std::size_t n, std::uint64_t earlier) cons
 }
 
 fft::Problem SynthesisProblem::inverse_fft(std::size_t distance, std::size_t batch) const {
-    const FftOptions options{.shape = {framing.fft_size}, .batch = batch, .bins = {.distance = distance}, .shift = framing.shift};
+    const FftOptions options{
+        .shape = {framing.fft_size}, .batch = batch, .bins = {.distance = distance}, .shift = framing.shift};
     fft::Problem inverse = fft::fft_setup(output, input, options).inverse.value();
     inverse.to.axes.front().kept = framing.size;
     inverse.to.distance = pitch();

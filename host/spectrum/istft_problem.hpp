@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "clsignal/istft.hpp"
 #include "clsignal/any/stream.hpp"
+#include "clsignal/istft.hpp"
 #include "math/integers.hpp"
 #include "spectrum/framing.hpp"
 

@@ -23,7 +23,8 @@ std::vector<dispatch::Candidate> native_overlap_add_candidates(const SynthesisPr
     const Framing& framing = problem.framing;
     const std::size_t lanes = native::widest_lanes(facts, problem.input);
     const std::size_t adding = 4 * framing.size / lanes + (framing.sample_step() > 1 ? 2 * framing.hop : 0);
-    const double cycles = fft::NativePlan::cycles(problem.inverse_fft(problem.bins(), 0), facts) + static_cast<double>(adding);
+    const double cycles =
+        fft::NativePlan::cycles(problem.inverse_fft(problem.bins(), 0), facts) + static_cast<double>(adding);
     return {{{{"lanes", lanes}}, static_cast<double>(framing.channels) * cycles}};
 }
 
@@ -37,7 +38,8 @@ SynthesisRecipe overlap_add_recipe(const SynthesisProblem& problem, const dispat
     const std::size_t vectors = math::ceil_div(framing.hop, lanes);
     const std::size_t strip = framing.sample_step() > 1 ? std::min(interleaved_strip, vectors) : vectors;
 
-    dispatch::Stage stage{dispatch::program_for("spectrum/overlap_add.cl", facts, problem.output, lanes), "overlap_add"};
+    dispatch::Stage stage{dispatch::program_for("spectrum/overlap_add.cl", facts, problem.output, lanes),
+                          "overlap_add"};
     stage.program.define("HOP", framing.hop)
         .define("OVERLAP", problem.overlap())
         .define("CHANNELS", framing.channels)
@@ -51,7 +53,8 @@ SynthesisRecipe overlap_add_recipe(const SynthesisProblem& problem, const dispat
     stage.geometry = dispatch::job_geometry(facts, lanes, framing.channels * math::round_up(vectors, strip), 256);
     stage.loop_steps = (lanes == 1 ? 1 : stage.geometry.pieces_per_group) * (problem.overlap() + lanes + 4);
 
-    SynthesisRecipe recipe{.overlap_add = std::move(stage), .family = lanes == 1 ? KernelFamily::group : KernelFamily::lanes};
+    SynthesisRecipe recipe{.overlap_add = std::move(stage),
+                           .family = lanes == 1 ? KernelFamily::group : KernelFamily::lanes};
     std::size_t segment_bytes = problem.pitch() * format_of(problem.output).bytes();
     if (framing.is_planar()) {
         recipe.copy_rows = RowCopier::stage_for(problem.input, facts, lanes);

@@ -40,7 +40,8 @@ public:
           spectrum_bytes_(pitch * problem.output_parts() * sizeof(T)),
           detrend_(problem.framing.detrend),
           transform_(fft::NativePlan::make(
-              facts, prepared_frames_setup(problem.input, problem.framing, folded_ / parts_, problem.detect, 0, pitch).forward,
+              facts,
+              prepared_frames_setup(problem.input, problem.framing, folded_ / parts_, problem.detect, 0, pitch).forward,
               {false, problem.framing.scale})),
           window_(size_ * parts_),
           stretch_(((together_ - 1) * hop_ + size_) * parts_),
@@ -60,7 +61,8 @@ public:
             for (std::size_t frame = 0; frame < frames; ++frame) {
                 prepare(&stretch_[frame * hop_ * parts_], &prepared_[frame * folded_]);
             }
-            transform_->run(reinterpret_cast<const std::byte*>(prepared_.data()), spectra + done * spectrum_bytes_, frames);
+            transform_->run(reinterpret_cast<const std::byte*>(prepared_.data()), spectra + done * spectrum_bytes_,
+                            frames);
         }
     }
 
@@ -72,8 +74,8 @@ private:
         }
         loops_->multiply(samples, window_.data(), folded_, prepared);
         for (std::size_t start = folded_; start < window_.size(); start += folded_) {
-            own_loops_->multiply_add(samples + start, &window_[start], prepared, std::min(folded_, window_.size() - start),
-                                     prepared);
+            own_loops_->multiply_add(samples + start, &window_[start], prepared,
+                                     std::min(folded_, window_.size() - start), prepared);
         }
     }
 

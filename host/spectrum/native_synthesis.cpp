@@ -50,8 +50,10 @@ public:
             const call::View to = output.advanced(frame * framing_.hop * framing_.sample_step());
             for (std::size_t channel = 0; channel < framing_.channels; ++channel) {
                 T* sums = &sums_[channel * row_];
-                transform_->run(from.address(2 * sizeof(T), channel * in_pitch), reinterpret_cast<std::byte*>(segment_.data()), 1);
-                own_loops_->multiply_add(segment_.data(), window_.data(), sums + framing_.hop * parts_, window_.size(), sums);
+                transform_->run(from.address(2 * sizeof(T), channel * in_pitch),
+                                reinterpret_cast<std::byte*>(segment_.data()), 1);
+                own_loops_->multiply_add(segment_.data(), window_.data(), sums + framing_.hop * parts_, window_.size(),
+                                         sums);
                 write(sums, (is_steady ? steady_gains_ : edge_gains_).data(), framing_.hop, to, channel);
             }
         }

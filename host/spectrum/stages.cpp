@@ -86,7 +86,8 @@ dispatch::Stage correlate_stage(const Problem& problem, const Recipe& recipe, co
         }
     }
     stage.add_table("corners").add_indices(corners);
-    stage.geometry = dispatch::job_geometry(facts, lanes, corners.size() / 2 * math::ceil_div(problem.bins(), lanes), 16);
+    stage.geometry =
+        dispatch::job_geometry(facts, lanes, corners.size() / 2 * math::ceil_div(problem.bins(), lanes), 16);
     return stage;
 }
 
@@ -101,8 +102,8 @@ dispatch::Stage average_stage(const Problem& problem, const Recipe& recipe, cons
         .define("DETECT", static_cast<std::size_t>(problem.decibels ? Detect::power_db : Detect::power));
     stage.tables.emplace("weights", problem.weights(recipe.pitch));
     const std::size_t pieces = problem.output_channels() * recipe.pitch / piece;
-    stage.geometry =
-        lanes == 1 ? dispatch::Geometry{piece * recipe.slices, pieces} : dispatch::job_geometry(facts, lanes, pieces, 1);
+    stage.geometry = lanes == 1 ? dispatch::Geometry{piece * recipe.slices, pieces}
+                                : dispatch::job_geometry(facts, lanes, pieces, 1);
     return stage;
 }
 

@@ -66,10 +66,14 @@ std::vector<dispatch::Candidate> group_candidates(const Problem& problem, const 
 std::vector<dispatch::Candidate> native_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     const Framing& framing = problem.framing;
     const std::size_t lanes = native::widest_lanes(facts, problem.input);
-    const fft::Setup setup = framing.only_windows() ? frames_setup(problem.input, framing, problem.detect, 0, problem.bins()) : prepared_frames_setup(problem.input, framing, framing.fft_size, problem.detect, 0, problem.bins());
+    const fft::Setup setup =
+        framing.only_windows()
+            ? frames_setup(problem.input, framing, problem.detect, 0, problem.bins())
+            : prepared_frames_setup(problem.input, framing, framing.fft_size, problem.detect, 0, problem.bins());
     const std::size_t gathering = framing.sample_step() > 1 ? 2 * framing.size : 0;
     const std::size_t preparing = framing.only_windows() ? 0 : 8 * framing.size / lanes;
-    const std::size_t products = problem.product == Product::pairs ? 8 * problem.output_channels() * problem.bins() / lanes : 0;
+    const std::size_t products =
+        problem.product == Product::pairs ? 8 * problem.output_channels() * problem.bins() / lanes : 0;
     const double cycles = static_cast<double>(framing.channels) * fft::NativePlan::cycles(setup.forward, facts) +
                           static_cast<double>(framing.channels * (gathering + preparing) + products);
     return {{{{"lanes", lanes}}, cycles / static_cast<double>(framing.hop)}};
@@ -102,7 +106,8 @@ std::size_t chunk_for(const Problem& problem, const Recipe& recipe, const dispat
     std::size_t rows = std::min((parameters.at("chunk_kib") << 10U) / row_bytes, map.rows_for(problem.usual_frames()));
     if (facts.max_loop_steps > 0 && recipe.average) {
         const std::size_t lanes = parameters.at("lanes");
-        rows = std::min(rows, facts.max_loop_steps / (lanes == 1 ? 8 + recipe.slices : 16 * parameters.at("piece") / lanes));
+        rows = std::min(rows,
+                        facts.max_loop_steps / (lanes == 1 ? 8 + recipe.slices : 16 * parameters.at("piece") / lanes));
     }
     return std::max<std::size_t>(1, rows);
 }
@@ -125,8 +130,8 @@ Recipe separate_recipe(const Problem& problem, const dispatch::Parameters& param
     const std::size_t frame_bytes = framing.channels * frame_scalars * format.scalar_bytes();
     if (problem.product == Product::pairs) {
         // A row of many pairs is large, and is only worth writing for the products of many frames.
-        const std::size_t budget =
-            std::min<std::size_t>(std::max(parameters.at("chunk_kib") << 10U, row_bytes), facts.device.max_allocation_bytes);
+        const std::size_t budget = std::min<std::size_t>(std::max(parameters.at("chunk_kib") << 10U, row_bytes),
+                                                         facts.device.max_allocation_bytes);
         recipe.frames_per_row = std::max<std::size_t>(
             1, std::min({budget / frame_bytes, problem.usual_frames(), problem.average_length(), longest_row / 2}));
         recipe.correlate = correlate_stage(problem, recipe, facts, lanes);
@@ -140,7 +145,8 @@ Recipe fused_recipe(const Problem& problem, const dispatch::Parameters& paramete
     constexpr std::size_t unlimited = std::size_t{1} << 40;
     Recipe recipe = recipe_without_fft(problem, parameters, facts);
     add_fused(recipe, problem, facts, parameters.at("block"), parameters.at("job_kib") << 10U);
-    recipe.chunk = recipe.average ? chunk_for(problem, recipe, parameters, facts, row_bytes_of(problem, recipe)) : unlimited;
+    recipe.chunk =
+        recipe.average ? chunk_for(problem, recipe, parameters, facts, row_bytes_of(problem, recipe)) : unlimited;
     return recipe;
 }
 

@@ -89,18 +89,19 @@ dispatch::Trial trial_for(runtime::Engine& engine, const Problem& full) {
         return std::make_unique<Periodogram>(engine, problem, constraints);
     };
     return stream::make_trial(
-        engine, {.input = problem.input,
-                 .output = problem.shape().output_type,
-                 .input_streams = framing.channels,
-                 .output_streams = problem.shape().output_frame_size(),
-                 .layout = framing.layout,
-                 .usual_frames = framing.usual_samples(),
-                 .outputs = [problem, averages](std::size_t samples) { return problem.framing.frames_in(samples) / averages; },
-                 .products = 4 * averages * framing.size,
-                 .memory = framing.size + averages * framing.hop,
-                 .make = make,
-                 .output_bins = problem.bins(),
-                 .answer_from_all = answer});
+        engine,
+        {.input = problem.input,
+         .output = problem.shape().output_type,
+         .input_streams = framing.channels,
+         .output_streams = problem.shape().output_frame_size(),
+         .layout = framing.layout,
+         .usual_frames = framing.usual_samples(),
+         .outputs = [problem, averages](std::size_t samples) { return problem.framing.frames_in(samples) / averages; },
+         .products = 4 * averages * framing.size,
+         .memory = framing.size + averages * framing.hop,
+         .make = make,
+         .output_bins = problem.bins(),
+         .answer_from_all = answer});
 }
 
 std::vector<dispatch::Task> stft_self_test_tasks() {

@@ -68,7 +68,7 @@ runtime::CompletionPtr Periodogram::average(std::size_t frames, std::size_t aver
                            {"averages", averages},
                            {"output", output.memory},
                            {"out_offset", output.offset * problem_.output_parts()},
-{"out_pitch", problem_.output_pitch(output) * problem_.output_parts()}},
+                           {"out_pitch", problem_.output_pitch(output) * problem_.output_parts()}},
                           1, after);
 }
 

@@ -130,8 +130,9 @@ call::View FrontEnd::host_view(const void* start, std::size_t size, std::size_t 
 
 call::SpanRequirement FrontEnd::output_need(const AnySpan& output, std::size_t frames) const {
     const std::size_t samples = samples_in(frames);
-    const std::size_t extent =
-        shape_.layout == Layout::planar ? frames_of(output.size, output_frames_of(shape_), 0, frames).extent() : samples;
+    const std::size_t extent = shape_.layout == Layout::planar
+                                   ? frames_of(output.size, output_frames_of(shape_), 0, frames).extent()
+                                   : samples;
     return {shape_.output_type, samples, math::saturating_product(extent, output_bytes_)};
 }
 

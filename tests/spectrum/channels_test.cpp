@@ -18,7 +18,9 @@ std::vector<ChannelsCase> channels_cases() {
         {ci16, {.size = 64, .hop = 64, .fft_size = 64, .shift = true, .channels = 19}, 3},
         {f32, {.size = 250, .hop = 100, .fft_size = 512, .channels = 3, .layout = planar}, 0},
         {cf32, {.size = 45, .hop = 20, .fft_size = 45, .channels = 17, .detrend = Detrend::linear}, 4},
-        {i16, {.size = 50, .hop = 70, .fft_size = 50, .channels = 5, .layout = planar, .detrend = Detrend::constant}, 1},
+        {i16,
+         {.size = 50, .hop = 70, .fft_size = 50, .channels = 5, .layout = planar, .detrend = Detrend::constant},
+         1},
         {cf32, {.size = 256, .hop = 64, .fft_size = 256, .detect = Detect::power, .channels = 4}, 5},
         {f64, {.size = 37, .hop = 11, .fft_size = 40, .detrend = Detrend::linear}, 0},
         {cu8, {.size = 34, .hop = 17, .fft_size = 34, .channels = 4, .detrend = Detrend::constant}, 7},
@@ -68,7 +70,8 @@ void check_welch_channels(const Context& context, const ChannelsCase& own) {
                                   .layout = options.layout,
                                   .detrend = options.detrend});
     StreamRun run(context, welch, samples);
-    run.feed(0, samples, [&](std::size_t n) { return own.averages == 0 ? 0 : whole_segments(n, options) / own.averages; });
+    run.feed(0, samples,
+             [&](std::size_t n) { return own.averages == 0 ? 0 : whole_segments(n, options) / own.averages; });
     run.flush();
     Signal expected;
     for (const Samples& input : run.inputs) {
@@ -89,7 +92,8 @@ TEST_CASE("stft: many channels, and detrending") {
 
 TEST_CASE("welch: many channels, and detrending") {
     const std::vector<ChannelsCase> cases = channels_cases();
-    for_cases(cases.size(), 60, [&](const Context& context, std::size_t i) { check_welch_channels(context, cases[i]); });
+    for_cases(cases.size(), 60,
+              [&](const Context& context, std::size_t i) { check_welch_channels(context, cases[i]); });
 }
 
 TEST_CASE("spectra: planar channels on the calling thread" * tag::asan) {
@@ -105,7 +109,8 @@ TEST_CASE("stft: detrended planar channels in both families" * tag::simulated) {
 
 // The offset is 10^4 times the signal, so a mean with a relative error of 10^-7 would leave an error of 10^-3.
 TEST_CASE("stft: detrending removes a large offset without a rounding error of the offset's size" * tag::wide) {
-    const StftOptions options{.size = 1000, .hop = 1000, .fft_size = 1000, .scaling = Scaling::none, .detrend = Detrend::linear};
+    const StftOptions options{
+        .size = 1000, .hop = 1000, .fft_size = 1000, .scaling = Scaling::none, .detrend = Detrend::linear};
     std::vector<float> samples = noise<float>(options.size, 1);
     for (float& sample : samples) {
         sample += 1e4F;

@@ -21,7 +21,13 @@ std::vector<CrossCase> cross_cases() {
         {f32, {.size = 40, .hop = 20, .averages = 7, .channels = 5, .layout = planar, .detrend = Detrend::constant}},
         {ci8, {.size = 32, .hop = 32, .taps = noise<float>(4 * 32, 1)}},
         {i16, {.size = 64, .hop = 80, .channels = 4}},
-        {cf64, {.size = 10, .hop = 7, .averages = 40, .channels = 9, .detrend = Detrend::linear, .taps = noise<float>(35, 2)}},
+        {cf64,
+         {.size = 10,
+          .hop = 7,
+          .averages = 40,
+          .channels = 9,
+          .detrend = Detrend::linear,
+          .taps = noise<float>(35, 2)}},
         {cf32, {.size = 64, .hop = 16, .averages = 1, .channels = 1}},
     };
 }
@@ -35,7 +41,8 @@ std::vector<Signal> bank_spectra(const Signal& input, const CrossSpectraOptions&
         const Signal segment = detrended({samples.begin(), samples.end()}, options.detrend);
         Signal& spectrum = spectra.emplace_back();
         for (std::size_t bin = 0; bin < options.size; ++bin) {
-            const Signal mixed = mixed_down(segment, static_cast<double>(bin) / static_cast<double>(options.size), start);
+            const Signal mixed =
+                mixed_down(segment, static_cast<double>(bin) / static_cast<double>(options.size), start);
             spectrum.push_back(std::inner_product(taps.begin(), taps.end(), mixed.rbegin(), cf64()));
         }
     }
@@ -52,11 +59,14 @@ void check_cross_spectra(const Context& context, CrossCase own) {
     AnyStream cross = make_cross_spectra(context, own.input, options);
     StreamRun run(context, cross, samples);
     run.feed(0, samples, [&](std::size_t n) {
-        return n < weights.size() || options.averages == 0 ? 0 : ((n - weights.size()) / options.hop + 1) / options.averages;
+        return n < weights.size() || options.averages == 0
+                   ? 0
+                   : ((n - weights.size()) / options.hop + 1) / options.averages;
     });
     run.flush();
 
-    const StftOptions segments{.size = options.size, .hop = options.hop, .fft_size = options.size, .detrend = options.detrend};
+    const StftOptions segments{
+        .size = options.size, .hop = options.hop, .fft_size = options.size, .detrend = options.detrend};
     std::vector<std::vector<Signal>> spectra;
     spectra.reserve(run.inputs.size());
     for (const Samples& input : run.inputs) {

@@ -27,7 +27,8 @@ Signal detrended(Signal segment, Detrend detrend) {
         sum_x += segment[i];
         sum_nx += n * segment[i];
     }
-    const cf64 slope = detrend == Detrend::linear ? (count * sum_nx - sum_n * sum_x) / (count * sum_nn - sum_n * sum_n) : 0;
+    const cf64 slope =
+        detrend == Detrend::linear ? (count * sum_nx - sum_n * sum_x) / (count * sum_nn - sum_n * sum_n) : 0;
     const cf64 offset = detrend == Detrend::none ? 0 : (sum_x - slope * sum_n) / count;
     for (std::size_t i = 0; i < segment.size(); ++i) {
         segment[i] -= offset + slope * static_cast<double>(i);

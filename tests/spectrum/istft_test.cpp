@@ -56,8 +56,8 @@ void check_istft(const Context& context, IstftCase own, std::size_t frames = 40)
         Signal sums((frames - 1) * options.hop + options.size);
         std::vector<double> weights(sums.size());
         for (std::size_t frame = 0; frame < frames; ++frame) {
-            const Signal segment =
-                inverse_of(std::span(input.values).subspan(frame * bins, bins), options, format_of(own.output).parts == 1);
+            const Signal segment = inverse_of(std::span(input.values).subspan(frame * bins, bins), options,
+                                              format_of(own.output).parts == 1);
             for (std::size_t n = 0; n < options.size; ++n) {
                 sums[frame * options.hop + n] += gain * window[n] * segment[n];
                 weights[frame * options.hop + n] += window[n] * window[n];
@@ -98,7 +98,8 @@ void check_round_trip(const Context& context, Scaling scaling, double tolerance)
     for (int stream = 0; stream < 2; ++stream) {
         const Signal output = run_whole(istft, spectra);
         CHECK(relative_error(output, expected) <= 100 * tolerance);
-        CHECK(relative_error({output.begin() + 16, output.end() - 16}, {expected.begin() + 16, expected.end() - 16}) <= tolerance);
+        CHECK(relative_error({output.begin() + 16, output.end() - 16}, {expected.begin() + 16, expected.end() - 16}) <=
+              tolerance);
     }
     CHECK(stft.delay() + istft.delay() / stft.any().rate_ratio() == 0);
 }

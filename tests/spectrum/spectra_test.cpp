@@ -14,7 +14,8 @@ void check_stft(const Context& context, std::size_t size, std::size_t hop, std::
     CHECK(stft.tail_size() == 0);
     Signal actual;
     Signal expected;
-    const std::vector<Signal> frames = segment_spectra(run.inputs[0].values, {.size = size, .hop = hop, .fft_size = fft_size});
+    const std::vector<Signal> frames =
+        segment_spectra(run.inputs[0].values, {.size = size, .hop = hop, .fft_size = fft_size});
     for (std::size_t i = 0; i < frames.size() * run.outputs.size(); ++i) {
         actual.push_back(run.outputs[i % run.outputs.size()].at(i / run.outputs.size()));
         expected.push_back(frames[i / run.outputs.size()][i % run.outputs.size()] * 2.0 / static_cast<double>(size));
@@ -39,11 +40,13 @@ void check_welch(const Context& context, std::size_t size, std::size_t averages,
     run.feed(0, samples,
              [=](std::size_t n) { return n < size || averages == 0 ? 0 : ((n - size) / (size / 2) + 1) / averages; });
     run.flush();
-    const std::vector<Signal> frames = segment_spectra(run.inputs[0].values, {.size = size, .hop = size / 2, .fft_size = size});
+    const std::vector<Signal> frames =
+        segment_spectra(run.inputs[0].values, {.size = size, .hop = size / 2, .fft_size = size});
     for (std::size_t bin = 0; bin < run.outputs.size(); ++bin) {
         const double sides = detail::RealSample<In> && bin > 0 && 2 * bin < size ? 2 : 1;
         Signal expected;
-        append_mean_products(expected, frames, frames, bin, averages, sides / (rate * 0.375 * static_cast<double>(size)));
+        append_mean_products(expected, frames, frames, bin, averages,
+                             sides / (rate * 0.375 * static_cast<double>(size)));
         REQUIRE(relative_error(run.outputs[bin], expected) <= 2e-6);
     }
 }
