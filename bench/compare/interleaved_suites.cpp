@@ -4,6 +4,7 @@
 #include <complex>
 #include <cstring>
 #include <memory>
+#include <numbers>
 
 #include "common/measure.hpp"
 #include "compare/suites.hpp"
@@ -43,41 +44,81 @@ double sampled_error(std::span<const std::byte> result, const Expected& expected
     return std::sqrt(difference / energy);
 }
 
-// Both rivals filter the same memory, as 64 channels and as one channel. So each has a reference of its own.
-template <class T>
-void interleaved_row(const Arena& arena, std::size_t tap_count) {
+// What a filter, a resampler, a down-converter and a channelizer all do to each channel.
+// Branch k is shifted down by `frequency` + k / `branches`, upsampled, filtered and decimated.
+struct BankDefinition {
+    clsignal::AlignedVector<float> taps;
+    std::size_t up = 1;
+    std::size_t down = 1;
+    std::size_t branches = 1;
+    double frequency = 0;
+
+    template <class T>
+    [[nodiscard]] std::complex<double> output_at(std::span<const T> input, std::size_t channels, std::size_t index) const {
+        const std::size_t place = index / branches / channels * down;
+        const double shift = frequency + static_cast<double>(index % branches) / static_cast<double>(branches);
+        std::complex<double> sum;
+        for (std::size_t tap = place % up; tap < taps.size() && tap <= place; tap += up) {
+            const std::size_t frame = (place - tap) / up;
+            const double cycles = std::fmod(shift * static_cast<double>(frame), 1);
+            sum += std::complex<double>(input[frame * channels + index / branches % channels]) *
+                   std::polar(1.0, -2 * std::numbers::pi * cycles) * static_cast<double>(taps[tap]);
+        }
+        return sum;
+    }
+};
+
+// Both rivals process the same memory, as 64 channels and as one channel. So each has a reference of its own.
+// `make` takes the channels and the frames of a call.
+template <class T, class Make>
+void interleaved_row(const Arena& arena, const std::string& label, const BankDefinition& bank, const Make& make) {
     constexpr std::size_t many = 64;
-    const std::size_t samples = arena.samples / many * many;
-    const auto taps = bench::noise<float>(tap_count, 1);
-    HostCalls<T> calls{bench::noise<T>(samples, 2), clsignal::AlignedVector<T>(samples)};
+    const std::size_t samples = std::max<std::size_t>(1, arena.samples / (many * bank.down)) * many * bank.down;
+    HostCalls<T> calls{bench::noise<T>(samples, 2), clsignal::AlignedVector<T>(samples / bank.down * bank.up * bank.branches)};
     std::size_t latest_channels = many;
     const auto entry_for = [&](std::size_t channels) {
-        const clsignal::FirOptions options{.channels = channels, .block_size = samples / channels};
-        Entry entry = calls.entry_for(std::make_shared<clsignal::Fir<T>>(arena.context, taps, options));
+        Entry entry = calls.entry_for(std::make_shared<decltype(make(1, 1))>(make(channels, samples / channels)));
         entry.first_run = [&latest_channels, channels, first_run = entry.first_run] {
             latest_channels = channels;
             return first_run();
         };
         return entry;
     };
-    const auto direct_sum = [&](std::size_t index) {
-        std::complex<double> sum;
-        for (std::size_t k = 0; k < taps.size() && k * latest_channels <= index; ++k) {
-            sum += static_cast<double>(taps[k]) * std::complex<double>(calls.input[index - k * latest_channels]);
-        }
-        return sum;
-    };
+    const auto expected = [&](std::size_t index) { return bank.output_at<T>(calls.input, latest_channels, index); };
     arena.hold({.group = "64 interleaved channels",
-                .label = fmt::format("{}, {} taps", sizeof(T) == sizeof(float) ? "f32" : "cf32", tap_count),
+                .label = fmt::format("{}, {}, {} taps", label, sizeof(T) == sizeof(float) ? "f32" : "cf32", bank.taps.size()),
                 .samples = samples,
-                .error = [&](std::span<const std::byte> result) { return sampled_error<T>(result, direct_sum); },
+                .error = [&](std::span<const std::byte> result) { return sampled_error<T>(result, expected); },
                 .rivals = {{"clsignal", {[&] { return entry_for(many); }}},
                            {"clsignal, one channel", {[&] { return entry_for(1); }}}}});
 }
 
-void interleaved_rows(const Arena& arena, std::size_t tap_count) {
-    interleaved_row<float>(arena, tap_count);
-    interleaved_row<cf32>(arena, tap_count);
+template <class T>
+void interleaved_fir_row(const Arena& arena, std::size_t taps) {
+    const BankDefinition fir{bench::noise<float>(taps, 1)};
+    interleaved_row<T>(arena, "Fir", fir, [&](std::size_t channels, std::size_t frames) {
+        return clsignal::Fir<T>(arena.context, fir.taps, {.channels = channels, .block_size = frames});
+    });
+}
+
+void interleaved_rows(const Arena& arena, std::size_t taps) {
+    interleaved_fir_row<float>(arena, taps);
+    interleaved_fir_row<cf32>(arena, taps);
+}
+
+void interleaved_multirate_rows(const Arena& arena, std::size_t down) {
+    const BankDefinition resampler{.taps = bench::noise<float>(20 * (down + 1), 1), .up = down + 1, .down = down};
+    interleaved_row<cf32>(arena, fmt::format("Resampler by {}/{}", down + 1, down), resampler, [&](std::size_t channels, std::size_t frames) {
+        return clsignal::Resampler<cf32>(arena.context, resampler.taps, {.up = down + 1, .down = down, .channels = channels, .block_size = frames});
+    });
+    const BankDefinition tuner{.taps = bench::noise<float>(8 * down, 1), .down = down, .frequency = 0.12};
+    interleaved_row<cf32>(arena, fmt::format("DownConverter by {}", down), tuner, [&](std::size_t channels, std::size_t frames) {
+        return clsignal::DownConverter<cf32>(arena.context, tuner.taps, {.frequency = tuner.frequency, .decimation = down, .channels = channels, .block_size = frames});
+    });
+    const BankDefinition bank{.taps = bench::noise<float>(12 * down, 1), .down = down, .branches = down};
+    interleaved_row<cf32>(arena, fmt::format("Channelizer into {}", down), bank, [&](std::size_t channels, std::size_t frames) {
+        return clsignal::Channelizer<cf32>(arena.context, bank.taps, {.channels = down, .block_size = frames, .input_channels = channels});
+    });
 }
 
 // There are as many beams as elements, so that a copy moves the same bytes.
@@ -115,7 +156,7 @@ void beamformer_rows(const Arena& arena, std::size_t elements) {
 }  // namespace
 
 std::vector<Suite> interleaved_suites() {
-    return {{"interleaved", {33, 257}, interleaved_rows}, {"beamformer", {4, 8, 16}, beamformer_rows}};
+    return {{"interleaved", {33, 257}, interleaved_rows}, {"interleaved-multirate", {16, 64}, interleaved_multirate_rows}, {"beamformer", {4, 8, 16}, beamformer_rows}};
 }
 
 }  // namespace compare

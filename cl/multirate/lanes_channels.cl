@@ -8,6 +8,16 @@
 // The last group overlaps the group before, unless LANES divides CHANNELS.
 INLINE uint first_channel_of(uint group) { return min(group * LANES, (uint)(CHANNELS - LANES)); }
 
+// A sample in each lane is one row of scratch if the samples are real, and two rows if they are complex.
+INLINE cplx get_rows(global const real* rows, int parts) { return make_cplx(rows[0], rows[parts - 1]); }
+
+INLINE void put_rows(global real* rows, int parts, cplx samples) {
+    rows[0] = samples.re;
+    if (parts == 2) {
+        rows[1] = samples.im;
+    }
+}
+
 // Loads `count` frames from `position` on, of the channels from `channel` on. A frame takes IN_PARTS rows.
 static inline void load_channels(global real* rows, const Stream* stream, uint channel, long position, long count) {
     for (long frame = 0; frame < count; ++frame) {
@@ -21,10 +31,7 @@ static inline void load_channels(global real* rows, const Stream* stream, uint c
             }
             samples = run.all;
         }
-        rows[frame * IN_PARTS] = samples.re;
-        if (IN_PARTS == 2) {
-            rows[frame * IN_PARTS + 1] = samples.im;
-        }
+        put_rows(rows + frame * IN_PARTS, IN_PARTS, samples);
     }
 }
 
@@ -33,6 +40,6 @@ INLINE void store_channels(const Stream* stream, uint channel, long index, globa
     const long end = min(count, stream->outputs - index);
     for (long i = max(-index, 0L); i < end; ++i) {
         store_run(output_at(stream, channel, 0, index + i), OUT_PARTS,
-                  make_cplx(rows[i * OUT_PARTS], rows[i * OUT_PARTS + OUT_PARTS - 1]));
+                  get_rows(rows + i * OUT_PARTS, OUT_PARTS));
     }
 }

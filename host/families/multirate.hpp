@@ -14,8 +14,6 @@ namespace clsignal::multirate {
 
 inline constexpr std::size_t max_channelizer_taps = 1 << 26;
 
-/// Refuses complex taps.
-stream::Taps read_real_taps(AnyConstSpan taps, SampleType input, std::size_t most_taps = stream::max_taps);
 std::vector<stream::PhaseStep> phase_steps_of(const DownConverterOptions& options);
 
 /// Without taps, the ratio is reduced and the taps are designed. Complex taps give complex output.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -73,6 +74,14 @@ LanesPasses::LanesPasses(std::vector<std::size_t> radices, std::size_t lanes, st
     pad_every_ = pad_every_ == 0 ? way_rows : pad_every_;
 }
 
+// The last radix is that of a tile, which meets the response in registers.
+LanesPasses LanesPasses::for_convolution(std::size_t rows, std::size_t radix, std::size_t lanes, std::size_t scalar_bytes) {
+    constexpr std::size_t tile_rows = 8;
+    std::vector<std::size_t> radices = radices_for(rows / tile_rows, radix);
+    radices.push_back(tile_rows);
+    return {std::move(radices), lanes, scalar_bytes};
+}
+
 // Decimation in frequency leaves the bins in digit-reversed order.
 std::size_t LanesPasses::frequency_of(std::size_t row) const {
     std::size_t frequency = 0;
@@ -127,6 +136,20 @@ void LanesPasses::add_column_to(dispatch::Stage& stage) const {
         places[frequency_of(row)] = slot(row);
     }
     stage.add_table("places").add_indices(places);
+}
+
+void LanesPasses::add_convolution_to(dispatch::Stage& stage) const {
+    add_to(stage, 1);
+    stage.program.define("FIRST_RADIX", radices_.front())
+        .define("TILE_ROWS", radices_.back())
+        .define("PASSES", radices_.size() - 1);
+}
+
+double LanesPasses::convolution_cycles(const runtime::DeviceFacts& facts) const {
+    constexpr double cached_bytes = 64 << 10;
+    const double doublings = std::log2(static_cast<double>(rows_ * row_bytes_) / cached_bytes);
+    const double cache_misses = 1 + 0.2 * std::max(0.0, doublings);
+    return (10 + 2 * column_cycles(radices_, facts)) * cache_misses * static_cast<double>(rows_);
 }
 
 }  // namespace clsignal::fft

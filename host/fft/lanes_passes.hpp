@@ -22,6 +22,8 @@ class LanesPasses {
 public:
     /// The last radix has no twiddles, and is not in the pass lists.
     LanesPasses(std::vector<std::size_t> radices, std::size_t lanes, std::size_t scalar_bytes);
+    /// The passes of cl/fft/lanes_convolution.cl with one FFT in each lane. `rows` is a power of two from 16 up.
+    static LanesPasses for_convolution(std::size_t rows, std::size_t radix, std::size_t lanes, std::size_t scalar_bytes);
 
     [[nodiscard]] const std::vector<std::size_t>& radices() const { return radices_; }
     [[nodiscard]] std::size_t rows() const { return rows_; }
@@ -34,6 +36,10 @@ public:
     void add_to(dispatch::Stage& stage, std::size_t first_listed) const;
     /// add_to() for lanes_columns.cl, which also needs the table `places`.
     void add_column_to(dispatch::Stage& stage) const;
+    /// add_to() for the passes that for_convolution() gives.
+    void add_convolution_to(dispatch::Stage& stage) const;
+    /// An estimate of the cycles of such a convolution: the load, both transforms, the product and the store.
+    [[nodiscard]] double convolution_cycles(const runtime::DeviceFacts& facts) const;
 
 private:
     [[nodiscard]] std::size_t slot(std::size_t row) const { return row + row / pad_every_; }

@@ -1,9 +1,7 @@
 // The strategies for many interleaved channels: cl/fir/lanes_channels_direct.cl and lanes_channels_segments.cl.
 #include <algorithm>
-#include <cmath>
 
 #include "fft/lanes_passes.hpp"
-#include "fft/radices.hpp"
 #include "fir/segments.hpp"
 #include "fir/strategies.hpp"
 
@@ -75,14 +73,6 @@ Recipe channels_direct_recipe(const Problem& problem, const dispatch::Parameters
     return result;
 }
 
-// The last radix is that of a tile, which meets the response in registers.
-std::vector<std::size_t> column_radices(std::size_t size, std::size_t radix) {
-    constexpr std::size_t tile_rows = 8;
-    std::vector<std::size_t> radices = fft::radices_for(size / tile_rows, radix);
-    radices.push_back(tile_rows);
-    return radices;
-}
-
 std::vector<dispatch::Candidate> channels_segments_candidates(const Problem& problem,
                                                               const runtime::DeviceFacts& facts) {
     constexpr std::size_t most_column_bytes = 4 << 20;
@@ -94,14 +84,11 @@ std::vector<dispatch::Candidate> channels_segments_candidates(const Problem& pro
                 break;
             }
             for (const std::size_t radix : {8U, 4U, 16U}) {
-                // In cycles for each row: the passes in both directions, the product, and the load and the store.
-                const double cache_misses = 1 + 0.2 * std::max(0.0, std::log2(static_cast<double>(bytes) / (64 << 10)));
-                const double per_row =
-                    (10 + 2 * fft::column_cycles(column_radices(segments.size, radix), facts)) * cache_misses;
+                const auto passes = fft::LanesPasses::for_convolution(segments.size, radix, lanes, problem.scalar_bytes());
                 found.push_back(
                     {{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
                      columns_cost(problem, math::ceil_div(problem.channels, lanes), segments.frames_per_transform,
-                                  per_row * static_cast<double>(segments.size), facts)});
+                                  passes.convolution_cycles(facts), facts)});
             }
         }
     }
@@ -112,7 +99,7 @@ Recipe channels_segments_recipe(const Problem& problem, const dispatch::Paramete
                                 const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const Segments segments(problem, parameters.at("fft_size"), 1);
-    const fft::LanesPasses passes(column_radices(segments.size, parameters.at("radix")), lanes, problem.scalar_bytes());
+    const auto passes = fft::LanesPasses::for_convolution(segments.size, parameters.at("radix"), lanes, problem.scalar_bytes());
 
     Recipe result{.taps = {.fft_size = segments.size},
                   .frames_per_job = segments.frames_per_transform,
@@ -123,11 +110,8 @@ Recipe channels_segments_recipe(const Problem& problem, const dispatch::Paramete
     dispatch::Stage& stage = result.stages.front();
     stage.kernel = "channels_segments";
     stage.program = stream_program("fir/lanes_channels_segments.cl", problem, facts, lanes);
-    stage.program.define("SEGMENT_SIZE", segments.size)
-        .define("FIRST_RADIX", passes.radices().front())
-        .define("TILE_ROWS", passes.radices().back())
-        .define("PASSES", passes.radices().size() - 1);
-    passes.add_to(stage, 1);
+    stage.program.define("SEGMENT_SIZE", segments.size);
+    passes.add_convolution_to(stage);
     stage.constants["overlap"] = segments.overlap;
     stage.scratch_bytes_per_group = passes.work_rows() * 2 * lanes * problem.scalar_bytes();
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);

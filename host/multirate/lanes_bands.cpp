@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "math/integers.hpp"
-#include "multirate/problem.hpp"
+#include "multirate/lanes_periods.hpp"
 
 namespace clsignal::multirate {
 namespace {
@@ -27,6 +27,10 @@ struct Bands {
           band(problem.taps_per_phase() + math::ceil_div((block - 1) * problem.down, problem.up)),
           stretch(math::round_up((problem.advance() % problem.up + (period - block) * problem.down) / problem.up + band,
                                  lanes)) {}
+
+    [[nodiscard]] Periods periods(std::size_t lanes) const {
+        return {.lanes = lanes, .outputs = period, .stretch = stretch, .loop_steps = period / block * band};
+    }
 };
 
 std::vector<dispatch::Candidate> lanes_bands_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
@@ -36,18 +40,16 @@ std::vector<dispatch::Candidate> lanes_bands_candidates(const Problem& problem, 
     for (const std::size_t sums : {12U, 10U, 8U}) {
         for (const std::size_t frames : {192U, 96U, 384U}) {
             const Bands bands(problem, sums / problem.out_parts(), frames, lanes);
-            // In cycles: the products, each with a load if the samples are real, and the transpositions.
+            // In cycles: the products, each with a load if the samples are real.
             const auto period = static_cast<double>(bands.period);
             const double products =
                 (parts == 1 ? 0.6 : 0.525 * static_cast<double>(problem.in_parts() * problem.tap_parts)) * period *
                 static_cast<double>(bands.band + 3);
-            const double rows = parts * (period + static_cast<double>(bands.stretch));
-            const double cache_misses = rows * static_cast<double>(lanes * problem.scalar_bytes()) > 32 << 10 ? 1.1 : 1;
             if (problem.kind == Kind::resampler && bands.band <= longest_band &&
                 std::max(bands.stretch, bands.period) <= longest_stretch) {
                 found.push_back(
                     {{{"lanes", lanes}, {"block", bands.block}, {"frames", frames}},
-                     call_cost(problem, lanes * bands.period, (products + 2.5 * rows) * cache_misses, facts)});
+                     periods_cost(problem, bands.periods(lanes), products, facts)});
             }
         }
     }
@@ -60,29 +62,10 @@ Recipe lanes_bands_recipe(const Problem& problem, const dispatch::Parameters& pa
     const Bands bands(problem, parameters.at("block"), parameters.at("frames"), lanes);
     const std::size_t offset = problem.advance() % problem.up;
     const std::size_t reach = problem.taps_per_phase() - 1;
-    // Scratch holds the transposed input, the results, and a staging buffer for either.
-    const std::size_t line = std::max({bands.stretch, bands.period, bands.period / problem.up * problem.down});
-    const std::size_t scratch_vectors = math::round_up((bands.stretch + bands.period + line) * problem.out_parts(), 8);
-    const bool across_channels = fills_lanes_with_channels(problem.shape(), lanes);
 
-    Recipe result{.stage = stream_stage("multirate/lanes_bands.cl", "bands", problem, facts, lanes),
-                  .outputs_per_job = (across_channels ? 1 : lanes) * bands.period,
-                  .period = bands.period};
-    dispatch::Stage& stage = result.stage;
-    stage.program.define("PERIOD", bands.period)
-        .define("BLOCK", bands.block)
-        .define("BLOCKS", bands.blocks)
-        .flag("ACROSS_CHANNELS", across_channels);
-    stage.constants = {{"band", bands.band},
-                       {"first_phase", offset},
-                       {"reach", reach},
-                       {"stretch", bands.stretch},
-                       {"scratch_vectors", scratch_vectors}};
-    stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = 2 * (bands.period / bands.block * bands.band + 3 * lanes * line) *
-                       (across_channels ? math::ceil_div(problem.channels, lanes) : 1);
-    stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
-    stage.geometry.pieces_per_job = across_channels ? 1 : problem.channels;
+    Recipe result = periods_recipe("bands", problem, bands.periods(lanes), facts);
+    result.stage.program.define("BLOCK", bands.block).define("BLOCKS", bands.blocks);
+    result.stage.constants["band"] = bands.band;
     for (std::size_t block = 0; block < bands.blocks; ++block) {
         const std::size_t phase = (offset + block * bands.block * problem.down) % problem.up;
         for (std::size_t frame = 0; frame < bands.band; ++frame) {

@@ -35,6 +35,9 @@ std::vector<dispatch::Candidate> lanes_dots_candidates(const Problem& problem, c
     std::vector<dispatch::Candidate> found;
     const std::size_t lanes = dispatch::lane_counts(facts, problem.scalar_bytes()).front();
     const bool aligned = problem.up == 1 && problem.down % lanes == 0;
+    // Many interleaved channels are gathered one sample at a time, and each sample lies in another cache line.
+    const double gathering_per_frame = fills_lanes_with_channels(problem.shape(), lanes) ? 10 : 0;
+    const double gathering = gathering_per_frame * static_cast<double>(problem.down) / static_cast<double>(problem.up);
     for (const std::size_t depth : {4U, 2U, 1U}) {
         const bool depth_suits = depth == 1 || (aligned && round_vectors(problem, lanes, depth) <= longest_round);
         if (problem.kind == Kind::channelizer || !depth_suits) {
@@ -47,7 +50,7 @@ std::vector<dispatch::Candidate> lanes_dots_candidates(const Problem& problem, c
                                       static_cast<double>(problem.branch_parts() * problem.tap_parts);
             const std::size_t tile = tile_outputs(problem, lanes, frames, facts);
             found.push_back({{{"lanes", lanes}, {"depth", depth}, {"tile", tile}},
-                             call_cost(problem, lanes, per_output * static_cast<double>(lanes), facts)});
+                             call_cost(problem, lanes, (gathering + per_output) * static_cast<double>(lanes), facts)});
         }
     }
     return found;

@@ -22,13 +22,6 @@ stream::History history_for(runtime::Engine& engine, const Problem& problem) {
 
 }  // namespace
 
-stream::Taps read_real_taps(AnyConstSpan taps, SampleType input, std::size_t most_taps) {
-    if (format_of(taps.type).parts == 2) {
-        refuse("taps has {} values, but this step takes only real taps", format_of(taps.type).name);
-    }
-    return stream::read_taps({&taps, 1}, input, most_taps);
-}
-
 void require_output_for(const stream::Taps& taps, SampleType output) {
     if (taps.is_complex && format_of(output).parts == 1) {
         refuse("taps has complex values, but the output type, {}, is real", format_of(output).name);
@@ -45,7 +38,7 @@ Planned::Planned(runtime::Engine& engine, const Problem& problem, double zero_po
 dispatch::ReadyStage Planned::ready_stage(const dispatch::Stage& stage, const runtime::MemoryPtr& taps) const {
     dispatch::Arguments fixed = oscillator_arguments();
     fixed.emplace_back("zero_point", zero_point_);
-    fixed.emplace_back("taps", taps);
+    fixed.emplace_back(recipe_.taps.parameter(), taps);
     dispatch::ReadyStage ready(engine_, stage, fixed);
     ready.reserve(problem_.usual_outputs() / recipe_.outputs_per_job + 2);
     return ready;
@@ -96,7 +89,7 @@ void Planned::set_taps(std::span<const AnyConstSpan> filters, const TapChange& c
             stage_ = ready_stage(stage, table);
         }
         taps_ = std::move(table);
-        stage_->fix({{"taps", taps_}});
+        stage_->fix({{recipe_.taps.parameter(), taps_}});
     }
     problem_ = problem;
     native_ = std::move(native);

@@ -83,6 +83,8 @@ double call_cost(const Problem& problem, std::size_t outputs, double job_cost, c
 // Each strategy has a kernel file of its name in cl/multirate.
 Strategy lanes_dots();
 Strategy lanes_bands();
+Strategy lanes_segments();
+Strategy lanes_transposed();
 Strategy group_polyphase();
 Strategy lanes_bank();
 Strategy group_bank();
@@ -91,7 +93,7 @@ Strategy native_dots();
 Strategy native_bank();
 
 inline auto strategies() {
-    return std::array{lanes_dots(), lanes_bands(), group_polyphase(), lanes_bank(),
+    return std::array{lanes_dots(), lanes_bands(), lanes_segments(), lanes_transposed(), group_polyphase(), lanes_bank(),
                       group_bank(), native_dots(), native_bank()};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sstream>
 #include <utility>
 
 #include "math/integers.hpp"
@@ -52,11 +53,14 @@ std::size_t most_waiting(const Branch& branch, const std::vector<Branch>& branch
     return branch.extra_delay + (produced_by(branch, far) - slowest) + 4 * longest_burst;
 }
 
-std::string indented(std::string text) {
-    for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1)) {
-        text.insert(end + 1, "      ");
+// Puts each line of `text` on a new line, indented.
+std::string indented(const std::string& text) {
+    std::istringstream lines(text);
+    std::string result;
+    for (std::string line; std::getline(lines, line);) {
+        result += fmt::format("\n      {}", line);
     }
-    return text;
+    return result;
 }
 
 }  // namespace
@@ -180,8 +184,10 @@ std::string Branches::describe() const {
     for (const RunningBranch& branch : branches_) {
         text += fmt::format("\n   a branch with a delay of {:.6g} input frames, and {} output frames of extra delay:",
                             branch.timing().delay, branch.extra_delay);
-        text +=
-            indented((branch.op ? "\n" + branch.op->describe() : "") + "\n" + branch.merger.paths().choice.description);
+        if (branch.op) {
+            text += indented(branch.op->describe());
+        }
+        text += indented(branch.merger.paths().choice.description);
     }
     return text;
 }

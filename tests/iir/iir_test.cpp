@@ -4,7 +4,6 @@
 namespace clsignal::test {
 namespace {
 
-using enum SampleType;
 
 struct IirCase {
     SampleType input;
@@ -38,16 +37,16 @@ void check_iir(const Context& context, const IirCase& test, const Sections& sect
 
 void check_iir(const Context& context, const IirCase& test) { check_iir(context, test, equaliser(test.sections)); }
 
-constexpr std::array iir_cases{IirCase{f32, 4},
-                               IirCase{f32, 2, 64, Layout::interleaved, 2100},
-                               IirCase{cf32, 1, 3},
-                               IirCase{f64, 2, 5, Layout::planar},
-                               IirCase{cu8, 2, 19, Layout::planar, 2100},
-                               IirCase{cf64, 1, 37, Layout::interleaved, 2100},
-                               IirCase{i16, 9, 13},
-                               IirCase{ci16, 2},
-                               IirCase{ci8, 1, 75, Layout::interleaved, 2100},
-                               IirCase{f32, 64}};
+constexpr std::array iir_cases{IirCase{SampleType::f32, 4},
+                               IirCase{SampleType::f32, 2, 64, Layout::interleaved, 2100},
+                               IirCase{SampleType::cf32, 1, 3},
+                               IirCase{SampleType::f64, 2, 5, Layout::planar},
+                               IirCase{SampleType::cu8, 2, 19, Layout::planar, 2100},
+                               IirCase{SampleType::cf64, 1, 37, Layout::interleaved, 2100},
+                               IirCase{SampleType::i16, 9, 13},
+                               IirCase{SampleType::ci16, 2},
+                               IirCase{SampleType::ci8, 1, 75, Layout::interleaved, 2100},
+                               IirCase{SampleType::f32, 64}};
 
 TEST_CASE("iir: the native loops match the definition on each instruction set" * tag::asan) {
     for_each_instruction_set([](const Context& context) {
@@ -68,23 +67,23 @@ TEST_CASE("iir: the kernels match the definition") {
 TEST_CASE("iir: short and long memories stay within their buffers" * tag::simulated) {
     for (const KernelFamily family : families) {
         const Context context = open_device(family);
-        check_iir(context, {ci8, 1, 3, Layout::planar, 2200});
-        check_iir(context, {ci8, 1, 3, Layout::planar, 2200}, butterworth_lowpass(2, 0.2));
+        check_iir(context, {SampleType::ci8, 1, 3, Layout::planar, 2200});
+        check_iir(context, {SampleType::ci8, 1, 3, Layout::planar, 2200}, butterworth_lowpass(2, 0.2));
     }
 }
 
-TEST_CASE("iir: a stream keeps one state while it changes path") { check_iir(open_mixed(100), {f32, 4}); }
+TEST_CASE("iir: a stream keeps one state while it changes path") { check_iir(open_mixed(100), {SampleType::f32, 4}); }
 
 TEST_CASE("iir: narrow vectors, small groups and a limit on loops give the same output" * tag::wide) {
     check_iir(open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.vector_bytes = 16; }),
-              {cf32, 2});
+              {SampleType::cf32, 2});
     check_iir(open_device(KernelFamily::group, [](runtime::DeviceFacts& facts) { facts.max_group_size = 1; }),
-              {f32, 1});
+              {SampleType::f32, 1});
     const auto one_unit_with_short_loops = [](runtime::DeviceFacts& facts) {
         facts.device.compute_units = 1;
         facts.max_loop_steps = 2000;
     };
-    check_iir(open_device(KernelFamily::group, one_unit_with_short_loops), {f32, 3, 1, Layout::interleaved, 200'000});
+    check_iir(open_device(KernelFamily::group, one_unit_with_short_loops), {SampleType::f32, 3, 1, Layout::interleaved, 200'000});
 }
 
 TEST_CASE("iir: a NaN spoils its own channel from its own frame on, until a reset") {
