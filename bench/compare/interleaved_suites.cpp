@@ -54,7 +54,8 @@ struct BankDefinition {
     double frequency = 0;
 
     template <class T>
-    [[nodiscard]] std::complex<double> output_at(std::span<const T> input, std::size_t channels, std::size_t index) const {
+    [[nodiscard]] std::complex<double> output_at(std::span<const T> input, std::size_t channels,
+                                                 std::size_t index) const {
         const std::size_t place = index / branches / channels * down;
         const double shift = frequency + static_cast<double>(index % branches) / static_cast<double>(branches);
         std::complex<double> sum;
@@ -74,7 +75,8 @@ template <class T, class Make>
 void interleaved_row(const Arena& arena, const std::string& label, const BankDefinition& bank, const Make& make) {
     constexpr std::size_t many = 64;
     const std::size_t samples = std::max<std::size_t>(1, arena.samples / (many * bank.down)) * many * bank.down;
-    HostCalls<T> calls{bench::noise<T>(samples, 2), clsignal::AlignedVector<T>(samples / bank.down * bank.up * bank.branches)};
+    HostCalls<T> calls{bench::noise<T>(samples, 2),
+                       clsignal::AlignedVector<T>(samples / bank.down * bank.up * bank.branches)};
     std::size_t latest_channels = many;
     const auto entry_for = [&](std::size_t channels) {
         Entry entry = calls.entry_for(std::make_shared<decltype(make(1, 1))>(make(channels, samples / channels)));
@@ -85,12 +87,13 @@ void interleaved_row(const Arena& arena, const std::string& label, const BankDef
         return entry;
     };
     const auto expected = [&](std::size_t index) { return bank.output_at<T>(calls.input, latest_channels, index); };
-    arena.hold({.group = "64 interleaved channels",
-                .label = fmt::format("{}, {}, {} taps", label, sizeof(T) == sizeof(float) ? "f32" : "cf32", bank.taps.size()),
-                .samples = samples,
-                .error = [&](std::span<const std::byte> result) { return sampled_error<T>(result, expected); },
-                .rivals = {{"clsignal", {[&] { return entry_for(many); }}},
-                           {"clsignal, one channel", {[&] { return entry_for(1); }}}}});
+    arena.hold(
+        {.group = "64 interleaved channels",
+         .label = fmt::format("{}, {}, {} taps", label, sizeof(T) == sizeof(float) ? "f32" : "cf32", bank.taps.size()),
+         .samples = samples,
+         .error = [&](std::span<const std::byte> result) { return sampled_error<T>(result, expected); },
+         .rivals = {{"clsignal", {[&] { return entry_for(many); }}},
+                    {"clsignal, one channel", {[&] { return entry_for(1); }}}}});
 }
 
 template <class T>
@@ -108,17 +111,25 @@ void interleaved_rows(const Arena& arena, std::size_t taps) {
 
 void interleaved_multirate_rows(const Arena& arena, std::size_t down) {
     const BankDefinition resampler{.taps = bench::noise<float>(20 * (down + 1), 1), .up = down + 1, .down = down};
-    interleaved_row<cf32>(arena, fmt::format("Resampler by {}/{}", down + 1, down), resampler, [&](std::size_t channels, std::size_t frames) {
-        return clsignal::Resampler<cf32>(arena.context, resampler.taps, {.up = down + 1, .down = down, .channels = channels, .block_size = frames});
-    });
+    interleaved_row<cf32>(arena, fmt::format("Resampler by {}/{}", down + 1, down), resampler,
+                          [&](std::size_t channels, std::size_t frames) {
+                              return clsignal::Resampler<cf32>(
+                                  arena.context, resampler.taps,
+                                  {.up = down + 1, .down = down, .channels = channels, .block_size = frames});
+                          });
     const BankDefinition tuner{.taps = bench::noise<float>(8 * down, 1), .down = down, .frequency = 0.12};
-    interleaved_row<cf32>(arena, fmt::format("DownConverter by {}", down), tuner, [&](std::size_t channels, std::size_t frames) {
-        return clsignal::DownConverter<cf32>(arena.context, tuner.taps, {.frequency = tuner.frequency, .decimation = down, .channels = channels, .block_size = frames});
-    });
+    interleaved_row<cf32>(
+        arena, fmt::format("DownConverter by {}", down), tuner, [&](std::size_t channels, std::size_t frames) {
+            return clsignal::DownConverter<cf32>(
+                arena.context, tuner.taps,
+                {.frequency = tuner.frequency, .decimation = down, .channels = channels, .block_size = frames});
+        });
     const BankDefinition bank{.taps = bench::noise<float>(12 * down, 1), .down = down, .branches = down};
-    interleaved_row<cf32>(arena, fmt::format("Channelizer into {}", down), bank, [&](std::size_t channels, std::size_t frames) {
-        return clsignal::Channelizer<cf32>(arena.context, bank.taps, {.channels = down, .block_size = frames, .input_channels = channels});
-    });
+    interleaved_row<cf32>(
+        arena, fmt::format("Channelizer into {}", down), bank, [&](std::size_t channels, std::size_t frames) {
+            return clsignal::Channelizer<cf32>(arena.context, bank.taps,
+                                               {.channels = down, .block_size = frames, .input_channels = channels});
+        });
 }
 
 // There are as many beams as elements, so that a copy moves the same bytes.
@@ -156,7 +167,9 @@ void beamformer_rows(const Arena& arena, std::size_t elements) {
 }  // namespace
 
 std::vector<Suite> interleaved_suites() {
-    return {{"interleaved", {33, 257}, interleaved_rows}, {"interleaved-multirate", {16, 64}, interleaved_multirate_rows}, {"beamformer", {4, 8, 16}, beamformer_rows}};
+    return {{"interleaved", {33, 257}, interleaved_rows},
+            {"interleaved-multirate", {16, 64}, interleaved_multirate_rows},
+            {"beamformer", {4, 8, 16}, beamformer_rows}};
 }
 
 }  // namespace compare

@@ -11,6 +11,8 @@
 #include "fir/segments.cl"
 
 #define WHOLE_COLUMNS (CHANNELS / LANES)
+// A column's rows share few sets of the inner caches, so the loads and the stores also prefetch rows this near.
+#define ROWS_AHEAD 8
 
 struct hooks {
     const Stream* stream;
@@ -23,6 +25,7 @@ struct hooks {
 
 INLINE cplx load_hook(const struct hooks* hooks, size_t row) {
     global const in_part* from = hooks->input + row * CHANNELS * IN_PARTS;
+    prefetch_run(from + ROWS_AHEAD * CHANNELS * IN_PARTS, LANES * IN_PARTS * sizeof(in_part));
     cplx samples = convert_run(from, hooks->stream->zero_point);
     if (SEGMENTS_PER_TRANSFORM == 2) {
         samples.im = convert_parts(from + hooks->hop * CHANNELS, hooks->stream->zero_point);
@@ -55,6 +58,8 @@ INLINE cplx spectrum_hook(const struct hooks* hooks, size_t row, cplx bins) {
 // Stores the results that lie `offset` positions after the call's first output, if decimation keeps those results.
 INLINE void store_if_kept(const struct hooks* hooks, long offset, cplx samples) {
     if (offset % DECIMATION == 0 && offset / DECIMATION < hooks->stream->outputs) {
+        prefetch_run(output_at(hooks->stream, hooks->channel, 0, offset / DECIMATION + ROWS_AHEAD),
+                     OUT_PARTS * sizeof(real));
         store_run(output_at(hooks->stream, hooks->channel, 0, offset / DECIMATION), OUT_PARTS, samples);
     }
 }

@@ -39,7 +39,6 @@ static inline void load_channels(global real* rows, const Stream* stream, uint c
 INLINE void store_channels(const Stream* stream, uint channel, long index, global const real* rows, long count) {
     const long end = min(count, stream->outputs - index);
     for (long i = max(-index, 0L); i < end; ++i) {
-        store_run(output_at(stream, channel, 0, index + i), OUT_PARTS,
-                  get_rows(rows + i * OUT_PARTS, OUT_PARTS));
+        store_run(output_at(stream, channel, 0, index + i), OUT_PARTS, get_rows(rows + i * OUT_PARTS, OUT_PARTS));
     }
 }

@@ -90,12 +90,14 @@ INLINE void filter_hop(HopRows rows, const Stream* stream, const Oscillator* nco
     }
     for (uint group = 0; group < CHANNEL_GROUPS; ++group) {
         const uint channel = first_channel_of(group);
-        global real* pending = rows.pending + (size_t)(filter * CHANNEL_GROUPS + group) * (blocks * BLOCK + 1) * OUT_PARTS;
+        global real* pending =
+            rows.pending + (size_t)(filter * CHANNEL_GROUPS + group) * (blocks * BLOCK + 1) * OUT_PARTS;
         if (is_in_input(stream, position, DECIMATION)) {
             mix_hop(rows, stream, group, position);
         } else {
             for (long frame = 0; frame < DECIMATION; ++frame) {
-                put_rows(rows.hop + frame * BRANCH_PARTS, BRANCH_PARTS, mixed_frame(stream, nco, channel, filter, position + frame));
+                put_rows(rows.hop + frame * BRANCH_PARTS, BRANCH_PARTS,
+                         mixed_frame(stream, nco, channel, filter, position + frame));
             }
         }
         add_hop(pending, rows.hop, taps, blocks);
@@ -112,8 +114,9 @@ INLINE void save_frame(const Stream* stream, const Oscillator* nco, uint filter,
     const long length = stream->next_held;
     for (uint group = 0; group < CHANNEL_GROUPS; ++group) {
         const uint channel = first_channel_of(group);
-        store_lanes(stream->next_history + ((channel * FILTERS + filter) * length + kept) * BRANCH_PARTS, FILTERS * length,
-                    BRANCH_PARTS, mixed_frame(stream, nco, channel, filter, stream->consumed - length + kept));
+        store_lanes(stream->next_history + ((channel * FILTERS + filter) * length + kept) * BRANCH_PARTS,
+                    FILTERS * length, BRANCH_PARTS,
+                    mixed_frame(stream, nco, channel, filter, stream->consumed - length + kept));
     }
 }
 

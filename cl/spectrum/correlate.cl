@@ -20,6 +20,6 @@ kernel void correlate(global const scalar* restrict spectra, ROW_ARGS, global co
         // With one tile, the corner is a constant, and the compiler drops the products below the diagonal.
         const uint top = TILES == 1 ? 0 : corners[2 * tile], left = TILES == 1 ? 0 : corners[2 * tile + 1];
         correlate_tile(spectra + (first * CHANNELS * SPECTRUM_PITCH + bin) * 2, FIRST_FRAME_OF(row + 1) - first, top,
-                       left, output + row * PAIRS * PITCH + bin * 2);
+                       left, output + row * PAIRS * PITCH + bin * 2, false);
     }
 }

@@ -21,7 +21,9 @@ INLINE cplx load_channel(global const scalar* spectra, uint channel) {
 
 // Writes the sums of conj(X[i]) X[j] over `frames` frames, for LANES bins, for the tile that starts at (top, left).
 // `spectra` is [frame][channel][SPECTRUM_PITCH], and `row` is [pair][PITCH]. Both point to the first of the bins.
-INLINE void correlate_tile(global const scalar* spectra, long frames, uint top, uint left, global scalar* row) {
+// With `adds`, the sums are added to those that `row` already holds.
+INLINE void correlate_tile(global const scalar* spectra, long frames, uint top, uint left, global scalar* row,
+                           bool adds) {
     cplx sums[TILE * TILE];
     unrolled_for (int i = 0; i < TILE * TILE; ++i) {
         sums[i] = zero();
@@ -45,7 +47,14 @@ INLINE void correlate_tile(global const scalar* spectra, long frames, uint top, 
         if (first <= second && second < CHANNELS) {
             const size_t pair = first * (2 * CHANNELS - first - 1) / 2 + second;
             // A power is real, but fused multiply-adds leave a rounding error in its imaginary part.
-            store_run(row + pair * PITCH, 2, make_cplx(sums[i].re, first == second ? splat(0) : sums[i].im));
+            const cplx sum = make_cplx(sums[i].re, first == second ? splat(0) : sums[i].im);
+            global scalar* to = row + pair * PITCH;
+            if (adds) {
+                store_vector(to, load_vector(to) + interleave_first(sum));
+                store_vector(to + LANES, load_vector(to + LANES) + interleave_second(sum));
+            } else {
+                store_run(to, 2, sum);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 // The parts of the catalogue, one for each operator family, and what their problems have in common.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -18,6 +19,11 @@ inline dispatch::Samples random_taps(std::size_t count, SampleType type = Sample
 
 inline Layout layout_from(Settings& settings) {
     return static_cast<Layout>(settings.choice("layout", {"interleaved", "planar"}));
+}
+
+/// The frames in the usual call, which by default has `long_call` samples over all the channels.
+inline std::size_t usual_frames_from(Settings& settings, std::size_t channels) {
+    return settings.number("block", long_call / std::clamp<std::size_t>(channels, 1, long_call));
 }
 
 std::vector<Entry> fir_entries();

@@ -22,7 +22,7 @@ Workload prepare_fir(const Context& context, Settings& settings) {
                              .method = fir_method_from(settings),
                              .channels = channels,
                              .layout = layout_from(settings),
-                             .block_size = settings.number("block", long_call / channels)};
+                             .block_size = usual_frames_from(settings, channels)};
     settings.require_all_used();
 
     const dispatch::Samples taps = random_taps(tap_count, complex_taps ? SampleType::cf32 : SampleType::f32);
@@ -51,7 +51,7 @@ Workload prepare_matrix_fir(const Context& context, Settings& settings) {
     const MatrixFirOptions options{.inputs = inputs,
                                    .outputs = settings.number("outputs", inputs),
                                    .layout = layout_from(settings),
-                                   .block_size = settings.number("block", long_call / inputs),
+                                   .block_size = usual_frames_from(settings, inputs),
                                    .method = fir_method_from(settings),
                                    .decimation = settings.number("decimate", 1),
                                    .diagonal = diagonal};

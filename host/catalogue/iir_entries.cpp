@@ -10,9 +10,8 @@ Workload prepare_iir(const Context& context, Settings& settings) {
     const SampleType input = settings.sample_type();
     const std::size_t sections = settings.number("sections", 4);
     const std::size_t channels = settings.number("channels", 1);
-    const IirOptions options{.channels = channels,
-                             .layout = layout_from(settings),
-                             .block_size = settings.number("block", long_call / channels)};
+    const IirOptions options{
+        .channels = channels, .layout = layout_from(settings), .block_size = usual_frames_from(settings, channels)};
     settings.require_all_used();
     return workload_of(context, make_iir(context, input, iir::trial_sections(sections), options),
                        options.block_size * channels);

@@ -15,7 +15,7 @@ template <class WithSteps>
 Workload prepare_chain(const Context& context, Settings& settings, const WithSteps& with_steps) {
     const SampleType input = settings.sample_type();
     const std::size_t channels = settings.number("channels", 1);
-    const std::size_t block_size = settings.number("block", long_call / channels);
+    const std::size_t block_size = usual_frames_from(settings, channels);
     const AnyChain chain = with_steps(AnyChain(context, input, {.channels = channels}));
     settings.require_all_used();
     return workload_of(context, chain.build({block_size}), block_size * channels);

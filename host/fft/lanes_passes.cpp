@@ -75,7 +75,8 @@ LanesPasses::LanesPasses(std::vector<std::size_t> radices, std::size_t lanes, st
 }
 
 // The last radix is that of a tile, which meets the response in registers.
-LanesPasses LanesPasses::for_convolution(std::size_t rows, std::size_t radix, std::size_t lanes, std::size_t scalar_bytes) {
+LanesPasses LanesPasses::for_convolution(std::size_t rows, std::size_t radix, std::size_t lanes,
+                                         std::size_t scalar_bytes) {
     constexpr std::size_t tile_rows = 8;
     std::vector<std::size_t> radices = radices_for(rows / tile_rows, radix);
     radices.push_back(tile_rows);

@@ -23,7 +23,8 @@ public:
     /// The last radix has no twiddles, and is not in the pass lists.
     LanesPasses(std::vector<std::size_t> radices, std::size_t lanes, std::size_t scalar_bytes);
     /// The passes of cl/fft/lanes_convolution.cl with one FFT in each lane. `rows` is a power of two from 16 up.
-    static LanesPasses for_convolution(std::size_t rows, std::size_t radix, std::size_t lanes, std::size_t scalar_bytes);
+    static LanesPasses for_convolution(std::size_t rows, std::size_t radix, std::size_t lanes,
+                                       std::size_t scalar_bytes);
 
     [[nodiscard]] const std::vector<std::size_t>& radices() const { return radices_; }
     [[nodiscard]] std::size_t rows() const { return rows_; }

@@ -84,11 +84,11 @@ std::vector<dispatch::Candidate> channels_segments_candidates(const Problem& pro
                 break;
             }
             for (const std::size_t radix : {8U, 4U, 16U}) {
-                const auto passes = fft::LanesPasses::for_convolution(segments.size, radix, lanes, problem.scalar_bytes());
-                found.push_back(
-                    {{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
-                     columns_cost(problem, math::ceil_div(problem.channels, lanes), segments.frames_per_transform,
-                                  passes.convolution_cycles(facts), facts)});
+                const auto passes =
+                    fft::LanesPasses::for_convolution(segments.size, radix, lanes, problem.scalar_bytes());
+                found.push_back({{{"fft_size", segments.size}, {"lanes", lanes}, {"radix", radix}},
+                                 columns_cost(problem, math::ceil_div(problem.channels, lanes),
+                                              segments.frames_per_transform, passes.convolution_cycles(facts), facts)});
             }
         }
     }
@@ -99,7 +99,8 @@ Recipe channels_segments_recipe(const Problem& problem, const dispatch::Paramete
                                 const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const Segments segments(problem, parameters.at("fft_size"), 1);
-    const auto passes = fft::LanesPasses::for_convolution(segments.size, parameters.at("radix"), lanes, problem.scalar_bytes());
+    const auto passes =
+        fft::LanesPasses::for_convolution(segments.size, parameters.at("radix"), lanes, problem.scalar_bytes());
 
     Recipe result{.taps = {.fft_size = segments.size},
                   .frames_per_job = segments.frames_per_transform,

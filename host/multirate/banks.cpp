@@ -3,6 +3,7 @@
 
 #include "math/integers.hpp"
 #include "multirate/problem.hpp"
+#include "stream/deinterleaver.hpp"
 #include "stream/partial_sums.hpp"
 
 namespace clsignal::multirate {
@@ -45,13 +46,22 @@ Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& paramete
     const std::size_t depth = math::round_up(problem.taps_per_phase(), parameters.at("shared"));
     const std::size_t window = depth * problem.branches;
     const std::size_t columns = lanes / problem.in_parts();
+    const bool is_interleaved = problem.layout == Layout::interleaved && problem.channels > 1;
+    const std::size_t block = is_interleaved ? stream::Deinterleaver::block_for(problem.channels) : 1;
+    const std::size_t blocks = math::ceil_div(problem.channels, block);
     // A staged tile converts the filter's whole window again, so a tile spans two windows unless a core would be idle.
-    const std::size_t wanted = std::clamp<std::size_t>(2 * window, 2048, 1 << 20) / problem.down;
-    const std::size_t share = problem.usual_outputs() * problem.channels / facts.device.compute_units;
+    // The rows of a block of channels must fit the second-level cache.
+    const std::size_t fewest_frames = is_interleaved ? 1024 : 2048;
+    const std::size_t wanted = std::clamp<std::size_t>(2 * window, fewest_frames, 1 << 20) / problem.down;
+    const std::size_t share = problem.usual_outputs() * blocks / facts.device.compute_units;
     const std::size_t tile = strip_frames * std::bit_floor(std::max<std::size_t>(
                                                 1, std::min({wanted, share, std::size_t{256}}) / strip_frames));
+    // A span has room for the rest of a row's last vector, and for a conversion in whole vectors.
+    const std::size_t span = (tile - 1) * problem.down + window + 2 * lanes;
+    const stream::Deinterleaver rows{problem.input, block, is_interleaved ? span : 0};
+    const std::size_t rows_start = math::round_up(math::ceil_div(span, columns), 8);
     const std::size_t scratch_vectors =
-        math::round_up(math::ceil_div((tile - 1) * problem.down + window, columns) + 1, 8);
+        rows_start + math::round_up(math::ceil_div(rows.bytes(), lanes * problem.scalar_bytes()), 8);
 
     Recipe result{.stage = stream_stage("multirate/lanes_bank.cl", "bank", problem, facts, lanes),
                   .outputs_per_job = tile,
@@ -59,12 +69,14 @@ Recipe lanes_recipe(const Problem& problem, const dispatch::Parameters& paramete
     define_bank(result, problem, depth, parameters.at("shared"), strip_frames);
     dispatch::Stage& stage = result.stage;
     stage.program.define("SHARED", parameters.at("shared"));
+    rows.add_defines(stage.program);
     stage.constants["tile"] = tile;
+    stage.constants["rows_start"] = rows_start;
     stage.constants["scratch_vectors"] = scratch_vectors;
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = tile * (problem.tap_parts * window / strip_frames + 4 * problem.branches);
+    stage.loop_steps = block * tile * (problem.tap_parts * window / strip_frames + 4 * problem.branches);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
-    stage.geometry.pieces_per_job = problem.channels;
+    stage.geometry.pieces_per_job = blocks;
     for (std::size_t first = 0; first < problem.branches; first += columns) {
         for (std::size_t entry = 0; entry < depth * lanes; ++entry) {
             const std::size_t column = first + entry % lanes / problem.in_parts();

@@ -47,9 +47,8 @@ std::vector<dispatch::Candidate> lanes_bands_candidates(const Problem& problem, 
                 static_cast<double>(bands.band + 3);
             if (problem.kind == Kind::resampler && bands.band <= longest_band &&
                 std::max(bands.stretch, bands.period) <= longest_stretch) {
-                found.push_back(
-                    {{{"lanes", lanes}, {"block", bands.block}, {"frames", frames}},
-                     periods_cost(problem, bands.periods(lanes), products, facts)});
+                found.push_back({{{"lanes", lanes}, {"block", bands.block}, {"frames", frames}},
+                                 periods_cost(problem, bands.periods(lanes), products, facts)});
             }
         }
     }

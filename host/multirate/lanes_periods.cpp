@@ -26,8 +26,8 @@ Recipe periods_recipe(const std::string& kernel, const Problem& problem, const P
                        {"stretch", periods.stretch},
                        {"scratch_vectors", scratch_vectors}};
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
-    stage.loop_steps = 2 * (periods.loop_steps + 3 * lanes * line) *
-                       (across_channels ? math::ceil_div(problem.channels, lanes) : 1);
+    stage.loop_steps =
+        2 * (periods.loop_steps + 3 * lanes * line) * (across_channels ? math::ceil_div(problem.channels, lanes) : 1);
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     stage.geometry.pieces_per_job = across_channels ? 1 : problem.channels;
     return result;

@@ -49,8 +49,7 @@ Recipe lanes_segments_recipe(const Problem& problem, const dispatch::Parameters&
                              const runtime::DeviceFacts& facts) {
     const std::size_t size = parameters.at("fft_size");
     const std::size_t lanes = parameters.at("lanes");
-    const auto passes =
-        fft::LanesPasses::for_convolution(size, parameters.at("radix"), lanes, problem.scalar_bytes());
+    const auto passes = fft::LanesPasses::for_convolution(size, parameters.at("radix"), lanes, problem.scalar_bytes());
     Recipe result = periods_recipe("segments", problem, segment_periods(problem, passes, lanes), facts);
     passes.add_convolution_to(result.stage);
     result.taps = {.fft_size = size, .pieces = {.count = problem.up, .spacing = 1, .stride = problem.up}};

@@ -21,7 +21,8 @@ std::size_t transposed_scratch_vectors(const Problem& problem, std::size_t lanes
     return math::round_up(2 * math::ceil_div(problem.down, lanes) + problem.down * problem.branch_parts() + pending, 8);
 }
 
-std::vector<dispatch::Candidate> lanes_transposed_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+std::vector<dispatch::Candidate> lanes_transposed_candidates(const Problem& problem,
+                                                             const runtime::DeviceFacts& facts) {
     // A hop's products and an output's hops are each one running sum, whose rounding error grows with its length.
     constexpr std::size_t longest_sum = 1024;
     constexpr std::size_t most_scratch_bytes = 16 << 20;
@@ -36,11 +37,13 @@ std::vector<dispatch::Candidate> lanes_transposed_candidates(const Problem& prob
     for (const std::size_t sums : {12U, 10U, 8U}) {
         const std::size_t block = sums / problem.out_parts();
         // In cycles for one hop of one column: the mixing, the products, and the update of the pending sums.
-        const auto pending = static_cast<double>(math::round_up(hops_under_taps(problem), block) * problem.branch_parts());
+        const auto pending =
+            static_cast<double>(math::round_up(hops_under_taps(problem), block) * problem.branch_parts());
         const double per_frame = 5 + 0.55 * pending * static_cast<double>(problem.tap_parts);
         const double per_hop = per_frame * static_cast<double>(problem.down) + 1.5 * pending;
         const std::size_t columns = math::ceil_div(problem.channels, lanes) * problem.branches;
-        const std::size_t hops = math::ceil_div(problem.usual_outputs(), facts.device.compute_units) + hops_under_taps(problem);
+        const std::size_t hops =
+            math::ceil_div(problem.usual_outputs(), facts.device.compute_units) + hops_under_taps(problem);
         if (transposed_scratch_vectors(problem, lanes, block) * lanes * problem.scalar_bytes() <= most_scratch_bytes) {
             found.push_back({{{"lanes", lanes}, {"block", block}}, per_hop * static_cast<double>(columns * hops)});
         }
@@ -59,7 +62,8 @@ Recipe lanes_transposed_recipe(const Problem& problem, const dispatch::Parameter
                   .outputs_per_job = hops_in_job(problem)};
     dispatch::Stage& stage = result.stage;
     stage.program.define("BLOCK", block);
-    stage.constants = {{"blocks", blocks}, {"earlier_hops", hops_under_taps(problem) - 1}, {"scratch_vectors", scratch_vectors}};
+    stage.constants = {
+        {"blocks", blocks}, {"earlier_hops", hops_under_taps(problem) - 1}, {"scratch_vectors", scratch_vectors}};
     stage.scratch_bytes_per_group = scratch_vectors * lanes * problem.scalar_bytes();
     stage.geometry = dispatch::lanes_geometry(facts, stage.scratch_bytes_per_group);
     for (std::size_t first = 0; first < blocks * block; first += block) {

@@ -93,8 +93,8 @@ Strategy native_dots();
 Strategy native_bank();
 
 inline auto strategies() {
-    return std::array{lanes_dots(), lanes_bands(), lanes_segments(), lanes_transposed(), group_polyphase(), lanes_bank(),
-                      group_bank(), native_dots(), native_bank()};
+    return std::array{lanes_dots(), lanes_bands(), lanes_segments(), lanes_transposed(), group_polyphase(),
+                      lanes_bank(), group_bank(),  native_dots(),    native_bank()};
 }
 
 }  // namespace clsignal::multirate

@@ -115,7 +115,8 @@ std::vector<dispatch::Task> down_converter_tasks() {
                           .down = 16,
                           .branches = 2,
                           .block_size = 2000};
-    return {task_for(strategies(), problem)};
+    const Problem many_channels{.kind = Kind::down_converter, .taps = 20, .down = 3, .channels = 17, .block_size = 200};
+    return dispatch::tasks_for<Problem>(strategies(), {problem, many_channels});
 }
 
 std::vector<dispatch::Task> channelizer_tasks() {

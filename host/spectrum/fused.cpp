@@ -4,12 +4,12 @@
 
 #include "fft/strategies.hpp"
 #include "spectrum/stages.hpp"
+#include "stream/deinterleaver.hpp"
 
 namespace clsignal::spectrum {
 namespace {
 
-// The channels in one tile of cl/spectrum/lanes_deinterleave.cl.
-constexpr std::size_t tile_channels = 8;
+using stream::Deinterleaver;
 
 // Returns the FFT's own stage for one segment at a time, if the fused kernel has the passes of that stage.
 std::optional<dispatch::Stage> segment_fft(const Problem& problem, const runtime::DeviceFacts& facts) {
@@ -24,13 +24,6 @@ std::optional<dispatch::Stage> segment_fft(const Problem& problem, const runtime
     return std::move(stage);
 }
 
-const char* word_for(const SampleFormat& format) {
-    if (format.bytes() == 2) {
-        return "ushort";
-    }
-    return format.bytes() == 4 ? "uint" : "ulong";
-}
-
 }  // namespace
 
 // A longer segment of a few channels would overflow a core's own cache.
@@ -38,8 +31,8 @@ bool can_fuse(const Problem& problem, const runtime::DeviceFacts& facts) {
     constexpr std::size_t longest_segment = 1 << 14;
     const Framing& framing = problem.framing;
     return !problem.is_direct() && framing.only_windows() && framing.fft_size <= longest_segment &&
-           (problem.product != Product::pairs || framing.channels <= tile_channels) && facts.max_loop_steps == 0 &&
-           segment_fft(problem, facts).has_value();
+           (problem.product != Product::pairs || framing.channels <= Deinterleaver::tile_channels) &&
+           facts.max_loop_steps == 0 && segment_fft(problem, facts).has_value();
 }
 
 void add_fused(Recipe& recipe, const Problem& problem, const runtime::DeviceFacts& facts, std::size_t block,
@@ -49,41 +42,41 @@ void add_fused(Recipe& recipe, const Problem& problem, const runtime::DeviceFact
     const std::size_t lanes = dispatch::lanes_of(KernelFamily::lanes, facts, format.scalar_bytes());
     const bool is_staged = framing.sample_step() > 1;
     const bool has_pairs = problem.product == Product::pairs;
-    block = framing.channels < tile_channels ? framing.channels
-                                             : std::min(block, framing.channels / tile_channels * tile_channels);
+    block = Deinterleaver::block_for(framing.channels, block);
     const std::size_t blocks = math::ceil_div(framing.channels, block);
 
-    const std::size_t spectrum_bytes = whole_vectors(problem.bins()) * 2 * format.scalar_bytes();
+    // The padding keeps the spectra of a batch in different sets of the cache.
+    const std::size_t spectrum_pitch = whole_vectors(problem.bins() + 1);
+    const std::size_t spectrum_bytes = spectrum_pitch * 2 * format.scalar_bytes();
     const std::size_t frame_bytes =
         block * ((is_staged ? framing.hop * format.bytes() : 1) + (has_pairs ? spectrum_bytes : 0));
     const std::size_t frames_per_core = problem.usual_frames() * blocks / facts.device.compute_units;
-    recipe.frames_per_row =
-        std::max<std::size_t>(1, std::min({job_bytes / frame_bytes, frames_per_core, problem.usual_frames(),
-                                           problem.average_length(), longest_row}));
+    const std::size_t most_frames = std::max<std::size_t>(
+        1, std::min({frames_per_core, problem.usual_frames(), problem.average_length(), longest_row}));
+    const std::size_t batch = std::clamp<std::size_t>(job_bytes / frame_bytes, 1, most_frames);
+    // Longer rows leave less to average. But several blocks share their input, which must then stay in the cache.
+    recipe.frames_per_row = blocks == 1 ? most_frames / batch * batch : batch;
 
-    // An odd number of cache lines keeps the channels' rows in different sets of the cache.
-    const std::size_t line_samples = 64 / format.bytes();
-    const std::size_t stage_samples = (recipe.frames_per_row - 1) * framing.hop + framing.size;
-    const std::size_t stage_pitch = is_staged ? (math::ceil_div(stage_samples, line_samples) | 1U) * line_samples : 0;
+    const Deinterleaver rows{problem.input, block, is_staged ? (batch - 1) * framing.hop + framing.size : 0};
 
     dispatch::Stage stage = segment_fft(problem, facts).value();
     const std::size_t vector_bytes = 2 * lanes * format.scalar_bytes();
     const std::size_t stage_start = stage.scratch_bytes_per_group / vector_bytes;
-    const std::size_t spectra_start = stage_start + math::ceil_div(block * stage_pitch * format.bytes(), vector_bytes);
-    const std::size_t spectra = has_pairs ? recipe.frames_per_row * block : 1;
+    const std::size_t spectra_start = stage_start + math::ceil_div(rows.bytes(), vector_bytes);
+    const std::size_t spectra = has_pairs ? batch * block : 1;
     const std::size_t scratch_rows = math::round_up(spectra_start + spectra * spectrum_bytes / vector_bytes, 4);
 
     stage.program.file =
         stage.kernel == "transform_whole" ? "spectrum/lanes_fused_whole.cl" : "spectrum/lanes_fused_tile.cl";
     stage.kernel = "transform_channels";
     define_pair_tiles(stage.program, problem, recipe.pitch, lanes);
+    rows.add_defines(stage.program);
     stage.program.define("SEGMENT", framing.size)
         .define("HOP", framing.hop)
         .flag("PLANAR", !is_staged)
         .define("PRODUCT", static_cast<std::size_t>(problem.product))
-        .define("WORD", word_for(format))
-        .define("BLOCK", block)
-        .define("STAGE_PITCH", stage_pitch)
+        .define("BATCH", batch)
+        .define("SPECTRUM_PITCH", spectrum_pitch)
         .define("STAGE_START", stage_start)
         .define("SPECTRA_START", spectra_start)
         .define("WORK_ITEM_ROWS", scratch_rows);

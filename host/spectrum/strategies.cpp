@@ -35,8 +35,8 @@ std::vector<dispatch::Candidate> fused_candidates(const Problem& problem, const 
     }
     dispatch::Parameters parameters = lanes_parameters(problem, facts);
     parameters["chunk_kib"] = std::max<std::size_t>(1, dispatch::chunk_bytes(facts) >> 10U);
-    for (const std::size_t block : {8U, 16U, 32U, 64U}) {
-        for (const std::size_t job_kib : {256U, 128U, 512U}) {
+    for (const std::size_t block : {16U, 8U, 32U, 64U}) {
+        for (const std::size_t job_kib : {128U, 256U, 512U}) {
             parameters["block"] = block;
             parameters["job_kib"] = job_kib;
             found.push_back({parameters, relative_cost * dispatch::cost_by_order(found.size())});

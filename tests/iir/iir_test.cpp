@@ -4,7 +4,6 @@
 namespace clsignal::test {
 namespace {
 
-
 struct IirCase {
     SampleType input;
     std::size_t sections;
@@ -83,7 +82,8 @@ TEST_CASE("iir: narrow vectors, small groups and a limit on loops give the same 
         facts.device.compute_units = 1;
         facts.max_loop_steps = 2000;
     };
-    check_iir(open_device(KernelFamily::group, one_unit_with_short_loops), {SampleType::f32, 3, 1, Layout::interleaved, 200'000});
+    check_iir(open_device(KernelFamily::group, one_unit_with_short_loops),
+              {SampleType::f32, 3, 1, Layout::interleaved, 200'000});
 }
 
 TEST_CASE("iir: a NaN spoils its own channel from its own frame on, until a reset") {

@@ -95,6 +95,33 @@ TEST_CASE("multirate: resamplers") {
                      {"bands/lanes", "dots/lanes", "polyphase/group"});
 }
 
+TEST_CASE("multirate: long phases by FFT, with a first output in any phase") {
+    using enum SampleType;
+    const std::vector<multirate::Problem> problems{
+        {.input = f32, .taps = 267, .up = 2, .remove_delay = true},
+        {.input = i16, .taps = 437, .up = 7, .down = 4, .channels = 2, .remove_delay = true},
+        {.input = cf64, .taps = 301, .up = 3, .down = 4, .channels = 2, .layout = Layout::planar},
+        {.input = f32, .taps = 128, .up = 2, .channels = 19, .tap_parts = 2},
+        {.input = cu8, .taps = 64, .down = 3, .channels = 17, .remove_delay = true}};
+    const Context context = open_device(KernelFamily::lanes);
+    for_sample({problems.size()},
+               [&](std::size_t i) { check_strategy(context, problems[i], {.strategy = "segments/lanes"}, 9000); });
+}
+
+TEST_CASE("multirate: many interleaved channels are decimated in transposed form") {
+    using enum SampleType;
+    constexpr Kind kind = Kind::down_converter;
+    const std::vector<multirate::Problem> problems{
+        {.kind = kind, .input = ci16, .taps = 128, .down = 16, .channels = 64},
+        {.kind = kind, .input = f32, .taps = 100, .down = 7, .branches = 3, .channels = 19, .tap_parts = 2},
+        {.kind = kind, .input = cf64, .taps = 9, .down = 30, .channels = 17},
+        {.input = i16, .taps = 61, .down = 3, .channels = 21, .remove_delay = true},
+        {.input = f32, .taps = 15, .channels = 16, .tap_parts = 2}};
+    const Context context = open_device(KernelFamily::lanes);
+    for_sample({problems.size()},
+               [&](std::size_t i) { check_strategy(context, problems[i], {.strategy = "transposed/lanes"}, 3000); });
+}
+
 TEST_CASE("multirate: down-converters") {
     using enum SampleType;
     constexpr Kind kind = Kind::down_converter;
@@ -121,6 +148,9 @@ TEST_CASE("multirate: channelizers") {
           .layout = Layout::planar,
           .tap_parts = 2},
          {.kind = kind, .input = cf32, .taps = 90, .down = 10, .branches = 20, .channels = 3, .tap_parts = 2},
+         {.kind = kind, .input = cf32, .taps = 48, .down = 8, .branches = 8, .channels = 19},
+         {.kind = kind, .input = ci8, .taps = 40, .down = 5, .branches = 10, .channels = 9},
+         {.kind = kind, .input = f32, .taps = 64, .down = 16, .branches = 16, .channels = 4},
          {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 4}},
         {"bank/lanes", "bank/group"});
 }
