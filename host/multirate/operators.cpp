@@ -68,7 +68,7 @@ void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constr
 void Planned::set_taps(std::span<const AnyConstSpan> filters, const TapChange& change) {
     require_within("the number of filters", filters.size(), 1, 1);
     if (change.fade > 0) {
-        refuse("fade is {}, but only Fir and OverlapSave can fade to new taps", change.fade);
+        refuse("fade is {}, but only Fir, OverlapSave and MatrixFir can fade to new taps", change.fade);
     }
     if (filters.front().size != problem_.taps) {
         refuse("taps has {} values, but this operator has {}; pad the shorter set with zeros", filters.front().size,

@@ -7,8 +7,6 @@
 #include <numbers>
 #include <numeric>
 
-#include "stream/trial.hpp"
-
 namespace clsignal::pipeline {
 namespace {
 
@@ -79,28 +77,6 @@ Recipe FrameProblem::recipe(std::size_t lanes, const runtime::DeviceFacts& facts
 std::string FrameProblem::describe() const {
     constexpr std::array names{"FM demodulation", "gain control", "the user's function of each frame"};
     return fmt::format("{}, {} to {}", names.at(function.index()), format_of(input).name, format_of(output()).name);
-}
-
-// The user's function has no reference result, so the trial is that of FM demodulation.
-dispatch::Trial trial_for(runtime::Engine& engine, const FrameProblem& problem) {
-    const FrameProblem demodulator{computed_type(problem.input, 2), {1}, 1, problem.block_size, FmDiscriminator{0.125}};
-    const auto definition = [](const stream::Signal& input, std::size_t /*branch*/, std::size_t frame) {
-        const auto n = static_cast<std::ptrdiff_t>(frame);
-        return std::complex<double>(n == 0 ? 0 : std::arg(input(n) / input(n - 1)) * 4 / std::numbers::pi);
-    };
-    const auto make = [&engine, demodulator](const dispatch::Constraints& constraints) {
-        return std::make_unique<FrameMap>(engine, demodulator, constraints);
-    };
-    return stream::make_trial(engine, {.input = demodulator.input,
-                                       .output = demodulator.output(),
-                                       .usual_frames = demodulator.block_size,
-                                       .outputs = [](std::size_t frames) { return frames; },
-                                       .answer = definition,
-                                       .make = make});
-}
-
-std::vector<dispatch::Task> frame_map_tasks() {
-    return {step_task(FrameProblem{.block_size = 1000, .function = FmDiscriminator{0.125}})};
 }
 
 FrameMap::FrameMap(runtime::Engine& engine, const FrameProblem& problem, const dispatch::Constraints& constraints)

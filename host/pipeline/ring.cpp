@@ -20,8 +20,8 @@ RingState::RingState(stream::FrontEnd& stream, detail::RawRing::Sink sink, const
         refuse("the stream is planar, but a ring takes interleaved ones");
     }
     const std::size_t usual =
-        shape_.block_size > 0 ? shape_.block_size : math::ceil_div(1 << 18, shape_.input_channels);
-    input_room_ = (options.block_size > 0 ? options.block_size : usual) * shape_.input_channels;
+        shape_.block_size > 0 ? shape_.block_size : math::ceil_div(1 << 18, shape_.input_frame_size());
+    input_room_ = (options.block_size > 0 ? options.block_size : usual) * shape_.input_frame_size();
     // A stream whose only output is its tail still needs an output block.
     output_room_ = std::max(stream.max_output_size(input_room_), shape_.output_frame_size());
     const std::size_t input_bytes = input_room_ * format_of(shape_.input_type).bytes();

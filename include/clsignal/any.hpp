@@ -6,6 +6,7 @@
 #pragma once
 
 #include "clsignal/any/buffer.hpp"
+#include "clsignal/any/chain.hpp"
 #include "clsignal/any/span.hpp"
 #include "clsignal/any/stream.hpp"
 #include "clsignal/any/transform.hpp"

@@ -12,6 +12,7 @@
 #include "clsignal/cross_spectra.hpp"
 #include "clsignal/design.hpp"
 #include "clsignal/device.hpp"
+#include "clsignal/edges.hpp"
 #include "clsignal/error.hpp"
 #include "clsignal/event.hpp"
 #include "clsignal/fft.hpp"

@@ -35,6 +35,9 @@ std::vector<Factory> factories_on(const Context& context) {
     const auto real_taps = [](SampleType /*input*/, SampleType taps) {
         return named_float(taps) && !named_complex(taps);
     };
+    const auto real_to_bins = [](SampleType input, SampleType output) {
+        return !named_complex(input) && is_output_for(input, output);
+    };
     const auto matching_taps = [](SampleType input, SampleType taps) {
         return named_float(taps) && (named_complex(input) || !named_complex(taps));
     };
@@ -71,13 +74,27 @@ std::vector<Factory> factories_on(const Context& context) {
          [=](Type in, Type, Taps taps) { return make_convolution(context, in, taps, {.shape = {8}}); }},
         {"correlation", matching_taps,
          [=](Type in, Type, Taps taps) { return make_correlation(context, in, taps, {.shape = {8}}); }},
+        {"matrix, output", filter_output,
+         [=](Type in, Type out, Taps) {
+             return make_matrix_fir(context, in, out, {two, two}, {.inputs = 2});
+         }},
+        {"matrix, taps", matching_taps,
+         [=](Type in, Type, Taps taps) {
+             return make_matrix_fir(context, in, computed_type_of(in), {taps}, {.inputs = 2});
+         }},
+        {"filtfilt", real_taps,
+         [=](Type in, Type, Taps taps) { return make_filtfilt(context, in, taps, {.length = 16}); }},
+        {"chirp-z", is_output_for,
+         [=](Type in, Type out, Taps) { return make_chirp_z(context, in, out, {.size = 8, .detect = detector(out)}); }},
+        {"hilbert", real_to_bins,
+         [=](Type in, Type out, Taps) { return make_hilbert(context, in, out, {.size = 8, .detect = detector(out)}); }},
         {"chain, filter", any_taps,
          [=](Type in, Type, Taps taps) { return AnyChain(context, in).filter(taps).build({64}); }},
-        {"chain, resample", real_taps,
+        {"chain, resample", any_taps,
          [=](Type in, Type, Taps taps) { return AnyChain(context, in).resample(taps, {.up = 2}).build({64}); }},
-        {"chain, down_convert", real_taps,
+        {"chain, down_convert", any_taps,
          [=](Type in, Type, Taps taps) { return AnyChain(context, in).down_convert(taps, {}).build({64}); }},
-        {"chain, channelize", real_taps,
+        {"chain, channelize", any_taps,
          [=](Type in, Type, Taps taps) { return AnyChain(context, in).channelize(taps, {.channels = 4}).build({64}); }},
         {"chain, map", is_output_for,
          [=](Type in, Type out, Taps) {
@@ -85,6 +102,11 @@ std::vector<Factory> factories_on(const Context& context) {
          }},
         // These have no second type.
         {"designed resampler", always, [=](Type in, Type, Taps) { return make_resampler(context, in, {.up = 2}); }},
+        {"any ratio", always, [=](Type in, Type, Taps) { return make_resampler(context, in, {.ratio = 1.5}); }},
+        {"iir", always, [=](Type in, Type, Taps) { return make_iir(context, in, notch(0.1, 2)); }},
+        {"dct", always, [=](Type in, Type, Taps) { return make_dct(context, in, {.size = 8}); }},
+        {"cross spectra", always,
+         [=](Type in, Type, Taps) { return make_cross_spectra(context, in, {.size = 8, .averages = 2}); }},
         {"welch", always, [=](Type in, Type, Taps) { return make_welch(context, in, {.size = 8, .averages = 2}); }},
         {"spectral filter", always,
          [=](Type in, Type, Taps) {

@@ -79,7 +79,7 @@ Case stream_case(std::string name, AnyStream made) {
                               output = memory(1).data()] {
                 const StreamShape shape = stream->shape();
                 for (std::size_t call = 0; call < 300; ++call) {
-                    const std::size_t size = call * 37 % 257 * shape.input_channels;
+                    const std::size_t size = call * 37 % 257 * shape.input_frame_size();
                     stream->process({shape.input_type, input, size},
                                     {shape.output_type, output, stream->output_size(size)});
                 }
@@ -116,6 +116,8 @@ std::vector<Case> cases_on(const Context& context, bool all) {
     }
     AnyStream fading = make_fir(context, f32, f32, std::vector<float>(300, 0.1F), {.channels = 2});
     fading.set_taps(taps, {.fade = 1000});
+    const std::vector<Section> sections = butterworth_lowpass(4, 0.1);
+    const AnyChain audio = AnyChain(context, cf32).fm_demodulate(0.1).iir(sections);
     cases.insert(
         cases.end(),
         {stream_case("fade", std::move(fading)),
@@ -126,6 +128,18 @@ std::vector<Case> cases_on(const Context& context, bool all) {
          stream_case("welch", make_welch(context, cf32, {.size = 64, .averages = 5})),
          stream_case("pipeline",
                      AnyChain(context, ci8).shift(0.2).resample({.up = 2}).fft(32).detect(Detect::power_db).build()),
+         stream_case("iir", make_iir(context, ci16, sections, {.channels = 3})),
+         stream_case("matrix", make_matrix_fir(context, f32, f32, {taps, taps, taps, taps}, {.inputs = 2})),
+         stream_case("any ratio", make_resampler(context, f32, {.channels = 2, .ratio = 0.123})),
+         stream_case("detrended stft",
+                     make_stft(context, f32, cf32, {.size = 64, .channels = 2, .detrend = Detrend::linear})),
+         stream_case("istft", make_istft(context, f32, {.size = 16})),
+         stream_case("cross spectra", make_cross_spectra(context, ci8, {.size = 32, .averages = 3})),
+         stream_case("branches", AnyJoin({audio, audio.filter(taps).agc()}).merge().integrate(4).build()),
+         transform_case("filtfilt", make_filtfilt(context, f32, sections, {.length = 200}), 200),
+         transform_case("dct", make_dct(context, f32, {.size = 30}), 30),
+         transform_case("chirp-z", make_chirp_z(context, cf32, cf32, {.size = 30, .points = 17}), 30),
+         transform_case("hilbert", make_hilbert(context, f32, cf32, {.size = 100}), 100),
          transform_case("real fft", make_fft(context, f64, cf64, {.shape = {6, 34}}), 6 * 34),
          transform_case("convolution", make_convolution(context, f32, taps, {.shape = {100}}), 100)});
     return cases;

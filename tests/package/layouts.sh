@@ -11,7 +11,9 @@ readonly soname recorded=tests/fixtures/layouts/$soname.txt
 # A class template has a layout only when it is instantiated. Bases and members are instantiated with it.
 readonly instances=('Buffer<float>' 'Chain<float>' 'Channelizer<float>' 'Convolution<float>' 'Correlation<float>'
     'DownConverter<float>' 'Fft<clsignal::cf32>' 'Fir<float>' 'OverlapSave<float>' 'Pipeline<float, float>'
-    'RealFft<float>' 'Resampler<float>' 'Ring<float, float>' 'SpectralFilter<float>' 'Stft<float>' 'Welch<float>')
+    'RealFft<float>' 'Resampler<float>' 'Ring<float, float>' 'SpectralFilter<float>' 'Stft<float>' 'Welch<float>'
+    'ChirpZ<float>' 'CrossSpectra<float>' 'Dct<float>' 'Dst<float>' 'FiltFilt<float>' 'Hilbert<float>' 'Iir<float>'
+    'Istft<float>' 'Join<float, float>' 'MatrixFir<float>' 'Peaks<float>')
 
 includes() { find include/clsignal -name '*.hpp' | sort | sed 's|^include/\(.*\)|#include <\1>|'; }
 

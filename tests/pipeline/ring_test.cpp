@@ -33,6 +33,20 @@ TEST_CASE("ring: the stream comes out whole, and nothing is built or allocated o
     }
 }
 
+TEST_CASE("ring: a block of an Istft holds whole spectra") {
+    Istft<cf32> istft(open_device(), {.size = 4, .hop = 4, .window = {1, 1, 1, 1}, .block_size = 3});
+    std::vector<cf32> output;
+    Ring ring(istft,
+              [&](std::span<const cf32> samples) { output.insert(output.end(), samples.begin(), samples.end()); });
+    const std::span<cf32> block = ring.acquire();
+    REQUIRE(block.size() == 12);
+    std::ranges::fill(block, cf32());
+    block[4] = 2;
+    ring.commit(block.size());
+    ring.flush();
+    CHECK(relative_error(widen(output), {0, 0, 0, 0, 2, 2, 2, 2, 0, 0, 0, 0}) <= 2e-6);
+}
+
 TEST_CASE("ring: a slow sink holds the source back, and its exception reaches the source" * tag::asan * tag::tsan) {
     Fir<float> fir(open_device(), {1, -1}, {.block_size = 16});
     std::promise<void> release;

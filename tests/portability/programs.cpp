@@ -10,6 +10,7 @@
 #include "fir/fade.hpp"
 #include "fir/strategies.hpp"
 #include "multirate/operators.hpp"
+#include "pipeline/frame_map.hpp"
 #include "support/device_facts.hpp"
 
 namespace clsignal {
@@ -17,7 +18,7 @@ namespace {
 
 dispatch::Task fft_task(const fft::Setup& setup) { return task_for(fft::strategies(), setup.forward); }
 
-// The self-test's, and what is fused into transforms.
+// The self-test's, what is fused into transforms, and a user's map.
 std::vector<dispatch::Task> varied_tasks() {
     using enum SampleType;
     std::vector<dispatch::Task> tasks = catalogue::self_test_tasks();
@@ -28,6 +29,12 @@ std::vector<dispatch::Task> varied_tasks() {
     fft::Setup summed_powers = fft::fft_setup(cf32, f32, {.shape = {1024}, .detect = Detect::power});
     summed_powers.forward.row_hooks = {"spectrum/power_sum_hooks.cl", 4};
     tasks.push_back(fft_task(summed_powers));
+    const fft::UserCode joining{.map =
+                                    "float2 map(const float2* x, const float2* before, ulong n, uint c, global const "
+                                    "float* data) { return x[0] * before[1] + data[n + c]; }",
+                                .map_form = fft::MapForm::of_inputs};
+    tasks.push_back(pipeline::step_task(pipeline::FrameProblem{
+        .input_channels = {2, 1}, .channels = 2, .function = pipeline::UserMap{joining, f32, {}}}));
     return tasks;
 }
 

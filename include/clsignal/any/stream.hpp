@@ -51,7 +51,7 @@ struct StreamShape {
 /// How a filter passes to new taps.
 struct TapChange {
     /// The input frames over which the output cross-fades linearly from the old taps to the new taps.
-    /// 0 switches at once. Only Fir and OverlapSave can fade.
+    /// 0 switches at once. Only Fir, OverlapSave and MatrixFir can fade.
     std::size_t fade = 0;
 };
 
