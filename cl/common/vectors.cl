@@ -3,6 +3,12 @@
 // A shuffle within 128-bit chunks is cheaper than a general one, so transposes move either lanes in a chunk or chunks.
 #include "common/complex.cl"
 
+// For access to a lane whose number is known only at run time.
+typedef union {
+    real all;
+    scalar lane[LANES];
+} Lanes;
+
 #if LANES > 1
 #define CHUNK_LANES (DOUBLE_PRECISION ? 2 : 4)
 #define CHUNKS (LANES / CHUNK_LANES)

@@ -9,10 +9,9 @@
 #error "edges.cl needs WIDTH and PIECE"
 #endif
 
-// The values of fft::Baseline.
+// The values of fft::Baseline. A second removal has the value after BASELINE_REMOVE.
 #define BASELINE_NONE 0
 #define BASELINE_REMOVE 1
-#define BASELINE_REMOVE_AGAIN 2
 #define BASELINE_RESTORE 3
 
 #define RUNS CEIL_DIV(WIDTH, LANES)
@@ -31,11 +30,6 @@ INLINE real read_run(global const in_part* from, scalar zero_point) {
 INLINE real load_baseline(global const scalar* from) { return load_vector(from); }
 INLINE void write_run(global scalar* to, real run) { store_vector(to, run); }
 #else
-typedef union {
-    real all;
-    scalar lane[LANES];
-} Lanes;
-
 INLINE real read_run(global const in_part* from, scalar zero_point) {
     Lanes run;
     unrolled_for (int lane = 0; lane < LANES; ++lane) {

@@ -8,11 +8,6 @@
 #endif
 
 typedef union {
-    real all;
-    scalar lane[LANES];
-} Lanes;
-
-typedef union {
     SectionState all;
     scalar rows[4][LANES];
 } StoredState;

@@ -26,11 +26,6 @@
 #define STORE_SUMS(to, sums) store_vector(to, sums)
 #endif
 
-typedef union {
-    real all;
-    scalar lane[LANES];
-} Lanes;
-
 typedef struct {
     global const scalar* cells;  // The tile's first cell.
     int row, rows, column, columns;

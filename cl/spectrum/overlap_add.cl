@@ -54,7 +54,9 @@ kernel void overlap_add(global const scalar* restrict segments, long frame_rows,
         const bool was_begun = earlier > 0 && block < OVERLAP - 1;
         cplx sum = was_begun ? load_samples(carry + (channel * PITCH + time) * IN_PARTS) : zero();
         real total_weight = 0;
-        for (long frame = max(block - (OVERLAP - 1), -earlier); frame <= min(block, frames - 1); ++frame) {
+        // The frames of earlier launches are in the carry. Only an output sample needs their weights.
+        const long oldest = time < outputs ? -earlier : 0;
+        for (long frame = max(block - (OVERLAP - 1), oldest); frame <= min(block, frames - 1); ++frame) {
             const long n = time - frame * HOP;
             const real weight = load_vector(window + n);
             total_weight += weight * weight;

@@ -17,11 +17,11 @@ Options segments_from(Settings& settings) {
     options.hop = settings.number("hop", 0);
     options.channels = settings.number("channels", options.channels);
     options.layout = layout_from(settings);
-    const std::size_t per_channel = long_call / std::max<std::size_t>(1, options.channels);
     if constexpr (requires { options.detrend; }) {
         options.detrend = static_cast<Detrend>(settings.choice("detrend", {"none", "constant", "linear"}));
-        options.block_size = settings.number("block", per_channel);
+        options.block_size = usual_frames_from(settings, options.channels);
     } else {
+        const std::size_t per_channel = long_call / std::max<std::size_t>(1, options.channels);
         options.block_size = settings.number("block", per_channel / std::max<std::size_t>(1, options.size) + 1);
     }
     return options;

@@ -100,8 +100,9 @@ runtime::CompletionPtr DevicePlan::enqueue_interleaved(const call::Piece& piece,
     const call::View output{piece.views[1].memory, piece.views[1].offset * problem_.lines_per_channel()};
     runtime::WaitList after = piece.after;
     runtime::CompletionPtr done;
-    for (std::size_t first = 0; first < matrices; first += chunk) {
-        const std::size_t count = std::min(chunk, matrices - first);
+    for (std::size_t queued = 0; queued < matrices; queued += chunk) {
+        const std::size_t count = std::min(chunk, matrices - queued);
+        const std::size_t first = problem_.grows() ? matrices - queued - count : queued;
         deinterleave_->launch(transposing(input.advanced(first * width * problem_.size), input_lines, count), count,
                               std::exchange(after, {}));
         enqueue_lines(input_lines, output_lines, count * width, scale, {});

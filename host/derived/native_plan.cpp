@@ -34,7 +34,9 @@ public:
         }
         auto* transposed = reinterpret_cast<std::byte*>(transposed_.data());
         const std::size_t stored_line_bytes = problem_.size * reader_.format().bytes() / problem_.lines_per_channel();
-        for (std::size_t first = 0; first < lines; first += width_) {
+        const bool backwards = input == output && problem_.grows();
+        for (std::size_t done = 0; done < lines; done += width_) {
+            const std::size_t first = backwards ? lines - done - width_ : done;
             deinterleave(input + first * stored_line_bytes, transposed);
             lines_.run(transposed, transposed, width_, static_cast<T>(scale));
             interleave(transposed, output + first * problem_.output_line_bytes());

@@ -13,11 +13,10 @@ namespace {
 // Checks the options that all these transforms have. `points` is 0, or has been checked.
 template <class Options>
 Problem problem_from(Kind kind, SampleType input, SampleType output, const Options& options, std::size_t points) {
-    constexpr std::size_t max_batch = std::size_t{1} << 40;
     require_within("size", options.size, 1, max_line_samples);
     require_within("channels", options.channels, 1, stream::max_channels);
     require_enumerator("layout", options.layout, Layout::planar);
-    require_within("batch", options.batch, 0, max_batch);
+    require_within("batch", options.batch, 0, fft::max_batch);
     if (const std::size_t longest = std::max(options.size, points); longest * options.channels > call::max_points) {
         refuse("an array has {} channels of {} samples, but the limit is {} samples in all", options.channels, longest,
                call::max_points);

@@ -43,6 +43,8 @@ struct Problem {
     [[nodiscard]] std::size_t interleaved_lines() const {
         return layout == Layout::interleaved ? lines_per_array() : lines_per_channel();
     }
+    /// True if a transform in place must take its lines from the last to the first, so as to spare unread input.
+    [[nodiscard]] bool grows() const { return points * format_of(output).bytes() > size * format_of(input).bytes(); }
     /// The sample types of the contiguous lines. The transposition of the input also converts integers.
     [[nodiscard]] SampleType line_input() const;
     [[nodiscard]] SampleType line_output() const;

@@ -1,6 +1,7 @@
 #include "derived/transform.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "call/array_front_end.hpp"
@@ -24,14 +25,16 @@ Transform::Transform(runtime::Engine& engine, const Setup& setup)
 }
 
 Transform::Plans Transform::make_plans(runtime::Engine& engine, const Problem& problem, const Setup& setup) {
-    const Tables tables = setup.tables(problem);
+    // Long tables take seconds, so they wait until the dispatcher has accepted the problem.
+    std::optional<Tables> computed;
+    const auto tables = [&]() -> const Tables& { return computed ? *computed : computed.emplace(setup.tables(problem)); };
     Plans plans;
     const auto on_device = [&](Recipe recipe) {
         plans.on_device =
-            std::make_unique<DevicePlan>(engine, workspace_, problem, std::move(recipe), tables, setup.zero_point);
+            std::make_unique<DevicePlan>(engine, workspace_, problem, std::move(recipe), tables(), setup.zero_point);
     };
     const auto natively = [&](const dispatch::Candidate& /*candidate*/) {
-        plans.native = NativePlan::make(engine.facts(), problem, tables, setup.zero_point);
+        plans.native = NativePlan::make(engine.facts(), problem, tables(), setup.zero_point);
     };
     plans.paths = dispatch::choose_paths(engine, strategies(), problem, setup.constraints, on_device, natively);
     return plans;

@@ -10,7 +10,9 @@ namespace {
 
 bool allows(const Constraints& constraints, const Candidate& candidate) {
     const bool is_for_device = candidate.family != KernelFamily::native;
-    return (constraints.method.empty() || constraints.method == candidate.method) &&
+    const bool has_method = constraints.method.empty() || constraints.method == candidate.method ||
+                            constraints.other_method == candidate.method;
+    return has_method &&
            (constraints.family == KernelFamily::automatic ? is_for_device : constraints.family == candidate.family) &&
            (constraints.strategy.empty() || constraints.strategy == candidate.name) &&
            std::ranges::includes(candidate.parameters, constraints.parameters);

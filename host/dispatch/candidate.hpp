@@ -47,6 +47,7 @@ struct Strategy {
 /// The choices that the caller forces. Each field that is set narrows the list of candidates.
 struct Constraints {
     std::string method{};
+    std::string other_method{};  ///< Allowed besides `method`. It is no part of a tuning record's key.
     KernelFamily family = KernelFamily::automatic;
     std::string strategy{};  ///< For trials and tests. If set, no search runs and no tuning record is read.
     Parameters parameters{};

@@ -10,8 +10,6 @@
 namespace clsignal::fft {
 namespace {
 
-constexpr std::size_t max_batch = std::size_t{1} << 40;
-
 void set_hop(IoLayout& layout, std::size_t hop) {
     if (hop > 0) {
         if (layout.axes.size() > 1) {

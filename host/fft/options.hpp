@@ -6,6 +6,8 @@
 
 namespace clsignal::fft {
 
+inline constexpr std::size_t max_batch = std::size_t{1} << 40;
+
 struct Scales {
     double forward;
     double inverse;

@@ -43,17 +43,6 @@ dispatch::Constraints constraints_for(FirMethod method) {
     return {.method = std::string(methods.at(static_cast<std::size_t>(method)))};
 }
 
-// Whether partitioned convolution has the lowest estimated cost on the device path or on the native path.
-bool gains_by_partitions(const runtime::Engine& engine, const Problem& problem) {
-    const dispatch::Task task = dispatch::task_for(strategies(), problem);
-    const dispatch::Constraints settings = dispatch::with_settings({}, engine.settings());
-    const auto leads = [](const std::vector<dispatch::Candidate>& candidates) {
-        return !candidates.empty() && candidates.front().method == partitioned_method;
-    };
-    return leads(task.candidates(engine.facts(), settings)) ||
-           leads(dispatch::native_candidates_of(task, engine.facts(), settings));
-}
-
 // Returns the number of outputs. If the options do not give that number, the filters must make whole rows.
 std::size_t checked_outputs(const stream::Taps& taps, const MatrixFirOptions& options) {
     require_within("inputs", options.inputs, 1, options.diagonal ? stream::max_channels : max_matrix_side);
@@ -99,9 +88,8 @@ StreamPtr make_filter(runtime::Engine& engine, SampleType input, SampleType outp
             refuse("fft_size belongs to overlap-save, but the method is {}", constraints.method);
         }
         constraints.parameters["fft_size"] = options.fft_size;
-    } else if (is_automatic && options.block_size > 0 && gains_by_partitions(engine, problem)) {
-        // The two paths may prefer different methods.
-        constraints = {};
+    } else if (is_automatic && options.block_size > 0) {
+        constraints.other_method = partitioned_method;
     }
     return std::make_unique<Filter>(engine, problem, taps, constraints, checked_zero_point(options.zero_point, input));
 }

@@ -44,10 +44,13 @@ runtime::MemoryPtr Plan::uploaded(const stream::Taps& taps) const {
     if (copies_across_channels_ == 0) {
         return upload_taps(engine_, taps, layout_, problem_.tap_type());
     }
+    const std::size_t bytes = table_bytes(taps, layout_, problem_.tap_type()) * copies_across_channels_;
+    engine_.require_allocatable(bytes, "the table of taps");
     const dispatch::Table table = table_of_taps(taps, layout_, problem_.tap_type());
     const std::size_t scalar_bytes = problem_.scalar_bytes();
     const std::size_t channel_bytes = table.bytes().size() / problem_.channels;
     std::vector<std::byte> transposed;
+    transposed.reserve(bytes);
     for (std::size_t offset = 0; offset < channel_bytes; offset += scalar_bytes) {
         for (std::size_t i = 0; i < problem_.channels * copies_across_channels_; ++i) {
             const auto value =

@@ -64,7 +64,7 @@ Recipe lanes_segments_recipe(const Problem& problem, const dispatch::Parameters&
 }  // namespace
 
 Strategy lanes_segments() {
-    return {"segments/lanes", "polyphase", KernelFamily::lanes, lanes_segments_candidates, lanes_segments_recipe};
+    return {"polyphase-fft/lanes", "polyphase", KernelFamily::lanes, lanes_segments_candidates, lanes_segments_recipe};
 }
 
 }  // namespace clsignal::multirate

@@ -42,7 +42,6 @@ runtime::CompletionPtr DeviceSearch::submit(const call::View& input, std::size_t
     const std::size_t plane_bytes = unit_rows * pitch_ * format_of(problem_.input).scalar_bytes();
     const std::size_t chunk = std::clamp<std::size_t>(dispatch::chunk_bytes(engine_.facts()) / plane_bytes, 1, units);
     const dispatch::Arguments memory = reserve(chunk);
-    runtime::CompletionPtr done;
     for (std::size_t unit = 0; unit < units; unit += chunk) {
         const std::size_t rows = std::min(chunk, units - unit) * unit_rows;
         const std::size_t tiles = rows * tiles_per_row_;
@@ -56,12 +55,14 @@ runtime::CompletionPtr DeviceSearch::submit(const call::View& input, std::size_t
         fill_plane_.launch(arguments, rows);
         search_tiles_.launch(arguments, tiles);
         scan_counts_.launch(arguments, 1);
-        done = write_list_.launch(arguments, tiles);
+        searched_ = write_list_.launch(arguments, tiles);
     }
-    return done;
+    return searched_;
 }
 
 void DeviceSearch::download(PeakList& list) {
+    // A search that failed must throw, and not leave an old list to be read.
+    engine_.wait(searched_);
     std::uint64_t found = 0;
     engine_.wait(engine_.read(*totals_, sizeof found, &found, sizeof found));
     const std::size_t kept = std::min<std::size_t>(found, problem_.max_peaks);

@@ -37,6 +37,7 @@ private:
     runtime::MemoryPtr totals_;
     runtime::MemoryPtr list_cells_;
     runtime::MemoryPtr list_levels_;
+    runtime::CompletionPtr searched_;
 };
 
 }  // namespace clsignal::peaks

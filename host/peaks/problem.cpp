@@ -23,7 +23,7 @@ T entry_for(std::string_view name, const std::vector<T>& entries, const Shape& s
 }
 
 Axis checked_axis(const PeaksOptions& options, std::size_t number) {
-    const Axis axis{options.shape[number], entry_for("guard", options.guard, options.shape, number),
+    Axis axis{options.shape[number], entry_for("guard", options.guard, options.shape, number),
                     entry_for("training", options.training, options.shape, number),
                     entry_for("wrap", options.wrap, options.shape, number)};
     if (axis.guard > max_reach || axis.training > max_reach - axis.guard) {
@@ -34,6 +34,9 @@ Axis checked_axis(const PeaksOptions& options, std::size_t number) {
         refuse("axis {} wraps and has {} cells, but needs {} to hold a cell's neighbours and window", number,
                axis.length, 2 * axis.halo() + 1);
     }
+    // No cell lies beyond the axis, so a longer window would only widen the halo.
+    axis.guard = std::min(axis.guard, axis.length - 1);
+    axis.training = std::min(axis.training, axis.length - 1 - axis.guard);
     return axis;
 }
 

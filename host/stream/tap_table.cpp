@@ -51,10 +51,14 @@ dispatch::Table table_of_taps(const Taps& taps, const TapLayout& layout, SampleT
     return table;
 }
 
+std::size_t table_bytes(const Taps& taps, const TapLayout& layout, SampleType tap_type) {
+    const SampleFormat& format = format_of(layout.fft_size > 0 ? computed_type(tap_type, 2) : tap_type);
+    return taps.filters.size() * layout.order.size() * format.bytes();
+}
+
 runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Taps& taps, const TapLayout& layout,
                                SampleType tap_type) {
-    const SampleFormat& format = format_of(layout.fft_size > 0 ? computed_type(tap_type, 2) : tap_type);
-    engine.require_allocatable(taps.filters.size() * layout.order.size() * format.bytes(), "the table of taps");
+    engine.require_allocatable(table_bytes(taps, layout, tap_type), "the table of taps");
     return table_of_taps(taps, layout, tap_type).upload(engine, "the table of taps");
 }
 

@@ -46,6 +46,9 @@ struct TapLayout {
 /// `tap_type` gives the precision, and says whether the kernel expects complex taps. Spectra are always complex.
 dispatch::Table table_of_taps(const Taps& taps, const TapLayout& layout, SampleType tap_type);
 
+/// The size of table_of_taps(), without making the table.
+std::size_t table_bytes(const Taps& taps, const TapLayout& layout, SampleType tap_type);
+
 /// table_of_taps() on the device.
 runtime::MemoryPtr upload_taps(runtime::Engine& engine, const Taps& taps, const TapLayout& layout, SampleType tap_type);
 

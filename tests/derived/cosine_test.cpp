@@ -112,6 +112,7 @@ TEST_CASE("dct: types, lengths, channels and sample types on every path") {
                    trigonometric_case(cosine, cf32, {.size = 256, .type = 4, .channels = 3, .layout = Layout::planar}),
                    trigonometric_case(sine, f32, {.size = 331, .type = 4}),
                    trigonometric_case(cosine, cu8, {.size = 8, .type = 3, .channels = 3}),
+                   trigonometric_case(cosine, ci16, {.size = 12, .channels = 3, .layout = Layout::planar}),
                    trigonometric_case(sine, cf64, {.size = 10, .type = 4, .channels = 10}),
                    trigonometric_case(cosine, i16, {.size = 1}, 40),
                    trigonometric_case(cosine, i16, {.size = 538, .norm = Norm::forward})},

@@ -105,7 +105,7 @@ TEST_CASE("multirate: long phases by FFT, with a first output in any phase") {
         {.input = cu8, .taps = 64, .down = 3, .channels = 17, .remove_delay = true}};
     const Context context = open_device(KernelFamily::lanes);
     for_sample({problems.size()},
-               [&](std::size_t i) { check_strategy(context, problems[i], {.strategy = "segments/lanes"}, 9000); });
+               [&](std::size_t i) { check_strategy(context, problems[i], {.strategy = "polyphase-fft/lanes"}, 9000); });
 }
 
 TEST_CASE("multirate: many interleaved channels are decimated in transposed form") {

@@ -137,6 +137,7 @@ std::vector<PeaksCase> peaks_cases() {
         {f64, {.shape = {33, 7}, .threshold = 0.5, .wrap = {false, true}, .channels = 2, .layout = Layout::planar}},
         {cf64, {.shape = {5, 40}, .threshold = 1, .guard = {2, 0}, .training = {0, 30}, .max_peaks = 7, .channels = 2}},
         {i16, {.shape = {70, 1}, .training = {6, 0}, .factor = 1.5}},
+        {f32, {.shape = {90, 3}, .guard = {1, 1}, .training = {300, 500}, .factor = 1.5}},
         {cu8, {.shape = {600}, .guard = {12}, .training = {500}, .factor = 1.5}, 1},
     };
 }
