@@ -50,7 +50,7 @@ int main() {
                                            .layout = planar,
                                            .detrend = clsignal::Detrend::constant});
 
-    // The first three steps work in place. Welch's mean of the whole recording is its tail.
+    // The first three steps work in place. Welch writes the mean of the whole recording when it is flushed.
     constexpr std::size_t bins = segment / 2 + 1;
     const clsignal::Buffer<float> signal = context.upload(make_recording());
     const auto spectra = context.allocate<float>(channels * bins);

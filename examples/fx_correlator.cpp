@@ -2,7 +2,8 @@
 //
 //   polyphase filter bank (F) -> products of every pair of inputs (X) -> integration
 //
-// The inputs are A's X, A's Y, B's X and B's Y. The slope of a visibility's phase gives the delay between the antennas.
+// The inputs are the two polarisations of antenna A, and then the two of antenna B.
+// A visibility is the mean product of two inputs. The slope of its phase gives the delay between the antennas.
 #include <array>
 #include <clsignal/clsignal.hpp>
 #include <cmath>

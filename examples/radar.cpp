@@ -2,7 +2,8 @@
 //
 //   pulse compression -> Doppler FFT -> beamformer -> CFAR detector
 //
-// The cube's axes are pulse, range and antenna. Each step keeps that order, with Doppler and beam in their places.
+// The cube is [pulse][range][antenna]. The FFT makes it [Doppler][range][antenna], and the beamformer
+// [Doppler][range][beam]. The filter runs across pulses, so a pulse's first 63 range cells also see the pulse before.
 #include <algorithm>
 #include <array>
 #include <clsignal/clsignal.hpp>

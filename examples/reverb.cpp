@@ -65,9 +65,11 @@ int main() {
                       .merge({.align = false})
                       .matrix({1, 0, wet_gain, 0, /* and for the right: */ 0, 1, 0, wet_gain})
                       .build({.block_size = block_frames});
+    clsignal::PipelineStep tone_control = reverb.step("equaliser");
+    const std::vector<clsignal::Section> boosted = equaliser(6);
 
     const double flat = play_tone(reverb);
-    reverb.step("equaliser").set_sections(equaliser(6));  // while the audio plays
+    tone_control.set_sections(boosted);  // while the audio plays
     const double boost_db = 20 * std::log10(play_tone(reverb) / flat);
 
     const double expected = wet_gain * std::abs(clsignal::frequency_response(room[2], {tone}).front() *

@@ -27,7 +27,9 @@ Transform::Transform(runtime::Engine& engine, const Setup& setup)
 Transform::Plans Transform::make_plans(runtime::Engine& engine, const Problem& problem, const Setup& setup) {
     // Long tables take seconds, so they wait until the dispatcher has accepted the problem.
     std::optional<Tables> computed;
-    const auto tables = [&]() -> const Tables& { return computed ? *computed : computed.emplace(setup.tables(problem)); };
+    const auto tables = [&]() -> const Tables& {
+        return computed ? *computed : computed.emplace(setup.tables(problem));
+    };
     Plans plans;
     const auto on_device = [&](Recipe recipe) {
         plans.on_device =

@@ -53,6 +53,11 @@ std::size_t checked_outputs(const stream::Taps& taps, const MatrixFirOptions& op
         }
         return options.inputs;
     }
+    if (options.inputs == 1 && options.outputs == 0 && taps.filters.size() == 1 && taps.longest > 1) {
+        refuse(
+            "one input and one list of {0} values is ambiguous: set outputs to {0} for weights, or to 1 for a filter",
+            taps.longest);
+    }
     const bool is_flat = taps.filters.size() == 1 && options.inputs > 1;
     const std::size_t given = is_flat ? taps.longest : taps.filters.size();
     if (options.outputs == 0 && given % options.inputs != 0) {

@@ -24,8 +24,8 @@ T entry_for(std::string_view name, const std::vector<T>& entries, const Shape& s
 
 Axis checked_axis(const PeaksOptions& options, std::size_t number) {
     Axis axis{options.shape[number], entry_for("guard", options.guard, options.shape, number),
-                    entry_for("training", options.training, options.shape, number),
-                    entry_for("wrap", options.wrap, options.shape, number)};
+              entry_for("training", options.training, options.shape, number),
+              entry_for("wrap", options.wrap, options.shape, number)};
     if (axis.guard > max_reach || axis.training > max_reach - axis.guard) {
         refuse("guard and training are {} and {} on axis {}, but must add up to at most {}", axis.guard, axis.training,
                number, max_reach);

@@ -75,17 +75,20 @@ requires requires(Transform step) {
     return first;
 }
 
-// Fuses each step into the one before it wherever `rule` allows.
+// Fuses each step with the steps before it, for as long as `rule` allows.
 template <class Rule>
 std::vector<Link> fused_by(const std::vector<Link>& steps, const Rule& rule) {
     std::vector<Link> result;
-    for (const Link& link : steps) {
-        const bool may_fuse = !result.empty() && result.back().name.empty() && link.name.empty();
-        if (Fusion both = may_fuse ? std::visit(rule, result.back().step, link.step) : Fusion()) {
-            result.back().step = std::move(*both);
-        } else {
-            result.push_back(link);
+    for (Link link : steps) {
+        while (!result.empty() && result.back().name.empty() && link.name.empty()) {
+            Fusion both = std::visit(rule, result.back().step, link.step);
+            if (!both) {
+                break;
+            }
+            link.step = std::move(*both);
+            result.pop_back();
         }
+        result.push_back(std::move(link));
     }
     return result;
 }

@@ -40,7 +40,7 @@ void Framing::add_traits(dispatch::Key& key) const {
     }
 }
 
-Framing framing_for(SampleType input, const StftOptions& options) {
+Framing framing_for(SampleType input, const StftOptions& options, std::string_view window_name) {
     require_within("size", options.size, 1, max_frame_samples);
     require_within("hop", options.hop, 0, stream::max_block_size);
     require_within("fft_size", options.fft_size == 0 ? options.size : options.fft_size, options.size,
@@ -67,7 +67,7 @@ Framing framing_for(SampleType input, const StftOptions& options) {
                    : std::sqrt(options.rate * std::inner_product(window.begin(), window.end(), window.begin(), 0.0));
     }
     if (gain == 0) {
-        refuse("window sums to zero, so no scaling can be made of it");
+        refuse("{} sums to zero, so no scaling can be made of it", window_name);
     }
     if (std::ranges::count(window, 1.0) == std::ssize(window)) {
         window.clear();

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clsignal/spectrum.hpp"
@@ -54,8 +55,8 @@ struct Framing {
     void add_traits(dispatch::Key& key) const;
 };
 
-/// Refuses a bad option, and names it in the error.
-Framing framing_for(SampleType input, const StftOptions& options);
+/// Refuses a bad option, and names it in the error. `window_name` is what the user knows the window as.
+Framing framing_for(SampleType input, const StftOptions& options, std::string_view window_name = "window");
 
 /// The fields that the options of another operator share with those of an Stft.
 template <class Options>

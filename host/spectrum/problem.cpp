@@ -33,12 +33,13 @@ Framing bank_framing(SampleType input, const CrossSpectraOptions& options) {
     }
     require_within("size", options.size, 1, max_frame_samples);
     require_within("the number of taps", taps.size(), options.size, max_frame_samples);
+    require_within("channels times the number of taps", options.channels * taps.size(), 1, max_frame_samples);
     read_finite(taps, "taps", input);
     StftOptions frames = stft_options_of(options);
     frames.size = taps.size();
     frames.hop = options.hop > 0 ? options.hop : options.size;
     frames.window.weights.assign(taps.rbegin(), taps.rend());
-    Framing framing = framing_for(input, frames);
+    Framing framing = framing_for(input, frames, "the filter in taps");
     framing.fft_size = options.size;
     return framing;
 }

@@ -19,9 +19,9 @@ struct DctOptions {
     std::size_t size = 0;
     /// The type, from 1 to 4. The inverse of type 2 is a scaled type 3, and types 1 and 4 are their own inverses.
     std::size_t type = 2;
-    /// How the two directions are scaled. The N of Norm is 2 size, but 2 (size - 1) for a DCT of type 1,
-    /// and 2 (size + 1) for a DST of type 1. Norm::ortho also weights the end points, so that the matrix is
-    /// orthonormal.
+    /// How the two directions are scaled, as in SciPy. Norm::ortho makes the transform orthonormal.
+    /// Where an FFT divides by its length, this transform divides by 2 * size.
+    /// For type 1, the divisor is 2 * (size - 1) in a DCT, and 2 * (size + 1) in a DST.
     Norm norm = Norm::backward;
     /// The channels in one array, from 1 to 65536, with up to 2^30 samples in all. Each is transformed separately.
     std::size_t channels = 1;

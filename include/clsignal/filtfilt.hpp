@@ -27,7 +27,8 @@ struct FiltFiltOptions {
     /// How each channel is extended before it is filtered: SciPy's `padtype`.
     Edges edges = Edges::odd;
     /// The frames that are added at each end: SciPy's `padlen`. 0 is SciPy's `padtype=None`.
-    /// Unset means SciPy's default, which is three times the number of taps, or three times the order plus one.
+    /// Unset means SciPy's default: 3 * taps, or 3 * (order + 1) for sections.
+    /// A low cut-off needs more: a few periods of the cut-off frequency.
     std::optional<std::size_t> pad{};
     /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.
     std::optional<double> zero_point{};

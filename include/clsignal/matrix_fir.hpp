@@ -19,6 +19,7 @@ struct MatrixFirOptions {
     /// The number of input channels, from 1 to 1024, or to 65536 if the matrix is `diagonal`.
     std::size_t inputs = 1;
     /// The number of output channels, with the same limits. 0 takes the number from the filters.
+    /// With one input, a flat list could be weights or one filter, so this field must then be set.
     std::size_t outputs = 0;
     /// How the channels share a span, in the input and in the output.
     Layout layout = Layout::interleaved;

@@ -49,6 +49,7 @@ struct ResamplerOptions {
     /// Unset means `high` for a `ratio`, and resampling_taps() for `up` and `down`.
     std::optional<ResamplerQuality> quality{};
     /// How far set_ratio() may depart from `ratio`, as a fraction of `ratio`, from 0 to 0.5. Unset means 0.01.
+    /// Only for a resampler with a `ratio`.
     std::optional<double> max_drift{};
 };
 
@@ -150,7 +151,8 @@ public:
     Resampler(const Context& context, const ResamplerOptions& options) requires std::same_as<Out, Computed<In>>
         : Base(make_resampler(context, sample_type_of<In>, options)) {}
 
-    /// Changes the spacing of the outputs after the next output, with no jump in time. Never compiles or allocates.
+    /// Changes the ratio. The next output keeps its time, and the later outputs follow at the new spacing.
+    /// Never compiles or allocates.
     /// The resampler must have been made with a `ratio`, and the new ratio must be within `max_drift` of that one.
     void set_ratio(double ratio) { this->any().set_ratio(ratio); }
 };

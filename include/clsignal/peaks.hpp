@@ -31,9 +31,11 @@ struct PeaksOptions {
     /// The cells beyond the guard cells, on each side, that are averaged. Empty means no cell-averaging threshold.
     /// On each axis, `guard` and `training` add up to at most 512.
     std::vector<std::size_t> training{};
-    /// A peak must exceed the mean of its training cells times this factor, which is above 0.
+    /// A peak must exceed the mean of its training cells times this factor, from 1e-30 to 1e30.
+    /// The factor is linear, so the input must not be in dB. `guard` and `factor` need `training`.
     double factor = 1;
-    /// True for an axis whose ends join, such as Doppler. The axis must hold the whole window, and at least 3 cells.
+    /// True for an axis whose ends join, such as Doppler.
+    /// The axis must hold at least 3 cells, and at least 2 * (guard + training) + 1.
     std::vector<bool> wrap{};
     /// The most peaks that the list of one call holds, from 1 to 2^22.
     std::size_t max_peaks = 1024;

@@ -109,8 +109,8 @@ public:
     /// Appends a CrossSpectra of every pair of the chain's channels.
     Complex cross_spectra(const CrossSpectraOptions& options) const { return Complex(any_.cross_spectra(options)); }
     /// Appends an Istft, which turns the chain's spectra back into samples. Give the options of the Stft.
-    /// The samples are real or complex as the chain's input is. If the Stft's input was not, name its type, as in
-    /// `istft<float>`.
+    /// `Next` must be the type that the Stft took. The default suits an Stft of the chain's own input.
+    /// Otherwise name the type, as in `istft<float>` after a detector of complex input.
     template <detail::BinsOf<In> Next = Computed<In>>
     Chain<In, Next> istft(const IstftOptions& options) const {
         return Chain<In, Next>(any_.istft(options, sample_type_of<Next>));

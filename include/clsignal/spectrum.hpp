@@ -43,7 +43,7 @@ struct StftOptions {
     bool shift = false;
     /// Replaces each bin with its magnitude, its power or its power in dB. The output type must then be real.
     Detect detect = Detect::none;
-    /// The input samples in the usual call, up to 2^30. 0 means long calls.
+    /// The input frames in the usual call, up to 2^30. 0 means long calls.
     /// The value guides the choice of kernels. Calls of any length work.
     std::size_t block_size = 0;
     /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.
@@ -79,7 +79,7 @@ struct WelchOptions {
     std::size_t averages = 0;
     /// Writes 10 log10 of each averaged power.
     bool decibels = false;
-    /// The input samples in the usual call, up to 2^30. 0 means long calls.
+    /// The input frames in the usual call, up to 2^30. 0 means long calls.
     /// The value guides the choice of kernels. Calls of any length work.
     std::size_t block_size = 0;
     /// The code that stands for zero in cu8 input, from 0 to 255. Unset means 127.5. Other input types refuse it.

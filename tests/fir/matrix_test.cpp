@@ -126,6 +126,11 @@ TEST_CASE("matrix fir: flat weights are in output-major order, and can be steere
     mixer.set_taps({0, 0, 1, 1, 0, 0});
     CHECK(run_whole(mixer, frames) == Signal{0, 1, 1, 0});
 
+    MatrixFir<float> panner(Context("native"), {1, 2}, {.outputs = 2});
+    CHECK(run_whole(panner, std::vector<float>{1, 10}) == Signal{1, 2, 10, 20});
+    MatrixFir<float> single(Context("native"), {1, 2}, {.outputs = 1, .method = FirMethod::direct});
+    CHECK(run_whole(single, std::vector<float>{1, 10}) == Signal{1, 12, 20});
+
     MatrixFir<float> delays(Context("native"), Filters{{2}, {0, 3}}, {.inputs = 2, .diagonal = true});
     CHECK(run_whole(delays, std::vector<float>{1, 1}) == Signal{2, 0, 0, 3});
 }
@@ -192,6 +197,7 @@ TEST_CASE("matrix fir: limits and refusals") {
     refuses({"number of filters is 4", "multiple of inputs, 3"}, four, {.inputs = 3});
     refuses({"number of filters is 4", "matrix has 6"}, four, {.inputs = 2, .outputs = 3});
     refuses({"5 weights", "4 filters"}, std::vector<float>(5), {.inputs = 2, .outputs = 2});
+    refuses({"ambiguous", "outputs to 3"}, std::vector<float>(3), {});
     refuses({"outputs is 2", "diagonal"}, four, {.inputs = 4, .outputs = 2, .diagonal = true});
     refuses({"filters[1]"}, Filters{{1}, {std::numeric_limits<float>::infinity()}}, {.inputs = 2});
     Filters uneven(1024, {1});

@@ -88,6 +88,23 @@ Case stream_case(std::string name, AnyStream made) {
             }};
 }
 
+// Changes that a control loop or a slider makes between calls.
+Case control_case(const Context& context, const std::vector<Section>& sections) {
+    const AnyChain filter = AnyChain(context, SampleType::f32).iir(sections).named("iir");
+    const auto stream =
+        std::make_shared<AnyStream>(filter.gain(2).named("gain").resample({.ratio = 1.1}).named("resampler").build());
+    return {"controls",
+            [=, iir = stream->step("iir"), gain = stream->step("gain"), resampler = stream->step("resampler"),
+             input = memory(0).data(), output = memory(1).data()]() mutable {
+                for (int call = 0; call < 100; ++call) {
+                    iir.set_sections(sections);
+                    gain.set_gain(call);
+                    resampler.set_ratio(1.1 + 1e-5 * call);
+                    stream->process({SampleType::f32, input, 64}, {SampleType::f32, output, stream->output_size(64)});
+                }
+            }};
+}
+
 // Batches of one and of two arrays.
 Case transform_case(std::string name, AnyTransform made, std::size_t points) {
     const TransformShape shape = made.shape();
@@ -136,6 +153,7 @@ std::vector<Case> cases_on(const Context& context, bool all) {
          stream_case("istft", make_istft(context, f32, {.size = 16})),
          stream_case("cross spectra", make_cross_spectra(context, ci8, {.size = 32, .averages = 3})),
          stream_case("branches", AnyJoin({audio, audio.filter(taps).agc()}).merge().integrate(4).build()),
+         control_case(context, sections),
          transform_case("filtfilt", make_filtfilt(context, f32, sections, {.length = 200}), 200),
          transform_case("dct", make_dct(context, f32, {.size = 30}), 30),
          transform_case("chirp-z", make_chirp_z(context, cf32, cf32, {.size = 30, .points = 17}), 30),

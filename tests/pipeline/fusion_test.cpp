@@ -78,10 +78,11 @@ TEST_CASE("pipeline: every shift before a down-converter counts, and the first i
           tag::asan) {
     const std::vector<cf32> input = noise<cf32>(400, 1);
     const std::vector<float> taps = noise<float>(5, 2);
-    const auto steps = chain<cf32>(open_device()).shift(0.1).shift(0.05).down_convert(taps, {.frequency = 0.02});
+    const auto shifts = chain<cf32>(open_device()).shift(0.1).shift(0.01).shift(0.04);
+    const auto steps = shifts.down_convert(taps, {.frequency = 0.02});
     for (const bool fuse : {true, false}) {
         auto pipeline = steps.build({.block_size = 128, .fuse = fuse});
-        CHECK(pipeline.choices().size() == (fuse ? 1 : 3));
+        CHECK(pipeline.choices().size() == (fuse ? 1 : 4));
         CHECK(relative_error(run_whole(pipeline, input), upfirdn(mixed_down(widen(input), 0.17), widen(taps), 1, 1)) <=
               2e-6);
         pipeline.set_frequency(0.3);

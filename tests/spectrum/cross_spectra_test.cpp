@@ -134,6 +134,7 @@ TEST_CASE("cross spectra: bad options are refused by name") {
     refused({"taps replace window"}, {.size = 2, .window = {1, 1}, .taps = {1, 1, 1, 1}});
     refused({"number of taps is 2"}, {.size = 4, .taps = {1, 1}});
     refused({"taps"}, {.size = 2, .taps = {1, std::nan("")}});
+    refused({"taps sums to zero"}, {.size = 2, .scaling = Scaling::spectrum, .taps = {1, -1}});
     refused({"size is 0"}, {.taps = {1, 1}});
     check_refused({"second is 0"}, [] { pair_index(3, 1, 0); });
     check_refused({"second is 3"}, [] { pair_index(3, 1, 3); });

@@ -150,8 +150,8 @@ private:
 
 /// How branches merge.
 struct MergeOptions {
-    /// Delays the earlier branches, so that all have the delay() of the latest, to the nearest output frame.
-    /// Unset this where a branch's delay is the wanted effect, as in a reverb.
+    /// Delays each branch to match the largest delay() among the branches, to the nearest output frame.
+    /// Set this to false where a branch's delay is the wanted effect, as in a reverb.
     bool align = true;
 };
 
@@ -205,13 +205,13 @@ public:
     void set_taps(const std::vector<AnyConstSpan>& filters, const TapChange& change = {});
     /// Replaces the sections of an `iir` step.
     void set_sections(std::span<const Section> sections);
-    /// Retunes a `shift`, or a `down_convert` of one frequency. `frequency` is in cycles per sample at the step's
-    /// input.
+    /// Retunes a `shift`, or a `down_convert` of one frequency.
+    /// `frequency` is in cycles per sample at the step's input.
     void set_frequency(double frequency) { set_frequencies({&frequency, 1}); }
     /// Retunes every frequency of a `down_convert` step.
     void set_frequencies(std::span<const double> frequencies);
-    /// Changes the ratio of a `resample` step that has a `ratio`. Refused within a branch, since branches keep one
-    /// rate.
+    /// Changes the ratio of a `resample` step that has a `ratio`.
+    /// Refused within a branch, since branches keep one rate.
     void set_ratio(double ratio);
     /// Changes the factor of a `gain` step, at once.
     void set_gain(double gain);

@@ -109,8 +109,8 @@ public:
     /// Replaces the state of an Iir. The values are arranged as state() gives them. Throws for any other operator.
     void set_state(std::span<const cf64> state);
 
-    /// Changes the ratio of a Resampler that was made with a `ratio`, from the next output on, with no jump in time.
-    /// Throws for any other operator.
+    /// Changes the ratio of a Resampler that was made with a `ratio`. Throws for any other operator.
+    /// The next output keeps its time, and the later outputs follow at the new spacing.
     void set_ratio(double ratio);
 
     /// Returns the step of a pipeline that AnyChain::named() gave this name. Throws if there is no such step.
