@@ -30,7 +30,7 @@
 typedef struct {
     global const in_part* input;
     global scalar* output;
-    long in_pitch, out_pitch, frames, span_frames, spans, skipped_frames, end_pitch;
+    long in_pitch, out_pitch, frames, span_frames, spans, end_pitch;
     uint is_final_pass;
     scalar zero_point;
     global const Coefficients* sections;
@@ -39,11 +39,11 @@ typedef struct {
     global uint* first_faults;
 } Pass;
 
-#define THIS_PASS                                                                                         \
-    {                                                                                                     \
-        input + in_offset, output + out_offset, in_pitch, out_pitch, frames, span_frames,                 \
-            CEIL_DIV(frames, max(span_frames, 1L)), skipped_frames, end_pitch, is_final_pass, zero_point, \
-            (global const Coefficients*)coefficients, state, next_state, ends, first_faults               \
+#define THIS_PASS                                                                           \
+    {                                                                                       \
+        input + in_offset, output + out_offset, in_pitch, out_pitch, frames, span_frames,   \
+            CEIL_DIV(frames, max(span_frames, 1L)), end_pitch, is_final_pass, zero_point,   \
+            (global const Coefficients*)coefficients, state, next_state, ends, first_faults \
     }
 
 // A strip is one span of one plane. Strip span * PLANES + plane starts at this offset.

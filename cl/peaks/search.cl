@@ -4,8 +4,8 @@
 // Two rows of sums down the columns come first. `beyond` sums the rows beyond the guard rows, and `whole` all rows of
 // the window. A cell's training sum is then `beyond` across the guard columns, and `whole` across the columns outside
 // those. Expects: TILE, ROW_GUARD, ROW_REACH, ROW_WRAPS, COLUMN_GUARD.
+#include "common/peak_rule.cl"
 #include "peaks/plane.cl"
-#include "peaks/rule.cl"
 
 #if !defined(TILE) || !defined(ROW_GUARD) || !defined(ROW_REACH) || !defined(ROW_WRAPS) || !defined(COLUMN_GUARD)
 #error "search.cl needs TILE, ROW_GUARD, ROW_REACH, ROW_WRAPS and COLUMN_GUARD"

@@ -36,7 +36,7 @@ void AnyStream::set_frequencies(std::span<const double> frequencies) {
 }
 
 void AnyStream::set_sections(std::span<const Section> sections) { front_end_->op()->set_sections(sections); }
-std::vector<cf64> AnyStream::state() { return front_end_->op()->state(); }
+std::vector<cf64> AnyStream::state() { return front_end_->state(); }
 void AnyStream::set_state(std::span<const cf64> state) { front_end_->op()->set_state(state); }
 void AnyStream::set_ratio(double ratio) { front_end_->op()->set_ratio(ratio); }
 

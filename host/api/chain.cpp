@@ -7,6 +7,7 @@
 #include "clsignal/any/chain.hpp"
 #include "common/fail.hpp"
 #include "families/multirate.hpp"
+#include "math/iir_sections.hpp"
 #include "pipeline/builder.hpp"
 #include "stream/oscillators.hpp"
 
@@ -100,6 +101,7 @@ AnyChain AnyChain::matrix(const std::vector<AnyConstSpan>& filters, const Matrix
 }
 
 AnyChain AnyChain::iir(std::span<const Section> sections) const {
+    math::require_defined(sections);
     return with_step(pipeline::IirStep{{sections.begin(), sections.end()}}, output_);
 }
 
@@ -216,7 +218,7 @@ AnyChain AnyChain::then(AnyStream&& stream) const {
     if (&front_end.engine() != &api::engine_of(context_)) {
         refuse("the stream belongs to another context");
     }
-    if (shape.layout == Layout::planar && shape.output_channels > 1) {
+    if (stream::has_planar_channels(shape)) {
         refuse("the stream is planar, but a chain's channels are interleaved");
     }
     // As the first step, a stream may convert the chain's integers itself.

@@ -11,12 +11,11 @@ namespace clsignal {
 
 PipelineStep AnyStream::step(std::string_view name) {
     std::vector<std::string> names;
-    for (stream::NamedStep& step : front_end_->op()->named_steps()) {
-        if (step.name == name) {
-            return {detail::Access::context(front_end_->engine().shared_from_this()), std::move(step.op),
-                    step.is_in_branch};
+    for (const std::shared_ptr<stream::NamedStep>& step : front_end_->op()->named_steps()) {
+        if (step->name == name) {
+            return {detail::Access::context(front_end_->engine().shared_from_this()), step};
         }
-        names.push_back(std::move(step.name));
+        names.push_back(step->name);
     }
     if (names.empty()) {
         refuse("no step is named '{}', since this stream has no named steps", name);
@@ -24,35 +23,35 @@ PipelineStep AnyStream::step(std::string_view name) {
     refuse("no step is named '{}'; the names are '{}'", name, fmt::join(names, "', '"));
 }
 
-PipelineStep::PipelineStep(Context context, std::shared_ptr<stream::Operator> op, bool is_in_branch)
-    : context_(std::move(context)), op_(std::move(op)), is_in_branch_(is_in_branch) {}
+PipelineStep::PipelineStep(Context context, std::shared_ptr<stream::NamedStep> step)
+    : context_(std::move(context)), step_(std::move(step)) {}
 
-stream::Operator& PipelineStep::op() const {
-    if (!op_) {
+const stream::NamedStep& PipelineStep::step() const {
+    if (!step_) {
         refuse("this step has been moved from");
     }
-    return *op_;
+    return *step_;
 }
 
-void PipelineStep::set_taps(AnyConstSpan taps, const TapChange& change) { op().set_taps({&taps, 1}, change); }
+void PipelineStep::set_taps(AnyConstSpan taps, const TapChange& change) { step().op->set_taps({&taps, 1}, change); }
 
 void PipelineStep::set_taps(const std::vector<AnyConstSpan>& filters, const TapChange& change) {
-    op().set_taps(filters, change);
+    step().op->set_taps(filters, change);
 }
 
-void PipelineStep::set_sections(std::span<const Section> sections) { op().set_sections(sections); }
+void PipelineStep::set_sections(std::span<const Section> sections) { step().op->set_sections(sections); }
 
 void PipelineStep::set_frequencies(std::span<const double> frequencies) {
-    op().retune(stream::phase_steps_for(frequencies));
+    step().op->retune(stream::phase_steps_for(frequencies));
 }
 
 void PipelineStep::set_ratio(double ratio) {
-    if (is_in_branch_) {
+    if (step().is_in_branch) {
         refuse("a ratio cannot change within a branch, since the branches must keep one rate");
     }
-    op().set_ratio(ratio);
+    step().op->set_ratio(ratio);
 }
 
-void PipelineStep::set_gain(double gain) { op().set_gain(gain); }
+void PipelineStep::set_gain(double gain) { step().op->set_gain(gain); }
 
 }  // namespace clsignal

@@ -93,7 +93,7 @@ StreamPtr make_filter(runtime::Engine& engine, SampleType input, SampleType outp
             refuse("fft_size belongs to overlap-save, but the method is {}", constraints.method);
         }
         constraints.parameters["fft_size"] = options.fft_size;
-    } else if (is_automatic && options.block_size > 0) {
+    } else if (is_automatic && options.block_size > 0 && options.block_size < taps.longest) {
         constraints.other_method = partitioned_method;
     }
     return std::make_unique<Filter>(engine, problem, taps, constraints, checked_zero_point(options.zero_point, input));

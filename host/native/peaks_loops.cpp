@@ -24,7 +24,7 @@ struct Search {
 
     INLINE real splat(scalar value) { return V::splat(value); }
 
-#include "peaks/rule.cl"
+#include "common/peak_rule.cl"
 
     // Two sums halve the chain of dependent additions.
     static void sum_rows(std::span<const T* const> rows, std::size_t count, T* to) {

@@ -29,6 +29,10 @@ void require_free(bool taken) {
     }
 }
 
+void refuse_to_retune_branches(std::span<const stream::PhaseStep> /*steps*/) {
+    refuse("several branches shift or down-convert, so name the step to retune, and use step()");
+}
+
 // The exponential average p[n] = decay p[n - 1] + (1 - decay) x[n].
 Section exponential_average(double time_constant) {
     const double decay = std::exp(-1 / time_constant);
@@ -62,7 +66,7 @@ public:
         for (const Link& link : build_.fuse ? fused(steps) : steps) {
             std::visit(*this, link.step);
             if (!link.name.empty()) {
-                add_name({link.name, members_.back().op});
+                add_name(std::make_shared<stream::NamedStep>(stream::NamedStep{link.name, members_.back().op}));
             }
         }
     }
@@ -76,8 +80,13 @@ public:
         add(fir::make_filter(engine_, type(), type_after(step.taps), step.taps, completed(step.options)));
     }
 
+    // A matrix whose outputs make whole spectra changes the number of channels, as a beamformer for each bin does.
     void operator()(const MatrixStep& step) {
+        const std::size_t bins = whole_.bins;
         add(fir::make_matrix(engine_, type(), type_after(step.taps), step.taps, completed(step.options)));
+        if (channels() % bins == 0) {
+            set_frame(channels() / bins, bins);
+        }
     }
 
     void operator()(const IirStep& step) {
@@ -188,8 +197,8 @@ public:
             require_type("the stream's input", own.input_type, type());
         }
         build_.users_streams.push_back(step.taken);
-        for (stream::NamedStep& inner : step.op->named_steps()) {
-            add_name(std::move(inner));
+        for (const std::shared_ptr<stream::NamedStep>& inner : step.op->named_steps()) {
+            add_name(inner);
         }
         add(step.op);
     }
@@ -245,9 +254,14 @@ private:
         std::vector<Branch> branches;
         std::vector<std::size_t> branch_channels;
         std::size_t bins = 0;
+        const Retune earlier = std::exchange(build_.controls.retune, {});
+        Retune in_branches;
         for (const std::vector<Link>& steps : steps_of_branches) {
             Builder branch(build_, source, std::nullopt, true);
             branch.add_steps(steps);
+            if (const Retune own = std::exchange(build_.controls.retune, {})) {
+                in_branches = in_branches ? Retune(refuse_to_retune_branches) : own;
+            }
             if (!branches.empty() && branch.whole_.bins != bins) {
                 refuse("branches can only join with equally many bins, but branch 1 has {} and branch {} has {}", bins,
                        branches.size() + 1, branch.whole_.bins);
@@ -258,6 +272,7 @@ private:
                 {steps.empty() ? nullptr
                                : std::make_shared<stream::Series>(engine_, branch.whole_, std::move(branch.members_))});
         }
+        build_.controls.retune = earlier ? earlier : in_branches;
         if (aligned) {
             align(branches);
         }
@@ -266,12 +281,12 @@ private:
         return branch_channels;
     }
 
-    void add_name(stream::NamedStep step) {
-        if (std::ranges::count(build_.controls.named_steps, step.name, &stream::NamedStep::name) > 0) {
-            refuse("two steps are named '{}', or that step lies in two branches", step.name);
+    void add_name(const std::shared_ptr<stream::NamedStep>& step) {
+        if (std::ranges::count(build_.controls.named_steps, step->name, &stream::NamedStep::name) > 0) {
+            refuse("two steps are named '{}', or that step lies in two branches", step->name);
         }
-        step.is_in_branch = step.is_in_branch || is_branch_;
-        build_.controls.named_steps.push_back(std::move(step));
+        step->is_in_branch = step->is_in_branch || is_branch_;
+        build_.controls.named_steps.push_back(step);
     }
 
     void add(const std::shared_ptr<stream::Operator>& op) {

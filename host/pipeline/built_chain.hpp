@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -9,10 +10,12 @@
 
 namespace clsignal::pipeline {
 
+using Retune = std::function<void(std::span<const stream::PhaseStep> steps)>;
+
 struct Controls {
     /// Retunes the first step that has an oscillator. Empty if there is no such step.
-    std::function<void(std::span<const stream::PhaseStep> steps)> retune{};
-    std::vector<stream::NamedStep> named_steps{};
+    Retune retune{};
+    std::vector<std::shared_ptr<stream::NamedStep>> named_steps{};
 };
 
 class BuiltChain final : public stream::Series {
@@ -27,7 +30,9 @@ public:
         }
         controls_.retune(steps);
     }
-    [[nodiscard]] std::vector<stream::NamedStep> named_steps() const override { return controls_.named_steps; }
+    [[nodiscard]] std::vector<std::shared_ptr<stream::NamedStep>> named_steps() const override {
+        return controls_.named_steps;
+    }
 
 private:
     Controls controls_;

@@ -16,7 +16,7 @@ RingState::RingState(stream::FrontEnd& stream, detail::RawRing::Sink sink, const
       sink_(std::move(sink)) {
     require_within("blocks", options.blocks, 1, 1024);
     require_within("block_size", options.block_size, 0, stream::max_block_size);
-    if (shape_.layout == Layout::planar && shape_.output_channels > 1) {
+    if (stream::has_planar_channels(shape_)) {
         refuse("the stream is planar, but a ring takes interleaved ones");
     }
     const std::size_t usual =

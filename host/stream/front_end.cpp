@@ -87,6 +87,13 @@ std::size_t FrontEnd::tail_size() const { return samples_in(op_->tail_after(0));
 
 std::size_t FrontEnd::max_tail_size() const { return samples_in(op_->timing().longest_tail); }
 
+// The operator waits for its queued calls, so every failure is known afterwards.
+std::vector<cf64> FrontEnd::state() {
+    std::vector<cf64> values = op_->state();
+    require_no_failure();
+    return values;
+}
+
 void FrontEnd::require_no_failure() {
     const auto pending = std::ranges::find_if(in_flight_, [this](const runtime::CompletionPtr& completion) {
         const runtime::Progress progress = engine().progress(completion);

@@ -26,6 +26,7 @@ public:
     Queued enqueue_flush(const AnyBuffer& output, const std::vector<Event>& after);
 
     void start_at(std::uint64_t position);
+    [[nodiscard]] std::vector<cf64> state();
 
     [[nodiscard]] std::size_t output_size(std::size_t input_size) const;
     [[nodiscard]] std::size_t max_output_size(std::size_t input_size) const;

@@ -28,9 +28,15 @@ struct Timing {
 /// An oscillator's phase increment for each frame, in units of 2^-64 cycles. Sums wrap without error.
 using PhaseStep = std::uint64_t;
 
+/// Whether the input or the output has planar channels. One channel is the same in either layout.
+inline bool has_planar_channels(const StreamShape& shape) {
+    return shape.layout == Layout::planar && (shape.input_channels > 1 || shape.output_channels > 1);
+}
+
 class Operator;
 
 /// A step of a pipeline that the user has named, so that it can be changed in mid-stream.
+/// The user's handles share this record with the pipeline, and with any pipeline that takes that pipeline in.
 struct NamedStep {
     std::string name;
     std::shared_ptr<Operator> op;
@@ -88,7 +94,7 @@ public:
     /// most_outputs() and the longest tail hold for every ratio that the operator accepts.
     virtual void set_ratio(double /*ratio*/) { refuse("only a Resampler that was made with a ratio can change it"); }
     virtual void set_gain(double /*gain*/) { refuse("only a pipeline's gain step has a gain that can be set"); }
-    [[nodiscard]] virtual std::vector<NamedStep> named_steps() const { return {}; }
+    [[nodiscard]] virtual std::vector<std::shared_ptr<NamedStep>> named_steps() const { return {}; }
 };
 
 }  // namespace clsignal::stream

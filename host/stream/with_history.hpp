@@ -1,11 +1,10 @@
 // The base of the FIR and multirate operators. It keeps the clock and the history, and prepares each KernelCall.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-
-#include <algorithm>
 
 #include "stream/clock.hpp"
 #include "stream/history.hpp"

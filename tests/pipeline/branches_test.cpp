@@ -105,6 +105,21 @@ TEST_CASE("branches: the shared steps run once, and a branch's steps can be chan
     check_refused({"within a branch"}, [&] { pipeline.step("tuner").set_ratio(1); });
 }
 
+TEST_CASE("branches: a change that would set the branches apart is refused" * tag::asan) {
+    const auto start = chain<cf32>(Context("native"));
+    const auto shifted = start.shift(0.1);
+    auto two_copies = join(shifted, shifted.gain(2), start).merge().build();
+    check_refused({"several branches"}, [&] { two_copies.set_frequency(0.2); });
+    auto one_copy = join(join(shifted, shifted.gain(2)).merge(), start).merge().build();
+    one_copy.set_frequency(0.25);
+    CHECK(relative_error(run_whole(one_copy, {1, 1}), {1, 2, 1, {0, -1}, {0, -2}, 1}) < 1e-6);
+
+    auto inner = start.resample({.ratio = 1.5}).named("clock").build();
+    PipelineStep clock = inner.step("clock");
+    const auto outer = join(start.then(std::move(inner)), start.resample({.ratio = 1.5})).merge().build();
+    check_refused({"within a branch"}, [&] { clock.set_ratio(1.501); });
+}
+
 TEST_CASE("branches: branches that cannot join are refused" * tag::asan) {
     const Context context("native");
     const auto start = chain<float>(context);

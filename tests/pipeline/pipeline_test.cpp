@@ -121,6 +121,8 @@ TEST_CASE("pipeline: a stream that does not fit is refused and not lost" * tag::
 
     const auto stereo = chain<float>(context, {.channels = 2});
     check_refused({"takes 1 channels", "has 2"}, [&] { stereo.then(Fir<float>(context, taps)).build(); });
+    const MatrixFirOptions planar_sum{.inputs = 2, .layout = Layout::planar};
+    check_refused({"planar"}, [&] { stereo.then(MatrixFir<float>(context, {1, 1}, planar_sum)).build(); });
     check_refused({"planar"},
                   [&] { stereo.then(Fir<float>(context, taps, {.channels = 2, .layout = Layout::planar})).build(); });
 }

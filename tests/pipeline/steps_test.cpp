@@ -213,6 +213,12 @@ TEST_CASE("pipeline: a matrix, sections and cross spectra take the chain's chann
     CHECK(relative_error(run_whole(products, {3, 1, 1, -1}), {5, 1, 1}) <= 1e-6);
 }
 
+TEST_CASE("pipeline: a matrix sums two channels bin by bin, and istft takes the sum") {
+    const auto spectra = chain<cf32>(Context("native"), {.channels = 2}).stft({.size = 2, .hop = 2, .window = {1, 1}});
+    auto sum = spectra.matrix({1, 0, 1, 0, 0, 1, 0, 1}).istft({.size = 2, .hop = 2, .window = {1, 1}}).build();
+    CHECK(relative_error(run_whole(sum, {1, 10, 2, 20}), {11, 22}) < 1e-6);
+}
+
 TEST_CASE("pipeline: a named resampler follows a drifting clock") {
     auto pipeline = chain<float>(Context("native")).resample({.ratio = 1.5}).named("clock").gain(1).build({1000});
     pipeline.step("clock").set_ratio(1.51);

@@ -12,6 +12,20 @@
 namespace clsignal::test {
 namespace {
 
+// Adds a file, and every file that the file includes.
+void add_with_includes(std::set<std::string>& paths, std::string_view path) {
+    if (!paths.emplace(path).second) {
+        return;
+    }
+    const auto& files = runtime::embedded_files();
+    const std::string text(std::ranges::find(files, path, &runtime::EmbeddedFile::path)->text);
+    for (const runtime::EmbeddedFile& file : files) {
+        if (contains(text, "#include \"" + std::string(file.path))) {
+            add_with_includes(paths, file.path);
+        }
+    }
+}
+
 // The first two compute nothing. The others are no strategy's own; the planar channelizer runs the last.
 TEST_CASE("selftest: its problems reach every kernel of the library") {
     std::set<std::string> reached{"common/probe.cl", "fft/user_check.cl", "fir/fade.cl", "multirate/spread.cl"};
@@ -23,7 +37,7 @@ TEST_CASE("selftest: its problems reach every kernel of the library") {
             for (const dispatch::Candidate& candidate : task.candidates(facts, {})) {
                 if (seen.insert(candidate.strategy).second) {
                     for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
-                        reached.insert(stage.program.file);
+                        add_with_includes(reached, stage.program.file);
                     }
                 }
             }
@@ -32,9 +46,7 @@ TEST_CASE("selftest: its problems reach every kernel of the library") {
     for (const runtime::EmbeddedFile& file : runtime::embedded_files()) {
         const std::string text(file.text);
         if (contains(text, "\nkernel ") || contains(text, "\nGROUP_KERNEL ")) {
-            CHECK_MESSAGE(
-                reached.contains(file.path == "fir/partitions.cl" ? "fir/lanes_partitions.cl" : std::string(file.path)),
-                file.path);
+            CHECK_MESSAGE(reached.contains(std::string(file.path)), file.path);
         }
     }
 }

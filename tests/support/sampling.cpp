@@ -29,9 +29,11 @@ std::size_t sample_seed() {
 
 std::vector<std::size_t> sample_of(const TableRow& row, std::size_t seed) {
     REQUIRE(row.cases > 0);
-    const std::size_t period = std::min(row.one_in, row.cases);
+    std::size_t period = std::min(row.one_in, row.cases);
     // A wide test runs at one seed in TEST_TURNS. A common factor would give it the same cases every time.
-    REQUIRE(std::gcd(period, std::size_t{TEST_TURNS}) == 1);
+    while (std::gcd(period, std::size_t{TEST_TURNS}) != 1) {
+        --period;
+    }
     std::vector<std::size_t> indices;
     for (std::size_t index = (row.index + seed) % period; index < row.cases; index += period) {
         indices.push_back(index);

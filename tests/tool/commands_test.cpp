@@ -182,7 +182,7 @@ TEST_CASE("bench: run times the problem that it is given") {
     CHECK(contains(result.at("description"), "9 real taps, ci8 to cf32, 2 interleaved channels"));
     workspace.check_fails("clsignal-bench run --json fir:tabs=9", 2, "'tabs'");
     workspace.check_fails("clsignal-bench run --json fir:taps=-1", 2, "taps must be");
-    workspace.check_fails("clsignal-bench run --json iir", 2, "no operator");
+    workspace.check_fails("clsignal-bench run --json wavelet", 2, "no operator");
 }
 
 }  // namespace

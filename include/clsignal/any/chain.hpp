@@ -21,7 +21,7 @@ namespace pipeline {
 struct Link;
 }
 namespace stream {
-class Operator;
+struct NamedStep;
 }
 
 /// The input of a chain.
@@ -218,12 +218,11 @@ public:
 
 private:
     friend class AnyStream;
-    PipelineStep(Context context, std::shared_ptr<stream::Operator> op, bool is_in_branch);
-    [[nodiscard]] stream::Operator& op() const;
+    PipelineStep(Context context, std::shared_ptr<stream::NamedStep> step);
+    [[nodiscard]] const stream::NamedStep& step() const;
 
     Context context_;
-    std::shared_ptr<stream::Operator> op_;
-    bool is_in_branch_;
+    std::shared_ptr<stream::NamedStep> step_;
 };
 
 }  // namespace clsignal
