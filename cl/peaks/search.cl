@@ -1,11 +1,11 @@
-// Searches the plane in tiles of TILE cells of one row. A tile's peaks go to its own slots, in the order of their
-// columns.
+// Searches the plane in tiles of TILE cells of one row. A tile's peaks go to its own slots, in column order.
 //
 // Two rows of sums down the columns come first. `beyond` sums the rows beyond the guard rows, and `whole` all rows of
-// the window. A cell's training sum is then `beyond` across the guard columns, and `whole` across the columns outside
-// those. Expects: TILE, ROW_GUARD, ROW_REACH, ROW_WRAPS, COLUMN_GUARD.
-#include "common/peak_rule.cl"
+// the window. A cell's training sum is then `beyond` across the guard columns, and `whole` across the other columns.
+// Expects: TILE, ROW_GUARD, ROW_REACH, ROW_WRAPS, COLUMN_GUARD.
 #include "peaks/plane.cl"
+// The rule needs the vector types of plane.cl.
+#include "common/peak_rule.cl"
 
 #if !defined(TILE) || !defined(ROW_GUARD) || !defined(ROW_REACH) || !defined(ROW_WRAPS) || !defined(COLUMN_GUARD)
 #error "search.cl needs TILE, ROW_GUARD, ROW_REACH, ROW_WRAPS and COLUMN_GUARD"
