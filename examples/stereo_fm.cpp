@@ -41,10 +41,10 @@ std::vector<clsignal::cu8> make_capture() {
 // A band-pass filter for positive frequencies alone, which gives the pilot as a rotating phasor.
 std::vector<clsignal::cf64> pilot_taps() {
     const auto lowpass = clsignal::kaiser_lowpass<double>(2000 / multiplex_hz, {.transition = 3000 / multiplex_hz});
-    std::vector<clsignal::cf64> taps;
+    std::vector<clsignal::cf64> taps(lowpass.begin(), lowpass.end());
     double from_centre = (1 - static_cast<double>(lowpass.size())) / 2;
-    for (const double tap : lowpass) {
-        taps.push_back(tap * std::polar(1.0, two_pi * pilot_hz / multiplex_hz * from_centre++));
+    for (clsignal::cf64& tap : taps) {
+        tap *= std::polar(1.0, two_pi * pilot_hz / multiplex_hz * from_centre++);
     }
     return taps;
 }

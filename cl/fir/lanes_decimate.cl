@@ -84,13 +84,13 @@ INLINE global const scalar* find_windows(global scalar* staged, const Stream* st
     return staged;
 }
 
-// Writes a filter's `count` outputs from `start` on. The terms of a matrix's later inputs are added to the outputs.
-INLINE void filter_tile(const Stream* stream, uint bank, uint input, uint filter, long start, long count, long tile,
+// Writes a filter's `count` outputs from `start` on. A matrix has one `term` for each input, and sums them.
+INLINE void filter_tile(const Stream* stream, uint bank, uint term, uint filter, long start, long count, long tile,
                         global const scalar* windows, Taps taps) {
-    taps.values += (first_response(bank, filter) + input) * TAP_PARTS * taps.vectors;
+    taps.values += (first_response(bank, filter) + term) * TAP_PARTS * taps.vectors;
     for (long done = 0; done < count; done += STRIP) {
         if (IN_STEP == 1 && DECIMATION <= 64 && filter == 0) {
-            prefetch_run(input_at(stream, bank + input, stream->first + (start + tile + done) * DECIMATION),
+            prefetch_run(input_at(stream, bank + term, stream->first + (start + tile + done) * DECIMATION),
                          STRIP * DECIMATION * IN_PARTS * sizeof(in_part));
         }
         scalar2 results[STRIP];
@@ -98,7 +98,7 @@ INLINE void filter_tile(const Stream* stream, uint bank, uint input, uint filter
         unrolled_for (int s = 0; s < STRIP; ++s) {
             if (done + s < count) {
                 global scalar* to = output_at(stream, bank, filter, start + done + s);
-                put_sample(to, OUT_PARTS, input == 0 ? results[s] : results[s] + get_sample(to, OUT_PARTS));
+                put_sample(to, OUT_PARTS, term == 0 ? results[s] : results[s] + get_sample(to, OUT_PARTS));
             }
         }
     }
@@ -120,11 +120,11 @@ kernel void decimate(STREAM_ARGS, global const real* restrict taps, long tap_vec
         const long start = tile_in_bank(job, tiles) * tile;
         const long count = min(tile, outputs - start);
         const long position = first + start * DECIMATION - (window - 1);
-        for (uint input = 0; input < INPUTS; ++input) {
+        for (uint term = 0; term < INPUTS; ++term) {
             global const scalar* windows =
-                find_windows(staged, &stream, bank + input, position, CEIL_DIV(count, STRIP) * STRIP, window);
+                find_windows(staged, &stream, bank + term, position, CEIL_DIV(count, STRIP) * STRIP, window);
             for (uint filter = 0; filter < FILTERS; ++filter) {
-                filter_tile(&stream, bank, input, filter, start, count, tile, windows, table);
+                filter_tile(&stream, bank, term, filter, start, count, tile, windows, table);
             }
         }
     }

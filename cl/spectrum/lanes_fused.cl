@@ -109,6 +109,7 @@ INLINE void transform_batch(Fft fft, Memory memory, Batch batch) {
 }
 
 kernel void transform_channels(FFT_ARGS, long in_pitch, long out_pitch, long out_step, ROW_ARGS, global cplx* scratch) {
+    (void)transforms;  // The rows count the frames.
     align_stack();
     global cplx* work = scratch + get_global_id(0) * WORK_ITEM_ROWS;
     const Memory memory = {in_pitch,
