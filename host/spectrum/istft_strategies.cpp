@@ -37,6 +37,7 @@ SynthesisRecipe overlap_add_recipe(const SynthesisProblem& problem, const dispat
     const std::size_t interleaved_strip = lanes == 1 ? 8 : 1;
     const std::size_t vectors = math::ceil_div(framing.hop, lanes);
     const std::size_t strip = framing.sample_step() > 1 ? std::min(interleaved_strip, vectors) : vectors;
+    const std::size_t job_channels = framing.sample_step() % lanes == 0 ? lanes : 1;
 
     dispatch::Stage stage{dispatch::program_for("spectrum/overlap_add.cl", facts, problem.output, lanes),
                           "overlap_add"};
@@ -45,13 +46,16 @@ SynthesisRecipe overlap_add_recipe(const SynthesisProblem& problem, const dispat
         .define("CHANNELS", framing.channels)
         .define("PITCH", problem.pitch())
         .define("OUT_STEP", framing.sample_step())
+        .define("JOB_CHANNELS", job_channels)
         .define("STRIP", strip);
     dispatch::Table& window = stage.add_table("window");
     for (std::size_t n = 0; n < problem.pitch(); ++n) {
         window.add(framing.weight(n));
     }
-    stage.geometry = dispatch::job_geometry(facts, lanes, framing.channels * math::round_up(vectors, strip), 256);
-    stage.loop_steps = (lanes == 1 ? 1 : stage.geometry.pieces_per_group) * (problem.overlap() + lanes + 4);
+    const std::size_t jobs_per_block = framing.channels / job_channels * math::round_up(vectors, strip);
+    stage.geometry = dispatch::job_geometry(facts, lanes, jobs_per_block, 256 / job_channels);
+    stage.loop_steps =
+        (lanes == 1 ? 1 : stage.geometry.pieces_per_group) * (problem.overlap() + job_channels * lanes + 4);
 
     SynthesisRecipe recipe{.overlap_add = std::move(stage),
                            .family = lanes == 1 ? KernelFamily::group : KernelFamily::lanes};
@@ -134,8 +138,10 @@ dispatch::Trial trial_for(runtime::Engine& engine, const SynthesisProblem& full)
 }
 
 std::vector<dispatch::Task> istft_self_test_tasks() {
-    const IstftOptions options{.size = 48, .hop = 20, .channels = 2, .layout = Layout::planar, .block_size = 6};
-    return {task_for(synthesis_strategies(), istft_problem(SampleType::f32, options))};
+    const IstftOptions planar{.size = 48, .hop = 20, .channels = 2, .layout = Layout::planar, .block_size = 6};
+    const IstftOptions interleaved{.size = 32, .hop = 20, .channels = 16, .block_size = 3};
+    return {task_for(synthesis_strategies(), istft_problem(SampleType::f32, planar)),
+            task_for(synthesis_strategies(), istft_problem(SampleType::f32, interleaved))};
 }
 
 }  // namespace clsignal::spectrum

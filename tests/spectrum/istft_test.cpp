@@ -19,6 +19,8 @@ std::vector<IstftCase> istft_cases() {
         {cf32, {.size = 50, .hop = 21, .fft_size = 60, .shift = true, .channels = 3}},
         {f64, {.size = 31, .hop = 3, .fft_size = 35, .channels = 2, .layout = planar}},
         {cf32, {.size = 32, .hop = 32, .fft_size = 32, .channels = 3, .layout = planar}},
+        {cf32, {.size = 40, .hop = 19, .fft_size = 40, .channels = 16}},
+        {f32, {.size = 24, .hop = 6, .fft_size = 24, .channels = 32}},
         {f32, {.size = 500, .hop = 250, .fft_size = 512, .channels = 2}},
     };
 }
