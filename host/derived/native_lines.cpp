@@ -103,9 +103,11 @@ void NativeLines<T>::write_line(T* elements, T scale, std::byte* output) const {
     }
 }
 
+// In place, lines that grow are taken from the last to the first, so that no output overwrites unread input.
+// The lines' own sizes decide, since interleaved integers arrive here already converted.
 template <class T>
 void NativeLines<T>::run(const std::byte* input, std::byte* output, std::size_t lines, T scale) const {
-    const bool backwards = input == output && problem_.grows();
+    const bool backwards = input == output && output_line_bytes_ > input_line_bytes_;
     T* bins = fft_output_.data();
     for (std::size_t done = 0; done < lines; done += together_) {
         const std::size_t count = std::min(together_, lines - done);

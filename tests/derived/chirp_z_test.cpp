@@ -78,6 +78,8 @@ TEST_CASE("chirp-z: arcs, spirals, channels and types on every path") {
                                 z_transform(start, outward), 3),
                    chirp_z_case(SampleType::ci16, {.size = 90, .points = 33, .w = inward, .channels = 3},
                                 z_transform(1, inward), 3),
+                   // The output is larger than the stored input, but smaller than the converted input.
+                   chirp_z_case(SampleType::ci8, {.size = 100, .points = 50, .channels = 40}, spectrum_at(0, 1, 50)),
                    chirp_z_case(SampleType::cu8, {.size = 200, .detect = Detect::power_db}, spectrum_at(0, 1, 200), 3),
                    chirp_z_case(SampleType::f32,
                                 {.size = 40,
