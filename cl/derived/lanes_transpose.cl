@@ -51,7 +51,7 @@ INLINE void transpose_tile(global const in_part* from, global scalar* to, scalar
 #endif
 }
 
-// Each line is a stream of addresses, and many lines are more than the processor's own prefetcher follows.
+// A tile touches many cache lines that lie far apart, which the hardware prefetcher does not predict.
 INLINE void prefetch_tile(global const in_part* from, global const scalar* to) {
     unrolled_for (int i = 0; i < TILE_VECTORS; ++i) {
         prefetch_run(from + i * INPUT_PITCH, LANES * IN_PARTS * sizeof(in_part));

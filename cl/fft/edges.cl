@@ -9,9 +9,10 @@
 #error "edges.cl needs WIDTH and PIECE"
 #endif
 
-// The values of fft::Baseline. A second removal has the value after BASELINE_REMOVE.
+// The values of fft::Baseline.
 #define BASELINE_NONE 0
 #define BASELINE_REMOVE 1
+#define BASELINE_REMOVE_AGAIN 2
 #define BASELINE_RESTORE 3
 
 #define RUNS CEIL_DIV(WIDTH, LANES)

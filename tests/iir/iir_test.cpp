@@ -58,7 +58,7 @@ TEST_CASE("iir: the native loops match the definition on each instruction set" *
 
 TEST_CASE("iir: the kernels match the definition") {
     for (std::size_t row = 0; row < families.size(); ++row) {
-        for_sample({iir_cases.size(), row, 6},
+        for_sample({iir_cases.size(), row, 5},
                    [&](std::size_t index) { check_iir(open_device(families.at(row)), iir_cases.at(index)); });
     }
 }

@@ -12,23 +12,11 @@
 namespace clsignal::test {
 namespace {
 
-// Adds a file, and every file that the file includes.
-void add_with_includes(std::set<std::string>& paths, std::string_view path) {
-    if (!paths.emplace(path).second) {
-        return;
-    }
-    const auto& files = runtime::embedded_files();
-    const std::string text(std::ranges::find(files, path, &runtime::EmbeddedFile::path)->text);
-    for (const runtime::EmbeddedFile& file : files) {
-        if (contains(text, "#include \"" + std::string(file.path))) {
-            add_with_includes(paths, file.path);
-        }
-    }
-}
-
 // The first two compute nothing. The others are no strategy's own; the planar channelizer runs the last.
 TEST_CASE("selftest: its problems reach every kernel of the library") {
-    std::set<std::string> reached{"common/probe.cl", "fft/user_check.cl", "fir/fade.cl", "multirate/spread.cl"};
+    const std::set<std::string_view> exempt{"common/probe.cl", "fft/user_check.cl", "fir/fade.cl",
+                                            "multirate/spread.cl"};
+    std::string sources;
     runtime::DeviceFacts facts = typical_devices().at(1);
     for (const std::size_t vector_bytes : {32U, 64U}) {
         facts.vector_bytes = vector_bytes;
@@ -37,7 +25,7 @@ TEST_CASE("selftest: its problems reach every kernel of the library") {
             for (const dispatch::Candidate& candidate : task.candidates(facts, {})) {
                 if (seen.insert(candidate.strategy).second) {
                     for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
-                        add_with_includes(reached, stage.program.file);
+                        sources += runtime::assemble(stage.program);
                     }
                 }
             }
@@ -46,7 +34,8 @@ TEST_CASE("selftest: its problems reach every kernel of the library") {
     for (const runtime::EmbeddedFile& file : runtime::embedded_files()) {
         const std::string text(file.text);
         if (contains(text, "\nkernel ") || contains(text, "\nGROUP_KERNEL ")) {
-            CHECK_MESSAGE(reached.contains(std::string(file.path)), file.path);
+            const bool is_reached = contains(sources, "#line 1 \"" + std::string(file.path));
+            CHECK_MESSAGE((is_reached || exempt.contains(file.path)), file.path);
         }
     }
 }

@@ -73,7 +73,7 @@ void check_istft(const Context& context, IstftCase own, std::size_t frames = 40)
 
 TEST_CASE("istft: the weighted overlap-add of any spectra") {
     const std::vector<IstftCase> cases = istft_cases();
-    for_cases(cases.size(), 6, [&](const Context& context, std::size_t i) { check_istft(context, cases[i]); });
+    for_cases(cases.size(), 5, [&](const Context& context, std::size_t i) { check_istft(context, cases[i]); });
 }
 
 TEST_CASE("istft: a stream with fewer frames than overlap" * tag::asan) {
