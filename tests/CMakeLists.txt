@@ -48,6 +48,12 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     set_tests_properties("real time on ${device}" PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
   endforeach()
 endif()
+
+file(GLOB sources CONFIGURE_DEPENDS c/*.c)
+clsignal_command(clsignal_test_c clsignal-test-c SOURCES ${sources} LIBRARIES clsignal-c OpenCL::OpenCL Threads::Threads m)
+set_target_properties(clsignal_test_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF UNITY_BUILD OFF)
+add_test(NAME "the C interface" COMMAND clsignal_test_c)
+
 include(sanitized.cmake)
 
 set(portability "${CMAKE_CURRENT_SOURCE_DIR}/portability")

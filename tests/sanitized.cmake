@@ -52,12 +52,12 @@ endfunction()
 # AddressSanitizer and UndefinedBehaviorSanitizer, on the library and the commands' parts.
 # AddressSanitizer finds what the checks that are left out do, and they are slow to compile.
 set(asan -fsanitize=address,undefined -fno-sanitize=null,vptr,object-size,pointer-overflow -fno-sanitize-recover=all)
-sources_of(sources clsignal_objects clsignal_tool_parts)
+sources_of(sources clsignal_objects clsignal_tool_parts clsignal-c)
 instrumented_objects(clsignal_asan_objects SOURCES ${sources} LIKE clsignal_objects clsignal_tool_parts
   OPTIONS ${asan} -D_GLIBCXX_ASSERTIONS $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 # The programs' own objects are reused, which saves most of a build.
 # The instrumented objects come first, so that the linker takes their copies of inline functions.
-foreach(original clsignal_tests clsignal_tool clsignal_bench)
+foreach(original clsignal_tests clsignal_tool clsignal_bench clsignal_test_c)
   instrumented_program(asan ${original} OBJECTS clsignal_asan_objects ${original} OPTIONS ${asan})
 endforeach()
 

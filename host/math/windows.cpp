@@ -75,6 +75,7 @@ double checked_parameter(WindowKind kind, const std::optional<double>& given) {
 }  // namespace
 
 std::vector<double> window(WindowKind kind, std::size_t size, const WindowOptions& options) {
+    require_enumerator("the window's kind", kind, WindowKind::tukey);
     require_within("size", size, 1, 1 << 26);
     const double parameter = checked_parameter(kind, options.parameter);
     const double half = static_cast<double>(options.symmetric ? size - 1 : size) / 2;

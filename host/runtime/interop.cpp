@@ -62,6 +62,14 @@ cl_event interop::native(const Event& event) {
     return completion ? completion->event() : nullptr;
 }
 
+AnyBuffer interop::view(const Context& context, SampleType type, cl_mem memory, std::size_t offset, std::size_t count) {
+    return detail::Access::buffer(type, detail::view_native(context, memory, offset, count, sample_bytes(type)));
+}
+
+NativeMemory interop::native(const AnyBuffer& buffer) {
+    return detail::native_memory(detail::Access::raw(buffer), sample_bytes(buffer.type()));
+}
+
 detail::RawBuffer detail::view_native(const Context& context, cl_mem memory, std::size_t offset, std::size_t count,
                                       std::size_t element_bytes) {
     const std::shared_ptr<runtime::Engine>& engine = Access::engine(context);

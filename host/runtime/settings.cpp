@@ -42,6 +42,7 @@ std::filesystem::path user_folder(const char* own_variable, const char* xdg_vari
 
 TuningOptions checked(TuningOptions tuning) {
     constexpr double a_year = 3e7;
+    require_enumerator("tuning.mode", tuning.mode, Tuning::again);
     if (!(tuning.seconds > 0 && tuning.seconds <= a_year)) {
         refuse("tuning.seconds is {}, but must be above 0 and at most {}", tuning.seconds, a_year);
     }
@@ -84,6 +85,7 @@ std::string_view name_of(KernelFamily family) {
 }
 
 Settings read_settings(const ContextOptions& options) {
+    require_enumerator("kernels", options.kernels, KernelFamily::native);
     return {.kernels = options.kernels == KernelFamily::automatic ? family_from_environment() : options.kernels,
             .log = log_destination(options),
             .dump_dir = environment("CLSIGNAL_DUMP_DIR"),

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "clsignal/any/buffer.hpp"
 #include "clsignal/buffer.hpp"
 #include "clsignal/context.hpp"
 #include "clsignal/event.hpp"
@@ -49,6 +50,10 @@ Buffer<T> view(const Context& context, _cl_mem* memory, std::size_t offset, std:
     return detail::typed<T>(detail::view_native(context, memory, offset, count, sizeof(T)));
 }
 
+/// Returns the same view as view<T>(), for a sample type that is known only at run time.
+CLSIGNAL_API AnyBuffer view(const Context& context, SampleType type, _cl_mem* memory, std::size_t offset,
+                            std::size_t count);
+
 /// Wraps an OpenCL event, so that a queued call can wait for the event through `after`.
 /// `event` is a user event, or an event from any queue, in the same OpenCL context as `context`.
 CLSIGNAL_API Event event(const Context& context, _cl_event* event);
@@ -64,6 +69,9 @@ template <class T>
 NativeMemory native(const Buffer<T>& buffer) {
     return detail::native_memory(untyped(buffer), sizeof(T));
 }
+
+/// Returns the cl_mem of a buffer with a run-time type as a borrowed handle, with the buffer's offset in bytes.
+CLSIGNAL_API NativeMemory native(const AnyBuffer& buffer);
 
 }  // namespace interop
 }  // namespace clsignal
