@@ -47,7 +47,8 @@ std::size_t AnyStream::history() const { return front_end_->op()->timing().histo
 std::uint64_t AnyStream::output_position() const { return front_end_->output_position(); }
 std::size_t AnyStream::output_size(std::size_t input_size) const { return front_end_->output_size(input_size); }
 std::size_t AnyStream::input_size_for(std::size_t output_size) const { return front_end_->input_size_for(output_size); }
-std::size_t AnyStream::tail_size() const { return front_end_->tail_size(); }
+std::size_t AnyStream::tail_size() const { return tail_size_after(0); }
+std::size_t AnyStream::tail_size_after(std::size_t input_size) const { return front_end_->tail_size_after(input_size); }
 std::size_t AnyStream::max_output_size(std::size_t input_size) const { return front_end_->max_output_size(input_size); }
 std::size_t AnyStream::max_tail_size() const { return front_end_->max_tail_size(); }
 std::vector<KernelChoice> AnyStream::choices() const { return front_end_->op()->choices(); }

@@ -81,7 +81,7 @@ void RingState::flush() {
     drain();
     acquired_ = false;
     // Only a tail that is longer than a block's output allocates.
-    const std::size_t tail_size = stream_.tail_size();
+    const std::size_t tail_size = stream_.tail_size_after(0);
     std::vector<std::byte> long_tail(tail_size > output_room_ ? tail_size * format_of(shape_.output_type).bytes() : 0);
     send([&] {
         const runtime::StagingBuffer& output = *next_block().output;

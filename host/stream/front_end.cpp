@@ -83,7 +83,9 @@ std::size_t FrontEnd::input_size_for(std::size_t output_size) const {
     return frames * shape_.input_frame_size();
 }
 
-std::size_t FrontEnd::tail_size() const { return samples_in(op_->tail_after(0)); }
+std::size_t FrontEnd::tail_size_after(std::size_t input_size) const {
+    return samples_in(op_->tail_after(frames_in(input_size)));
+}
 
 std::size_t FrontEnd::max_tail_size() const { return samples_in(op_->timing().longest_tail); }
 
@@ -221,7 +223,7 @@ Queued FrontEnd::process_operands(const call::Operand& input, const call::Operan
 
 // A tail cannot be split, so it is one unit of work.
 Queued FrontEnd::flush_operand(const call::Operand& output, const std::vector<Event>& after) {
-    const std::size_t count = tail_size();
+    const std::size_t count = tail_size_after(0);
     const auto region = [&](std::size_t /*first*/, std::size_t /*units*/) {
         return frames_of(output.size, output_frames_of(shape_), 0, op_->tail_after(0));
     };

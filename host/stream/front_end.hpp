@@ -31,7 +31,7 @@ public:
     [[nodiscard]] std::size_t output_size(std::size_t input_size) const;
     [[nodiscard]] std::size_t max_output_size(std::size_t input_size) const;
     [[nodiscard]] std::size_t input_size_for(std::size_t output_size) const;
-    [[nodiscard]] std::size_t tail_size() const;
+    [[nodiscard]] std::size_t tail_size_after(std::size_t input_size) const;
     [[nodiscard]] std::size_t max_tail_size() const;
     [[nodiscard]] std::uint64_t output_position() const { return output_position_; }
 

@@ -32,7 +32,9 @@ class _Sliding(Transform):
     def set_kernel(self, kernel: ArrayLike) -> None:
         """Replaces the kernel with another of the same shape."""
         if np.shape(kernel) != np.shape(self.kernel):
-            raise ValueError(f"kernel has the shape {np.shape(kernel)}, but must keep the shape {np.shape(self.kernel)}")
+            raise ValueError(
+                f"kernel has the shape {np.shape(kernel)}, but must keep the shape {np.shape(self.kernel)}"
+            )
         self._change(None, "set_kernel", coefficients("kernel", kernel, None))
 
 

@@ -173,7 +173,9 @@ def _interleaved(description: Description, context: Context) -> Any:
         return instance.core
 
 
-def chain(dtype: DTypeLike, *, channels: int = 1, zero_point: float | None = None, context: Context | None = None) -> Chain:
+def chain(
+    dtype: DTypeLike, *, channels: int = 1, zero_point: float | None = None, context: Context | None = None
+) -> Chain:
     """Starts a chain for input of this dtype. The arguments are those of a Stream."""
     return Chain(sample_dtype(dtype), context, (), "start", ({"channels": channels, "zero_point": zero_point},))
 
@@ -192,7 +194,9 @@ class Join:
         """Puts the branches' channels side by side. `align` delays each branch to match the slowest."""
         return self._joined("merge", {"align": align})
 
-    def map(self, source: str, *, real: bool = False, data: Samples | None = None, channels: int = 0, align: bool = True) -> Chain:
+    def map(
+        self, source: str, *, real: bool = False, data: Samples | None = None, channels: int = 0, align: bool = True
+    ) -> Chain:
         """Joins the branches in the user's own function. `source` is OpenCL C that defines `float2 map(
         const float2* values, const float2* previous, ulong frame, uint channel, global const float* data)`.
         """

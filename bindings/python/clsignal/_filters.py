@@ -109,7 +109,9 @@ class MatrixFir(Stream):
         """Replaces every filter. The output cross-fades over `fade` input frames."""
         filters, size = matrix_of(taps, self.diagonal)
         if size != matrix_of(self.taps, self.diagonal)[1]:
-            raise ValueError(f"taps has {size['outputs']} outputs and {size['inputs']} inputs, but the matrix cannot change its size")
+            raise ValueError(
+                f"taps has {size['outputs']} outputs and {size['inputs']} inputs, but the matrix cannot change its size"
+            )
         self._change(None, "set_taps", filters, fade)
 
 

@@ -144,9 +144,7 @@ class ChirpZ(Transform):
             if self.endpoint:
                 raise ValueError("endpoint needs a band")
             return self._make(_core.chirp_z, context, endpoint=None)
-        low, high = self.band
-        band = {"low": low, "high": high, "endpoint": self.endpoint}
-        return self._make(_core.chirp_z, context, band=band, endpoint=None)
+        return self._make(_core.chirp_z, context, band=(*self.band, bool(self.endpoint)), endpoint=None)
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)

@@ -112,7 +112,11 @@ class Operator:
         """Builds the operator anew where its context is lost to a fork, or cannot reach a PyOpenCL array."""
         if instance.context._is_lost:
             context, cause = usable(instance.context), "was in mid-stream on an OpenCL device when the process forked"
-        elif self.context is None and _arrays.is_on_device(array) and not _arrays.device_arrays().can_reach(instance.context, array):
+        elif (
+            self.context is None
+            and _arrays.is_on_device(array)
+            and not _arrays.device_arrays().can_reach(instance.context, array)
+        ):
             context, cause = _arrays.device_arrays().context_of(array), "is in mid-stream in another OpenCL context"
         else:
             return

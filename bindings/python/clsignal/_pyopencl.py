@@ -62,7 +62,13 @@ def reshaped(packed: Any, shape: tuple[int, ...]) -> Any:
     if packed.size == 0:
         return empty(packed, shape, packed.dtype)
     return pyopencl.array.Array(
-        packed.queue, shape, packed.dtype, allocator=packed.allocator, data=packed.base_data, offset=packed.offset, events=packed.events
+        packed.queue,
+        shape,
+        packed.dtype,
+        allocator=packed.allocator,
+        data=packed.base_data,
+        offset=packed.offset,
+        events=packed.events,
     )
 
 
@@ -70,7 +76,11 @@ def _defines(side: str, dtype: DType) -> list[str]:
     part = dtype["re"] if dtype.names else np.finfo(dtype).dtype if dtype.kind == "c" else dtype
     if not dtype.isnative or part.char in "egO":
         raise TypeError(f"a PyOpenCL array cannot have the dtype {dtype}")
-    name = pyopencl.tools.dtype_to_ctype(np.uint8 if part.kind == "b" else part).replace("unsigned ", "u").replace("signed ", "")
+    name = (
+        pyopencl.tools.dtype_to_ctype(np.uint8 if part.kind == "b" else part)
+        .replace("unsigned ", "u")
+        .replace("signed ", "")
+    )
     return [f"-D{side}={'uint' if name == 'unsigned' else name}", f"-D{side}_PARTS={1 + is_complex(dtype)}"]
 
 

@@ -73,7 +73,9 @@ class Stream(Typed):
             count = running.core.output_frames(frames.shape[1])
             result, target = self._output(running, samples, count, has_channel_axis, out)
             running.has_channel_axis = has_channel_axis
-            running.latest_input = _ON_HOST if type(samples) is np.ndarray else _arrays.empty(samples, (0,), samples.dtype)
+            running.latest_input = (
+                _ON_HOST if type(samples) is np.ndarray else _arrays.empty(samples, (0,), samples.dtype)
+            )
             instance.has_state = True
             running.process(frames, target)
         return result
@@ -90,7 +92,9 @@ class Stream(Typed):
             if out is not None:
                 like = _arrays.empty(out, (0,), running.output_dtype) if _arrays.is_on_device(out) else _ON_HOST
                 _arrays.checked_output(out, like, running.output_dtype)
-            result, target = self._output(running, like, running.core.tail_frames(), running.has_channel_axis, out)
+            result, target = self._output(
+                running, like, running.core.tail_frames_after(0), running.has_channel_axis, out
+            )
             running.flush(target)
             instance.has_state = False
         return result
@@ -106,7 +110,9 @@ class Stream(Typed):
         frames = x if has_channel_axis else x[None]
         return _arrays.moved_axis(frames, 1, 2) if bins else frames, has_channel_axis
 
-    def _output(self, running: RunningStream, like: Any, frames: int, has_channel_axis: bool, out: Any) -> tuple[Any, Any]:
+    def _output(
+        self, running: RunningStream, like: Any, frames: int, has_channel_axis: bool, out: Any
+    ) -> tuple[Any, Any]:
         """Returns the output in the caller's shape, and the same memory as RunningStream takes it."""
         with_bins = self._gives_spectra(running)
         has_channel_axis = has_channel_axis or running.output_channels > 1
@@ -159,7 +165,7 @@ class Stream(Typed):
     @property
     def tail_frames(self) -> int:
         """The frames that flush() would give now."""
-        return int(self._ask("tail_frames"))
+        return int(self._ask("tail_frames_after", 0))
 
     @property
     def output_position(self) -> int:

@@ -11,10 +11,45 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._dtypes import cf64, coefficients, sections_of
 
-__all__ = ['butterworth_bandpass', 'butterworth_bandstop', 'butterworth_highpass', 'butterworth_lowpass', 'chebyshev1_bandpass', 'chebyshev1_bandstop', 'chebyshev1_highpass', 'chebyshev1_lowpass', 'deemphasis', 'equiripple', 'frequency_response', 'high_shelf', 'kaiser_bandpass', 'kaiser_highpass', 'kaiser_lowpass', 'low_shelf', 'make_window', 'notch', 'peaking', 'resampling_taps', 'root_raised_cosine']
+__all__ = [
+    "butterworth_bandpass",
+    "butterworth_bandstop",
+    "butterworth_highpass",
+    "butterworth_lowpass",
+    "chebyshev1_bandpass",
+    "chebyshev1_bandstop",
+    "chebyshev1_highpass",
+    "chebyshev1_lowpass",
+    "deemphasis",
+    "equiripple",
+    "frequency_response",
+    "high_shelf",
+    "kaiser_bandpass",
+    "kaiser_highpass",
+    "kaiser_lowpass",
+    "low_shelf",
+    "make_window",
+    "notch",
+    "peaking",
+    "resampling_taps",
+    "root_raised_cosine",
+]
 
 Floats = NDArray[np.float64]
-WindowKind = Literal["boxcar", "hann", "hamming", "blackman", "blackman_harris", "nuttall", "flat_top", "bartlett", "cosine", "kaiser", "gaussian", "tukey"]
+WindowKind = Literal[
+    "boxcar",
+    "hann",
+    "hamming",
+    "blackman",
+    "blackman_harris",
+    "nuttall",
+    "flat_top",
+    "bartlett",
+    "cosine",
+    "kaiser",
+    "gaussian",
+    "tukey",
+]
 
 
 def _sections(memory: bytearray) -> Floats:

@@ -1,5 +1,7 @@
 #include "keywords.hpp"
 
+#include <nanobind/stl/tuple.h>
+
 namespace clsignal::python {
 
 void Keywords::refuse_the_rest() const {
@@ -22,5 +24,9 @@ void Keywords::assign(const char* name, nb::handle value, Window& field) {
 }
 
 void Keywords::assign(const char* /*name*/, nb::handle value, UserData& field) { field = nb::cast<AnyBuffer>(value); }
+
+void Keywords::assign(const char* name, nb::handle value, ZoomBand& field) {
+    std::tie(field.low, field.high, field.endpoint) = converted<std::tuple<double, double, bool>>(name, value);
+}
 
 }  // namespace clsignal::python

@@ -110,10 +110,4 @@ KEYWORDS_OF(nr::Slot, FIELD(number), FIELD(redundancy_version))
 
 KEYWORDS_OF(nr::CellSearchOptions, FIELD(sample_rate_hz), FIELD(spacing_khz), FIELD(offset_hz))
 
-KEYWORDS_OF(ZoomBand, FIELD(low), FIELD(high), FIELD(endpoint))
-
-void Keywords::assign(const char* name, nb::handle value, ZoomBand& field) {
-    field = options_from<ZoomBand>(converted<nb::dict>(name, value));
-}
-
 }  // namespace clsignal::python

@@ -53,8 +53,11 @@ void bind_stream_class(nb::module_& module) {
                  const StreamShape shape = stream.shape();
                  return stream.max_output_size(frames * shape.input_frame_size()) / shape.output_frame_size();
              })
-        .def("tail_frames",
-             [](const AnyStream& stream) { return stream.tail_size() / stream.shape().output_frame_size(); })
+        .def("tail_frames_after",
+             [](const AnyStream& stream, std::size_t frames) {
+                 const StreamShape shape = stream.shape();
+                 return stream.tail_size_after(frames * shape.input_frame_size()) / shape.output_frame_size();
+             })
         .def("start_at", &AnyStream::start_at)
         .def(
             "set_taps",

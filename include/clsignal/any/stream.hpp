@@ -145,6 +145,9 @@ public:
     /// Returns exactly how many samples flush() would write now.
     [[nodiscard]] std::size_t tail_size() const;
 
+    /// Returns exactly how many samples flush() would write after this much more input.
+    [[nodiscard]] std::size_t tail_size_after(std::size_t input_size) const;
+
     /// Returns an output size that suffices for this much input at every position in the stream.
     [[nodiscard]] std::size_t max_output_size(std::size_t input_size) const;
 

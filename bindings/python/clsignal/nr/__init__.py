@@ -9,6 +9,46 @@ For PyOpenCL input, the outputs and the records of results are PyOpenCL arrays.
 from ._coding import LdpcDecoder, LdpcEncoder, SoftBuffer, TransportDecoder, TransportEncoder
 from ._downlink import CellSearch, PdschReceiver, PdschTransmitter
 from ._modulation import Mapper, OfdmDemodulator, OfdmModulator, Scrambler
-from ._parameters import Carrier, LdpcCode, Mcs, PdschConfig, Segmentation, Transmission, TransportFormat, gold_sequence, lifting_sizes, mcs, pdsch_c_init, segmentation, transport_block_size
+from ._parameters import (
+    Carrier,
+    LdpcCode,
+    Mcs,
+    PdschConfig,
+    Segmentation,
+    Transmission,
+    TransportFormat,
+    gold_sequence,
+    lifting_sizes,
+    mcs,
+    pdsch_c_init,
+    segmentation,
+    transport_block_size,
+)
 
-__all__ = ['LdpcDecoder', 'LdpcEncoder', 'SoftBuffer', 'TransportDecoder', 'TransportEncoder', 'CellSearch', 'PdschReceiver', 'PdschTransmitter', 'Mapper', 'OfdmDemodulator', 'OfdmModulator', 'Scrambler', 'Carrier', 'LdpcCode', 'Mcs', 'PdschConfig', 'Segmentation', 'Transmission', 'TransportFormat', 'gold_sequence', 'lifting_sizes', 'mcs', 'pdsch_c_init', 'segmentation', 'transport_block_size']
+__all__ = [
+    "Carrier",
+    "CellSearch",
+    "LdpcCode",
+    "LdpcDecoder",
+    "LdpcEncoder",
+    "Mapper",
+    "Mcs",
+    "OfdmDemodulator",
+    "OfdmModulator",
+    "PdschConfig",
+    "PdschReceiver",
+    "PdschTransmitter",
+    "Scrambler",
+    "Segmentation",
+    "SoftBuffer",
+    "Transmission",
+    "TransportDecoder",
+    "TransportEncoder",
+    "TransportFormat",
+    "gold_sequence",
+    "lifting_sizes",
+    "mcs",
+    "pdsch_c_init",
+    "segmentation",
+    "transport_block_size",
+]

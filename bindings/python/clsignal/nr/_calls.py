@@ -12,7 +12,9 @@ BITS, SOFT_BITS = np.dtype(np.uint8), np.dtype(np.int8)
 # These records have the layouts of the C++ structs.
 BLOCK_RESULT = np.dtype([("converged", bool), ("iterations", np.uint32)], align=True)
 TRANSPORT_RESULT = np.dtype([("crc_ok", bool), ("failed_blocks", np.uint32), ("iterations", np.uint32)], align=True)
-PDSCH_RESULT = np.dtype([("crc_ok", bool), ("failed_blocks", np.uint32), ("iterations", np.uint32), ("snr_db", np.float32)], align=True)
+PDSCH_RESULT = np.dtype(
+    [("crc_ok", bool), ("failed_blocks", np.uint32), ("iterations", np.uint32), ("snr_db", np.float32)], align=True
+)
 CELL = np.dtype([("id", np.intp), ("start", np.int64), ("frequency_offset_hz", float), ("snr_db", float)])
 
 
@@ -24,7 +26,9 @@ def checked_input(values: Any, dtype: DType, last_axis: int | None = None) -> An
     """Returns the values as a packed array. Wider integers on the host are taken if each value fits `dtype`."""
     array = _arrays.as_array(values)
     if array.ndim == 0 or last_axis not in (None, array.shape[-1]):
-        raise ValueError(f"the input has the shape {array.shape}, but its last axis must have {last_axis or 'some'} elements")
+        raise ValueError(
+            f"the input has the shape {array.shape}, but its last axis must have {last_axis or 'some'} elements"
+        )
     if isinstance(array, np.ndarray) and array.dtype.kind in "iu" and dtype.kind in "iu":
         if array.dtype != dtype and not np.array_equal(array.astype(dtype), array):
             raise ValueError(f"the input has values that do not fit {dtype}")
@@ -33,7 +37,16 @@ def checked_input(values: Any, dtype: DType, last_axis: int | None = None) -> An
     return _arrays.packed(array, dtype)
 
 
-def call(operator: Operator, method: str, x: Any, out: Any, shape: tuple[int, ...], dtype: DType, *arguments: Any, results: tuple[tuple[int, ...], DType] | None = None) -> Any:
+def call(
+    operator: Operator,
+    method: str,
+    x: Any,
+    out: Any,
+    shape: tuple[int, ...],
+    dtype: DType,
+    *arguments: Any,
+    results: tuple[tuple[int, ...], DType] | None = None,
+) -> Any:
     """Runs a method from `x` to an output of this shape. With the shape and dtype of `results`, returns those too."""
     if out is None:
         out = _arrays.empty(x, shape, dtype)

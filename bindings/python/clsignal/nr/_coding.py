@@ -116,7 +116,13 @@ class TransportDecoder(Decoder):
     def _build(self, context: Context) -> Any:
         return _core.TransportDecoder(context._core, vars(self.format), self._decoder_options())
 
-    def decode(self, soft_bits: Samples, transmission: Transmission, combined: SoftBuffer | None = None, out: Array | None = None) -> tuple[Array, Any]:
+    def decode(
+        self,
+        soft_bits: Samples,
+        transmission: Transmission,
+        combined: SoftBuffer | None = None,
+        out: Array | None = None,
+    ) -> tuple[Array, Any]:
         """Returns the packed payload, and a record of `crc_ok`, `failed_blocks` and `iterations`.
 
         The input is descrambled. With `combined`, the soft bits are added to that buffer, and the sum is decoded.
@@ -124,5 +130,7 @@ class TransportDecoder(Decoder):
         x, shape = checked_input(soft_bits, SOFT_BITS), (bytes_for(self.format.payload_bits),)
         rate_matching = _core.Transmission(vars(transmission))
         with claimed(combined, x) as harq:
-            payload, result = call(self, "decode", x, out, shape, BITS, rate_matching, harq, results=((), TRANSPORT_RESULT))
+            payload, result = call(
+                self, "decode", x, out, shape, BITS, rate_matching, harq, results=((), TRANSPORT_RESULT)
+            )
         return payload, result

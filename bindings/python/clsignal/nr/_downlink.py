@@ -41,7 +41,9 @@ class PdschTransmitter(_Pdsch):
     def _build(self, context: Context) -> Any:
         return _core.PdschTransmitter(context._core, vars(self.carrier), self._config_options())
 
-    def transmit(self, payload: Samples, *, slot: int = 0, redundancy_version: int = 0, out: Array | None = None) -> Array:
+    def transmit(
+        self, payload: Samples, *, slot: int = 0, redundancy_version: int = 0, out: Array | None = None
+    ) -> Array:
         """Returns the samples of one packed payload. `slot` counts from the start of a radio frame."""
         timing = _core.Slot({"number": slot, "redundancy_version": redundancy_version})
         samples = self.carrier.samples_in(_SYMBOLS_PER_SLOT, _SYMBOLS_PER_SLOT * slot)
@@ -55,7 +57,15 @@ class PdschReceiver(_Pdsch, Decoder):
     def _build(self, context: Context) -> Any:
         return _core.PdschReceiver(context._core, vars(self.carrier), self._config_options(), self._decoder_options())
 
-    def receive(self, samples: Samples, *, slot: int = 0, redundancy_version: int = 0, combined: SoftBuffer | None = None, out: Array | None = None) -> tuple[Array, Any]:
+    def receive(
+        self,
+        samples: Samples,
+        *,
+        slot: int = 0,
+        redundancy_version: int = 0,
+        combined: SoftBuffer | None = None,
+        out: Array | None = None,
+    ) -> tuple[Array, Any]:
         """Returns the packed payload, and a record of `crc_ok`, `failed_blocks`, `iterations` and `snr_db`.
 
         With `combined`, the slot's soft bits are added to that buffer, and the sum is decoded.

@@ -1,0 +1,22 @@
+"""SciPy's rules for the dtype of a result."""
+
+from typing import Any
+
+import numpy as np
+
+from .._dtypes import DType, f32, f64
+
+
+def floating(function: str, *arrays: Any, extended: bool = False) -> DType:
+    """Returns the common floating-point dtype of the arrays. Integers give float64, and float16 gives float32.
+
+    Refuses extended precision unless `extended` is set.
+    """
+    dtype = np.result_type(*(array.dtype for array in arrays))
+    if dtype.char in "fFdD" or (extended and dtype.char in "gG"):
+        return dtype.newbyteorder("=") if not dtype.isnative else dtype
+    if dtype.kind in "biu":
+        return f64
+    if dtype.char == "e":
+        return f32
+    raise NotImplementedError(f"{function}: the input type '{dtype}' is not supported")

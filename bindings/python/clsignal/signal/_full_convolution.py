@@ -1,0 +1,71 @@
+"""The ways to compute a full convolution, from which the modes "same" and "valid" are cut."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _arrays
+from .._dtypes import DType
+from .._rows import Axis
+from ..fft._fourier import fftn, ifftn, irfftn, rfftn
+from ._fir import MOST_TAPS, fir_rows
+
+
+def by_sums(first: NDArray[Any], second: NDArray[Any], dtype: DType) -> NDArray[Any]:
+    """Adds a shifted copy of the larger array for each element of the smaller one. Exact for integers and objects."""
+    larger, smaller = (first, second) if first.size >= second.size else (second, first)
+    larger, smaller = larger.astype(dtype, copy=False), smaller.astype(dtype, copy=False)
+    full = np.zeros([m + n - 1 for m, n in zip(first.shape, second.shape, strict=True)], dtype)
+    with np.errstate(all="ignore"):
+        for index in np.ndindex(smaller.shape):
+            shifted = tuple(slice(start, start + length) for start, length in zip(index, larger.shape, strict=True))
+            full[shifted] += larger * smaller[index]
+    return full
+
+
+def _quick_length(least: int) -> int:
+    """Returns the shortest length from `least` on that is a small odd factor times a power of two."""
+    return min(odd << max(1, (math.ceil(least / odd) - 1).bit_length()) for odd in (1, 3, 5, 9, 15))
+
+
+def by_spectra(first: Any, second: Any, axes: list[int], dtype: DType) -> NDArray[Any]:
+    """Multiplies the FFTs of the whole arrays. The axes that are not convolved broadcast."""
+    what = "a convolution with anything but one short filter"
+    full = [first.shape[axis] + second.shape[axis] - 1 for axis in axes]
+    padded = [_quick_length(length) for length in full]
+    forward, inverse = (fftn, ifftn) if dtype.kind == "c" else (rfftn, irfftn)
+    spectra = [forward(_arrays.on_host(each, what).astype(dtype, copy=False), padded, axes) for each in (first, second)]
+    with np.errstate(all="ignore"):
+        circular: NDArray[Any] = inverse(spectra[0] * spectra[1], padded, axes)
+    kept = [slice(None)] * first.ndim
+    for axis, length in zip(axes, full, strict=True):
+        kept[axis] = slice(length)
+    return circular[tuple(kept)]
+
+
+def as_signal_and_taps(first: Any, second: Any, axes: list[int]) -> tuple[Any, NDArray[Any]] | None:
+    """Returns one array, and the other as the finite taps of a Fir. Returns None if neither array is one filter."""
+    if len(axes) == 1:
+        for signal, taps in (first, second), (second, first):
+            is_filter = isinstance(taps, np.ndarray) and taps.size == taps.shape[axes[0]] <= MOST_TAPS
+            if is_filter and (taps.size <= signal.size or _arrays.is_on_device(signal)) and np.isfinite(taps).all():
+                return signal, taps.ravel()
+    return None
+
+
+def by_filter(signal: Any, taps: NDArray[Any], axis: int, dtype: DType, method: str = "automatic") -> Any:
+    along = Axis(signal, axis)
+    return along.restored(fir_rows(along.rows(signal), taps, dtype, flush=True, method=method))
+
+
+def quickest(first: Any, second: Any, axes: list[int], dtype: DType) -> Any:
+    """Streams the longer array through the shorter one if that is a filter, and otherwise multiplies their spectra."""
+    if not axes:
+        return np.multiply(_arrays.on_host(first, "a product"), _arrays.on_host(second, "a product"), dtype=dtype)
+    pair = as_signal_and_taps(first, second, axes)
+    # A long filter's plan costs as much as its FFT, and is seldom used twice.
+    if pair is not None and (len(pair[1]) <= max(256, pair[0].size // 8) or _arrays.is_on_device(pair[0])):
+        return by_filter(*pair, axes[0], dtype)
+    return by_spectra(first, second, axes, dtype)

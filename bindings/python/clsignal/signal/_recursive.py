@@ -1,0 +1,196 @@
+"""lfilter and sosfilt.
+
+Real sections run as an Iir. A longer denominator is factored into sections, where that is accurate.
+Every other filter runs in direct form, one sample at a time, on the host.
+"""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _arrays, _core
+from .._dtypes import Array, DType, Samples, cf64, f64
+from .._rows import Axis, stream_rows
+from ._dtypes import floating
+from ._fir import MOST_TAPS, local_fir_rows
+
+MOST_SECTIONS = 64
+# For fewer samples, the direct form is quicker than planning an Iir.
+_LEAST_SAMPLES_FOR_SECTIONS = 1 << 13
+# The most by which a denominator may magnify the rounding of its coefficients, if its factors are to replace it.
+_WORST_CONDITION = 1e7
+
+
+def suits_library(dtype: DType, *arrays: Any, real: bool = True) -> bool:
+    """Returns true if the library's filters take this dtype and these coefficients."""
+    return dtype.char in "fFdD" and all(
+        (array.dtype.kind != "c" or not real) and np.isfinite(array).all() for array in arrays
+    )
+
+
+def _direct_form(b: NDArray[Any], a: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any]) -> NDArray[Any]:
+    """`b` and `a` have equal lengths of at least 2. `states` is packed, has the shape (rows, order), and is updated."""
+    rows = _arrays.on_host(rows, "a recursive filter that is not in real second-order sections")
+    run = getattr(_core, f"direct_form_{dtype.char}")
+    b, a = np.ascontiguousarray(b, dtype), np.ascontiguousarray(a, dtype)
+    y = np.empty(rows.shape, dtype)
+    for piece in _arrays.pieces(rows.shape[1], rows.size * len(b)):
+        filtered = y if piece.stop - piece.start == rows.shape[1] else np.empty_like(y[:, piece], order="C")
+        run(b, a, len(rows), np.ascontiguousarray(rows[:, piece], dtype), filtered, states)
+        if filtered is not y:
+            y[:, piece] = filtered
+    return y
+
+
+@functools.lru_cache(maxsize=32)
+def _all_pole_sections(denominator: bytes) -> NDArray[Any] | None:
+    """Factors 1 / A(z) into sections. Returns None if the poles are too sensitive to rounding."""
+    a = np.frombuffer(denominator)
+    poles = np.roots(a)
+    least_gain = abs(np.polyval(a, np.exp(1j * np.angle(poles)))).min()
+    if abs(a).sum() > _WORST_CONDITION * least_gain or len(poles) > MOST_SECTIONS:
+        return None
+    pairs = [[1, 0, 0, 1, -2 * pole.real, abs(pole) ** 2] for pole in poles if pole.imag > 0]
+    return np.array(pairs + [[1, 0, 0, 1, -pole.real, 0] for pole in poles if pole.imag == 0])
+
+
+def _fir_with_state(b: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any] | None) -> Any:
+    """The initial state adds to the first outputs, and the tail is the final state."""
+    if states is None:
+        return local_fir_rows(rows, b, dtype, flush=False)
+    full = local_fir_rows(rows, b, dtype, flush=True)
+    full[:, : states.shape[1]] += states
+    states[...] = full[:, rows.shape[1] :]
+    return full[:, : rows.shape[1]]
+
+
+def _factored(b: NDArray[Any], a: NDArray[Any], poles: NDArray[Any], rows: Any, dtype: DType, states: Any) -> Any:
+    """Applies B(z) and then 1 / A(z). Double precision is needed, since the poles magnify the first step's rounding."""
+    wide = cf64 if dtype.kind == "c" else f64
+    y = stream_rows(_core.iir, _fir_with_state(b, rows, wide, states), wide, {}, poles)
+    if states is not None:
+        for lag in range(1, min(len(a) - 1, y.shape[1]) + 1):
+            states[:, : len(a) - lag] -= a[lag:] * y[:, -lag, None]
+    return y if wide == dtype else _arrays.copy(y, dtype)
+
+
+def lfilter_rows(b: NDArray[Any], a: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any] | None) -> Any:
+    """Filters each row. a[0] is 1. `states` is packed, has the shape (rows, order), and is updated."""
+    order = max(len(a), len(b)) - 1
+    if len(a) == 1 and order < MOST_TAPS and suits_library(dtype, b, real=False):
+        return _fir_with_state(b, rows, dtype, states)
+    if order == 0:
+        return (_arrays.on_host(rows, "this filter") * b[0]).astype(dtype)
+    padded = np.zeros((2, max(order + 1, 3)), np.result_type(b, a))
+    padded[0, : len(b)], padded[1, : len(a)] = b, a
+    b, a = padded[:, : order + 1]
+    is_long = rows.size >= _LEAST_SAMPLES_FOR_SECTIONS or _arrays.is_on_device(rows)
+    if is_long and suits_library(dtype, padded):
+        if order == 2 or (states is None and order == 1):
+            return sosfilt_rows(padded.reshape(1, 6), rows, dtype, None if states is None else states[None])
+        poles = _all_pole_sections(np.trim_zeros(a, "b").astype(f64).tobytes()) if a[1:].any() else None
+        if poles is not None:
+            return _factored(b, a, poles, rows, dtype, states)
+    return _direct_form(b, a, rows, dtype, np.zeros((len(rows), order), dtype) if states is None else states)
+
+
+def sosfilt_rows(sos: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any] | None) -> Any:
+    """Filters each row. `states` is packed, has the shape (sections, rows, 2), and is updated."""
+    if len(sos) <= MOST_SECTIONS and suits_library(dtype, sos) and (states is None or np.isfinite(states).all()):
+        return stream_rows(_core.iir, rows, dtype, {}, np.ascontiguousarray(sos, f64), states=states)
+    if states is None:
+        states = np.zeros((len(sos), rows.shape[0], 2), dtype)
+    for section, state in zip(sos, states, strict=True):
+        rows = _direct_form(section[:3], section[3:], rows, dtype, state)
+    return rows
+
+
+def transfer_function(b: ArrayLike, a: ArrayLike) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Returns the checked numerator and denominator."""
+    numerator, denominator = (np.atleast_1d(_arrays.on_host(each, "a filter's b or a")) for each in (b, a))
+    for name, array in ("b", numerator), ("a", denominator):
+        if array.ndim != 1 or array.size == 0:
+            raise ValueError(f"Parameter {name} is not a non-empty 1d array, since its shape is {array.shape}")
+    if denominator[0] == 0:
+        raise ValueError("a[0] is 0, but the denominator's first coefficient must not be zero")
+    return numerator, denominator
+
+
+def normalised(b: NDArray[Any], a: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Returns the coefficients divided by a[0], in at least double precision."""
+    b, a = b.astype(np.result_type(b, f64)), a.astype(np.result_type(a, f64))
+    return (b, a) if a[0] == 1 else (b / a[0], a / a[0])
+
+
+def checked_sections(sos: ArrayLike) -> NDArray[Any]:
+    sections = np.atleast_2d(_arrays.on_host(sos, "sos"))
+    if sections.ndim != 2:
+        raise ValueError("sos array must be 2D")
+    if sections.shape[1] != 6 or len(sections) == 0:
+        raise ValueError(f"sos array must be shape (n_sections, 6), not {sections.shape}")
+    if sections[:, 3].tolist() != [1] * len(sections):
+        raise ValueError("sos[:, 3] should be all ones")
+    return sections
+
+
+def signal_and_axis(x: Samples, axis: int) -> tuple[Any, Axis]:
+    samples = _arrays.as_array(x)
+    if samples.ndim == 0:
+        raise ValueError("x must be at least 1-D")
+    return samples, Axis(samples, axis)
+
+
+def lfilter(b: ArrayLike, a: ArrayLike, x: Samples, axis: int = -1, zi: ArrayLike | None = None) -> Any:
+    """Filters `x` by the transfer function b / a, as scipy.signal.lfilter does.
+
+    Returns the output. With an initial state `zi`, returns the output and the final state.
+    """
+    b, a = transfer_function(b, a)
+    samples, along = signal_and_axis(x, axis)
+    initial = [] if zi is None else [np.asarray(zi)]
+    dtype = floating("lfilter", b, a, samples, *initial, extended=True)
+    states = None
+    if initial:
+        _arrays.on_host(samples, "lfilter with zi")
+        shape = list(samples.shape)
+        shape[along.index] = max(len(a), len(b)) - 1
+        given = initial[0].shape
+        fits = len(given) == len(shape) and given[along.index] == shape[along.index]
+        if not fits or any(length not in (1, wanted) for length, wanted in zip(given, shape, strict=True)):
+            raise ValueError(f"Unexpected shape for zi: expected {tuple(shape)}, found {given}.")
+        states = _arrays.copy(along.rows(np.broadcast_to(initial[0], shape)), dtype)
+    if samples.size == 0:
+        y = _arrays.copy(samples, dtype)
+    else:
+        y = along.restored(lfilter_rows(*normalised(b, a), along.rows(samples), dtype, states))
+    return y if states is None else (y, along.restored(states))
+
+
+def sosfilt(sos: ArrayLike, x: Samples, axis: int = -1, zi: ArrayLike | None = None) -> Any:
+    """Filters `x` by second-order sections, as scipy.signal.sosfilt does.
+
+    Returns the output. With an initial state `zi`, returns the output and the final state, both as in SciPy.
+    The final state is a NumPy array, also for PyOpenCL input.
+    """
+    sections = checked_sections(sos)
+    samples, along = signal_and_axis(x, axis)
+    initial = [] if zi is None else [_arrays.on_host(zi, "zi")]
+    dtype = floating("sosfilt", sections, samples, *initial, extended=True)
+    states = None
+    if initial:
+        shape = (len(sections), *samples.shape[: along.index], 2, *samples.shape[along.index + 1 :])
+        if initial[0].shape != shape:
+            raise ValueError(
+                f"Invalid zi shape {initial[0].shape}. This input and these sections need the shape {shape}"
+            )
+        states = _arrays.copy(np.moveaxis(initial[0], along.index + 1, -1), dtype).reshape(len(sections), -1, 2)
+    y: Array
+    if samples.size == 0:
+        y = _arrays.copy(samples, dtype)
+    else:
+        y = along.restored(sosfilt_rows(sections, along.rows(samples), dtype, states))
+    if states is None:
+        return y
+    return y, np.moveaxis(states.reshape(len(sections), *along.others, 2), -1, along.index + 1)

@@ -1,0 +1,94 @@
+"""A pytest plugin that puts clsignal's functions in the place of SciPy's, before SciPy's tests import them.
+
+A case counts only if it calls one of those functions. The plugin writes the outcome of each such case to a file.
+"""
+
+import functools
+import json
+import random
+import zlib
+
+import pytest
+import scipy.fft
+import scipy.fft._pocketfft.realtransforms
+import scipy.signal
+from scipy._lib._array_api import xp_capabilities_table
+
+import clsignal
+
+# The tests import the functions from these modules.
+MODULES = {
+    clsignal.signal: [scipy.signal],
+    clsignal.fft: [scipy.fft, scipy.fft._pocketfft, scipy.fft._pocketfft.realtransforms],
+}
+called = set()
+outcomes = {}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--clsignal-kernels", help="a kernel family of the default device, or native")
+    parser.addoption("--clsignal-report", help="the JSON file for the outcomes")
+    parser.addoption("--clsignal-sample", type=int, default=0, help="the most cases of each test function")
+    parser.addoption("--clsignal-one-in", type=int, default=1, help="runs one test function in this many")
+    parser.addoption("--clsignal-seed", type=int, default=0)
+
+
+def recording(function, context):
+    @functools.wraps(function)
+    def stand_in(*arguments, **keywords):
+        called.add(function.__name__)
+        with clsignal.use(context):
+            return function(*arguments, **keywords)
+
+    return stand_in
+
+
+def pytest_configure(config):
+    kernels = config.getoption("clsignal_kernels")
+    context = clsignal.Context("native") if kernels == "native" else clsignal.Context(kernels=kernels)
+    for ours, modules in MODULES.items():
+        for name in ours.__all__:
+            stand_in = recording(getattr(ours, name), context)
+            xp_capabilities_table[stand_in] = xp_capabilities_table[getattr(modules[0], name)]
+            # Worker processes find a function by these names.
+            stand_in.__module__ = modules[0].__name__
+            for module in modules:
+                setattr(module, name, stand_in)
+
+
+def function_of(item):
+    return item.nodeid.partition("[")[0]
+
+
+def pytest_collection_modifyitems(config, items):
+    most, one_in, seed = (config.getoption(f"clsignal_{name}") for name in ("sample", "one_in", "seed"))
+    cases = {}
+    for item in items:
+        if (zlib.crc32(item.name.partition("[")[0].encode()) + seed) % one_in == 0:
+            cases.setdefault(function_of(item), []).append(item)
+    draw = random.Random(seed)
+    items[:] = [item for each in cases.values() for item in (draw.sample(each, most) if 0 < most < len(each) else each)]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    called.clear()
+    try:
+        return (yield)
+    finally:
+        item.clsignal_functions = sorted(called)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if call.when == "call" and getattr(item, "clsignal_functions", None) and not report.skipped:
+        error = f"{call.excinfo.typename}: {call.excinfo.value}" if report.failed and call.excinfo else ""
+        name = "/".join(item.path.parts[-3:]) + "::" + item.nodeid.partition("::")[2]
+        outcomes[name] = {"passed": report.passed, "error": error[:600], "functions": item.clsignal_functions}
+    return report
+
+
+def pytest_sessionfinish(session):
+    with open(session.config.getoption("clsignal_report"), "w", encoding="utf-8") as report:
+        json.dump(outcomes, report)
