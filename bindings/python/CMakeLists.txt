@@ -7,7 +7,11 @@ find_package(nanobind CONFIG REQUIRED)
 # The module holds its own copy of the library, and defines the OpenCL functions itself.
 set(package_dir "${PROJECT_BINARY_DIR}/python/clsignal")
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
-nanobind_add_module(clsignal_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources} $<TARGET_OBJECTS:clsignal_objects>)
+# Outside a wheel, the symbols stay for profilers.
+if(NOT SKBUILD)
+  set(symbols NOSTRIP)
+endif()
+nanobind_add_module(clsignal_python NOMINSIZE ${symbols} NB_SUPPRESS_WARNINGS ${sources} $<TARGET_OBJECTS:clsignal_objects>)
 list(REMOVE_ITEM dependencies OpenCL::OpenCL)
 target_link_libraries(clsignal_python PRIVATE ${dependencies} ${CMAKE_DL_LIBS})
 target_include_directories(clsignal_python PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/host")
@@ -17,10 +21,10 @@ target_link_options(clsignal_python PRIVATE "LINKER:-z,nodelete,--version-script
 set_target_properties(clsignal_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package_dir}" INSTALL_RPATH "$ORIGIN" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # options.cpp defines templates that the other files use, and opencl_loader.cpp configures OpenCL's headers itself.
-set_source_files_properties(core/options.cpp core/opencl_loader.cpp core/direct_form.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# The glue is slow to optimise. Only the direct form has a loop that matters.
+set_source_files_properties(core/options.cpp core/opencl_loader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The glue is slow to optimise. Only these two files have loops that matter.
 target_compile_options(clsignal_python PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(core/direct_form.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2>")
+set_source_files_properties(core/direct_form.cpp core/transpose.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2>")
 clsignal_warnings(clsignal_python)
 
 nanobind_add_stub(clsignal_python_stub MODULE _core OUTPUT "${package_dir}/_core.pyi" PYTHON_PATH "${package_dir}"

@@ -1,8 +1,9 @@
 #include "derived/reduction.hpp"
 
+#include "fft/native_line.hpp"
 #include "fft/radices.hpp"
 #include "math/integers.hpp"
-#include "math/transform.hpp"
+#include "runtime/facts.hpp"
 
 namespace clsignal::derived {
 
@@ -24,10 +25,9 @@ std::size_t convolution_size(std::size_t inputs, std::size_t outputs) {
 }
 
 Values response_of(Values taps) {
-    math::transform(taps);
-    for (std::complex<double>& bin : taps) {
-        bin /= static_cast<double>(taps.size());
-    }
+    const auto sets = native::instruction_sets<double>(runtime::DeviceFacts{}.native_vector_bytes);
+    auto* const parts = reinterpret_cast<double*>(taps.data());
+    fft::SmoothLine<double>(sets, taps.size(), false, 1 / static_cast<double>(taps.size())).run(parts, parts);
     return taps;
 }
 

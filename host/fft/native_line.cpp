@@ -89,16 +89,19 @@ SmoothLine<T>::SmoothLine(const Head& head, std::size_t size, bool inverse, doub
     const std::size_t lanes = loops_->lanes;
     const std::size_t tile_rows = is_paired_ ? head_ : lanes;
     const std::size_t rows = size / head_;
-    const math::Roots roots(size);
+    const math::Roots roots(size, scale);
     twiddles_ = native::Array<T>(2 * lanes * math::ceil_div(rows, tile_rows) * (head_ - 1));
     head_pass_ = {column_.layout(), inverse, static_cast<T>(scale), twiddles_.data()};
+    std::vector<std::size_t> row_in_tile(lanes);
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        row_in_tile[lane] = native::point_in_lane(lane, lanes, sizeof(T)) % tile_rows;
+    }
     T* next = twiddles_.data();
     for (std::size_t tile = 0; tile < rows; tile += tile_rows) {
+        const std::size_t first_row = std::min(tile, rows - tile_rows);
         for (std::size_t k = 1; k < head_; ++k, next += 2 * lanes) {
             for (std::size_t lane = 0; lane < lanes; ++lane) {
-                const std::size_t row =
-                    std::min(tile, rows - tile_rows) + native::point_in_lane(lane, lanes, sizeof(T)) % tile_rows;
-                const std::complex<long double> twiddle = roots.precise(row * k) * static_cast<long double>(scale);
+                const std::complex<double> twiddle = roots((first_row + row_in_tile[lane]) * k);
                 next[lane] = static_cast<T>(twiddle.real());
                 next[lanes + lane] = static_cast<T>(inverse ? -twiddle.imag() : twiddle.imag());
             }
@@ -157,17 +160,22 @@ ComplexLine<T>::ComplexLine(InstructionSets<T> sets, std::size_t size, bool inve
         }
         return;
     }
-    // The inverse FFT is the conjugate of the forward FFT in every step.
-    const auto table_of = [inverse](std::vector<std::complex<double>> values) {
-        for (std::complex<double>& value : values) {
-            value = inverse ? std::conj(value) : value;
-        }
-        return native::Array<T>::from_complex(values);
-    };
     back_ = std::make_unique<SmoothLine<T>>(sets, chirp.padded, !inverse, 1);
-    chirp_ = table_of(chirp.values());
-    chirp_spectrum_ = table_of(chirp.spectrum());
+    chirp_ = native::Array<T>(2 * size);
+    chirp_spectrum_ = native::Array<T>(2 * chirp.padded);
     padded_ = native::Array<T>(2 * chirp.padded);
+    // These are the tables of chirp.cpp. The inverse FFT is the conjugate of the forward FFT in every step.
+    auto* const values = reinterpret_cast<std::complex<T>*>(chirp_.data());
+    auto* const lags = reinterpret_cast<std::complex<T>*>(chirp_spectrum_.data());
+    const math::Roots roots(2 * size);
+    const double gain = 1 / static_cast<double>(chirp.padded);
+    for (std::size_t k = 0; k < size; ++k) {
+        const std::complex<double> value = inverse ? std::conj(roots(k * k)) : roots(k * k);
+        values[k] = std::complex<T>(value);
+        lags[k] = lags[k == 0 ? 0 : chirp.padded - k] = std::complex<T>(std::conj(value) * gain);
+    }
+    // The lags are even, so an unscaled FFT in either direction gives their spectrum.
+    back_->run(chirp_spectrum_.data(), chirp_spectrum_.data());
 }
 
 template <class T>
@@ -197,12 +205,12 @@ NativeLine<T>::NativeLine(InstructionSets<T> sets, std::size_t size, bool real, 
             takes_pairs(size, real) && !inverse ? scale / 2 : scale) {
     if (takes_pairs(size, real)) {
         const math::Roots roots(size);
-        std::vector<std::complex<double>> twiddles;
-        for (std::size_t k = 1; k <= size / 4; ++k) {
-            const std::complex<double> root = roots(k);
-            twiddles.emplace_back(root.imag(), inverse ? root.real() : -root.real());
+        twiddles_ = native::Array<T>(2 * (size / 4));
+        for (std::size_t k = 0; k < size / 4; ++k) {
+            const std::complex<double> root = roots(k + 1);
+            twiddles_[2 * k] = static_cast<T>(root.imag());
+            twiddles_[2 * k + 1] = static_cast<T>(inverse ? root.real() : -root.real());
         }
-        twiddles_ = native::Array<T>::from_complex(twiddles);
         points_ = native::Array<T>(inverse ? together_ * size : 0);
     } else if (real) {
         points_ = native::Array<T>(2 * size);

@@ -22,13 +22,24 @@ std::complex<long double> root(std::size_t k, std::size_t n) {
 
 }  // namespace
 
-Roots::Roots(std::size_t n) : n_(n), fine_bits_(floor_log2(n) / 2) {
+Roots::Roots(std::size_t n, double gain) : n_(n), fine_bits_(floor_log2(n) / 2) {
     const std::size_t step = std::size_t{1} << fine_bits_;
     for (std::size_t k = 0; k < step; ++k) {
         fine_.push_back(root(k, n));
     }
     for (std::size_t k = 0; k < n; k += step) {
-        coarse_.push_back(root(k, n));
+        coarse_.push_back(root(k, n) * static_cast<long double>(gain));
+    }
+    constexpr std::size_t least_split_order = 1 << 14;
+    if (n < least_split_order) {
+        return;
+    }
+    for (const std::complex<long double>& value : fine_) {
+        fine_offsets_.emplace_back(value - 1.0L);
+    }
+    for (const std::complex<long double>& value : coarse_) {
+        const std::complex<double> rounded(value);
+        split_coarse_.push_back({rounded, std::complex<double>(value - std::complex<long double>(rounded))});
     }
 }
 

@@ -13,6 +13,9 @@
 
 namespace clsignal::native {
 
+/// Asks Linux to back a large allocation with huge pages. A page fault for each 4 KiB would cost more than filling it.
+void ask_for_huge_pages(void* memory, std::size_t bytes);
+
 /// A fixed number of scalars that start on a cache line, and are zero at first.
 template <class T>
 class Array {
@@ -25,6 +28,7 @@ public:
             if (!values_) {
                 fail(ErrorCode::out_of_memory, "the host could not allocate {} values of {} bytes", size, sizeof(T));
             }
+            ask_for_huge_pages(values_.get(), bytes());
             std::fill_n(values_.get(), size, T{});
         }
     }

@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._context import Context
-from ._dtypes import DType, require_convertible
+from ._dtypes import DType, cf32, cf64, f32, f64, require_convertible
 
 PIECE = 1 << 24
 """A longer call is split into pieces of about this many samples, between which Ctrl-C takes effect."""
+_LEAST_TILED = 1 << 14
 
 
 def device_arrays() -> Any:
@@ -52,13 +54,31 @@ def zeros(like: Any, shape: tuple[int, ...], dtype: DType) -> Any:
     return np.zeros(shape, dtype) if isinstance(like, np.ndarray) else device_arrays().zeros(like, shape, dtype)
 
 
+def _copied_in_tiles(target: NDArray[Any], source: NDArray[Any]) -> bool:
+    """Copies and returns true if the arrays are large matrices of one dtype, of which one is transposed."""
+    size = target.itemsize
+    if target.ndim < 2 or source.dtype != target.dtype or target.dtype not in (f32, cf32, f64, cf64):
+        return False
+    if source.strides[-2] != size:
+        target, source = target.swapaxes(-1, -2), source.swapaxes(-1, -2)
+    rows, columns = target.shape[-2:]
+    is_transposed = (
+        source.strides[-2] == size == target.strides[-1] and source.strides[-1] % size == target.strides[-2] % size == 0
+    )
+    if not is_transposed or min(rows, columns) < 16 or rows * columns < _LEAST_TILED:
+        return False
+    for matrix in np.ndindex(target.shape[:-2]):
+        _core.copy_transposed(source[matrix], target[matrix])
+    return True
+
+
 def assign(target: Any, source: Any, *, conjugate: bool = False) -> None:
     """Copies between arrays of equal shape, with any strides and dtypes."""
     if not isinstance(target, np.ndarray):
         device_arrays().assign(target, source, conjugate)
     elif conjugate and source.dtype.kind == "c":
         np.conjugate(source, out=target)
-    else:
+    elif target.size < _LEAST_TILED or not _copied_in_tiles(target, source):
         target[...] = source
 
 
@@ -98,7 +118,7 @@ def moved_axis(array: Any, source: int, destination: int) -> Any:
 
 def resized(array: Any, shape: tuple[int, ...], dtype: DType) -> Any:
     """Returns the array cropped, or padded with zeros, at the end of each axis. A padded array has this dtype."""
-    common = tuple(slice(min(old, new)) for old, new in zip(array.shape, shape, strict=True))
+    common = tuple(map(slice, map(min, array.shape, shape)))
     cropped = array[common]
     if cropped.shape == shape:
         return cropped

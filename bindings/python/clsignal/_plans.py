@@ -4,21 +4,27 @@ A thread takes a plan out of the cache for its call, so no two threads share a p
 A plan whose call raises is not given back.
 """
 
+import functools
 import os
 import threading
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from . import _arrays
-from ._context import Context, chosen_context, shared_context, usable
+from . import _arrays, _core
+from ._context import Context, chosen_context, shared_context, usable, use
 from ._dtypes import SAMPLE_TYPES, DType
 
 LARGEST_NATIVE_CALL = 1 << 20
 """A call of up to this many samples runs on the native context, where a new plan costs no compile."""
 MOST_PLANS = 64
 MOST_BYTES = 1 << 30
+# Smaller arrays seldom grow past LARGEST_NATIVE_CALL, and their calls cannot spare the time to choose a context.
+_LEAST_PLACED = 1 << 14
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 def context_for(x: Any, dtype: DType, samples: int) -> Context:
@@ -33,6 +39,20 @@ def context_for(x: Any, dtype: DType, samples: int) -> Context:
         if context.device.double_precision or dtype.char not in "dD":
             return context
     return shared_context("native")
+
+
+def placed_by_input(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Keeps a call on small arrays on the native context, even where the function pads them to larger ones."""
+
+    @functools.wraps(function)
+    def placed(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        sizes = [each.size for each in (*arguments, *keywords.values()) if type(each) is np.ndarray]
+        if not _LEAST_PLACED < max(sizes, default=0) <= LARGEST_NATIVE_CALL or chosen_context.get() is not None:
+            return function(*arguments, **keywords)
+        with use("native"):
+            return function(*arguments, **keywords)
+
+    return placed
 
 
 class _Cache:
@@ -95,7 +115,7 @@ class Planned:
     `length` is the length of the operator's transform or filter, from which its memory is estimated.
     """
 
-    __slots__ = ("_bytes", "_key", "_plan")
+    __slots__ = ("_bytes", "_key", "_plan", "_taps")
 
     def __init__(
         self,
@@ -107,14 +127,21 @@ class Planned:
         options: dict[str, Any],
         *taps: Any,
     ) -> None:
-        self._key = (make, context, dtype, *options, *map(_hashable, options.values()), *map(_hashable, taps))
+        # A Fir takes new taps in a hundredth of the time of its planning, so filters of one length share a plan.
+        takes_new_taps = make is _core.fir
+        coefficients = (taps[0].dtype, taps[0].size) if takes_new_taps else map(_hashable, taps)
+        self._key = (make, context, dtype, *options, *map(_hashable, options.values()), *coefficients)
         # Tables and scratch take about four arrays.
         self._bytes = 4 * length * dtype.itemsize
-        self._plan = cache.take(self._key) or running(make(context._core, SAMPLE_TYPES[dtype], options, *taps), context)
+        self._taps = taps[0].tobytes() if takes_new_taps else None
+        kept = cache.take(self._key)
+        self._plan = kept[0] if kept else running(make(context._core, SAMPLE_TYPES[dtype], options, *taps), context)
+        if kept and kept[1] != self._taps:
+            self._plan.core.set_taps(taps, 0)
 
     def __enter__(self) -> Any:
         return self._plan
 
     def __exit__(self, error: object, *details: object) -> None:
         if error is None:
-            cache.give_back(self._key, self._plan, self._bytes)
+            cache.give_back(self._key, (self._plan, self._taps), self._bytes)

@@ -13,6 +13,7 @@ from ._plans import Planned, context_for
 from ._running import RunningStream, RunningTransform
 
 _MOST_CHANNELS = 1 << 16
+_SHORT_ROW = 1 << 16
 
 
 def checked_axis(axis: int, axes: int) -> int:
@@ -32,11 +33,15 @@ class Axis:
 
     def rows(self, x: Any) -> Any:
         """Returns an array with the same other axes, in the shape (rows, length)."""
+        if x.ndim == 1:
+            return x[None]
         moved = _arrays.moved_axis(x, self.index, x.ndim - 1)
         return _arrays.reshaped(moved, (math.prod(self.others), x.shape[self.index]))
 
     def restored(self, rows: Any) -> Any:
         """Undoes rows(). A third axis of `rows` becomes the last axis of the result."""
+        if not self.others:
+            return rows[0]
         unfolded = _arrays.reshaped(rows, self.others + rows.shape[1:])
         return _arrays.moved_axis(unfolded, len(self.others), self.index)
 
@@ -58,6 +63,19 @@ def _groups(count: int, size: int) -> Iterator[slice]:
     return (slice(first, min(first + size, count)) for first in range(0, count, size))
 
 
+def _stream_one_row(make: Any, rows: Any, dtype: DType, options: dict[str, Any], taps: Any, flush: bool) -> Any:
+    """As stream_rows(), for one short row in time on the host. Such a call cannot afford the general bookkeeping."""
+    with Planned(RunningStream, taps.size, make, context_for(rows, dtype, rows.size), dtype, options, taps) as stream:
+        core = stream.core
+        core.start_at(0)
+        frames = core.output_frames(rows.size)
+        y = np.empty((1, frames + (core.tail_frames_after(rows.size) if flush else 0)), stream.output_dtype)
+        core.process(np.ascontiguousarray(rows, dtype), y)
+        if flush:
+            core.flush(y[0, frames:])
+    return y
+
+
 def stream_rows(
     make: Any, rows: Any, dtype: DType, options: dict[str, Any], *taps: Any, flush: bool = False, states: Any = None
 ) -> Any:
@@ -67,6 +85,8 @@ def stream_rows(
     `states` is the state of an Iir in the shape (sections, rows, 2), and is updated.
     """
     count = rows.shape[0]
+    if count == 1 and taps and states is None and type(rows) is np.ndarray and rows.size <= _SHORT_ROW:
+        return _stream_one_row(make, rows, dtype, options, taps[0], flush)
     transform_size = max(options.get("size", 0), options.get("fft_size", 0))
     interleaved = _are_interleaved(rows) and count * transform_size <= _arrays.PIECE
     fitting = _arrays.PIECE // max(rows.size // count, transform_size, 1)
@@ -102,6 +122,11 @@ def transform_rows(
 ) -> Any:
     """Transforms each row, by an operator that has the options `channels` and `layout`. There is at least one row."""
     count, length = rows.shape
+    if count == 1 and type(rows) is np.ndarray and length <= _SHORT_ROW:
+        with Planned(RunningTransform, length, make, context_for(rows, dtype, length), dtype, options, *taps) as one:
+            y = np.empty((1, *one.output_shape), one.output_dtype)
+            (one.core.inverse if inverse else one.core.forward)(np.ascontiguousarray(rows, dtype), y)
+        return y
     interleaved = _are_interleaved(rows) and rows.size <= _arrays.PIECE
     settings = {**options, "channels": count if interleaved else 1}
     if "length" not in options:

@@ -13,12 +13,25 @@ from ._running import RunningStream
 
 Layout = Literal["planar", "interleaved"]
 _ON_HOST = np.empty(0)
+_SHORT_SIGNAL = 1 << 16
 
 
 class _Running(RunningStream):
     # flush() has no input, and so follows the latest input.
     has_channel_axis = False
     latest_input: Any = _ON_HOST
+    is_one_signal = False
+
+    def is_short_signal(self, x: Any) -> bool:
+        """Returns true for the usual short call, which cannot afford the general bookkeeping."""
+        is_plain = self.is_one_signal and type(x) is np.ndarray and x.ndim == 1 and x.dtype == self.input_dtype
+        return is_plain and x.size <= _SHORT_SIGNAL and not self.context._is_lost
+
+    def process_short_signal(self, x: Any) -> Any:
+        self.has_channel_axis, self.latest_input = False, _ON_HOST
+        y = np.empty(self.core.output_frames(x.size), self.output_dtype)
+        self.core.process(np.ascontiguousarray(x), y)
+        return y
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -46,6 +59,8 @@ class Stream(Typed):
     def _build(self, context: Context) -> _Running:
         running = _Running(self._open(context), context)
         running.has_channel_axis = running.input_channels > 1
+        has_spectra = self._takes_spectra(running) or self._gives_spectra(running)
+        running.is_one_signal = running.input_channels == running.output_channels == 1 and not has_spectra
         return running
 
     def _takes_spectra(self, running: RunningStream) -> bool:
@@ -63,6 +78,10 @@ class Stream(Typed):
         """
         samples = _arrays.as_array(x)
         with self._guard as instance:
+            running = instance.built
+            if out is None and running.is_short_signal(samples):
+                instance.has_state = True
+                return running.process_short_signal(samples)
             self._place(instance, samples)
             running = instance.built
             if samples.dtype != running.input_dtype:

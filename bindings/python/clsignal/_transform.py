@@ -60,6 +60,17 @@ class Transform(Typed):
         with self._guard as instance:
             self._place(instance, x)
             running = instance.built
+            # The usual short call cannot afford the general bookkeeping.
+            if (
+                out is None
+                and not inverse
+                and type(x) is np.ndarray
+                and x.shape == running.input_shape
+                and x.dtype == running.input_dtype
+            ):
+                out = np.empty(running.output_shape, running.output_dtype)
+                running.core.forward(np.ascontiguousarray(x), out)
+                return out
             if inverse and not running.has_inverse:
                 raise ValueError(f"this {type(self).__name__} has no inverse")
             sides = [(running.input_shape, running.input_dtype), (running.output_shape, running.output_dtype)]

@@ -29,6 +29,7 @@ void bind_transforms(nb::module_& module);
 void bind_chains(nb::module_& module);
 void bind_design(nb::module_& module);
 void bind_direct_form(nb::module_& module);
+void bind_transpose(nb::module_& module);
 void bind_nr(nb::module_& module);
 
 /// Adds the two queries that say which kernels an operator runs.

@@ -79,6 +79,7 @@ void bind_module(nb::module_& module) {
     bind_chains(module);
     bind_design(module);
     bind_direct_form(module);
+    bind_transpose(module);
     bind_nr(module);
 }
 

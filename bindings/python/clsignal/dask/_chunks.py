@@ -17,7 +17,7 @@ def _last_frames(chunk: NDArray[Any], count: int) -> NDArray[Any]:
 
 
 class Chunks:
-    """A Dask array as delayed chunks that hold every channel. Chunk i has the frames from starts[i] to starts[i + 1]."""
+    """A Dask array as delayed chunks of all channels. Chunk i has the frames from starts[i] to starts[i + 1]."""
 
     def __init__(self, array: Any) -> None:
         if not isinstance(array, dask.array.Array) or array.ndim == 0:

@@ -13,6 +13,7 @@ from .._dtypes import DType, cf32, cf64, f32, f64
 Norm = Literal["backward", "ortho", "forward"] | None
 Lengths = int | Sequence[int] | None
 
+CORES = os.cpu_count() or 1
 _COMPUTED = {"e": f32, "f": f32, "F": cf32, "d": f64, "D": cf64}
 
 
@@ -39,12 +40,11 @@ def thread_count(workers: int | None, plan: object = None) -> int:
         raise NotImplementedError("clsignal.fft takes no precomputed plan. It keeps its own plans in a cache")
     if workers is None:
         return 1
-    cores = os.cpu_count() or 1
     if workers == 0:
         raise ValueError("workers must not be zero")
-    if workers < -cores:
-        raise ValueError(f"workers value out of range: {workers} is below -{cores}")
-    return min(operator.index(workers), cores) if workers > 0 else cores + 1 + workers
+    if workers < -CORES:
+        raise ValueError(f"workers value out of range: {workers} is below -{CORES}")
+    return min(operator.index(workers), CORES) if workers > 0 else CORES + 1 + workers
 
 
 def checked_length(length: int) -> int:

@@ -19,8 +19,10 @@ def _on_last_axes(x: Any, shape: tuple[int, ...], dtype: DType, norm: str, inver
     count, points = math.prod(batch), math.prod(shape)
     result_shape = shape if inverse else bins
     y = _arrays.empty(x, (count, *result_shape), dtype if inverse else complex_of(dtype))
-    arrays = _arrays.reshaped(x, (count, *x.shape[len(batch) :]))
     context = context_for(x, dtype, count * points)
+    if len(batch) > 1 and not _arrays.is_packed(x, x.dtype):
+        x = _arrays.copy(x, complex_of(dtype) if inverse else dtype)
+    arrays = _arrays.reshaped(x, (count, *x.shape[len(batch) :]))
 
     def transform(share: slice) -> None:
         options = {
@@ -28,8 +30,16 @@ def _on_last_axes(x: Any, shape: tuple[int, ...], dtype: DType, norm: str, inver
             "norm": norm,
             "batch": max(1, min(share.stop - share.start, _arrays.PIECE // points)),
         }
+        if len(shape) == 1 and not inverse:
+            # With a hop, the library leaves out the inverse, which halves the planning.
+            options["hop"] = points
+        source, target = arrays[share], y[share]
+        # An input that needs a copy goes straight to the output, and is transformed in place.
+        if dtype.kind == "c" and not _arrays.is_packed(source, dtype):
+            _arrays.assign(target, source)
+            source = target
         with Planned(RunningTransform, points, _core.fft, context, dtype, options) as fft:
-            fft.run(arrays[share], y[share], inverse=inverse)
+            fft.run(source, target, inverse=inverse)
 
     if count > 0:
         in_shares(transform, count, count * points, context, threads)

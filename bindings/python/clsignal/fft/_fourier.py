@@ -16,6 +16,7 @@ from ._arguments import (
     with_lengths,
 )
 from ._axes import fourier
+from ._short import is_short, short_fft
 
 _SWAPPED_NORM = {"backward": "forward", "ortho": "ortho", "forward": "backward"}
 
@@ -84,7 +85,10 @@ def fft(
     plan: None = None,
 ) -> Array:
     """Returns the discrete Fourier transform, as scipy.fft.fft does."""
-    return _on_one_axis(_forward, x, n, axis, norm, thread_count(workers, plan))
+    threads = thread_count(workers, plan)
+    if is_short(x, n, axis):
+        return short_fft(x, n, norm, real=False, inverse=False)
+    return _on_one_axis(_forward, x, n, axis, norm, threads)
 
 
 def fft2(
@@ -126,7 +130,10 @@ def ifft(
     plan: None = None,
 ) -> Array:
     """Returns the inverse discrete Fourier transform, as scipy.fft.ifft does."""
-    return _on_one_axis(_inverse, x, n, axis, norm, thread_count(workers, plan))
+    threads = thread_count(workers, plan)
+    if is_short(x, n, axis):
+        return short_fft(x, n, norm, real=False, inverse=True)
+    return _on_one_axis(_inverse, x, n, axis, norm, threads)
 
 
 def ifft2(
@@ -168,7 +175,10 @@ def rfft(
     plan: None = None,
 ) -> Array:
     """Returns the non-negative frequencies of the transform of real samples, as scipy.fft.rfft does."""
-    return _on_one_axis(_from_real, x, n, axis, norm, thread_count(workers, plan))
+    threads = thread_count(workers, plan)
+    if is_short(x, n, axis):
+        return short_fft(x, n, norm, real=True, inverse=False)
+    return _on_one_axis(_from_real, x, n, axis, norm, threads)
 
 
 def rfft2(
@@ -210,7 +220,10 @@ def irfft(
     plan: None = None,
 ) -> Array:
     """Returns the real samples that have these non-negative frequencies, as scipy.fft.irfft does."""
-    return _on_one_axis(_to_real, x, n, axis, norm, thread_count(workers, plan))
+    threads = thread_count(workers, plan)
+    if is_short(x, n, axis):
+        return short_fft(x, n, norm, real=True, inverse=True)
+    return _on_one_axis(_to_real, x, n, axis, norm, threads)
 
 
 def irfft2(

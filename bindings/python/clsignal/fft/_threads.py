@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from .._context import Context
+from ._arguments import CORES
 
 # A thread takes about 50 microseconds to wake and to report.
 _LEAST_SAMPLES_PER_THREAD = 1 << 16
@@ -13,7 +14,7 @@ _LEAST_SAMPLES_PER_THREAD = 1 << 16
 
 @functools.cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="clsignal")
+    return ThreadPoolExecutor(CORES, thread_name_prefix="clsignal")
 
 
 os.register_at_fork(after_in_child=_pool.cache_clear)

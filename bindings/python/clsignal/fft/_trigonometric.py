@@ -35,7 +35,8 @@ def _transform(
     if type not in (1, 2, 3, 4):
         raise ValueError(f"invalid type {type}: the types are 1, 2, 3 and 4")
     scale = checked_norm(norm)
-    x = with_lengths(x, lengths, axes, dtype)
+    if x.size == 0 or lengths.count(None) < len(lengths):
+        x = with_lengths(x, lengths, axes, dtype)
     if x.size == 0:
         return _arrays.copy(x, dtype)
     for axis in axes:

@@ -124,7 +124,7 @@ def periodogram(
 
 def _spectra_of_pairs(first: NDArray[Any], second: NDArray[Any], segments: Segments) -> NDArray[Any]:
     """Returns the mean products xx, xy and yy of each pair of rows, in the shape (3, rows, bins)."""
-    context = context_for(first, segments.dtype, 2 * first.size)
+    context = context_for(first, segments.dtype, first.size)
     options = segments.options() | {"channels": 2, "layout": "planar"}
     with Planned(RunningStream, 2 * segments.fft_size, _core.cross_spectra, context, segments.dtype, options) as stream:
         spectra = np.empty((len(first), 3, 1, stream.bins), stream.output_dtype)

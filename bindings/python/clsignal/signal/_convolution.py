@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _arrays
 from .._dtypes import Array, DType, Samples, f64
+from .._plans import placed_by_input
 from ..fft._arguments import lengths_and_axes
 from ._dtypes import floating
 from ._full_convolution import as_signal_and_taps, by_filter, by_sums, quickest
@@ -70,11 +71,13 @@ def _by_fft(function: str, in1: Samples, in2: Samples, mode: Mode, axes: Any) ->
     return _kept(quickest(first, second, chosen, dtype), first, second, chosen, mode)
 
 
+@placed_by_input
 def fftconvolve(in1: Samples, in2: Samples, mode: Mode = "full", axes: int | Sequence[int] | None = None) -> Array:
     """Convolves two arrays, as scipy.signal.fftconvolve does. The library picks the quickest algorithm."""
     return _by_fft("fftconvolve", in1, in2, mode, axes)
 
 
+@placed_by_input
 def oaconvolve(in1: Samples, in2: Samples, mode: Mode = "full", axes: int | Sequence[int] | None = None) -> Array:
     """Convolves two arrays, as scipy.signal.oaconvolve does. The library picks the quickest algorithm."""
     return _by_fft("oaconvolve", in1, in2, mode, axes)
@@ -122,7 +125,7 @@ def _full(first: Any, second: Any, method: str) -> Any:
     warnings.warn(
         "Use of fft convolution on input with NAN or inf gives NAN or inf. Use method='direct'",
         RuntimeWarning,
-        stacklevel=3,
+        stacklevel=4,
     )
     return full
 
@@ -145,6 +148,7 @@ def _matched(kernel: Any) -> Any:
     return flipped.conj() if isinstance(kernel, np.ndarray) else _arrays.copy(flipped, kernel.dtype, conjugate=True)
 
 
+@placed_by_input
 def convolve(in1: Samples, in2: Samples, mode: Mode = "full", method: Method = "auto") -> Array:
     """Convolves two arrays, as scipy.signal.convolve does. Integers give the exact result by every method."""
     first, second = _checked_pair(in1, in2, mode, method)
@@ -153,6 +157,7 @@ def convolve(in1: Samples, in2: Samples, mode: Mode = "full", method: Method = "
     return _kept(_full(first, second, method), first, second, range(first.ndim), mode)
 
 
+@placed_by_input
 def correlate(in1: Samples, in2: Samples, mode: Mode = "full", method: Method = "auto") -> Array:
     """Cross-correlates two arrays, as scipy.signal.correlate does. Integers give the exact result by every method."""
     first, second = _checked_pair(in1, in2, mode, method)
@@ -199,6 +204,7 @@ def _in_two_dimensions(
     return np.asarray(_kept(full, image, kernel, (0, 1), mode))
 
 
+@placed_by_input
 def convolve2d(
     in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", boundary: Boundary = "fill", fillvalue: complex = 0
 ) -> NDArray[Any]:
@@ -206,6 +212,7 @@ def convolve2d(
     return _in_two_dimensions("convolve2d", in1, in2, mode, boundary, fillvalue)
 
 
+@placed_by_input
 def correlate2d(
     in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", boundary: Boundary = "fill", fillvalue: complex = 0
 ) -> NDArray[Any]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._dtypes import DType, f32, f64
 
@@ -12,7 +13,9 @@ def floating(function: str, *arrays: Any, extended: bool = False) -> DType:
 
     Refuses extended precision unless `extended` is set.
     """
-    dtype = np.result_type(*(array.dtype for array in arrays))
+    dtype: DType = arrays[0].dtype
+    for array in arrays[1:]:
+        dtype = np.promote_types(dtype, array.dtype)
     if dtype.char in "fFdD" or (extended and dtype.char in "gG"):
         return dtype.newbyteorder("=") if not dtype.isnative else dtype
     if dtype.kind in "biu":
@@ -20,3 +23,8 @@ def floating(function: str, *arrays: Any, extended: bool = False) -> DType:
     if dtype.char == "e":
         return f32
     raise NotImplementedError(f"{function}: the input type '{dtype}' is not supported")
+
+
+def is_finite(array: NDArray[Any]) -> bool:
+    """Returns numpy.isfinite(array).all(), in a third of the time for a short array."""
+    return b"\0" not in np.isfinite(array).tobytes()

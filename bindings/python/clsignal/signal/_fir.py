@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._dtypes import DType, real_of
 from .._rows import stream_rows
+from ._dtypes import is_finite
 
 MOST_TAPS = 1 << 22
 
@@ -27,6 +28,6 @@ def local_fir_rows(rows: Any, taps: NDArray[Any], dtype: DType, *, flush: bool) 
     """As fir_rows(), but a NaN or an infinity in a NumPy array spoils only the outputs whose taps reach it."""
     y = fir_rows(rows, taps, dtype, flush=flush)
     # Such a sample spoils at least len(taps) neighbouring outputs, or the last output. An FFT would spoil more.
-    if isinstance(y, np.ndarray) and not np.isfinite(y[:, :: -len(taps)]).all():
+    if isinstance(y, np.ndarray) and not is_finite(y[:, :: -len(taps)]):
         return fir_rows(rows, taps, dtype, flush=flush, method="direct")
     return y

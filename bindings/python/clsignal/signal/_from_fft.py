@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _arrays, _core
 from .._dtypes import Array, Samples, cf64, complex_of, f64, real_of
+from .._plans import placed_by_input
 from .._rows import Axis, transform_rows
 from ..fft._fourier import fft, ifft, irfft, rfft
 from ._dtypes import floating
@@ -54,6 +55,7 @@ def _resample_spectrum(bins: NDArray[Any], num: int) -> Any:
     return ifft(kept)
 
 
+@placed_by_input
 def resample(
     x: ArrayLike,
     num: int,

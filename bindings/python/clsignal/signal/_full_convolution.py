@@ -1,5 +1,6 @@
 """The ways to compute a full convolution, from which the modes "same" and "valid" are cut."""
 
+import functools
 import math
 from typing import Any
 
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 from .. import _arrays
 from .._dtypes import DType
 from .._rows import Axis
-from ..fft._fourier import fftn, ifftn, irfftn, rfftn
+from ..fft._fourier import fft, fftn, ifft, ifftn, irfft, irfftn, rfft, rfftn
+from ._dtypes import is_finite
 from ._fir import MOST_TAPS, fir_rows
 
 
@@ -25,6 +27,7 @@ def by_sums(first: NDArray[Any], second: NDArray[Any], dtype: DType) -> NDArray[
     return full
 
 
+@functools.lru_cache(maxsize=256)
 def _quick_length(least: int) -> int:
     """Returns the shortest length from `least` on that is a small odd factor times a power of two."""
     return min(odd << max(1, (math.ceil(least / odd) - 1).bit_length()) for odd in (1, 3, 5, 9, 15))
@@ -35,10 +38,16 @@ def by_spectra(first: Any, second: Any, axes: list[int], dtype: DType) -> NDArra
     what = "a convolution with anything but one short filter"
     full = [first.shape[axis] + second.shape[axis] - 1 for axis in axes]
     padded = [_quick_length(length) for length in full]
-    forward, inverse = (fftn, ifftn) if dtype.kind == "c" else (rfftn, irfftn)
-    spectra = [forward(_arrays.on_host(each, what).astype(dtype, copy=False), padded, axes) for each in (first, second)]
+    first, second = (_arrays.on_host(each, what).astype(dtype, copy=False) for each in (first, second))
+    forward: Any
+    inverse: Any
+    size: list[Any]
+    if axes == [first.ndim - 1]:
+        (forward, inverse), size = (fft, ifft) if dtype.kind == "c" else (rfft, irfft), [padded[0]]
+    else:
+        (forward, inverse), size = (fftn, ifftn) if dtype.kind == "c" else (rfftn, irfftn), [padded, axes]
     with np.errstate(all="ignore"):
-        circular: NDArray[Any] = inverse(spectra[0] * spectra[1], padded, axes)
+        circular: NDArray[Any] = inverse(forward(first, *size) * forward(second, *size), *size)
     kept = [slice(None)] * first.ndim
     for axis, length in zip(axes, full, strict=True):
         kept[axis] = slice(length)
@@ -50,7 +59,7 @@ def as_signal_and_taps(first: Any, second: Any, axes: list[int]) -> tuple[Any, N
     if len(axes) == 1:
         for signal, taps in (first, second), (second, first):
             is_filter = isinstance(taps, np.ndarray) and taps.size == taps.shape[axes[0]] <= MOST_TAPS
-            if is_filter and (taps.size <= signal.size or _arrays.is_on_device(signal)) and np.isfinite(taps).all():
+            if is_filter and (taps.size <= signal.size or _arrays.is_on_device(signal)) and is_finite(taps):
                 return signal, taps.ravel()
     return None
 
@@ -64,8 +73,10 @@ def quickest(first: Any, second: Any, axes: list[int], dtype: DType) -> Any:
     """Streams the longer array through the shorter one if that is a filter, and otherwise multiplies their spectra."""
     if not axes:
         return np.multiply(_arrays.on_host(first, "a product"), _arrays.on_host(second, "a product"), dtype=dtype)
-    pair = as_signal_and_taps(first, second, axes)
-    # A long filter's plan costs as much as its FFT, and is seldom used twice.
-    if pair is not None and (len(pair[1]) <= max(256, pair[0].size // 8) or _arrays.is_on_device(pair[0])):
-        return by_filter(*pair, axes[0], dtype)
+    # A filter's plan costs many times the FFT of its taps, and a kernel is often used only once.
+    shorter, longer = sorted((first.size, second.size))
+    if shorter <= max(32, longer // 32) or _arrays.is_on_device(first) or _arrays.is_on_device(second):
+        pair = as_signal_and_taps(first, second, axes)
+        if pair is not None:
+            return by_filter(*pair, axes[0], dtype)
     return by_spectra(first, second, axes, dtype)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _arrays, _core, design
 from .._dtypes import Array, DType, Samples, coefficients
+from .._plans import placed_by_input
 from .._rows import Axis, stream_rows
 from ._dtypes import floating
 from ._edges import MODES, extended
@@ -50,6 +51,7 @@ def _check_mode(name: str, mode: str, *others: str) -> None:
         raise ValueError(f"Unknown {name} '{mode}'. It must be one of: {', '.join(others + MODES)}")
 
 
+@placed_by_input
 def upfirdn(
     h: ArrayLike, x: Samples, up: int = 1, down: int = 1, axis: int = -1, mode: str = "constant", cval: complex = 0
 ) -> Array:
@@ -70,6 +72,7 @@ def upfirdn(
     )
 
 
+@placed_by_input
 def resample_poly(
     x: Samples,
     up: int,
@@ -134,6 +137,7 @@ def _filter_by_system(system: Any, x: Any, along: Axis, dtype: DType, zero_phase
     return along.restored(rows.real.astype(dtype) if is_real else rows)
 
 
+@placed_by_input
 def decimate(
     x: Samples, q: int, n: int | None = None, ftype: Any = "iir", axis: int = -1, zero_phase: bool = True
 ) -> Array:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _arrays, _core
 from .._dtypes import Array, DType, Samples, cf64, f64
 from .._rows import Axis, stream_rows
-from ._dtypes import floating
+from ._dtypes import floating, is_finite
 from ._fir import MOST_TAPS, local_fir_rows
 
 MOST_SECTIONS = 64
@@ -23,11 +23,9 @@ _LEAST_SAMPLES_FOR_SECTIONS = 1 << 13
 _WORST_CONDITION = 1e7
 
 
-def suits_library(dtype: DType, *arrays: Any, real: bool = True) -> bool:
+def suits_library(dtype: DType, taps: NDArray[Any], *, real: bool = True) -> bool:
     """Returns true if the library's filters take this dtype and these coefficients."""
-    return dtype.char in "fFdD" and all(
-        (array.dtype.kind != "c" or not real) and np.isfinite(array).all() for array in arrays
-    )
+    return dtype.char in "fFdD" and (taps.dtype.kind != "c" or not real) and is_finite(taps)
 
 
 def _direct_form(b: NDArray[Any], a: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any]) -> NDArray[Any]:
@@ -98,7 +96,7 @@ def lfilter_rows(b: NDArray[Any], a: NDArray[Any], rows: Any, dtype: DType, stat
 
 def sosfilt_rows(sos: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any] | None) -> Any:
     """Filters each row. `states` is packed, has the shape (sections, rows, 2), and is updated."""
-    if len(sos) <= MOST_SECTIONS and suits_library(dtype, sos) and (states is None or np.isfinite(states).all()):
+    if len(sos) <= MOST_SECTIONS and suits_library(dtype, sos) and (states is None or is_finite(states)):
         return stream_rows(_core.iir, rows, dtype, {}, np.ascontiguousarray(sos, f64), states=states)
     if states is None:
         states = np.zeros((len(sos), rows.shape[0], 2), dtype)
@@ -125,7 +123,8 @@ def normalised(b: NDArray[Any], a: NDArray[Any]) -> tuple[NDArray[Any], NDArray[
 
 
 def checked_sections(sos: ArrayLike) -> NDArray[Any]:
-    sections = np.atleast_2d(_arrays.on_host(sos, "sos"))
+    sections = _arrays.on_host(sos, "sos")
+    sections = sections.reshape(1, -1) if sections.ndim < 2 else sections
     if sections.ndim != 2:
         raise ValueError("sos array must be 2D")
     if sections.shape[1] != 6 or len(sections) == 0:

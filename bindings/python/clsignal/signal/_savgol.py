@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _arrays
 from .._dtypes import f32, f64
+from .._plans import placed_by_input
 from .._rows import Axis
 from ._edges import extended
 from ._fir import local_fir_rows
@@ -31,6 +32,7 @@ def _fit(length: int, degree: int, derivative: int) -> tuple[NDArray[Any], NDArr
     return taps, to_polynomial.T, legendre.legval(positions, derivatives)
 
 
+@placed_by_input
 def savgol_filter(
     x: ArrayLike,
     window_length: int,

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .. import _arrays, _core
 from .._dtypes import Array, Samples, complex_of, real_of
+from .._plans import placed_by_input
 from .._rows import Axis, checked_axis, stream_rows
 from ._dtypes import floating
 from ._edges import extended
@@ -59,6 +60,7 @@ def spectrogram(
     return segments.frequencies(), times, along.restored_spectra(spectra)
 
 
+@placed_by_input
 def stft(
     x: Samples,
     fs: float = 1.0,

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _arrays, _core
 from .._dtypes import Array, DType, Samples, f64
+from .._plans import placed_by_input
 from .._rows import Axis, transform_rows
 from ._dtypes import floating
 from ._edges import extended
@@ -89,6 +90,7 @@ def sosfiltfilt(
     return sosfiltfilt_along(sections, samples, along, dtype, padtype, padlen)
 
 
+@placed_by_input
 def filtfilt(
     b: ArrayLike,
     a: ArrayLike,
