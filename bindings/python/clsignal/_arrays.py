@@ -40,6 +40,8 @@ def as_array(values: Any) -> Any:
 
 def on_host(values: Any, what: str) -> NDArray[Any]:
     """Returns a NumPy array. Refuses a PyOpenCL array, since `what` would have to move it off its device."""
+    if type(values) is np.ndarray:
+        return values
     if is_on_device(values):
         raise NotImplementedError(f"{what} takes no PyOpenCL array. Copy the array to the host with get()")
     return np.asarray(values)

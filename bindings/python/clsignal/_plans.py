@@ -46,8 +46,11 @@ def placed_by_input(function: Callable[_Arguments, _Result]) -> Callable[_Argume
 
     @functools.wraps(function)
     def placed(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
-        sizes = [each.size for each in (*arguments, *keywords.values()) if type(each) is np.ndarray]
-        if not _LEAST_PLACED < max(sizes, default=0) <= LARGEST_NATIVE_CALL or chosen_context.get() is not None:
+        largest = 0
+        for each in (*arguments, *keywords.values()):
+            if type(each) is np.ndarray and each.size > largest:
+                largest = each.size
+        if not _LEAST_PLACED < largest <= LARGEST_NATIVE_CALL or chosen_context.get() is not None:
             return function(*arguments, **keywords)
         with use("native"):
             return function(*arguments, **keywords)

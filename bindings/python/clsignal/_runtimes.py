@@ -13,7 +13,7 @@ def _library_of(icd_file: Path, prefix: Path) -> Path | None:
     # Intel's wheel names the folder of the machine that built it, so only the file's name counts.
     name = Path(os.fsdecode(icd_file.read_bytes()).strip()).name
     places = (icd_file.parent, prefix / "lib", prefix / "lib" / "intel-ocl-cpu")
-    return next((place / name for place in places if (place / name).is_file()), None)
+    return next(((place / name).resolve() for place in places if (place / name).is_file()), None)
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 //
 // The loop serves the filters that Iir does not take: complex coefficients, extended precision, a state that is not
 // finite, and polynomials that do not factor accurately into sections.
+#include <algorithm>
 #include <complex>
 
 #include "arrays.hpp"
@@ -10,17 +11,24 @@
 namespace clsignal::python {
 namespace {
 
-// Filters `rows` rows of samples. `b` and `a` have equal lengths, and a[0] is 1.
-// `states` holds a row of b.size() - 1 values for each row of samples, and is updated.
+// Returns the coefficients divided by `divisor`, and padded with zeros to `size`.
+template <class T>
+std::vector<T> normalised(std::span<const T> coefficients, T divisor, std::size_t size) {
+    std::vector<T> result(size);
+    std::ranges::transform(coefficients, result.begin(), [divisor](T value) { return value / divisor; });
+    return result;
+}
+
+// Filters `rows` rows of samples. `states` holds `order` values for each row, and is updated.
 template <class T>
 void direct_form(Input numerator, Input denominator, std::size_t rows, Input input, Output output, Output states) {
-    const auto b = numerator.as<T>();
-    const auto a = denominator.as<T>();
-    const std::size_t order = b.size() - 1;
-    if (b.size() < 2 || a.size() != b.size() || rows == 0 || output.bytes != input.bytes ||
+    const std::size_t order = std::max(numerator.bytes, denominator.bytes) / sizeof(T) - 1;
+    if (denominator.as<T>().empty() || order == 0 || rows == 0 || output.bytes != input.bytes ||
         states.as<T>().size() != rows * order) {
         refuse("the arrays of a direct form do not match");
     }
+    const std::vector<T> b = normalised(numerator.as<T>(), denominator.as<T>()[0], order + 1);
+    const std::vector<T> a = normalised(denominator.as<T>(), denominator.as<T>()[0], order + 1);
     const std::size_t length = input.as<T>().size() / rows;
     for (std::size_t row = 0; row < rows; ++row) {
         const T* x = input.as<T>().data() + row * length;

@@ -8,6 +8,7 @@ import json
 import random
 import zlib
 
+import numpy as np
 import pytest
 import scipy.fft
 import scipy.fft._pocketfft.realtransforms
@@ -76,16 +77,33 @@ def pytest_runtest_call(item):
     try:
         return (yield)
     finally:
-        item.clsignal_functions = sorted(called)
+        item.has_called_clsignal = bool(called)
+
+
+def mismatch_of(failure):
+    """Returns the precision of the arrays whose comparison failed, and their largest difference over their peak."""
+    frames = [entry.locals for entry in failure.traceback if "numpy/testing" in str(entry.path)]
+    if failure.type is not AssertionError or not frames:
+        return None
+    # The first two arguments of each of NumPy's assertions are the arrays.
+    got, want = (np.asarray(value) for value in list(frames[0].values())[:2])
+    if got.dtype.kind not in "fc" or (want.ndim > 0 and got.shape != want.shape):
+        return None
+    is_single = any(each.dtype.char in "efF" for each in (got, want))
+    return "single" if is_single else "double", float(abs(got - want).max()) / (float(abs(want).max()) or 1)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    if call.when == "call" and getattr(item, "clsignal_functions", None) and not report.skipped:
+    if call.when == "call" and getattr(item, "has_called_clsignal", False) and not report.skipped:
         error = f"{call.excinfo.typename}: {call.excinfo.value}" if report.failed and call.excinfo else ""
         name = "/".join(item.path.parts[-3:]) + "::" + item.nodeid.partition("::")[2]
-        outcomes[name] = {"passed": report.passed, "error": error[:600], "functions": item.clsignal_functions}
+        outcomes[name] = {
+            "passed": report.passed,
+            "error": error[:600],
+            "mismatch": mismatch_of(call.excinfo) if error else None,
+        }
     return report
 
 

@@ -82,6 +82,7 @@ def dctn(
     norm: Norm = None,
     overwrite_x: bool = False,
     workers: int | None = None,
+    *,
     orthogonalize: bool | None = None,
 ) -> Array:
     """Returns dct() on any axes, as scipy.fft.dctn does."""

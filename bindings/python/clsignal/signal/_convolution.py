@@ -11,7 +11,7 @@ from .. import _arrays
 from .._dtypes import Array, DType, Samples, f64
 from .._plans import placed_by_input
 from ..fft._arguments import lengths_and_axes
-from ._dtypes import floating
+from ._dtypes import floating, is_finite
 from ._full_convolution import as_signal_and_taps, by_filter, by_sums, quickest
 
 Mode = Literal["full", "same", "valid"]
@@ -28,8 +28,8 @@ _MOST_SUMMED_PRODUCTS = 1 << 12
 def _check_mode(mode: str, first: Any, second: Any, axes: Sequence[int]) -> None:
     if mode not in ("full", "same", "valid"):
         raise ValueError("acceptable mode flags are 'valid', 'same', or 'full'.")
-    excesses = [first.shape[axis] - second.shape[axis] for axis in axes]
-    if mode == "valid" and min(excesses, default=0) < 0 < max(excesses, default=0):
+    excesses = [first.shape[axis] - second.shape[axis] for axis in axes] if mode == "valid" else None
+    if excesses and min(excesses) < 0 < max(excesses):
         raise ValueError("For 'valid' mode, one must be at least as large as the other in every dimension")
 
 
@@ -100,7 +100,7 @@ def _of_integers(first: NDArray[Any], second: NDArray[Any], axes: list[int], dty
 
 def _full(first: Any, second: Any, method: str) -> Any:
     """Returns the full convolution on every axis, in the inputs' common dtype."""
-    dtype = np.result_type(first.dtype, second.dtype)
+    dtype = np.promote_types(first.dtype, second.dtype)
     axes = [axis for axis in range(first.ndim) if first.shape[axis] != 1 and second.shape[axis] != 1]
     if dtype.kind in "biu":
         return _of_integers(
@@ -116,8 +116,8 @@ def _full(first: Any, second: Any, method: str) -> Any:
     )
     if method == "direct" or (method == "auto" and (is_small or dtype.char not in "fFdD")):
         return _direct(first, second, axes, dtype)
-    full = quickest(first, second, axes, floating("convolve with method='fft'", first, second))
-    if _arrays.is_on_device(full) or np.isfinite(full).all():
+    full = quickest(first, second, axes, floating("convolve with method='fft'", np.empty(0, dtype)))
+    if _arrays.is_on_device(full) or is_finite(full):
         return full
     # An FFT spreads a NaN further than the kernel reaches.
     if method == "auto":

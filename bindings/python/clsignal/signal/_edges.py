@@ -53,6 +53,11 @@ def extended(rows: Any, before: int, after: int, dtype: DType, mode: str, value:
     inside[...] = rows
     if mode == "constant":
         result[:, :before] = result[:, before + length :] = value
+    elif mode in ("reflect", "antireflect") and max(before, after) < length:
+        # The usual case needs no table of positions.
+        head, tail = inside[:, before:0:-1], inside[:, -2 : -2 - after : -1]
+        result[:, :before] = head if mode == "reflect" else 2 * inside[:, :1] - head
+        result[:, before + length :] = tail if mode == "reflect" else 2 * inside[:, -1:] - tail
     else:
         outside = _beyond(inside, np.concatenate((np.arange(-before, 0), np.arange(length, length + after))), mode)
         result[:, :before], result[:, before + length :] = outside[:, :before], outside[:, before:]

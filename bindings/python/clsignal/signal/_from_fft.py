@@ -80,9 +80,7 @@ def resample(
         y = _resample_real(rows, num, weights)
     else:
         bins = fft(rows) if domain == "time" else rows.astype(complex_of(dtype))
-        if weights is not None:
-            bins *= weights
-        y = _resample_spectrum(bins, num)
+        y = _resample_spectrum(bins if weights is None else bins * weights, num)
     if t is None:
         return along.restored(y)
     times = np.asarray(t)

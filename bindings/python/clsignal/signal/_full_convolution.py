@@ -69,13 +69,27 @@ def by_filter(signal: Any, taps: NDArray[Any], axis: int, dtype: DType, method: 
     return along.restored(fir_rows(along.rows(signal), taps, dtype, flush=True, method=method))
 
 
+def by_flattening(image: NDArray[Any], kernel: NDArray[Any], dtype: DType) -> Any:
+    """Convolves on every axis at once. Padded to the result's width, the rows of both arrays are one long signal."""
+    full = tuple(m + n - 1 for m, n in zip(image.shape, kernel.shape, strict=True))
+    signals = []
+    for array in image, kernel:
+        last = int(np.ravel_multi_index([length - 1 for length in array.shape], full))
+        signals.append(_arrays.resized(array, (len(array), *full[1:]), dtype).ravel()[: last + 1])
+    return quickest(signals[0], signals[1], [0], dtype).reshape(full)
+
+
 def quickest(first: Any, second: Any, axes: list[int], dtype: DType) -> Any:
     """Streams the longer array through the shorter one if that is a filter, and otherwise multiplies their spectra."""
     if not axes:
         return np.multiply(_arrays.on_host(first, "a product"), _arrays.on_host(second, "a product"), dtype=dtype)
-    # A filter's plan costs many times the FFT of its taps, and a kernel is often used only once.
+    if len(axes) == first.ndim > 1 and isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
+        kernel, image = sorted((first, second), key=len)
+        if len(kernel) <= len(image) // 32 or image.size + kernel.size <= 1 << 12:
+            return by_flattening(image, kernel, dtype)
+    # A filter's plan costs milliseconds for each length of taps, which only short taps or a long signal repay.
     shorter, longer = sorted((first.size, second.size))
-    if shorter <= max(32, longer // 32) or _arrays.is_on_device(first) or _arrays.is_on_device(second):
+    if shorter <= max(64, longer // 32) or _arrays.is_on_device(first) or _arrays.is_on_device(second):
         pair = as_signal_and_taps(first, second, axes)
         if pair is not None:
             return by_filter(*pair, axes[0], dtype)

@@ -28,17 +28,22 @@ def suits_library(dtype: DType, taps: NDArray[Any], *, real: bool = True) -> boo
     return dtype.char in "fFdD" and (taps.dtype.kind != "c" or not real) and is_finite(taps)
 
 
-def _direct_form(b: NDArray[Any], a: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any]) -> NDArray[Any]:
-    """`b` and `a` have equal lengths of at least 2. `states` is packed, has the shape (rows, order), and is updated."""
+def _direct_form(
+    b: NDArray[Any], a: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any] | None
+) -> NDArray[Any]:
+    """The order is at least 1. `states` is packed, has the shape (rows, order), and is updated."""
     rows = _arrays.on_host(rows, "a recursive filter that is not in real second-order sections")
-    run = getattr(_core, f"direct_form_{dtype.char}")
-    b, a = np.ascontiguousarray(b, dtype), np.ascontiguousarray(a, dtype)
+    order = max(len(a), len(b)) - 1
+    states = np.zeros((len(rows), order), dtype) if states is None else states
     y = np.empty(rows.shape, dtype)
-    for piece in _arrays.pieces(rows.shape[1], rows.size * len(b)):
-        filtered = y if piece.stop - piece.start == rows.shape[1] else np.empty_like(y[:, piece], order="C")
-        run(b, a, len(rows), np.ascontiguousarray(rows[:, piece], dtype), filtered, states)
-        if filtered is not y:
-            y[:, piece] = filtered
+    pieces = _arrays.pieces(rows.shape[1], rows.size * order) if rows.size * order > _arrays.PIECE else []
+    if len(pieces) > 1:
+        for piece in pieces:
+            y[:, piece] = _direct_form(b, a, rows[:, piece], dtype, states)
+        return y
+    b, a = b.astype(dtype), a.astype(dtype)
+    rows = np.ascontiguousarray(rows, dtype) if rows.flags.aligned else rows.astype(dtype, order="C")
+    getattr(_core, "direct_form_" + dtype.char)(b, a, len(rows), rows, y, states)
     return y
 
 
@@ -75,7 +80,10 @@ def _factored(b: NDArray[Any], a: NDArray[Any], poles: NDArray[Any], rows: Any, 
 
 
 def lfilter_rows(b: NDArray[Any], a: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any] | None) -> Any:
-    """Filters each row. a[0] is 1. `states` is packed, has the shape (rows, order), and is updated."""
+    """Filters each row. `states` is packed, has the shape (rows, order), and is updated."""
+    if len(a) > 1 and rows.size < _LEAST_SAMPLES_FOR_SECTIONS and not _arrays.is_on_device(rows):
+        return _direct_form(b, a, rows, dtype, states)
+    b, a = normalised(b, a)
     order = max(len(a), len(b)) - 1
     if len(a) == 1 and order < MOST_TAPS and suits_library(dtype, b, real=False):
         return _fir_with_state(b, rows, dtype, states)
@@ -83,15 +91,13 @@ def lfilter_rows(b: NDArray[Any], a: NDArray[Any], rows: Any, dtype: DType, stat
         return (_arrays.on_host(rows, "this filter") * b[0]).astype(dtype)
     padded = np.zeros((2, max(order + 1, 3)), np.result_type(b, a))
     padded[0, : len(b)], padded[1, : len(a)] = b, a
-    b, a = padded[:, : order + 1]
-    is_long = rows.size >= _LEAST_SAMPLES_FOR_SECTIONS or _arrays.is_on_device(rows)
-    if is_long and suits_library(dtype, padded):
+    if suits_library(dtype, padded):
         if order == 2 or (states is None and order == 1):
             return sosfilt_rows(padded.reshape(1, 6), rows, dtype, None if states is None else states[None])
         poles = _all_pole_sections(np.trim_zeros(a, "b").astype(f64).tobytes()) if a[1:].any() else None
         if poles is not None:
-            return _factored(b, a, poles, rows, dtype, states)
-    return _direct_form(b, a, rows, dtype, np.zeros((len(rows), order), dtype) if states is None else states)
+            return _factored(padded[0, : order + 1], padded[1, : order + 1], poles, rows, dtype, states)
+    return _direct_form(b, a, rows, dtype, states)
 
 
 def sosfilt_rows(sos: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any] | None) -> Any:
@@ -105,12 +111,16 @@ def sosfilt_rows(sos: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any
     return rows
 
 
+def _polynomial(name: str, values: ArrayLike) -> NDArray[Any]:
+    array = _arrays.on_host(values, name)
+    if array.ndim > 1 or array.size == 0:
+        raise ValueError(f"Parameter {name} is not a non-empty 1d array, since its shape is {array.shape}")
+    return array if array.ndim else array[None]
+
+
 def transfer_function(b: ArrayLike, a: ArrayLike) -> tuple[NDArray[Any], NDArray[Any]]:
     """Returns the checked numerator and denominator."""
-    numerator, denominator = (np.atleast_1d(_arrays.on_host(each, "a filter's b or a")) for each in (b, a))
-    for name, array in ("b", numerator), ("a", denominator):
-        if array.ndim != 1 or array.size == 0:
-            raise ValueError(f"Parameter {name} is not a non-empty 1d array, since its shape is {array.shape}")
+    numerator, denominator = _polynomial("b", b), _polynomial("a", a)
     if denominator[0] == 0:
         raise ValueError("a[0] is 0, but the denominator's first coefficient must not be zero")
     return numerator, denominator
@@ -118,7 +128,7 @@ def transfer_function(b: ArrayLike, a: ArrayLike) -> tuple[NDArray[Any], NDArray
 
 def normalised(b: NDArray[Any], a: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Returns the coefficients divided by a[0], in at least double precision."""
-    b, a = b.astype(np.result_type(b, f64)), a.astype(np.result_type(a, f64))
+    b, a = b.astype(np.promote_types(b.dtype, f64)), a.astype(np.promote_types(a.dtype, f64))
     return (b, a) if a[0] == 1 else (b / a[0], a / a[0])
 
 
@@ -163,7 +173,7 @@ def lfilter(b: ArrayLike, a: ArrayLike, x: Samples, axis: int = -1, zi: ArrayLik
     if samples.size == 0:
         y = _arrays.copy(samples, dtype)
     else:
-        y = along.restored(lfilter_rows(*normalised(b, a), along.rows(samples), dtype, states))
+        y = along.restored(lfilter_rows(b, a, along.rows(samples), dtype, states))
     return y if states is None else (y, along.restored(states))
 
 

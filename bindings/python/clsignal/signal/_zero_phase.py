@@ -55,9 +55,10 @@ def _steady_state(b: NDArray[Any], a: NDArray[Any]) -> NDArray[Any]:
 def both_ways(stages: Sequence[Stage], rows: Any, dtype: DType, padtype: PadType, pad: int) -> Any:
     """Filters forwards and backwards by any cascade. Each filter starts in the steady state of its first sample."""
     y = extended(_arrays.on_host(rows, "this zero-phase filter"), pad, pad, dtype, _EXTENSIONS[padtype or "odd"])
+    steady_states = [_steady_state(b, a) for b, a in stages]
     for _ in "forwards", "backwards":
-        for b, a in stages:
-            y = lfilter_rows(b, a, y, dtype, _arrays.copy(y[:, :1] * _steady_state(b, a), dtype))
+        for (b, a), steady_state in zip(stages, steady_states, strict=True):
+            y = lfilter_rows(b, a, y, dtype, (y[:, :1] * steady_state).astype(dtype, order="C"))
         y = y[:, ::-1]
     return y[:, pad : y.shape[1] - pad]
 
