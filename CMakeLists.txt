@@ -95,6 +95,7 @@ set_target_properties(clsignal PROPERTIES VERSION ${soversion}.${PROJECT_VERSION
 
 add_subdirectory(host/api/c)
 if(CLSIGNAL_PYTHON)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
   add_subdirectory(bindings/python)
 endif()
 
@@ -105,6 +106,9 @@ if(CLSIGNAL_TOOLS OR CLSIGNAL_COMPARE OR CLSIGNAL_TESTS)
   find_package(CLI11 REQUIRED)
   add_subdirectory(host/tool)
   add_subdirectory(bench/run)
+endif()
+if(top_level AND CLSIGNAL_INSTALL)
+  include(cmake/packages.cmake)
 endif()
 if(CLSIGNAL_COMPARE)
   add_subdirectory(bench/compare)

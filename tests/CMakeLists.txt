@@ -56,6 +56,10 @@ add_test(NAME "the C interface" COMMAND clsignal_test_c)
 
 include(sanitized.cmake)
 
+if(CLSIGNAL_PYTHON)
+  add_subdirectory(python)
+endif()
+
 set(portability "${CMAKE_CURRENT_SOURCE_DIR}/portability")
 
 # Adds a test that runs a command on another runtime. Only `./dev test --runtimes` runs a test with this label.

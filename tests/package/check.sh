@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Uses the library as other projects do. The programs are the C++ examples in the README and docs/, the examples of
+# Uses the library as other projects do. The programs are the C and C++ examples in the README and docs/, the examples of
 # earlier versions in tests/fixtures/released, and the programs in $CLSIGNAL_TEST_DATA/contract.
 # Usage: check.sh installed|fetched SOURCE_DIR BUILD_DIR
 set -euo pipefail
@@ -14,7 +14,8 @@ mkdir examples
 awk 'FNR == 1 { name = FILENAME; sub(/.*\//, "", name); sub(/\.md$/, "", name) }
      /^```/ { out = "" }
      out { print > out }
-     /^```cpp$/ { out = "examples/" name "_" FNR ".cpp" }' "$source_dir/README.md" "$source_dir"/docs/*.md
+     /^```cpp$/ { out = "examples/" name "_" FNR ".cpp" }
+     /^```c$/ { out = "examples/" name "_" FNR ".c" }' "$source_dir/README.md" "$source_dir"/docs/*.md
 
 is_an_example() {
     local example
@@ -29,7 +30,7 @@ for released in "$source_dir"/tests/fixtures/released/*/*.cpp; do
     is_an_example "$released" || cp "$released" "examples/released_${version//./_}_${released##*/}"
 done
 if [[ -n ${CLSIGNAL_TEST_DATA:-} ]]; then
-    cp "$CLSIGNAL_TEST_DATA"/contract/{expect.hpp,fir.cpp,fft.cpp,multirate.cpp,nr.cpp} examples
+    cp "$CLSIGNAL_TEST_DATA"/contract/{expect.hpp,fir.cpp,fft.cpp,multirate.cpp,nr.cpp,bindings/fir.c} examples
 else
     echo "CLSIGNAL_TEST_DATA is not set: skipping the contract's programs"
 fi
@@ -65,6 +66,12 @@ if [[ $1 == installed ]]; then
     c++ -std=c++20 -Wall -Wextra -Werror examples/README_*.cpp "${flags[@]}" -o by_pkg_config
     LD_LIBRARY_PATH=$library_dir ./by_pkg_config
 
+    read -ra c_flags < <(PKG_CONFIG_PATH="$library_dir/pkgconfig" pkg-config --cflags --libs clsignal-c)
+    for program in examples/*.c; do
+        cc -std=c99 -Wall -Wextra -Wpedantic -Werror "$program" "${c_flags[@]}" -lm -o in_c
+        LD_LIBRARY_PATH=$library_dir ./in_c
+    done
+
     # The headers, the library, the commands and pkg-config agree on the version.
     c++ -std=c++20 -Wall -Wextra -Werror "$source_dir/tests/package/version.cpp" "${flags[@]}" -o print_version
     version=$(PKG_CONFIG_PATH="$library_dir/pkgconfig" pkg-config --modversion clsignal)
@@ -77,7 +84,8 @@ if [[ $1 == installed ]]; then
 
     # Nothing of OpenCL or of the private dependencies shows in the headers or among the symbols.
     if c++ -std=c++20 -E -dM -Iprefix/include prefix/include/clsignal/clsignal.hpp | grep -E '^#define (CL|FMT)_' ||
-        nm -DC --defined-only "$library_dir/libclsignal.so" | grep -v ' clsignal::'; then
+        nm -DC --defined-only "$library_dir/libclsignal.so" | grep -v ' clsignal::' ||
+        nm -D --defined-only "$library_dir/libclsignal-c.so" | grep -v ' clsignal_'; then
         exit 1
     fi
 else

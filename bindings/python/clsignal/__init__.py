@@ -11,8 +11,8 @@ from . import _core, design, fft, nr, signal
 from ._array_filters import Convolution, Correlation, FiltFilt
 from ._chain import Chain, Join, Pipeline, PipelineStep, chain, join
 from ._context import Context, Device, NoOpenCLWarning, devices, use
-from ._core import BusyError, DeviceError, NoDeviceError
 from ._dtypes import ci8, ci16, cu8
+from ._errors import BusyError, DeviceError, NoDeviceError
 from ._filters import Fir, Iir, MatrixFir, OverlapSave
 from ._fourier import ChirpZ, Dct, Dst, Fft, Hilbert, RealFft, SpectralFilter
 from ._multirate import Channelizer, DownConverter, Resampler

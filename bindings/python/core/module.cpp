@@ -6,31 +6,20 @@
 namespace clsignal::python {
 namespace {
 
-struct ExceptionTypes {
-    nb::handle no_device, device, busy;
-};
+nb::object own_exception(const char* name) { return nb::module_::import_("clsignal._errors").attr(name); }
 
-ExceptionTypes exception_types;
-
-// The type lives as long as the process.
-nb::handle add_exception(nb::module_& module, const std::string& name, const char* doc) {
-    const nb::handle type = PyErr_NewExceptionWithDoc(("clsignal." + name).c_str(), doc, PyExc_RuntimeError, nullptr);
-    module.attr(name.c_str()) = type;
-    return type;
-}
-
-nb::handle exception_for(ErrorCode code) {
+nb::object exception_for(ErrorCode code) {
     switch (code) {
         case ErrorCode::invalid_argument:
-            return PyExc_ValueError;
+            return nb::borrow(PyExc_ValueError);
         case ErrorCode::unsupported:
-            return PyExc_NotImplementedError;
+            return nb::borrow(PyExc_NotImplementedError);
         case ErrorCode::out_of_memory:
-            return PyExc_MemoryError;
+            return nb::borrow(PyExc_MemoryError);
         case ErrorCode::no_device:
-            return exception_types.no_device;
+            return own_exception("NoDeviceError");
         default:
-            return exception_types.device;
+            return own_exception("DeviceError");
     }
 }
 
@@ -51,7 +40,8 @@ struct Exclusive {
 
     nb::object enter() {
         if (std::exchange(busy, true)) {
-            PyErr_SetString(exception_types.busy.ptr(), "the operator is in use, and serves one thread at a time");
+            PyErr_SetString(own_exception("BusyError").ptr(),
+                            "the operator is in use, and serves one thread at a time");
             throw nb::python_error();
         }
         return value;
@@ -61,17 +51,15 @@ struct Exclusive {
 void bind_module(nb::module_& module) {
     // Operators in global variables may outlive the module, which is no fault.
     nb::set_leak_warnings(false);
-    exception_types = {
-        .no_device = add_exception(module, "NoDeviceError", "No OpenCL device matches the selector."),
-        .device = add_exception(module, "DeviceError", "The device refused a kernel, or failed to run a call."),
-        .busy = add_exception(module, "BusyError", "Another thread is using the operator.")};
     nb::register_exception_translator(translate);
 
     module.attr("version") = CLSIGNAL_VERSION;
     nb::class_<Exclusive>(module, "Exclusive")
         .def(nb::init<nb::object>())
         .def("__enter__", &Exclusive::enter, nb::sig("def __enter__(self) -> typing.Any"))
-        .def("__exit__", [](Exclusive& guard, const nb::args&) { guard.busy = false; });
+        .def(
+            "__exit__", [](Exclusive& guard, const nb::args&) { guard.busy = false; },
+            nb::sig("def __exit__(self, *details: object) -> None"));
 
     bind_context(module);
     bind_streams(module);

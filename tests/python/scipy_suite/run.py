@@ -29,7 +29,7 @@ CAUSES = {
     "extended precision is refused": r"NotImplementedError.*(float128|complex256)",
     "Gustafsson's method is refused": r"NotImplementedError.*gust",
     "a window that breaks NOLA is refused": r"test_roundtrip_not_nola",
-    "lfilter takes integers, which SciPy refuses": r"(LinearFilter\w+::test_invalid_params|lfilter_notimplemented_input).*DID NOT RAISE",
+    "lfilter takes integers, which SciPy refuses": r"(LinearFilter\w+::test_invalid_p|lfilter_notimpl).*DID NOT RAISE",
     "an error has another type or wording": r"test_lfilter_bad_object|test_0_rank_input",
 }
 ROUNDING = "rounding differs, where the test allows little or none"
@@ -50,7 +50,7 @@ def run_suite(options):
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "outcomes.json")
         command = [sys.executable, "-m", "pytest", "-q", "--tb=no", "-rN", "-p", "no:cacheprovider", "-p", "stand_in"]
-        command += [f"--clsignal-{name.replace('_', '-')}={value}" for name, value in vars(options).items()]
+        command += [f"--clsignal-{name}={value}" for name, value in vars(options).items()]
         command += [f"--clsignal-report={report}", *(Path(scipy.__file__).parent / file for file in FILES)]
         environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
         finished = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
@@ -63,7 +63,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kernels", default="native", help="native, or a kernel family of the default device")
     parser.add_argument("--sample", type=int, default=0, help="the most cases of each test function; 0 means all")
-    parser.add_argument("--one-in", type=int, default=1, help="runs one test function in this many")
+    parser.add_argument("--seconds", type=float, default=0, help="runs cases in a seeded order for this long")
     parser.add_argument("--seed", type=int, default=int(os.environ.get("CLSIGNAL_TEST_SEED", "0")))
     options = parser.parse_args()
 
@@ -72,14 +72,14 @@ def main():
     for file in FILES:
         passes = [each["passed"] for name, each in outcomes.items() if name.startswith("/".join(file.split("/")[-3:]))]
         print(f"{sum(passes):6} of {len(passes):6} in {file}")
-    share = 1 - len(causes) / len(outcomes)
+    share = 1 - len(causes) / max(len(outcomes), 1)
     print(f"{len(outcomes) - len(causes)} of {len(outcomes)} cases of SciPy {scipy.__version__} pass: {share:.1%}")
     for cause, count in collections.Counter(filter(None, causes.values())).most_common():
         print(f"{count:6} fail because {cause}")
     unexplained = [name for name, cause in causes.items() if cause is None]
     for name in unexplained:
         print(f"UNEXPLAINED {name}\n{outcomes[name]['error']}")
-    is_whole_suite = options.sample == 0 and options.one_in == 1
+    is_whole_suite = options.sample == 0 and options.seconds == 0
     sys.exit(bool(unexplained) or (is_whole_suite and share < 0.95))
 
 

@@ -5,8 +5,9 @@ A case counts only if it calls one of those functions. The plugin writes the out
 
 import functools
 import json
+import math
 import random
-import zlib
+import time
 
 import numpy as np
 import pytest
@@ -30,13 +31,16 @@ def pytest_addoption(parser):
     parser.addoption("--clsignal-kernels", help="a kernel family of the default device, or native")
     parser.addoption("--clsignal-report", help="the JSON file for the outcomes")
     parser.addoption("--clsignal-sample", type=int, default=0, help="the most cases of each test function")
-    parser.addoption("--clsignal-one-in", type=int, default=1, help="runs one test function in this many")
+    parser.addoption("--clsignal-seconds", type=float, default=0, help="skips every call after this time")
     parser.addoption("--clsignal-seed", type=int, default=0)
 
 
-def recording(function, context):
+def recording(function, context, config):
     @functools.wraps(function)
     def stand_in(*arguments, **keywords):
+        # Some cases loop over so many sizes that their compiles alone would take minutes.
+        if time.monotonic() > getattr(config, "clsignal_deadline", math.inf):
+            pytest.skip("out of time")
         called.add(function.__name__)
         with clsignal.use(context):
             return function(*arguments, **keywords)
@@ -49,7 +53,7 @@ def pytest_configure(config):
     context = clsignal.Context("native") if kernels == "native" else clsignal.Context(kernels=kernels)
     for ours, modules in MODULES.items():
         for name in ours.__all__:
-            stand_in = recording(getattr(ours, name), context)
+            stand_in = recording(getattr(ours, name), context, config)
             xp_capabilities_table[stand_in] = xp_capabilities_table[getattr(modules[0], name)]
             # Worker processes find a function by these names.
             stand_in.__module__ = modules[0].__name__
@@ -57,18 +61,15 @@ def pytest_configure(config):
                 setattr(module, name, stand_in)
 
 
-def function_of(item):
-    return item.nodeid.partition("[")[0]
-
-
 def pytest_collection_modifyitems(config, items):
-    most, one_in, seed = (config.getoption(f"clsignal_{name}") for name in ("sample", "one_in", "seed"))
+    most, draw = config.getoption("clsignal_sample"), random.Random(config.getoption("clsignal_seed"))
     cases = {}
     for item in items:
-        if (zlib.crc32(item.name.partition("[")[0].encode()) + seed) % one_in == 0:
-            cases.setdefault(function_of(item), []).append(item)
-    draw = random.Random(seed)
+        cases.setdefault(item.nodeid.partition("[")[0], []).append(item)
     items[:] = [item for each in cases.values() for item in (draw.sample(each, most) if 0 < most < len(each) else each)]
+    if config.getoption("clsignal_seconds"):
+        draw.shuffle(items)
+        config.clsignal_deadline = time.monotonic() + config.getoption("clsignal_seconds")
 
 
 @pytest.hookimpl(wrapper=True)

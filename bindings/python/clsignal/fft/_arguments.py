@@ -55,7 +55,7 @@ def checked_length(length: int) -> int:
 
 def _integers(name: str, values: Any) -> list[int]:
     try:
-        return [operator.index(value) for value in ([values] if np.isscalar(values) else values)]
+        return list(map(operator.index, values if np.iterable(values) else [values]))
     except TypeError:
         raise ValueError(f"{name} must be a scalar or iterable of integers") from None
 

@@ -12,7 +12,7 @@ from .._rows import Axis, checked_axis, stream_rows
 from ._dtypes import floating
 from ._edges import extended
 from ._segments import Detrend, Segments, spectral_dtype, window_for
-from ._windows import Window
+from ._windows import Window, is_named
 
 Spectra = tuple[NDArray[Any], NDArray[Any], Array]
 """The frequencies, the times of the segments, and the spectra with time on their last axis."""
@@ -124,6 +124,8 @@ def istft(
     size = implied if nperseg is None else int(nperseg)
     if nfft is None:
         nfft = size if input_onesided and size == implied + 1 else implied
+    if not is_named(window) and np.ndim(window) == 1 and np.size(window) != size:
+        raise ValueError(f"window must have length of {size}, but has {np.size(window)} weights")
     complex_dtype = complex_of(floating("istft", spectra))
     dtype = real_of(complex_dtype) if input_onesided else complex_dtype
     segments = Segments.checked(

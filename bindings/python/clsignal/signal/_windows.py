@@ -1,7 +1,8 @@
 """The windows that scipy.signal.get_window names, and the windowed low-pass filter of scipy.signal.firwin."""
 
 import functools
-from typing import Any, TypeAlias
+from collections.abc import Hashable
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,7 +29,7 @@ _KINDS = {name: kind for kind, names in _NAMES.items() for name in names}
 _LONGEST_KEPT = 1 << 16
 
 
-def is_named(window: Window) -> bool:
+def is_named(window: Window) -> TypeGuard[Hashable]:
     """Returns true unless the window is given as its weights."""
     return isinstance(window, str | tuple | int | float)
 
