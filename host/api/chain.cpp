@@ -140,7 +140,7 @@ AnyChain AnyChain::fft(std::size_t size) const {
 
 AnyChain AnyChain::stft(const StftOptions& options) const {
     if (options.detect != Detect::none) {
-        refuse("stft has detect set, but in a pipeline that is a step of its own, such as power_db()");
+        refuse("stft has detect set, but in a pipeline a detector is a step of its own");
     }
     return with_step(without_chains_own(options, "stft"), complex_type_of(input_));
 }

@@ -55,6 +55,9 @@ static void test_bad_options(const clsignal_context* context) {
     clsignal_fft_options four_axes = CLSIGNAL_FFT_OPTIONS_INIT;
     four_axes.shape.axes = 4;
     CHECK_REFUSED(clsignal_fft_create(context, CLSIGNAL_CF32, CLSIGNAL_CF32, &four_axes, &fft), "shape.axes");
+    clsignal_fft_options no_length = CLSIGNAL_FFT_OPTIONS_INIT;
+    no_length.window = &weight;
+    CHECK_REFUSED(clsignal_fft_create(context, CLSIGNAL_CF32, CLSIGNAL_CF32, &no_length, &fft), "window is set");
     CHECK_REFUSED(clsignal_make_window(99, CLSIGNAL_UNSET, false, &weight, 1), "kind");
 }
 

@@ -14,14 +14,9 @@ X = noise((3, 64))
 
 
 def on_host(y, queue):
-    """Returns the values of a PyOpenCL array with any strides, by PyOpenCL and NumPy alone."""
     assert isinstance(y, pyopencl.array.Array)
     assert y.queue == queue
-    y.finish()
-    memory = np.empty(y.base_data.size if y.size else 0, np.uint8)
-    if y.size:
-        cl.enqueue_copy(queue, memory, y.base_data)
-    return np.ndarray(y.shape, y.dtype, memory, y.offset if y.size else 0, y.strides)
+    return y.get()
 
 
 def test_a_stream_moves_to_the_arrays_queue_and_takes_any_view(queue):
@@ -55,6 +50,8 @@ def test_events_order_the_call_between_queues(queue):
 def test_an_array_of_another_context_is_refused(queue):
     x = pyopencl.array.to_device(queue, X[0])
     with pytest.raises(ValueError, match="another OpenCL context"):
+        clsignal.Fir(TAPS, dtype=np.float32, context=clsignal.Context()).process(x)
+    with pytest.raises(NotImplementedError, match="native"):
         clsignal.Fir(TAPS, dtype=np.float32, context=clsignal.Context("native")).process(x)
     with clsignal.use("native"):
         fir = clsignal.Fir(TAPS, dtype=np.float32)
@@ -82,7 +79,8 @@ def test_ffts_stay_on_the_device(queue, call):
         lambda signal, x: signal.oaconvolve(x[1:], TAPS[None], "same"),
         lambda signal, x: signal.resample_poly(x[2], 3, 2),
         lambda signal, x: signal.welch(x, nperseg=16)[1],
-        lambda signal, x: signal.stft(x[0], nperseg=16)[2],
+        lambda signal, x: signal.stft(x, nperseg=16)[2],
+        lambda signal, x: signal.decimate(x, 3, 2, zero_phase=False),
     ],
 )
 def test_signal_functions_stay_on_the_device(queue, call):
@@ -98,7 +96,7 @@ def test_a_function_that_needs_the_host_says_so(queue):
 def test_own_functions_share_their_data(queue):
     source = "float2 map(float2 value, ulong index, global const float* data) { return value * data[0]; }"
     factor = pyopencl.array.to_device(queue, np.float32([0, 2]))[1:]
-    chain = clsignal.chain(np.float32, context=clsignal.Context.from_queue(queue))
+    chain = clsignal.chain(np.float32)
     assert_near(chain.map(source, real=True, data=[5]).build().process(X[0]), 5 * X[0])
     pipeline = chain.map(source, real=True, data=factor).build()
     factor.set(np.float32([3]))

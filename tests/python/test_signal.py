@@ -195,3 +195,26 @@ def test_a_long_array_runs_on_the_device(monkeypatch):
     for length in 1 << 17, 1 << 20:
         check_beside_scipy(CALLS["sosfilt"], noise(length))
     assert [key[1].device.name for key in clsignal._plans.cache.idle] == ["native", clsignal.devices()[0].name]
+
+
+@pytest.mark.parametrize("order", [8, 16, 20, 64, 3000])
+def test_a_comb_filter_of_any_order(order):
+    b, a = scipy.signal.iircomb(50, 30, fs=50 * order, ftype="peak")
+    x = noise(10_000, float)
+    assert_near(signal.lfilter(b, a, x), scipy.signal.lfilter(b, a, x), 1e-9)
+
+
+@pytest.mark.parametrize("dtype", [float, complex, int])
+@pytest.mark.parametrize(("large", "small"), [((200_000,), (199_990,)), ((300, 300), (298, 297))])
+def test_a_few_valid_lags_cost_no_full_convolution(large, small, dtype):
+    x, template = 10**5 * noise(large, dtype), 10**5 * noise(small, dtype, seed=1)
+    want = scipy.signal.correlate(x, template, "valid", "direct")
+    assert_near(signal.correlate(x, template, "valid", "direct"), want)
+    assert_near(signal.correlate(template, x, "valid", "direct"), np.flip(want).conj())
+
+
+def test_a_recordings_own_length_compiles_nothing_on_a_cpu():
+    clsignal.clear_cache()
+    check_beside_scipy(lambda s, x, axis: s.hilbert(x), noise(1_500_000))
+    [key] = clsignal._plans.cache.idle
+    assert (key[1].device.name == "native") == (clsignal.devices()[0].kind == "cpu")

@@ -146,3 +146,21 @@ def test_other_designs_have_their_gains(filter, gains):
     response = respond(filter, worN=np.array(list(gains), float), fs=1)[1]
     assert abs(response) == pytest.approx(list(gains.values()), abs=2e-3)
     assert_near(design.frequency_response(filter, list(gains)), response)
+
+
+@pytest.mark.parametrize(
+    ("make", "error", "words"),
+    [
+        (lambda: clsignal.Fft((4, 8), window=np.ones((8, 4)), dtype=complex), ValueError, "window has the shape"),
+        (lambda: clsignal.Stft(8, window=[], dtype=float), ValueError, "window has the shape"),
+        (lambda: clsignal.Stft(8, window="hann", dtype=float), TypeError, "make_window"),
+        (lambda: clsignal.Iir(scipy.signal.butter(5, 0.2), dtype=float), ValueError, "output='sos'"),
+        (lambda: clsignal.FiltFilt(scipy.signal.butter(5, 0.2), length=99, dtype=float), ValueError, "output='sos'"),
+        (lambda: design.butterworth_lowpass(4.0, 0.1), TypeError, "order is 4.0"),
+        (lambda: clsignal.signal.welch(np.zeros(8, clsignal.cu8)), TypeError, "integer codes"),
+        (lambda: clsignal.fft.fft(np.zeros(8, clsignal.ci16)), TypeError, "integer codes"),
+    ],
+)
+def test_slips_are_named(make, error, words):
+    with pytest.raises(error, match=words):
+        make()

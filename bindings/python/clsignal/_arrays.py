@@ -102,6 +102,11 @@ def packed(array: Any, dtype: DType) -> Any:
     return array if is_packed(array, dtype) else copy(array, dtype)
 
 
+def as_result(array: Any) -> Any:
+    """Returns a view as the caller gets it. PyOpenCL can do little with an array that is not contiguous."""
+    return array if type(array) is np.ndarray or array.flags.forc else copy(array, array.dtype)
+
+
 def reshaped(array: Any, shape: tuple[int, ...]) -> Any:
     """Returns a view where the strides allow one, and otherwise a copy."""
     if isinstance(array, np.ndarray):

@@ -6,8 +6,19 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
+from ._arrays import is_on_device
 from ._context import Context
-from ._dtypes import SAMPLE_TYPES, DType, Samples, coefficients, filters_of, sample_dtype, sections_of
+from ._dtypes import (
+    SAMPLE_TYPES,
+    DType,
+    Samples,
+    checked_count,
+    coefficients,
+    filters_of,
+    sample_dtype,
+    sections_of,
+    window_weights,
+)
 from ._filters import matrix_of
 from ._multirate import frequencies_of
 from ._operator import Description, snapshot, user_data
@@ -16,7 +27,7 @@ from ._stream import Stream
 
 def _segment_options(options: dict[str, Any]) -> dict[str, Any]:
     weights = [name for name in ("window", "taps") if options.get(name) is not None]
-    return options | {name: coefficients(name, options[name], real=True).copy() for name in weights}
+    return options | {name: window_weights(name, options[name]).copy() for name in weights}
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +50,7 @@ class Chain:
 
     def shift(self, frequency: float) -> "Chain":
         """Appends a frequency shift that moves `frequency`, in cycles per sample, to zero."""
-        return self._append("shift", frequency)
+        return self._append("shift", float(frequency))
 
     def filter(self, taps: ArrayLike, **options: Any) -> "Chain":
         """Appends a Fir."""
@@ -69,11 +80,11 @@ class Chain:
 
     def window(self, weights: ArrayLike) -> "Chain":
         """Appends a repeating window: frame n is multiplied by weights[n % len(weights)]."""
-        return self._append("window", coefficients("weights", weights, real=True))
+        return self._append("window", window_weights("weights", weights))
 
     def fft(self, size: int) -> "Chain":
         """Appends an unscaled FFT of consecutive blocks of `size` samples of each channel."""
-        return self._append("fft", size)
+        return self._append("fft", checked_count("size", size))
 
     def stft(self, size: int, **options: Any) -> "Chain":
         """Appends an Stft. For a detector, append detect() as the next step."""
@@ -110,11 +121,11 @@ class Chain:
 
     def gain(self, factor: float) -> "Chain":
         """Appends a step that multiplies each sample by `factor`."""
-        return self._append("gain", factor)
+        return self._append("gain", float(factor))
 
     def fm_demodulate(self, deviation: float) -> "Chain":
         """Appends an FM discriminator. A frequency of `deviation`, in cycles per sample, gives an output of 1."""
-        return self._append("fm_demodulate", deviation)
+        return self._append("fm_demodulate", float(deviation))
 
     def agc(self, *, level: float = 1, time_constant: float = 1000, max_gain: float = 65536) -> "Chain":
         """Appends automatic gain control, which brings each channel's RMS to `level`. `time_constant` counts frames."""
@@ -122,7 +133,7 @@ class Chain:
 
     def integrate(self, frames: int) -> "Chain":
         """Appends an integrator, which gives the mean of every `frames` consecutive frames."""
-        return self._append("integrate", frames)
+        return self._append("integrate", checked_count("frames", frames))
 
     def detect(self, kind: Literal["magnitude", "power", "power_db"]) -> "Chain":
         """Appends a detector, which replaces each sample with its magnitude, its power or its power in dB."""
@@ -130,6 +141,8 @@ class Chain:
 
     def then(self, stream: Stream) -> "Chain":
         """Appends a copy of any stream, such as a bank of filters or another pipeline. The stream is unchanged."""
+        if not isinstance(stream, Stream):
+            raise TypeError(f"then takes a stream, such as a Fir, not {type(stream).__name__}")
         return self._append("then", stream._description())
 
     def named(self, name: str) -> "Chain":
@@ -144,6 +157,11 @@ class Chain:
             fuse: Merges neighbouring steps into one kernel where that is possible.
         """
         return Pipeline(self, dtype=self._dtype, context=self._context, block_size=block_size, fuse=fuse)
+
+    def _device_data(self) -> Any:
+        """Returns a PyOpenCL array that one of the steps reads, or None."""
+        candidates = [*self._arguments, *(earlier._device_data() for earlier in self._before)]
+        return next(filter(is_on_device, candidates), None)
 
     def _replay(self, context: Context, done: dict["Chain", _core.Chain]) -> _core.Chain:
         """Returns the extension's chain. `done` lets branches share the steps that they have in common."""
@@ -222,6 +240,9 @@ class Pipeline(Stream):
     block_size: int = 1 << 18
     fuse: bool = True
 
+    def _data(self) -> Any:
+        return self.chain._device_data()
+
     def _open(self, context: Context) -> Any:
         return self.chain._replay(context, {}).build({"block_size": self.block_size, "fuse": self.fuse})
 
@@ -253,8 +274,8 @@ class PipelineStep:
 
     def set_ratio(self, ratio: float) -> None:
         """Changes the ratio of a `resample` step that has a `ratio`."""
-        self._pipeline._change(self.name, "set_ratio", ratio)
+        self._pipeline._change(self.name, "set_ratio", float(ratio))
 
     def set_gain(self, gain: float) -> None:
         """Changes the factor of a `gain` step."""
-        self._pipeline._change(self.name, "set_gain", gain)
+        self._pipeline._change(self.name, "set_gain", float(gain))

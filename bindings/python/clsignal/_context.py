@@ -80,6 +80,12 @@ def _default_selector() -> str:
     return "native"
 
 
+def _selector_of(selector: str | int | Device | None) -> str:
+    if isinstance(selector, Device):
+        return "native" if selector.name == "native" else str(selector.index)
+    return "" if selector is None else str(selector)
+
+
 class Context:
     """An open device, with its command queue and its compiled programs. Threads may share a context.
 
@@ -105,9 +111,7 @@ class Context:
         tuning: Tuning = "automatic",
         tuning_seconds: float = 20,
     ) -> None:
-        if isinstance(selector, Device):
-            selector = "native" if selector.name == "native" else selector.index
-        self._selector: str | None = "" if selector is None else str(selector)
+        self._selector: str | None = _selector_of(selector)
         self._options = {"kernels": kernels, "tuning": tuning, "tuning_seconds": tuning_seconds}
         wanted = self._selector or _default_selector()
         if wanted.lower() != "native":
@@ -184,13 +188,13 @@ chosen_context: contextvars.ContextVar[Context | None] = contextvars.ContextVar(
 
 
 @contextlib.contextmanager
-def use(context: Context | str) -> Iterator[Context]:
-    """Chooses the context for the `with` block, on this thread. A text is a selector, as for Context.
+def use(context: Context | str | int | Device) -> Iterator[Context]:
+    """Chooses a context, or a selector as Context takes it, for the `with` block on this thread.
 
     The functions of clsignal.signal and clsignal.fft then run there, on NumPy arrays of any size.
     So do the operators that the block makes without a context.
     """
-    chosen = context if isinstance(context, Context) else shared_context(context)
+    chosen = context if isinstance(context, Context) else shared_context(_selector_of(context))
     token = chosen_context.set(chosen)
     try:
         yield chosen

@@ -28,6 +28,8 @@ ci8: DType = np.dtype([("re", np.int8), ("im", np.int8)])
 cu8: DType = np.dtype([("re", np.uint8), ("im", np.uint8)])
 """Complex samples of two unsigned 8-bit codes. Operators read each part as (code - zero_point) / 128."""
 
+CODES_REFUSED = "SciPy's functions take no complex integer codes. Use an operator, such as clsignal.Welch"
+
 f32, cf32, f64, cf64 = (np.dtype(character) for character in "fFdD")
 DTYPES: dict[SampleType, DType] = {
     SampleType.f32: f32,
@@ -78,6 +80,25 @@ def require_convertible(name: str, given: DType, wanted: DType) -> None:
         raise TypeError(f"{name} would be converted from {given} to {wanted}, which changes its values{hint}")
 
 
+def checked_count(name: str, value: int, bits: int = 63) -> int:
+    """Returns an integer that the extension takes as a count."""
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{name} is {value!r}, but must be an integer")
+    if not 0 <= value < 1 << bits:
+        raise ValueError(f"{name} is {value}, but must be from 0 to 2^{bits} - 1")
+    return int(value)
+
+
+def window_weights(name: str, weights: ArrayLike, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
+    """Returns a window as a flat array of float64. The window has one axis, unless `shape` says otherwise."""
+    if isinstance(weights, str):
+        raise TypeError(f"{name} is '{weights}', but must be an array of weights. design.make_window makes one")
+    array = coefficients(name, weights, None if shape else 1, real=True)
+    if array.size == 0 or shape not in (None, array.shape):
+        raise ValueError(f"{name} has the shape {array.shape}, but needs one weight for each sample")
+    return array.ravel()
+
+
 def coefficients(name: str, values: ArrayLike, axes: int | None = 1, *, real: bool = False) -> NDArray[Any]:
     """Returns the values as a packed array of float64 or complex128, with this many axes."""
     array = np.asarray(values)
@@ -93,6 +114,8 @@ def sections_of(sos: ArrayLike) -> NDArray[Any]:
     sections = coefficients("sos", np.atleast_2d(sos), 2, real=True)
     if sections.shape[1] != 6:
         raise ValueError(f"sos has the shape {sections.shape}, but must have the shape (sections, 6)")
+    if isinstance(sos, tuple) and len(sos) == 2 and sections[1, 0] == 1 and (sections[:, 3] != 1).any():
+        raise ValueError("sos looks like a pair (b, a) of order 5. Design the filter with output='sos'")
     return sections
 
 

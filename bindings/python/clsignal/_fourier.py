@@ -154,7 +154,7 @@ class Hilbert(Transform):
     Args:
         size: The samples of one input array.
         fft_size: The length to which the input is padded or cropped. 0 means `size`.
-        detect: "magnitude" gives the envelope. "power" and "power_db" give its square.
+        detect: "magnitude" gives the envelope. "power" gives its square, and "power_db" that square in dB.
     """
 
     size: int

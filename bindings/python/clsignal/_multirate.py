@@ -54,7 +54,7 @@ class Resampler(Stream):
 
     def set_ratio(self, ratio: float) -> None:
         """Changes the ratio of a resampler that has a `ratio`. The next output keeps its time."""
-        self._change(None, "set_ratio", ratio)
+        self._change(None, "set_ratio", float(ratio))
 
     def set_taps(self, taps: ArrayLike) -> None:
         """Replaces the taps with equally many others."""

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 
 from . import _arrays, _core
 from ._context import Context, Device, copy_of, usable
-from ._dtypes import SAMPLE_TYPES, DType, coefficients, complex_of, real_of, sample_dtype
+from ._dtypes import SAMPLE_TYPES, DType, checked_count, coefficients, complex_of, real_of, sample_dtype, window_weights
 
 Changes = dict[tuple[str | None, str], tuple[Any, ...]]
 """The arguments of the latest call of each setter, by the name of a pipeline's step and the setter's name."""
@@ -58,8 +58,12 @@ class Instance:
 
 
 def snapshot(value: Any) -> Any:
-    """Returns a copy of taps or of a list, which the caller may go on to change."""
-    return copy.deepcopy(value) if isinstance(value, list | tuple | np.ndarray) else value
+    """Returns a copy of taps or of a list, which the caller may go on to change. A copied array is read-only."""
+    if isinstance(value, np.ndarray):
+        value = np.array(value)
+        value.flags.writeable = False
+        return value
+    return copy.deepcopy(value) if isinstance(value, list | tuple) else value
 
 
 def user_data(data: Any, dtype: DType, context: Context) -> _core.Buffer | None:
@@ -96,10 +100,14 @@ class Operator:
             raise TypeError(f"context must be a clsignal.Context, not {type(self.context).__name__}")
         for name, value in self._fields().items():
             object.__setattr__(self, name, snapshot(value))
-        data = getattr(self, "data", None)
+        data = self._data()
         follows_data = self.context is None and _arrays.is_on_device(data)
         context = _arrays.device_arrays().context_of(data) if follows_data else usable(self.context)
         object.__setattr__(self, "_guard", _core.Exclusive(Instance(self._build(context), context, {})))
+
+    def _data(self) -> Any:
+        """Returns an array that the user's own OpenCL C reads, or None."""
+        return getattr(self, "data", None)
 
     def _build(self, context: Context) -> Any:
         raise NotImplementedError(f"{type(self).__name__} is a base class")
@@ -129,6 +137,8 @@ class Operator:
 
     def _change(self, step: str | None, setter: str, *arguments: Any) -> None:
         """Calls a setter, and records the call for the description."""
+        if setter == "set_taps":
+            arguments = (arguments[0], checked_count("fade", arguments[1]))
         arguments = snapshot(arguments)
         with self._guard as instance:
             self._place(instance)
@@ -191,6 +201,7 @@ class Typed(Dispatched):
         dtype = np.dtype(self.dtype)
         options = {**self._fields("context", "dtype"), **replaced}
         if options.get("window") is not None:
-            options["window"] = coefficients("window", options["window"], None, real=True).ravel()
+            shape = options.get("frame") or options.get("shape")
+            options["window"] = window_weights("window", options["window"], tuple(shape) if shape else None)
         options["data"] = user_data(options.get("data"), dtype, context)
         return make(context._core, SAMPLE_TYPES[dtype], {k: v for k, v in options.items() if v is not None}, *taps)

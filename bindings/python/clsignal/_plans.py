@@ -18,6 +18,7 @@ from ._dtypes import SAMPLE_TYPES, DType
 
 LARGEST_NATIVE_CALL = 1 << 20
 """A call of up to this many samples runs on the native context, where a new plan costs no compile."""
+_LONGEST_USUAL_FFT = 1 << 16
 MOST_PLANS = 64
 MOST_BYTES = 1 << 30
 # Smaller arrays seldom grow past LARGEST_NATIVE_CALL, and their calls cannot spare the time to choose a context.
@@ -27,8 +28,12 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-def context_for(x: Any, dtype: DType, samples: int) -> Context:
-    """Returns the context for a function's call on `x`, which computes this many samples in this dtype."""
+def context_for(x: Any, dtype: DType, samples: int, fft_size: int = 1) -> Context:
+    """Returns the context for a function's call on `x`, which computes this many samples in this dtype.
+
+    Each FFT size compiles anew. A long size other than a power of two is a recording's own length, and seldom recurs.
+    On a CPU, such a compile would cost as much as a hundred native calls.
+    """
     if not isinstance(x, np.ndarray):
         context: Context = _arrays.device_arrays().context_of(x)
         return context
@@ -36,7 +41,8 @@ def context_for(x: Any, dtype: DType, samples: int) -> Context:
         return usable(None)
     if samples > LARGEST_NATIVE_CALL:
         context = usable(None)
-        if context.device.double_precision or dtype.char not in "dD":
+        is_one_off = context.device.kind == "cpu" and fft_size > _LONGEST_USUAL_FFT and fft_size.bit_count() > 1
+        if not is_one_off and (context.device.double_precision or dtype.char not in "dD"):
             return context
     return shared_context("native")
 

@@ -125,6 +125,8 @@ def assign(target: Any, source: Any, conjugate: bool) -> None:
 
 def view(context: Context, array: Any) -> _core.DeviceArray:
     """Returns the memory of a packed array."""
+    if context._is_native:
+        raise NotImplementedError("the native context takes no PyOpenCL array. Make the operator without a context")
     if not can_reach(context, array):
         raise ValueError("the PyOpenCL array is in another OpenCL context. Make the operator on Context.from_queue()")
     queue_of(array)

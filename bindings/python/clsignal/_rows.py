@@ -41,14 +41,14 @@ class Axis:
     def restored(self, rows: Any) -> Any:
         """Undoes rows(). A third axis of `rows` becomes the last axis of the result."""
         if not self.others:
-            return rows[0]
+            return _arrays.as_result(rows[0])
         unfolded = _arrays.reshaped(rows, self.others + rows.shape[1:])
-        return _arrays.moved_axis(unfolded, len(self.others), self.index)
+        return _arrays.as_result(_arrays.moved_axis(unfolded, len(self.others), self.index))
 
     def restored_spectra(self, spectra: Any) -> Any:
         """Takes the shape (rows, frames, bins). Puts the bins on this axis, and the frames on a new last axis."""
         unfolded = _arrays.reshaped(spectra, self.others + spectra.shape[1:])
-        return _arrays.moved_axis(unfolded, len(self.others) + 1, self.index)
+        return _arrays.as_result(_arrays.moved_axis(unfolded, len(self.others) + 1, self.index))
 
 
 def _are_interleaved(rows: Any) -> bool:
@@ -91,7 +91,7 @@ def stream_rows(
     interleaved = _are_interleaved(rows) and count * transform_size <= _arrays.PIECE
     fitting = _arrays.PIECE // max(rows.size // count, transform_size, 1)
     group_size = count if interleaved else max(1, min(fitting, _MOST_CHANNELS))
-    context = context_for(rows, dtype, rows.size)
+    context = context_for(rows, dtype, rows.size, transform_size)
     layout = "interleaved" if interleaved else "planar"
     gives_spectra = transform_size > 0 and rows.ndim == 2
     y = None
@@ -131,7 +131,7 @@ def transform_rows(
     settings = {**options, "channels": count if interleaved else 1}
     if "length" not in options:
         settings["batch"] = 1 if interleaved else max(1, min(count, _arrays.PIECE // length))
-    context = context_for(rows, dtype, rows.size)
+    context = context_for(rows, dtype, rows.size, int(options.get("fft_size") or options.get("size", 1)))
     with Planned(RunningTransform, length * settings["channels"], make, context, dtype, settings, *taps) as transform:
         points = math.prod(transform.output_shape) // settings["channels"]
         if interleaved:

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _arrays
 from ._context import Context
-from ._dtypes import Array, DType, Samples, require_convertible
+from ._dtypes import Array, DType, Samples, checked_count, require_convertible
 from ._operator import Instance, Typed
 from ._running import RunningStream
 
@@ -97,7 +97,7 @@ class Stream(Typed):
             )
             instance.has_state = True
             running.process(frames, target)
-        return result
+        return _arrays.as_result(result) if out is None else result
 
     def flush(self, out: Array | None = None) -> Array:
         """Returns the tail, and resets the stream. The tail has the kind and the axes of the latest output.
@@ -116,7 +116,7 @@ class Stream(Typed):
             )
             running.flush(target)
             instance.has_state = False
-        return result
+        return _arrays.as_result(result) if out is None else result
 
     def _as_frames(self, running: RunningStream, x: Any) -> tuple[Any, bool]:
         """Returns the input as RunningStream takes it, and whether the input had an axis of channels."""
@@ -155,7 +155,7 @@ class Stream(Typed):
 
         Oscillator phases, decimation phases and the boundaries of spectra are those of the whole recording.
         """
-        _require_count("position", position)
+        position = checked_count("position", position)
         with self._guard as instance:
             instance.has_state = False
             self._place(instance)
@@ -163,8 +163,7 @@ class Stream(Typed):
             instance.has_state = position != 0
 
     def _ask(self, query: str, *counts: int) -> Any:
-        for count in counts:
-            _require_count("frames", count)
+        counts = tuple(checked_count("frames", count) for count in counts)
         instance: Instance
         with self._guard as instance:
             return getattr(instance.core, query)(*counts)
@@ -203,7 +202,7 @@ class Stream(Typed):
 
     @property
     def history(self) -> int:
-        """How many earlier input frames the output of a call can depend on."""
+        """How many earlier input frames the output of a call can depend on. 2^64 - 1 means all of them."""
         return int(self._ask("history"))
 
     @property
@@ -222,8 +221,3 @@ class Stream(Typed):
     def bins(self) -> int:
         """The bins of each output spectrum, or 1 for a signal in time."""
         return int(self._ask("shape").bins)
-
-
-def _require_count(name: str, value: int) -> None:
-    if not 0 <= value < 1 << 63:
-        raise ValueError(f"{name} is {value}, but must be from 0 to 2^63 - 1")

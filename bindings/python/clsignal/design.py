@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._dtypes import cf64, coefficients, sections_of
+from ._dtypes import cf64, checked_count, coefficients, sections_of
 
 __all__ = [
     "butterworth_bandpass",
@@ -61,7 +61,7 @@ def make_window(kind: WindowKind, size: int, *, parameter: float | None = None, 
 
     `parameter` is beta for "kaiser", the standard deviation for "gaussian", and the tapered fraction for "tukey".
     """
-    return np.frombuffer(_core.make_window(kind, size, parameter, symmetric))
+    return np.frombuffer(_core.make_window(kind, checked_count("size", size), parameter, bool(symmetric)))
 
 
 def kaiser_lowpass(cutoff: float, *, transition: float = 0, attenuation_db: float = 80) -> Floats:
@@ -84,12 +84,12 @@ def kaiser_bandpass(low: float, high: float, *, transition: float = 0, attenuati
 
 def resampling_taps(up: int, down: int) -> Floats:
     """Designs the low-pass filter that scipy.signal.resample_poly uses, with a pass-band gain of `up`."""
-    return np.frombuffer(_core.resampling_taps(up, down))
+    return np.frombuffer(_core.resampling_taps(checked_count("up", up), checked_count("down", down)))
 
 
 def root_raised_cosine(samples_per_symbol: float, *, rolloff: float = 0.35, symbols: int = 12) -> Floats:
     """Designs a root-raised-cosine pulse of unit energy that lasts `symbols` symbols."""
-    return np.frombuffer(_core.root_raised_cosine(samples_per_symbol, rolloff, symbols))
+    return np.frombuffer(_core.root_raised_cosine(samples_per_symbol, rolloff, checked_count("symbols", symbols)))
 
 
 def equiripple(taps: int, bands: ArrayLike) -> Floats:
@@ -97,47 +97,47 @@ def equiripple(taps: int, bands: ArrayLike) -> Floats:
     rows = coefficients("bands", bands, 2, real=True)
     if rows.shape[1] != 4:
         raise ValueError(f"bands has the shape {rows.shape}, but each band must be (low, high, gain, weight)")
-    return np.frombuffer(_core.equiripple(taps, rows))
+    return np.frombuffer(_core.equiripple(checked_count("taps", taps), rows))
 
 
 def butterworth_lowpass(order: int, cutoff: float) -> Floats:
     """Designs a Butterworth low-pass filter, whose gain is -3 dB at `cutoff`."""
-    return _sections(_core.butterworth_lowpass(order, cutoff))
+    return _sections(_core.butterworth_lowpass(checked_count("order", order), cutoff))
 
 
 def butterworth_highpass(order: int, cutoff: float) -> Floats:
     """Designs a Butterworth high-pass filter, whose gain is -3 dB at `cutoff`."""
-    return _sections(_core.butterworth_highpass(order, cutoff))
+    return _sections(_core.butterworth_highpass(checked_count("order", order), cutoff))
 
 
 def butterworth_bandpass(order: int, low: float, high: float) -> Floats:
     """Designs a Butterworth band-pass filter. `order` is the order of each skirt."""
-    return _sections(_core.butterworth_bandpass(order, low, high))
+    return _sections(_core.butterworth_bandpass(checked_count("order", order), low, high))
 
 
 def butterworth_bandstop(order: int, low: float, high: float) -> Floats:
     """Designs a Butterworth band-stop filter. `order` is the order of each skirt."""
-    return _sections(_core.butterworth_bandstop(order, low, high))
+    return _sections(_core.butterworth_bandstop(checked_count("order", order), low, high))
 
 
 def chebyshev1_lowpass(order: int, ripple_db: float, cutoff: float) -> Floats:
     """Designs a Chebyshev type I low-pass filter, whose gain is -ripple_db at `cutoff`."""
-    return _sections(_core.chebyshev1_lowpass(order, ripple_db, cutoff))
+    return _sections(_core.chebyshev1_lowpass(checked_count("order", order), ripple_db, cutoff))
 
 
 def chebyshev1_highpass(order: int, ripple_db: float, cutoff: float) -> Floats:
     """Designs a Chebyshev type I high-pass filter, whose gain is -ripple_db at `cutoff`."""
-    return _sections(_core.chebyshev1_highpass(order, ripple_db, cutoff))
+    return _sections(_core.chebyshev1_highpass(checked_count("order", order), ripple_db, cutoff))
 
 
 def chebyshev1_bandpass(order: int, ripple_db: float, low: float, high: float) -> Floats:
     """Designs a Chebyshev type I band-pass filter. `order` is the order of each skirt."""
-    return _sections(_core.chebyshev1_bandpass(order, ripple_db, low, high))
+    return _sections(_core.chebyshev1_bandpass(checked_count("order", order), ripple_db, low, high))
 
 
 def chebyshev1_bandstop(order: int, ripple_db: float, low: float, high: float) -> Floats:
     """Designs a Chebyshev type I band-stop filter. `order` is the order of each skirt."""
-    return _sections(_core.chebyshev1_bandstop(order, ripple_db, low, high))
+    return _sections(_core.chebyshev1_bandstop(checked_count("order", order), ripple_db, low, high))
 
 
 def notch(frequency: float, q: float) -> Floats:

@@ -25,6 +25,14 @@ std::optional<ResamplerQuality> quality_from(clsignal_quality quality) {
     return static_cast<ResamplerQuality>(quality - CLSIGNAL_QUALITY_LOW);
 }
 
+// A pointer without a length is a slip, which would otherwise leave the option unset.
+std::vector<double> optional_list_from(std::string_view name, const double* values, std::size_t count) {
+    if (values != nullptr && count == 0) {
+        refuse("options.{} is set, but its length is 0", name);
+    }
+    return list_from(name, values, count);
+}
+
 Window window_from(const double* weights, std::size_t size) {
     return weights == nullptr ? Window() : Window(list_from("window", weights, size));
 }
@@ -105,7 +113,7 @@ DownConverterOptions from(const clsignal_down_converter_options* given) {
     const auto c = given_or(given, CLSIGNAL_DOWN_CONVERTER_OPTIONS_INIT);
     return {.frequency = c.frequency,
             .decimation = c.decimation,
-            .frequencies = list_from("frequencies", c.frequencies, c.frequency_count),
+            .frequencies = optional_list_from("frequencies", c.frequencies, c.frequency_count),
             .channels = c.channels,
             .layout = static_cast<Layout>(c.layout),
             .block_size = c.block_size,
@@ -186,7 +194,7 @@ CrossSpectraOptions from(const clsignal_cross_spectra_options* given) {
             .channels = c.channels,
             .layout = static_cast<Layout>(c.layout),
             .detrend = static_cast<Detrend>(c.detrend),
-            .taps = list_from("taps", c.taps, c.tap_count)};
+            .taps = optional_list_from("taps", c.taps, c.tap_count)};
 }
 
 FftOptions from(const clsignal_fft_options* given) {
@@ -198,7 +206,7 @@ FftOptions from(const clsignal_fft_options* given) {
             .bins = {shape_from("bin_strides", c.bin_strides), c.bin_distance},
             .frame = shape_from("frame", c.frame),
             .hop = c.hop,
-            .window = list_from("window", c.window, c.window_size),
+            .window = optional_list_from("window", c.window, c.window_size),
             .shift = c.shift,
             .detect = static_cast<Detect>(c.detect),
             .zero_point = unless_unset(c.zero_point),

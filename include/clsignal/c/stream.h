@@ -23,7 +23,7 @@ typedef struct clsignal_stream_info {
     size_t bins;               /**< The values of each channel in an output frame: a spectrum's bins, or 1. */
     double rate_ratio;         /**< The output frames for each input frame, in the long run. */
     double delay;              /**< The group delay in input frames. */
-    size_t history;            /**< How many earlier input frames a call's output can depend on. */
+    size_t history;            /**< The earlier input frames that an output can depend on. SIZE_MAX means all. */
     uint64_t output_position;  /**< The number of the next output frame. */
     size_t tail_size;          /**< The samples that a flush would write now. */
     size_t max_tail_size;      /**< The samples that suffice for a flush at every position. */
@@ -32,7 +32,8 @@ typedef struct clsignal_stream_info {
     { sizeof(clsignal_stream_info), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Consumes all `input_size` samples, and writes to `output`, which has room for `room` samples. Blocks.
- * Stores the number of output samples in `written`, unless `written` is null. */
+ * Stores the number of output samples in `written`, unless `written` is null.
+ * Input and output must not overlap. Planar output channel c starts at sample c * room / channels. */
 CLSIGNAL_C_API clsignal_status clsignal_stream_process(clsignal_stream* stream, const void* input, size_t input_size,
                                                        void* output, size_t room, size_t* written);
 

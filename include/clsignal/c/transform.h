@@ -1,7 +1,8 @@
 /* The calls of every transform: an operator on whole arrays that keeps no state. array_operators.h makes transforms.
  *
  * A call takes any whole number of arrays. Sizes count samples.
- * The output may start at the input's own address. Any other overlap is refused.
+ * The output may start at the input's own address, if each array's output stays within that array's own memory.
+ * Any other overlap is refused.
  */
 #pragma once
 

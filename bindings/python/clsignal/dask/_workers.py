@@ -54,7 +54,7 @@ def _context_of(process: int, selector: str, options: tuple[tuple[str, Any], ...
 def worker_context() -> Context:
     """Returns the context on which this process runs the tasks of an operator that has no context.
 
-    Workers on one host take the host's GPUs in turn.
+    The workers on one host are each assigned one of the host's GPUs, round-robin.
     """
     with _opening:
         return _context_of(os.getpid(), "", ())

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .. import _arrays
-from .._dtypes import DType, cf32, cf64, f32, f64
+from .._dtypes import CODES_REFUSED, DType, cf32, cf64, f32, f64
 
 Norm = Literal["backward", "ortho", "forward"] | None
 Lengths = int | Sequence[int] | None
@@ -23,6 +23,8 @@ def samples_and_dtype(x: Any) -> tuple[Any, DType]:
     dtype = _COMPUTED.get(array.dtype.char)
     if dtype is not None:
         return array, dtype
+    if array.dtype.names:
+        raise TypeError(CODES_REFUSED)
     if array.dtype.kind in "fc":
         raise NotImplementedError(f"clsignal.fft has no extended precision, so x cannot have the dtype {array.dtype}")
     return (array if array.dtype.kind in "biu" else array.astype(f64)), f64

@@ -19,7 +19,7 @@ def _on_last_axes(x: Any, shape: tuple[int, ...], dtype: DType, norm: str, inver
     count, points = math.prod(batch), math.prod(shape)
     result_shape = shape if inverse else bins
     y = _arrays.empty(x, (count, *result_shape), dtype if inverse else complex_of(dtype))
-    context = context_for(x, dtype, count * points)
+    context = context_for(x, dtype, count * points, points)
     if len(batch) > 1 and not _arrays.is_packed(x, x.dtype):
         x = _arrays.copy(x, complex_of(dtype) if inverse else dtype)
     arrays = _arrays.reshaped(x, (count, *x.shape[len(batch) :]))
@@ -52,7 +52,7 @@ def _on_axes(x: Any, lengths: list[int], axes: list[int], dtype: DType, norm: st
     if order == list(range(x.ndim)):
         return _on_last_axes(x, tuple(lengths), dtype, norm, inverse, threads)
     y = _on_last_axes(x.transpose(order), tuple(lengths), dtype, norm, inverse, threads)
-    return y.transpose(np.argsort(order).tolist())
+    return _arrays.as_result(y.transpose(np.argsort(order).tolist()))
 
 
 def fourier(x: Any, lengths: list[int], axes: list[int], dtype: DType, norm: str, inverse: bool, threads: int) -> Any:

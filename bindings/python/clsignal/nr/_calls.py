@@ -24,7 +24,7 @@ def bytes_for(bits: int) -> int:
 
 def checked_input(values: Any, dtype: DType, last_axis: int | None = None) -> Any:
     """Returns the values as a packed array. Wider integers on the host are taken if each value fits `dtype`."""
-    array = _arrays.as_array(values)
+    array = np.frombuffer(values, dtype) if isinstance(values, bytes) else _arrays.as_array(values)
     if array.ndim == 0 or last_axis not in (None, array.shape[-1]):
         raise ValueError(
             f"the input has the shape {array.shape}, but its last axis must have {last_axis or 'some'} elements"

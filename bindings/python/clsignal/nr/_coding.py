@@ -125,7 +125,8 @@ class TransportDecoder(Decoder):
     ) -> tuple[Array, Any]:
         """Returns the packed payload, and a record of `crc_ok`, `failed_blocks` and `iterations`.
 
-        The input is descrambled. With `combined`, the soft bits are added to that buffer, and the sum is decoded.
+        The input must already be descrambled.
+        With `combined`, the soft bits are added to that buffer, and the sum is decoded.
         """
         x, shape = checked_input(soft_bits, SOFT_BITS), (bytes_for(self.format.payload_bits),)
         rate_matching = _core.Transmission(vars(transmission))

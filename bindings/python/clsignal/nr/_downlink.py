@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from .. import _arrays, _core
 from .._context import Context
-from .._dtypes import Array, Samples, cf32, require_convertible
+from .._dtypes import Array, Samples, cf32, checked_count, require_convertible
 from .._operator import Dispatched
 from ._calls import BITS, CELL, PDSCH_RESULT, bytes_for, call, checked_input
 from ._coding import Decoder, SoftBuffer, claimed
-from ._parameters import Carrier, PdschConfig, TransportFormat
+from ._parameters import Carrier, Mcs, PdschConfig, TransportFormat
 
 _SYMBOLS_PER_SLOT = 14
 
@@ -23,6 +23,8 @@ class _Pdsch(Dispatched):
     config: PdschConfig
 
     def _config_options(self) -> dict[str, Any]:
+        if not isinstance(self.config.mcs, Mcs):
+            raise TypeError(f"mcs is {self.config.mcs!r}, but must be an Mcs, such as nr.mcs(index)")
         options = vars(self.config) | vars(self.config.mcs)
         del options["mcs"]
         return options
@@ -45,7 +47,7 @@ class PdschTransmitter(_Pdsch):
         self, payload: Samples, *, slot: int = 0, redundancy_version: int = 0, out: Array | None = None
     ) -> Array:
         """Returns the samples of one packed payload. `slot` counts from the start of a radio frame."""
-        timing = _core.Slot({"number": slot, "redundancy_version": redundancy_version})
+        timing = _core.Slot({"number": checked_count("slot", slot), "redundancy_version": redundancy_version})
         samples = self.carrier.samples_in(_SYMBOLS_PER_SLOT, _SYMBOLS_PER_SLOT * slot)
         return call(self, "transmit", checked_input(payload, BITS), out, (samples,), cf32, timing)
 
@@ -71,7 +73,7 @@ class PdschReceiver(_Pdsch, Decoder):
         With `combined`, the slot's soft bits are added to that buffer, and the sum is decoded.
         """
         x, shape = checked_input(samples, cf32), (bytes_for(self.format.payload_bits),)
-        timing = _core.Slot({"number": slot, "redundancy_version": redundancy_version})
+        timing = _core.Slot({"number": checked_count("slot", slot), "redundancy_version": redundancy_version})
         with claimed(combined, x) as harq:
             payload, result = call(self, "receive", x, out, shape, BITS, timing, harq, results=((), PDSCH_RESULT))
         return payload, result

@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import _core
 from .._context import Context
-from .._dtypes import Array, Samples, cf32
+from .._dtypes import Array, Samples, cf32, checked_count
 from .._operator import Dispatched, Operator
 from ._calls import BITS, SOFT_BITS, call, checked_input
 from ._parameters import Carrier
@@ -19,7 +19,7 @@ class Scrambler(Operator):
     c_init: int
 
     def _build(self, context: Context) -> Any:
-        return _core.Scrambler(context._core, self.c_init)
+        return _core.Scrambler(context._core, checked_count("c_init", self.c_init, 31))
 
     def scramble(self, bits: Samples, out: Array | None = None) -> Array:
         """Returns the XOR of the packed bits and the sequence."""
@@ -39,7 +39,7 @@ class Mapper(Operator):
     bits_per_symbol: int
 
     def _build(self, context: Context) -> Any:
-        return _core.Mapper(context._core, self.bits_per_symbol)
+        return _core.Mapper(context._core, checked_count("bits_per_symbol", self.bits_per_symbol))
 
     def map(self, bits: Samples, symbols: int | None = None, out: Array | None = None) -> Array:
         """Returns the symbols of packed bits. Give the number of `symbols` if the last byte is padded."""

@@ -1,5 +1,6 @@
 """Convolution and correlation."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -12,7 +13,7 @@ from .._dtypes import Array, DType, Samples, f64
 from .._plans import placed_by_input
 from ..fft._arguments import lengths_and_axes
 from ._dtypes import floating, is_finite
-from ._full_convolution import as_signal_and_taps, by_filter, by_sums, quickest
+from ._full_convolution import as_signal_and_taps, by_dot_products, by_filter, by_sums, quickest
 
 Mode = Literal["full", "same", "valid"]
 Method = Literal["auto", "direct", "fft"]
@@ -42,7 +43,7 @@ def _kept(full: Any, first: Any, second: Any, axes: Sequence[int], mode: str) ->
         for axis in axes:
             shape[axis] = abs(first.shape[axis] - second.shape[axis]) + 1
     starts = [(whole - kept) // 2 for whole, kept in zip(full.shape, shape, strict=True)]
-    return full[tuple(slice(start, start + kept) for start, kept in zip(starts, shape, strict=True))]
+    return _arrays.as_result(full[tuple(slice(start, start + kept) for start, kept in zip(starts, shape, strict=True))])
 
 
 def _by_fft(function: str, in1: Samples, in2: Samples, mode: Mode, axes: Any) -> Any:
@@ -83,45 +84,44 @@ def oaconvolve(in1: Samples, in2: Samples, mode: Mode = "full", axes: int | Sequ
     return _by_fft("oaconvolve", in1, in2, mode, axes)
 
 
-def _direct(first: Any, second: Any, axes: list[int], dtype: DType) -> Any:
+def _direct(first: Any, second: Any, axes: list[int], dtype: DType, mode: str) -> Any:
+    if mode == "valid" and isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
+        outputs = math.prod(abs(m - n) + 1 for m, n in zip(first.shape, second.shape, strict=True))
+        if 16 * outputs < min(first.size, second.size):
+            return by_dot_products(first, second, dtype)
     pair = as_signal_and_taps(first, second, axes) if dtype.char in "fFdD" else None
     if pair is not None:
         return by_filter(*pair, axes[0], dtype, method="direct")
     return by_sums(_arrays.on_host(first, "this convolution"), _arrays.on_host(second, "this convolution"), dtype)
 
 
-def _of_integers(first: NDArray[Any], second: NDArray[Any], axes: list[int], dtype: DType) -> Any:
+def _of_integers(first: Any, second: Any, axes: list[int], dtype: DType, mode: str) -> Any:
     """Returns the exact result, which wraps around as the dtype's own sums would."""
-    wide = first.astype(f64), second.astype(f64)
+    wide = [_arrays.on_host(each, "an integer convolution").astype(f64) for each in (first, second)]
     if np.linalg.norm(wide[0]) * np.linalg.norm(wide[1]) > _LARGEST_EXACT_NORMS:
-        return by_sums(first, second, dtype)
-    return np.rint(quickest(*wide, axes, f64)).astype(np.int64).astype(dtype)
+        return _direct(first, second, axes, dtype, mode)
+    return np.rint(quickest(wide[0], wide[1], axes, f64)).astype(np.int64).astype(dtype)
 
 
-def _full(first: Any, second: Any, method: str) -> Any:
-    """Returns the full convolution on every axis, in the inputs' common dtype."""
+def _convolved(first: Any, second: Any, mode: str, method: str) -> Any:
+    """Returns the full convolution on every axis, in the inputs' common dtype. Only the mode's part need be right."""
     dtype = np.promote_types(first.dtype, second.dtype)
     axes = [axis for axis in range(first.ndim) if first.shape[axis] != 1 and second.shape[axis] != 1]
     if dtype.kind in "biu":
-        return _of_integers(
-            _arrays.on_host(first, "an integer convolution"),
-            _arrays.on_host(second, "an integer convolution"),
-            axes,
-            dtype,
-        )
+        return _of_integers(first, second, axes, dtype, mode)
     if dtype.char == "e":
-        return _full(first.astype(np.float32), second.astype(np.float32), method).astype(dtype)
+        return _convolved(first.astype(np.float32), second.astype(np.float32), mode, method).astype(dtype)
     is_small = (
         min(first.size, second.size) <= _LARGEST_SUMMED_KERNEL or first.size * second.size <= _MOST_SUMMED_PRODUCTS
     )
     if method == "direct" or (method == "auto" and (is_small or dtype.char not in "fFdD")):
-        return _direct(first, second, axes, dtype)
+        return _direct(first, second, axes, dtype, mode)
     full = quickest(first, second, axes, floating("convolve with method='fft'", np.empty(0, dtype)))
     if _arrays.is_on_device(full) or is_finite(full):
         return full
     # An FFT spreads a NaN further than the kernel reaches.
     if method == "auto":
-        return _direct(first, second, axes, dtype)
+        return _direct(first, second, axes, dtype, mode)
     warnings.warn(
         "Use of fft convolution on input with NAN or inf gives NAN or inf. Use method='direct'",
         RuntimeWarning,
@@ -154,7 +154,7 @@ def convolve(in1: Samples, in2: Samples, mode: Mode = "full", method: Method = "
     first, second = _checked_pair(in1, in2, mode, method)
     if first.ndim == 0:
         return first * second
-    return _kept(_full(first, second, method), first, second, range(first.ndim), mode)
+    return _kept(_convolved(first, second, mode, method), first, second, range(first.ndim), mode)
 
 
 @placed_by_input
@@ -163,7 +163,7 @@ def correlate(in1: Samples, in2: Samples, mode: Mode = "full", method: Method = 
     first, second = _checked_pair(in1, in2, mode, method)
     if first.ndim == 0:
         return first * second.conj()
-    return _kept(_full(first, _matched(second), method), first, second, range(first.ndim), mode)
+    return _kept(_convolved(first, _matched(second), mode, method), first, second, range(first.ndim), mode)
 
 
 def _in_two_dimensions(
@@ -192,12 +192,12 @@ def _in_two_dimensions(
     is_correlation = function == "correlate2d"
     kernel = _matched(kernel) if is_correlation else kernel
     if mode == "valid" or (pad_modes[boundary] == "constant" and fill.item() == 0):
-        full = _full(image, kernel, "auto")
+        full = _convolved(image, kernel, mode, "auto")
     else:
         constant = {"constant_values": fill.astype(dtype).item()} if pad_modes[boundary] == "constant" else {}
         widths = [(length - 1, length - 1) for length in kernel.shape]
         padded = np.pad(image.astype(dtype), widths, pad_modes[boundary], **constant)  # type: ignore[call-overload]
-        full = _kept(_full(padded, kernel, "auto"), padded, kernel, (0, 1), "valid")
+        full = _kept(_convolved(padded, kernel, "valid", "auto"), padded, kernel, (0, 1), "valid")
     # For a kernel of even length, correlate2d's centre lies one sample later than that of correlate.
     if is_correlation and mode == "same":
         full = full[1 - kernel.shape[0] % 2 :, 1 - kernel.shape[1] % 2 :]

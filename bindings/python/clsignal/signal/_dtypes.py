@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._dtypes import DType, f32, f64
+from .._dtypes import CODES_REFUSED, DType, f32, f64
 
 
 def floating(function: str, *arrays: Any, extended: bool = False) -> DType:
@@ -14,7 +14,9 @@ def floating(function: str, *arrays: Any, extended: bool = False) -> DType:
     Refuses extended precision unless `extended` is set.
     """
     dtype: DType = arrays[0].dtype
-    for array in arrays[1:]:
+    for array in arrays:
+        if array.dtype.names:
+            raise TypeError(CODES_REFUSED)
         dtype = np.promote_types(dtype, array.dtype)
     if dtype.char in "fFdD" or (extended and dtype.char in "gG"):
         return dtype.newbyteorder("=") if not dtype.isnative else dtype

@@ -27,6 +27,19 @@ def by_sums(first: NDArray[Any], second: NDArray[Any], dtype: DType) -> NDArray[
     return full
 
 
+def by_dot_products(first: NDArray[Any], second: NDArray[Any], dtype: DType) -> NDArray[Any]:
+    """Computes only the part that the mode "valid" keeps, one output at a time. The rest of the result is zero."""
+    larger, smaller = (first, second) if first.size >= second.size else (second, first)
+    larger, flipped = larger.astype(dtype, copy=False), np.flip(smaller).astype(dtype).ravel()
+    full = np.zeros([m + n - 1 for m, n in zip(first.shape, second.shape, strict=True)], dtype)
+    valid = full[tuple(slice(n - 1, m) for m, n in zip(larger.shape, smaller.shape, strict=True))]
+    with np.errstate(all="ignore"):
+        for index in np.ndindex(valid.shape):
+            covered = tuple(slice(start, start + length) for start, length in zip(index, smaller.shape, strict=True))
+            valid[index] = larger[covered].ravel() @ flipped
+    return full
+
+
 @functools.lru_cache(maxsize=256)
 def _quick_length(least: int) -> int:
     """Returns the shortest length from `least` on that is a small odd factor times a power of two."""

@@ -171,4 +171,4 @@ def decimate(
         return _decimate_by_fir(taps, samples, along, floating("decimate", taps, samples), q, zero_phase)
     else:
         y = _filter_by_system(ftype.to_zpk(), _arrays.on_host(samples, "decimate by a dlti"), along, dtype, zero_phase)
-    return y[(slice(None),) * along.index + (slice(None, None, q),)]
+    return _arrays.as_result(y[(slice(None),) * along.index + (slice(None, None, q),)])

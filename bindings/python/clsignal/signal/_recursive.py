@@ -21,6 +21,7 @@ MOST_SECTIONS = 64
 _LEAST_SAMPLES_FOR_SECTIONS = 1 << 13
 # The most by which a denominator may magnify the rounding of its coefficients, if its factors are to replace it.
 _WORST_CONDITION = 1e7
+_MOST_FACTORED_POLES = 20
 
 
 def suits_library(dtype: DType, taps: NDArray[Any], *, real: bool = True) -> bool:
@@ -49,14 +50,22 @@ def _direct_form(
 
 @functools.lru_cache(maxsize=32)
 def _all_pole_sections(denominator: bytes) -> NDArray[Any] | None:
-    """Factors 1 / A(z) into sections. Returns None if the poles are too sensitive to rounding."""
+    """Factors 1 / A(z) into sections. Returns None unless the sections are as accurate as the direct form."""
     a = np.frombuffer(denominator)
+    if len(a) - 1 > _MOST_FACTORED_POLES:
+        return None
     poles = np.roots(a)
     least_gain = abs(np.polyval(a, np.exp(1j * np.angle(poles)))).min()
-    if abs(a).sum() > _WORST_CONDITION * least_gain or len(poles) > MOST_SECTIONS:
+    if abs(a).sum() > _WORST_CONDITION * least_gain or abs(poles).max() >= 1:
         return None
     pairs = [[1, 0, 0, 1, -2 * pole.real, abs(pole) ** 2] for pole in poles if pole.imag > 0]
-    return np.array(pairs + [[1, 0, 0, 1, -pole.real, 0] for pole in poles if pole.imag == 0])
+    sections = np.array(pairs + [[1, 0, 0, 1, -pole.real, 0] for pole in poles if pole.imag == 0])
+    # A cascade can still magnify the rounding between its sections, which a trial on noise shows.
+    cascaded = np.random.default_rng(0).standard_normal((1, 2048))
+    direct = _direct_form(np.ones(1), a, cascaded, f64, None)
+    for section in sections:
+        cascaded = _direct_form(section[:3], section[3:], cascaded, f64, None)
+    return sections if np.linalg.norm(cascaded - direct) < 1e-9 * np.linalg.norm(direct) else None
 
 
 def _fir_with_state(b: NDArray[Any], rows: Any, dtype: DType, states: NDArray[Any] | None) -> Any:

@@ -146,4 +146,4 @@ def istft(
     if boundary:
         y = y[..., size // 2 : y.shape[-1] - size // 2]
     times = np.arange(y.shape[-1]) / segments.rate
-    return times, _arrays.moved_axis(y, y.ndim - 1, time_axis - (freq_axis < time_axis))
+    return times, _arrays.as_result(_arrays.moved_axis(y, y.ndim - 1, time_axis - (freq_axis < time_axis)))
