@@ -79,7 +79,9 @@ def test_a_runtime_from_pip_is_found(tmp_path, icd_folder, library_folder):
         (tmp_path / folder).mkdir(parents=True, exist_ok=True)
     (tmp_path / icd_folder / "pip.icd").write_text("/where/it/was/built/libpip.so\n")
     (tmp_path / library_folder / "libpip.so").symlink_to(library)
-    run_python(
+    (tmp_path / icd_folder / "broken.icd").write_text("libbroken.so")
+    (tmp_path / library_folder / "libbroken.so").touch()
+    finished = run_python(
         f"""
         import sys, clsignal
         sys.prefix = {str(tmp_path)!r}
@@ -89,6 +91,7 @@ def test_a_runtime_from_pip_is_found(tmp_path, icd_folder, library_folder):
         OCL_ICD_VENDORS=None,
         OPENCL_VENDOR_PATH=str(tmp_path / "none"),
     )
+    assert "cannot load the OpenCL runtime" in finished.stderr
 
 
 def test_a_second_thread_runs_meanwhile_and_gets_an_error():

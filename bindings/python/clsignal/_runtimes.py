@@ -1,9 +1,11 @@
 """Finds the OpenCL runtimes that pip or conda installed, which the system's ICD loader does not know."""
 
+import ctypes
 import functools
 import os
 import site
 import sys
+import warnings
 from pathlib import Path
 
 from . import _core
@@ -16,6 +18,15 @@ def _library_of(icd_file: Path, prefix: Path) -> Path | None:
     return next(((place / name).resolve() for place in places if (place / name).is_file()), None)
 
 
+def _loads(library: Path) -> bool:
+    try:
+        ctypes.CDLL(str(library))
+    except OSError as error:
+        warnings.warn(f"clsignal cannot load the OpenCL runtime {library}: {error}", RuntimeWarning, stacklevel=1)
+        return False
+    return True
+
+
 @functools.cache
 def register() -> None:
     """Adds the environment's runtimes to the system's, unless OCL_ICD_VENDORS has chosen the runtimes."""
@@ -25,4 +36,4 @@ def register() -> None:
     folders = [(prefix / "etc" / "OpenCL" / "vendors", prefix) for prefix in prefixes]
     folders += [(Path(entry) / "pyopencl" / ".libs", prefixes[0]) for entry in sys.path if entry]
     found = (_library_of(icd, prefix) for folder, prefix in folders for icd in sorted(folder.glob("*.icd")))
-    _core.add_runtimes([str(library) for library in found if library])
+    _core.add_runtimes([str(library) for library in found if library and _loads(library)])

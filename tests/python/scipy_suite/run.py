@@ -28,7 +28,7 @@ FILES = [
 CAUSES = {
     "extended precision is refused": r"NotImplementedError.*(float128|complex256)",
     "Gustafsson's method is refused": r"NotImplementedError.*gust",
-    "a window that breaks NOLA is refused": r"test_roundtrip_not_nola",
+    "a window that breaks NOLA is refused": r"TestSTFT::test_(roundtrip_not_nola|input_validation).*DID NOT WARN",
     "lfilter takes integers, which SciPy refuses": r"(LinearFilter\w+::test_invalid_p|lfilter_notimpl).*DID NOT RAISE",
     "an error has another type or wording": r"test_lfilter_bad_object|test_0_rank_input",
 }
