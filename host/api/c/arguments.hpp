@@ -24,7 +24,7 @@ inline std::optional<double> unless_unset(double value) {
 
 template <class T>
 std::vector<T> list_from(std::string_view name, const T* values, std::size_t count) {
-    require_address(name, values, count);
+    require_address(name, static_cast<const void*>(values), count);
     require_within(fmt::format("the length of {}", name), count, 0, most_coefficients);
     return {values, values + count};
 }

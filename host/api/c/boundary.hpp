@@ -47,7 +47,7 @@ template <class Handle, class Body>
 clsignal_status create(Handle** handle, std::string_view name, const Body& body) noexcept {
     return guarded([&] {
         required(handle, name) = nullptr;
-        *handle = new Handle{body()};
+        *handle = new Handle{body()};  // NOLINT(bugprone-unhandled-exception-at-new): guarded() catches it
     });
 }
 
@@ -64,7 +64,7 @@ template <class Body>
 clsignal_status enqueue(clsignal_event* const* after, std::size_t after_count, clsignal_event** done,
                         const Body& body) noexcept {
     return guarded([&] {
-        require_address("after", after, after_count);
+        require_address("after", static_cast<const void*>(after), after_count);
         std::vector<Event> events;
         events.reserve(after_count);
         for (std::size_t i = 0; i < after_count; ++i) {
