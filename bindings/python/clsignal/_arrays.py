@@ -148,6 +148,16 @@ def checked_output(out: Any, source: Any, dtype: DType) -> Any:
     return copy(source, source.dtype) if overlaps else source
 
 
+def output_for(source: Any, out: Any, shape: tuple[int, ...], dtype: DType) -> tuple[Any, Any]:
+    """Returns the source as checked_output() does, and the caller's `out` of exactly this shape, or a new array."""
+    if out is None:
+        return source, empty(source, shape, dtype)
+    source = checked_output(out, source, dtype)
+    if out.shape != shape:
+        raise ValueError(f"out has the shape {out.shape}, but the output has the shape {shape}")
+    return source, out
+
+
 def launch(method: Callable[..., Any], context: Context, arrays: Sequence[Any], *arguments: Any) -> None:
     """Runs a method of the extension on packed arrays. A call on device arrays is only queued."""
     if isinstance(arrays[0], np.ndarray):
@@ -164,7 +174,11 @@ def launch_into(method: Callable[..., Any], context: Context, inputs: Sequence[A
         assign(target, result)
 
 
+def slices(length: int, step: int) -> list[slice]:
+    """Divides an axis into slices of `step` elements. The last slice may be shorter."""
+    return [slice(first, min(first + step, length)) for first in range(0, length, step)]
+
+
 def pieces(length: int, samples: int) -> list[slice]:
     """Divides an axis, along which a call has `samples` samples in all, into pieces of about PIECE samples."""
-    step = max(1, math.ceil(length / math.ceil(max(samples, 1) / PIECE)))
-    return [slice(first, min(first + step, length)) for first in range(0, length, step)]
+    return slices(length, max(1, math.ceil(length / math.ceil(max(samples, 1) / PIECE))))

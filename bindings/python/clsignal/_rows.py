@@ -2,7 +2,6 @@
 
 import math
 import operator
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -59,10 +58,6 @@ def _are_interleaved(rows: Any) -> bool:
     )
 
 
-def _groups(count: int, size: int) -> Iterator[slice]:
-    return (slice(first, min(first + size, count)) for first in range(0, count, size))
-
-
 def _stream_one_row(make: Any, rows: Any, dtype: DType, options: dict[str, Any], taps: Any, flush: bool) -> Any:
     """As stream_rows(), for one short row in time on the host. Such a call cannot afford the general bookkeeping."""
     with Planned(RunningStream, taps.size, make, context_for(rows, dtype, rows.size), dtype, options, taps) as stream:
@@ -95,7 +90,7 @@ def stream_rows(
     layout = "interleaved" if interleaved else "planar"
     gives_spectra = transform_size > 0 and rows.ndim == 2
     y = None
-    for group in _groups(count, group_size):
+    for group in _arrays.slices(count, group_size):
         channels = group.stop - group.start
         length = channels * max(transform_size, taps[0].size if taps else 0)
         settings = {**options, "channels": channels, "layout": layout}

@@ -8,7 +8,7 @@ import numpy as np
 from . import _arrays
 from ._context import Context
 from ._dtypes import Array, DType, Samples, checked_count, require_convertible
-from ._operator import Instance, Typed
+from ._operator import Typed
 from ._running import RunningStream
 
 Layout = Literal["planar", "interleaved"]
@@ -164,7 +164,6 @@ class Stream(Typed):
 
     def _ask(self, query: str, *counts: int) -> Any:
         counts = tuple(checked_count("frames", count) for count in counts)
-        instance: Instance
         with self._guard as instance:
             return getattr(instance.core, query)(*counts)
 

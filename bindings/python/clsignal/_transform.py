@@ -78,12 +78,7 @@ class Transform(Typed):
             if x.dtype != input_dtype:
                 require_convertible("x", x.dtype, input_dtype)
             batch = batch_of(x, input_shape)
-            if out is None:
-                out = _arrays.empty(x, batch + output_shape, output_dtype)
-            else:
-                x = _arrays.checked_output(out, x, output_dtype)
-            if out.shape != batch + output_shape:
-                raise ValueError(f"out has the shape {out.shape}, but the output has the shape {batch + output_shape}")
+            x, out = _arrays.output_for(x, out, batch + output_shape, output_dtype)
             result = out if _arrays.is_packed(out, output_dtype) else _arrays.empty(x, out.shape, output_dtype)
             count = math.prod(batch)
             arrays = _arrays.reshaped(x, (count, *input_shape))

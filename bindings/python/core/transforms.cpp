@@ -54,8 +54,7 @@ void bind_transform_class(nb::module_& module) {
         .def(
             "set_kernel", [](Transform& transform, const Taps& kernel) { transform.set_kernel(span_of(kernel)); },
             WithoutGil())
-        .def("shape", &Transform::shape)
-        .def("scratch_bytes", &Transform::scratch_bytes);
+        .def("shape", &Transform::shape);
 }
 
 void bind_peaks(nb::module_& module) {

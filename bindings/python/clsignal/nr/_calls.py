@@ -48,12 +48,7 @@ def call(
     results: tuple[tuple[int, ...], DType] | None = None,
 ) -> Any:
     """Runs a method from `x` to an output of this shape. With the shape and dtype of `results`, returns those too."""
-    if out is None:
-        out = _arrays.empty(x, shape, dtype)
-    else:
-        x = _arrays.checked_output(out, x, dtype)
-    if out.shape != shape:
-        raise ValueError(f"out has the shape {out.shape}, but the output has the shape {shape}")
+    x, out = _arrays.output_for(x, out, shape, dtype)
     target = out if _arrays.is_packed(out, dtype) else _arrays.empty(x, shape, dtype)
     records = [_arrays.empty(x, *results)] if results else []
     with operator._guard as instance:

@@ -24,10 +24,15 @@ def fir_rows(rows: Any, taps: NDArray[Any], dtype: DType, *, flush: bool, method
     return stream_rows(_core.fir, rows, input_dtype(rows, taps, dtype), {"method": method}, taps, flush=flush)
 
 
+def is_spoiled(y: Any, taps: NDArray[Any]) -> bool:
+    """Returns true if a NaN or an infinity has reached the filtered rows `y`. A PyOpenCL array is not searched."""
+    # Such a sample spoils at least len(taps) neighbouring outputs, or the last output. An FFT would spoil more.
+    return isinstance(y, np.ndarray) and not is_finite(y[:, :: -len(taps)])
+
+
 def local_fir_rows(rows: Any, taps: NDArray[Any], dtype: DType, *, flush: bool) -> Any:
     """As fir_rows(), but a NaN or an infinity in a NumPy array spoils only the outputs whose taps reach it."""
     y = fir_rows(rows, taps, dtype, flush=flush)
-    # Such a sample spoils at least len(taps) neighbouring outputs, or the last output. An FFT would spoil more.
-    if isinstance(y, np.ndarray) and not is_finite(y[:, :: -len(taps)]):
+    if is_spoiled(y, taps):
         return fir_rows(rows, taps, dtype, flush=flush, method="direct")
     return y

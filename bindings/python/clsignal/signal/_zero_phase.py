@@ -13,6 +13,7 @@ from .._plans import placed_by_input
 from .._rows import Axis, transform_rows
 from ._dtypes import floating
 from ._edges import extended
+from ._fir import is_spoiled
 from ._recursive import (
     MOST_SECTIONS,
     checked_sections,
@@ -121,6 +122,6 @@ def filtfilt(
     if len(a) == 1 and suits_library(dtype, b):
         y = _by_library(_core.filtfilt, b, rows, dtype, padtype, pad)
         # The library's FFTs spread a NaN further than the taps reach.
-        if _arrays.is_on_device(y) or np.isfinite(y[:, :: -len(b)]).all():
+        if not is_spoiled(y, b):
             return along.restored(y)
     return along.restored(both_ways([(b, a)], rows, dtype, padtype, pad))
