@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <cstring>
 
 #include "clsignal/spectrum.hpp"
 #include "tool/failure.hpp"
+#include "tool/plot/chart.hpp"
 
 namespace tool {
 namespace {
@@ -14,131 +17,279 @@ constexpr std::size_t most_columns = 1024;
 
 std::size_t hop_of(std::size_t size) { return size - size / 2; }
 
-std::uint64_t transforms_in(std::uint64_t frames, std::size_t size) {
+std::uint64_t segments_in(std::uint64_t frames, std::size_t size) {
     return frames < size ? 0 : (frames - size) / hop_of(size) + 1;
 }
 
-template <class In>
-auto channel_of(const clsignal::Context& context, const clsignal::WelchOptions& options, std::size_t channels) {
-    const auto welch = std::make_shared<clsignal::Welch<In>>(context, options);
-    return [welch, channels, own = std::vector<In>()](std::span<const std::byte> bytes, std::size_t channel,
-                                                      bool last) mutable {
-        std::span samples(reinterpret_cast<const In*>(bytes.data()), bytes.size() / sizeof(In));
-        if (channels > 1) {
-            own.resize(samples.size() / channels);
-            for (std::size_t i = 0; i < own.size(); ++i) {
-                own[i] = samples[i * channels + channel];
-            }
-            samples = own;
-        }
-        std::vector<RealFor<In>> powers(last ? welch->tail_size() : welch->output_size(samples.size()));
-        last ? welch->flush(powers) : welch->process(samples, powers);
-        return std::vector<double>(powers.begin(), powers.end());
-    };
+// Returns the index of the first sample that is a NaN or an infinity, or the number of samples.
+template <class Real>
+std::size_t first_spoilt(std::span<const std::byte> bytes, std::size_t sample_bytes) {
+    const std::span parts(reinterpret_cast<const Real*>(bytes.data()), bytes.size() / sizeof(Real));
+    const auto found = std::ranges::find_if(parts, [](Real part) { return !std::isfinite(part); });
+    return static_cast<std::size_t>(found - parts.begin()) * sizeof(Real) / sample_bytes;
+}
+
+std::size_t count_clean(std::span<const std::byte> bytes, const Encoding& encoding) {
+    return encoding.kind != 'f'  ? bytes.size() / encoding.bytes()
+           : encoding.bits == 32 ? first_spoilt<float>(bytes, encoding.bytes())
+                                 : first_spoilt<double>(bytes, encoding.bytes());
+}
+
+void divide(std::vector<double>& sums, double weight) {
+    std::ranges::transform(sums, sums.begin(),
+                           [weight](double sum) { return weight > 0 ? sum / weight : std::nan(""); });
 }
 
 }  // namespace
 
+double centre_of(const Description& signal) {
+    return signal.rate_hz && signal.encoding.complex ? signal.centre_hz.value_or(0) : 0;
+}
+
 double Spectrogram::frequency(double bin) const {
     const std::size_t zero = signal.encoding.complex ? size / 2 : 0;
-    return signal.centre_hz.value_or(0) +
+    return centre_of(signal) +
            (bin - static_cast<double>(zero)) / static_cast<double>(size) * signal.rate_hz.value_or(1);
 }
 
 std::vector<double> Spectrogram::mean() const {
-    std::vector<double> powers(channels.front().size());
+    std::vector<double> sums(channels.front().size());
+    double count = 0;
     for (const std::vector<double>& channel : channels) {
-        for (std::size_t bin = 0; bin < powers.size(); ++bin) {
-            powers[bin] += channel[bin] / static_cast<double>(channels.size());
+        if (!std::isnan(channel[0])) {
+            std::ranges::transform(sums, channel, sums.begin(), std::plus());
+            ++count;
         }
     }
-    return powers;
+    divide(sums, count);
+    return sums;
 }
 
-Analysis::Analysis(const clsignal::Context& context, const Description& signal, std::size_t size)
-    : result_{signal, size} {
-    constexpr std::size_t most_bins = 1 << 24;
-    size = result_.size =
-        size > 0 ? size : std::clamp<std::size_t>(std::bit_floor(signal.frames.value_or(UINT64_MAX)), 2, 1024);
-    bins_ = signal.encoding.complex ? size : size / 2 + 1;
-    if (signal.channels > most_columns || bins_ * signal.channels > most_bins) {
-        fail("{} channels of {} bins are too many for one spectrum; take one with --channel", signal.channels, bins_);
+std::pair<std::uint64_t, std::uint64_t> frames_shown(const Description& signal, const View& view) {
+    const std::uint64_t all = signal.frames.value_or(UINT64_MAX);
+    if (!view.seconds) {
+        return {0, all};
     }
-    averages_ = signal.frames ? transforms_in(*signal.frames, size) / most_rows + 1 : 4;
-    result_.signal.centre_hz = signal.rate_hz && signal.encoding.complex ? signal.centre_hz : std::nullopt;
-    result_.channels.assign(signal.channels, std::vector<double>(bins_));
+    if (!signal.rate_hz) {
+        wrong_usage("--time-range needs the sample rate; give --rate");
+    }
+    const auto frame_at = [&](double seconds) {
+        return static_cast<std::uint64_t>(std::min(1e18, std::round(seconds * *signal.rate_hz)));
+    };
+    if (frame_at(view.seconds->low) >= all) {
+        wrong_usage("--time-range starts at {}, but the recording lasts {}", seconds_text(view.seconds->low),
+                    seconds_text(static_cast<double>(all) / *signal.rate_hz));
+    }
+    return {frame_at(view.seconds->low), std::min(all, frame_at(view.seconds->high))};
+}
+
+Interval frequencies_shown(const Description& signal, const View& view, std::size_t size) {
+    const Spectrogram axis{signal, size};
+    const std::size_t bins = signal.encoding.complex ? size : size / 2 + 1;
+    const Interval band{axis.frequency(-0.5), axis.frequency(static_cast<double>(bins) - 0.5)};
+    const Interval wanted = view.frequencies.value_or(band);
+    Interval shown{std::max(band.low, wanted.low), std::min(band.high, wanted.high)};
+    if (shown.low >= shown.high) {
+        const double half = signal.rate_hz.value_or(1) / 2;
+        wrong_usage("--frequency-range lies outside the signal's band, which is from {:.10g} to {:.10g} {}",
+                    centre_of(signal) - (signal.encoding.complex ? half : 0), centre_of(signal) + half,
+                    signal.rate_hz ? "Hz" : "cycles per sample; for hertz, give --rate");
+    }
+    if (view.is_logarithmic && shown.low <= 0) {
+        shown.low = signal.rate_hz.value_or(1) / static_cast<double>(size);
+        if (shown.low >= shown.high || (signal.encoding.complex && wanted.low < 0)) {
+            wrong_usage("--log-frequency shows only positive frequencies; give a --frequency-range above 0");
+        }
+    }
+    return shown;
+}
+
+// A logarithmic axis needs narrow bins at its low end.
+std::size_t size_for(const Description& signal, const View& view) {
+    constexpr double usual_size = 1024;
+    constexpr double largest_size = 1 << 20;
+    const double rate = signal.rate_hz.value_or(1);
+    const Interval shown = frequencies_shown(signal, view, static_cast<std::size_t>(largest_size));
+    double size = view.frequencies ? 0.5 * usual_size * rate / (shown.high - shown.low) : usual_size;
+    if (view.is_logarithmic) {
+        size = std::max(size, view.frequencies && view.frequencies->low > 0 ? 4 * rate / shown.low : 8 * usual_size);
+    }
+    const auto [first, end] = frames_shown(signal, view);
+    // A zoomed view still needs some rows.
+    const double room = static_cast<double>(end - first);
+    size = std::min({std::max(usual_size, std::min(size, room / 16)), largest_size, room});
+    return std::max<std::size_t>(2, std::bit_floor(static_cast<std::size_t>(size)));
+}
+
+Analysis::Analysis(const clsignal::Context& context, const Description& signal, std::size_t size, const View& view)
+    : result_{.signal = signal, .size = size, .shown = frequencies_shown(signal, view, size)},
+      bins_(signal.encoding.complex ? size : size / 2 + 1) {
+    constexpr std::size_t most_bins = 1 << 24;
+    const std::size_t channels = view.channel ? 1 : signal.channels;
+    if (channels > most_columns || bins_ * channels > most_bins) {
+        fail("{} channels of {} bins are too many for one spectrum; take one with --channel", channels, bins_);
+    }
+    std::tie(result_.first_frame, end_frame_) = frames_shown(signal, view);
+    averages_ = end_frame_ == UINT64_MAX ? 4 : segments_in(end_frame_ - result_.first_frame, size) / most_rows + 1;
+    row_segments_ = averages_;
+    end_frame_ = view.seconds ? end_frame_ : UINT64_MAX;
+    result_.channels.assign(channels, std::vector<double>(bins_));
     const clsignal::WelchOptions options{.size = size,
                                          .rate = signal.rate_hz.value_or(1),
                                          .shift = signal.encoding.complex,
                                          .averages = averages_,
                                          .block_size = 1 << 18};
-    while (channels_.size() < signal.channels) {
-        channels_.push_back(std::visit([&]<class In>(std::type_identity<In>)
-                                           -> Channel { return channel_of<In>(context, options, signal.channels); },
-                                       signal.encoding.format()));
+    while (channels_.size() < channels) {
+        channels_.push_back({view.channel.value_or(channels_.size()),
+                             clsignal::make_welch(context, sample_type_of(signal.encoding.format()), options)});
+    }
+
+    // A column that covers several bins shows the strongest. A column that covers no bin's centre shows the nearest
+    // bin.
+    const auto bin_at = [&](double column) {
+        const Axis axis{.from = result_.shown.low, .to = result_.shown.high, .logarithmic = view.is_logarithmic};
+        const double frequency = axis.value_at(column / most_columns);
+        return (frequency - result_.frequency(0)) / signal.rate_hz.value_or(1) * static_cast<double>(size);
+    };
+    const auto within = [&](double bin) {
+        return static_cast<std::size_t>(std::clamp(bin, 0.0, static_cast<double>(bins_ - 1)));
+    };
+    for (std::size_t index = 0; index < most_columns; ++index) {
+        const auto column = static_cast<double>(index);
+        const double first = std::ceil(bin_at(column));
+        const double last = std::ceil(bin_at(column + 1)) - 1;
+        const bool covers_a_bin = last >= first;
+        column_bins_.emplace_back(within(covers_a_bin ? first : std::round(bin_at(column + 0.5))),
+                                  covers_a_bin ? within(last) - within(first) + 1 : 1);
     }
 }
 
 void Analysis::add(std::span<const std::byte> samples) {
-    result_.frames += samples.size() / result_.signal.frame_bytes();
-    collect(samples, false);
-}
-
-void Analysis::collect(std::span<const std::byte> samples, bool last) {
-    const std::size_t transforms = last ? transforms_in(result_.frames, result_.size) % averages_ : averages_;
-    const double weight = static_cast<double>(transforms) / static_cast<double>(averages_);
-    std::vector<double> mean;
-    for (std::size_t channel = 0; channel < channels_.size(); ++channel) {
-        const std::vector<double> powers = channels_[channel](samples, channel, last);
-        mean.resize(powers.size());
-        for (std::size_t i = 0; i < powers.size(); ++i) {
-            result_.channels[channel][i % bins_] += weight * powers[i];
-            mean[i] += powers[i] / static_cast<double>(channels_.size());
+    const Description& signal = result_.signal;
+    const std::size_t sample_bytes = signal.encoding.bytes();
+    const std::uint64_t start = std::exchange(position_, position_ + samples.size() / signal.frame_bytes());
+    const std::uint64_t first = std::clamp(result_.first_frame, start, position_);
+    const std::size_t frames = std::clamp(end_frame_, first, position_) - first;
+    samples = samples.subspan((first - start) * signal.frame_bytes(), frames * signal.frame_bytes());
+    one_channel_.resize(signal.channels > 1 ? frames * sample_bytes : 0);
+    for (std::size_t slot = 0; slot < channels_.size(); ++slot) {
+        for (std::size_t at = 0; at < one_channel_.size(); at += sample_bytes) {
+            std::memcpy(&one_channel_[at], &samples[at * signal.channels + channels_[slot].index * sample_bytes],
+                        sample_bytes);
         }
+        add_channel(slot, signal.channels > 1 ? one_channel_ : samples);
     }
-    for (std::size_t start = 0; start < mean.size(); start += bins_) {
-        add_row(std::span(mean).subspan(start, bins_), weight);
+    result_.frames += frames;
+}
+
+void Analysis::add_channel(std::size_t slot, std::span<const std::byte> samples) {
+    Channel& channel = channels_[slot];
+    const Encoding& encoding = result_.signal.encoding;
+    const std::size_t hop = hop_of(result_.size);
+    for (std::uint64_t frame = result_.frames; !samples.empty();) {
+        const std::size_t clean = count_clean(samples, encoding);
+        const std::size_t before_run = std::min<std::uint64_t>(clean, std::max(channel.run_start, frame) - frame);
+        const bool is_spoilt = clean * encoding.bytes() < samples.size();
+        // A run that is known to be shorter than a segment is not worth a call.
+        if (!is_spoilt || channel.run_frames + clean - before_run >= result_.size) {
+            extend_run(slot, samples.subspan(before_run * encoding.bytes(), (clean - before_run) * encoding.bytes()));
+        }
+        if (!is_spoilt) {
+            return;
+        }
+        ++result_.spoilt_samples;
+        end_run(slot);
+        frame += clean + 1;
+        channel.run_start = (frame + hop - 1) / hop * hop;
+        samples = samples.subspan((clean + 1) * encoding.bytes());
     }
 }
 
-// Rows hold sums until finish(). If there are too many rows, neighbouring pairs are merged.
-// A column that covers several bins keeps the strongest.
-void Analysis::add_row(std::span<const double> powers, double weight) {
+void Analysis::extend_run(std::size_t slot, std::span<const std::byte> samples) {
+    Channel& channel = channels_[slot];
+    const clsignal::StreamShape shape = channel.welch.shape();
+    const std::size_t count = samples.size() / result_.signal.encoding.bytes();
+    output_.resize(channel.welch.output_size(count));
+    channel.run_frames += count;
+    add_spectra(slot,
+                channel.welch.process({shape.input_type, samples.data(), count},
+                                      {shape.output_type, output_.data(), output_.size()}),
+                averages_);
+}
+
+void Analysis::end_run(std::size_t slot) {
+    Channel& channel = channels_[slot];
+    if (channel.run_frames > 0) {
+        output_.resize(channel.welch.tail_size());
+        const std::size_t values =
+            channel.welch.flush({channel.welch.shape().output_type, output_.data(), output_.size()});
+        add_spectra(slot, values, segments_in(channel.run_frames, result_.size) - channel.run_segments);
+    }
+    channel.run_frames = 0;
+    channel.run_segments = 0;
+}
+
+// Takes the spectra in output_, of which each is the mean of `segments_each` segments. The results hold sums until
+// finish().
+void Analysis::add_spectra(std::size_t slot, std::size_t values, std::uint64_t segments_each) {
+    Channel& channel = channels_[slot];
+    const Encoding stored{'f', result_.signal.encoding.bits == 64 ? 64U : 32U};
+    const auto weight = static_cast<double>(segments_each);
+    std::vector<double> powers(values > 0 ? bins_ : 0);
+    for (std::size_t start = 0; start < values; start += bins_) {
+        for (std::size_t bin = 0; bin < bins_; ++bin) {
+            powers[bin] =
+                stored.code_at(reinterpret_cast<const std::byte*>(output_.data()) + (start + bin) * stored.bytes());
+            result_.channels[slot][bin] += weight * powers[bin];
+        }
+        add_to_row(powers, channel.run_start / hop_of(result_.size) + channel.run_segments, weight);
+        channel.run_segments += segments_each;
+        channel.segments += segments_each;
+    }
+}
+
+// If the recording turns out to need too many rows, neighbouring pairs are merged.
+void Analysis::add_to_row(std::span<const double> powers, std::uint64_t segment, double weight) {
     std::vector<std::vector<double>>& rows = result_.rows;
-    const std::size_t columns = std::min(bins_, most_columns);
-    if (rows.size() == most_rows && weights_.back() >= static_cast<double>(merged_)) {
+    const auto grow_to = [&](std::size_t count) {
+        rows.resize(count, std::vector<double>(most_columns));
+        row_weights_.resize(count);
+    };
+    for (; segment / row_segments_ >= most_rows; row_segments_ *= 2) {
+        grow_to(most_rows);
         for (std::size_t row = 0; row < most_rows / 2; ++row) {
             std::ranges::transform(rows[2 * row], rows[2 * row + 1], rows[row].begin(), std::plus());
-            weights_[row] = weights_[2 * row] + weights_[2 * row + 1];
+            row_weights_[row] = row_weights_[2 * row] + row_weights_[2 * row + 1];
         }
-        rows.resize(most_rows / 2);
-        weights_.resize(most_rows / 2);
-        merged_ *= 2;
+        grow_to(most_rows / 2);
     }
-    if (rows.empty() || weights_.back() >= static_cast<double>(merged_)) {
-        rows.emplace_back(columns);
-        weights_.push_back(0);
+    const std::size_t row = segment / row_segments_;
+    if (row >= rows.size()) {
+        grow_to(row + 1);
     }
-    for (std::size_t column = 0; column < columns; ++column) {
-        const std::size_t first = column * bins_ / columns;
-        rows.back()[column] += weight * std::ranges::max(powers.subspan(first, (column + 1) * bins_ / columns - first));
+    for (std::size_t column = 0; column < most_columns; ++column) {
+        rows[row][column] +=
+            weight * std::ranges::max(powers.subspan(column_bins_[column].first, column_bins_[column].second));
     }
-    weights_.back() += weight;
-    total_weight_ += weight;
+    row_weights_[row] += weight;
 }
 
 Spectrogram Analysis::finish() {
-    collect({}, true);
-    const auto divide = [](std::vector<double>& sums, double weight) {
-        std::ranges::transform(sums, sums.begin(), [weight](double sum) { return sum / weight; });
-    };
-    for (std::vector<double>& channel : result_.channels) {
-        divide(channel, total_weight_);
+    for (std::size_t slot = 0; slot < channels_.size(); ++slot) {
+        end_run(slot);
+        divide(result_.channels[slot], static_cast<double>(channels_[slot].segments));
+        result_.clean_segments += channels_[slot].segments;
     }
-    for (std::size_t row = 0; row < weights_.size(); ++row) {
-        divide(result_.rows[row], weights_[row]);
+    const std::uint64_t segments = segments_in(result_.frames, result_.size);
+    result_.spoilt_segments = segments * channels_.size() - result_.clean_segments;
+    // The rows reach to the end, even if the last segments are spoilt.
+    if (segments > 0) {
+        add_to_row(std::vector<double>(bins_), segments - 1, 0);
     }
-    result_.row_frames = merged_ * averages_ * hop_of(result_.size);
+    for (std::size_t row = 0; row < row_weights_.size(); ++row) {
+        divide(result_.rows[row], row_weights_[row]);
+    }
+    result_.row_frames = row_segments_ * hop_of(result_.size);
     return std::move(result_);
 }
 

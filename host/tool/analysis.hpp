@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "clsignal/any/stream.hpp"
 #include "clsignal/context.hpp"
 #include "tool/recordings/recording.hpp"
+#include "tool/view.hpp"
 
 namespace tool {
 
@@ -15,43 +17,75 @@ namespace tool {
 struct Spectrogram {
     Description signal{};
     std::size_t size = 0;
-    std::uint64_t frames = 0;  ///< The signal's length, in frames of one sample per channel.
-    /// Each channel's mean power in each bin, the lowest frequency first.
+    std::uint64_t first_frame = 0;  ///< Where the part that is analysed starts. A frame has one sample of each channel.
+    std::uint64_t frames = 0;       ///< The length of that part.
+    Interval shown{};               ///< The frequencies in view.
+    /// Each channel's mean power in each bin, the lowest frequency first. NaN if the channel has no clean segment.
     std::vector<std::vector<double>> channels{};
-    /// The mean of all channels in successive time intervals. Each row has at most 1024 columns.
+    /// The mean of all channels in successive time intervals. A row's columns are evenly spread over the view.
+    /// A row is NaN if its interval has no clean segment.
     std::vector<std::vector<double>> rows{};
     std::uint64_t row_frames = 0;
+    std::uint64_t clean_segments = 0;  ///< Those without a NaN or an infinity, over all channels.
+    std::uint64_t spoilt_segments = 0;
+    std::uint64_t spoilt_samples = 0;
 
     /// Returns the bin's frequency, which includes the centre frequency if that is known.
     [[nodiscard]] double frequency(double bin) const;
     [[nodiscard]] std::vector<double> mean() const;
 };
 
+/// Returns the frequency on the axis of 0 Hz in the signal. Only complex samples at a known rate have a centre
+/// frequency.
+double centre_of(const Description& signal);
+
+/// Returns the frequencies that `view` shows of a spectrum of `size` points. Refuses a range outside the signal's band.
+Interval frequencies_shown(const Description& signal, const View& view, std::size_t size);
+
+/// Returns the first frame of the view's time range, and the frame after its last. Refuses a range after the end.
+std::pair<std::uint64_t, std::uint64_t> frames_shown(const Description& signal, const View& view);
+
+/// Returns a size that gives the view enough bins, and that the recording is long enough for.
+std::size_t size_for(const Description& signal, const View& view);
+
 class Analysis {
 public:
-    /// The FFT frames have `size` samples and overlap by half. If `size` is 0, the recording's length decides.
-    Analysis(const clsignal::Context& context, const Description& signal, std::size_t size);
+    /// The FFT's segments have `size` samples and overlap by half.
+    Analysis(const clsignal::Context& context, const Description& signal, std::size_t size, const View& view = {});
 
     /// Adds samples, which must be whole frames of the signal's type.
     void add(std::span<const std::byte> samples);
-    /// The result has no rows if the signal was shorter than one FFT frame.
+    /// The result has no clean segment if the signal was shorter than one segment.
     Spectrogram finish();
 
 private:
-    /// Returns one channel's completed spectra. With `last`, returns the final partial average.
-    using Channel =
-        std::function<std::vector<double>(std::span<const std::byte> samples, std::size_t channel, bool last)>;
+    /// A NaN ends a run of segments, and the next run starts with the first segment after the NaN.
+    struct Channel {
+        std::size_t index;
+        clsignal::AnyStream welch;
+        std::uint64_t run_start = 0;
+        std::uint64_t run_frames = 0;
+        std::uint64_t run_segments = 0;  ///< Those that have been added to the result.
+        std::uint64_t segments = 0;
+    };
 
-    void collect(std::span<const std::byte> samples, bool last);
-    void add_row(std::span<const double> powers, double weight);
+    void add_channel(std::size_t slot, std::span<const std::byte> samples);
+    void extend_run(std::size_t slot, std::span<const std::byte> samples);
+    void end_run(std::size_t slot);
+    void add_spectra(std::size_t slot, std::size_t values, std::uint64_t segments_each);
+    void add_to_row(std::span<const double> powers, std::uint64_t segment, double weight);
 
     Spectrogram result_;
     std::size_t bins_;
     std::size_t averages_;
+    std::uint64_t position_ = 0;
+    std::uint64_t end_frame_ = UINT64_MAX;
     std::vector<Channel> channels_;
-    std::size_t merged_ = 1;  ///< The number of spectra that are merged into one row.
-    std::vector<double> weights_;
-    double total_weight_ = 0;
+    std::vector<std::pair<std::size_t, std::size_t>> column_bins_;  ///< Each column's first bin, and its count of bins.
+    std::uint64_t row_segments_;
+    std::vector<double> row_weights_;
+    std::vector<std::byte> one_channel_;
+    std::vector<double> output_;  ///< Holds floats if the samples are in single precision.
 };
 
 }  // namespace tool

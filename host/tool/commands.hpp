@@ -13,6 +13,8 @@ namespace tool {
 
 void add_devices_command(CLI::App& app);
 void add_demo_command(CLI::App& app);
+void add_info_command(CLI::App& app);
+void add_run_command(CLI::App& app);
 void add_fft_command(CLI::App& app);
 void add_filter_command(CLI::App& app);
 void add_resample_command(CLI::App& app);

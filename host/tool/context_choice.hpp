@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <string>
 
@@ -18,13 +19,15 @@ inline bool has_own_choice(const std::string& selector) {
 
 /// Starting an OpenCL runtime and compiling kernels takes a second or more.
 /// So a job that one core finishes sooner runs natively, unless the user has made a choice.
+/// So does a live source with which one core keeps up ten times over, since that source must not wait for a compiler.
 /// `effort` is the job's work for each input sample, relative to the work of one FFT.
 inline clsignal::Context context_for(const std::string& selector, const Description& input, double effort = 1) {
     // One core transforms about this many samples in a second, with the conversions before and after.
     constexpr double most_native_samples = 1e8;
-    const bool is_small = input.frames && static_cast<double>(*input.frames) * static_cast<double>(input.channels) *
-                                                  std::max(1.0, effort) <=
-                                              most_native_samples;
+    constexpr double live_seconds = 10;
+    const double frames =
+        input.frames ? static_cast<double>(*input.frames) : live_seconds * input.rate_hz.value_or(HUGE_VAL);
+    const bool is_small = frames * static_cast<double>(input.channels) * std::max(1.0, effort) <= most_native_samples;
     return clsignal::Context(is_small && !has_own_choice(selector) ? "native" : selector);
 }
 

@@ -10,7 +10,7 @@
 #include "clsignal/clsignal.hpp"
 #include "tool/command.hpp"
 #include "tool/commands.hpp"
-#include "tool/files.hpp"
+#include "tool/output_file.hpp"
 #include "tool/pictures.hpp"
 
 namespace tool {
@@ -79,12 +79,13 @@ void draw(const clsignal::Context& context, const std::filesystem::path& path, s
     const auto spectrogram = [&](std::span<const cf32> samples) {
         Analysis analysis(
             context,
-            {.encoding = Encoding::of(std::type_identity<cf32>{}), .rate_hz = demo_rate_hz, .frames = demo_length}, 0);
+            {.encoding = Encoding::of(std::type_identity<cf32>{}), .rate_hz = demo_rate_hz, .frames = demo_length},
+            1024);
         analysis.add(std::as_bytes(samples));
         return analysis.finish();
     };
     const std::unique_ptr<Canvas> picture = open_picture(path.string());
-    draw_filter(*picture, "A weak tone beside a strong interferer", {Taps(taps.begin(), taps.end())}, 0,
+    draw_filter(*picture, "A weak tone beside a strong interferer", {Filter{{Taps(taps.begin(), taps.end())}}},
                 spectrogram(input), spectrogram(output));
     picture->commit();
     fmt::print("picture   {}\n", path.string());

@@ -6,7 +6,8 @@
 
 #include "tool/command.hpp"
 #include "tool/numbers.hpp"
-#include "tool/recordings/recording.hpp"
+#include "tool/recordings/reader.hpp"
+#include "tool/steps/step.hpp"
 
 namespace tool {
 
@@ -14,16 +15,25 @@ struct Input {
     std::string path;
     std::string device;
 
-    void add_to(CLI::App& command) {
-        command.add_option("IN", path, "SigMF, WAV, FLAC, .npy or raw samples; - for a pipe; or udp://ADDRESS:PORT")
+    /// A command that has a --channels of its own takes raw input of one channel.
+    void add_to(CLI::App& command, bool with_channels = true) {
+        command.add_option("IN", path, "SigMF, sound, CSV, .npy or raw samples; - for a pipe; or udp://ADDRESS:PORT")
             ->required();
         command.add_option("--format", options_.format,
-                           fmt::format("What IN holds, if its name does not say: wav, flac, npy, {}", format_names));
+                           fmt::format("What IN holds, if its name does not say: wav, csv, npy, {}", format_names));
         command.add_option("--rate", rate_, "The sample rate, such as 48k or 2.4M, if IN does not say")
             ->type_name("HZ");
         command.add_flag("--iq", options_.iq, "Take two channels as I and Q");
         command.add_option("--channel", options_.channel, "Take only this channel; the first is 0")
             ->check(CLI::NonNegativeNumber);
+        if (with_channels) {
+            command.add_option("--channels", options_.channels, "How many channels a raw file interleaves")
+                ->check(CLI::Range(std::size_t{1}, max_channels));
+        }
+        command.add_option("--skip-bytes", options_.skip_bytes, "The length of a header before raw samples")
+            ->check(CLI::NonNegativeNumber);
+        command.add_option("--time-axis", options_.time_axis, "The axis of a .npy file along which time runs");
+        command.add_option("--time-column", time_column_, "A table's column of times, from 1, or none")->type_name("N");
         command.add_option("--samples", options_.frames, "Stop after this many in each channel")
             ->check(CLI::NonNegativeNumber);
         command.add_flag("--sequenced", options_.sequenced, "Each datagram begins with a little-endian 64-bit count");
@@ -33,21 +43,26 @@ struct Input {
     [[nodiscard]] Reader open() const {
         InputOptions options = options_;
         options.rate_hz = rate_ ? std::optional(parse_hz(*rate_, "--rate")) : std::nullopt;
+        if (time_column_) {
+            const Step column = Step::from_option("", *time_column_, "--time-column");
+            options.time_column = *time_column_ == "none" ? 0 : column.count(main_value, 1, max_channels);
+        }
         return {path, options};
     }
 
 private:
     InputOptions options_;
     std::optional<std::string> rate_;
+    std::optional<std::string> time_column_;
 };
 
 struct Endpoints : Input {
     std::string output;
     std::string output_format;
 
-    void add_both_to(CLI::App& command) {
-        add_to(command);
-        command.add_option("OUT", output, "SigMF, WAV, FLAC, .npy or raw samples, or - for a pipe")->required();
+    void add_both_to(CLI::App& command, bool with_channels = true) {
+        add_to(command, with_channels);
+        command.add_option("OUT", output, "SigMF, sound, CSV, .npy or raw samples, or - for a pipe")->required();
         command.add_option("--out-format", output_format,
                            "OUT's samples, if not as they are computed or as its name says");
     }
@@ -59,13 +74,6 @@ struct Endpoints : Input {
         return reader;
     }
 };
-
-inline double rate_of(const Reader& reader) {
-    if (!reader.description().rate_hz) {
-        wrong_usage("frequencies in Hz need the sample rate, which {} does not hold; give --rate", reader.name());
-    }
-    return *reader.description().rate_hz;
-}
 
 inline void require_one_channel(const Reader& reader, std::string_view command) {
     if (reader.description().channels > 1) {

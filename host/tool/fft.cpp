@@ -8,6 +8,7 @@
 #include "tool/context_choice.hpp"
 #include "tool/endpoints.hpp"
 #include "tool/pump.hpp"
+#include "tool/recordings/writer.hpp"
 #include "tool/text.hpp"
 
 namespace tool {

@@ -1,180 +1,136 @@
 // `clsignal filter`.
 #include <algorithm>
 #include <filesystem>
-#include <map>
 #include <memory>
 
-#include "clsignal/clsignal.hpp"
 #include "tool/commands.hpp"
-#include "tool/context_choice.hpp"
-#include "tool/endpoints.hpp"
+#include "tool/job_command.hpp"
 #include "tool/pictures.hpp"
-#include "tool/pump.hpp"
-#include "tool/tap_options.hpp"
 
 namespace tool {
 namespace {
 
 struct FilterRequest {
     Endpoints endpoints;
-    FilterOptions filter;
-    std::optional<std::string> centre, plot;
-    std::string method = "auto";
+    PlanOptions options;
+    Step filter;
+    std::optional<std::string> centre, gain, plot;
     std::size_t decimation = 1;
-    std::optional<double> zero_point;
-    bool full = false;
+    View view;
 };
 
-const std::map<std::string, clsignal::FirMethod>& methods() {
-    using enum clsignal::FirMethod;
-    static const std::map<std::string, clsignal::FirMethod> named{
-        {"auto", automatic}, {"direct", direct}, {"overlap-save", overlap_save}, {"partitioned", partitioned}};
-    return named;
+Plan plan_of(const FilterRequest& request, const Reader& reader) {
+    Plan plan = request.options.plan_for(reader);
+    if (request.centre) {
+        plan_step(Step::from_option("shift", *request.centre, "--center"), plan);
+    }
+    if (request.filter.name != "bandpass") {
+        request.filter.exclude({"one-sided"}, request.filter.text);
+    }
+    plan_step(request.filter, plan);
+    if (request.decimation > 1) {
+        plan_step(Step::from_option("decimate", std::to_string(request.decimation), "--decimate"), plan);
+    }
+    if (request.gain) {
+        plan_step(Step::from_option("gain", *request.gain, "--gain"), plan);
+    }
+    const std::optional<Encoding> wanted =
+        Writer::given_encoding(request.endpoints.output, request.endpoints.output_format);
+    if (wanted && wanted->complex) {
+        make_complex(plan);
+    }
+    return plan;
 }
 
-// A request that has been checked against its recording.
-struct Job {
-    const FilterRequest& request;
-    Reader& reader;
-    std::vector<Taps> responses;
-    double shift_hz;
-    bool complex_taps;
-};
-
-template <class In, class Out>
-clsignal::Pipeline<In, Out> pipeline_for(const Job& job, const clsignal::Context& context, const Taps& taps,
-                                         std::size_t channels, std::size_t block) {
-    const auto start = clsignal::chain<In>(context, {channels, job.request.zero_point});
-    const clsignal::FirOptions options{.decimation = job.request.decimation,
-                                       .method = methods().at(job.request.method)};
-    const auto filtered = [&](const auto& chain, const auto& values) {
-        return chain.filter(values, options).build({block});
-    };
-    if constexpr (is_complex_sample<Out>) {
-        if (job.shift_hz != 0) {
-            const auto shifted = start.shift(job.shift_hz / rate_of(job.reader));
-            return job.complex_taps ? filtered(shifted, taps) : filtered(shifted, real_parts(taps));
-        }
-        if constexpr (is_complex_sample<In>) {
-            return job.complex_taps ? filtered(start, taps) : filtered(start, real_parts(taps));
-        }
-        return filtered(start, taps);
-    } else {
-        return filtered(start, real_parts(taps));
+void require_plot_apart(const FilterRequest& request, const Reader& reader, const Plan& plan) {
+    reader.require_distinct_from(*request.plot);
+    for (const std::string& file : plan.files) {
+        require_distinct(file, *request.plot);
+    }
+    if (std::filesystem::weakly_canonical(std::filesystem::absolute(*request.plot)) ==
+        std::filesystem::weakly_canonical(std::filesystem::absolute(request.endpoints.output))) {
+        wrong_usage("--plot is the same file as OUT");
     }
 }
 
-// Each response has a pipeline of its own, for its own channel or for the only one.
-template <class In, class Out>
-void filter_apart(const Job& job, const clsignal::Context& context, std::size_t block,
-                  const std::function<void(std::span<const std::byte>)>& watch,
-                  const std::function<void(std::span<const Out>)>& write) {
-    const std::size_t channels = job.reader.description().channels;
-    std::vector<clsignal::Pipeline<In, Out>> pipelines;
-    pipelines.reserve(job.responses.size());
-    for (const Taps& taps : job.responses) {
-        pipelines.push_back(pipeline_for<In, Out>(job, context, taps, 1, block));
-    }
-    std::vector<In> input;
-    std::vector<Out> output;
-    std::vector<Out> frames;
-    const auto pass = [&](std::span<const std::byte> bytes) {
-        const auto* samples = reinterpret_cast<const In*>(bytes.data());
-        input.resize(bytes.size() / sizeof(In) / channels);
-        output.resize(input.empty() ? pipelines[0].tail_size() : pipelines[0].output_size(input.size()));
-        frames.resize(output.size() * pipelines.size());
-        for (std::size_t channel = 0; channel < pipelines.size(); ++channel) {
-            for (std::size_t i = 0; i < input.size(); ++i) {
-                input[i] = samples[i * channels + channel % channels];
-            }
-            input.empty() ? pipelines[channel].flush(output) : pipelines[channel].process(input, output);
-            for (std::size_t i = 0; i < output.size(); ++i) {
-                frames[i * pipelines.size() + channel] = output[i];
-            }
-        }
-        watch(bytes);
-        write(frames);
-    };
-    read_all(job.reader, block, pass);
-    if (job.request.full) {
-        pass({});
-    }
+// The output's FFT is shorter than the input's by the decimation, so that the bins of both are equally wide.
+std::size_t output_size_for(const Description& input, const View& view, std::size_t decimation) {
+    constexpr std::size_t fewest_bins = 128;
+    constexpr std::size_t longest_input_fft = 1 << 22;
+    const auto [first, end] = frames_shown(input, view);
+    const std::uint64_t longest = std::min<std::uint64_t>(longest_input_fft, end - first);
+    return std::max<std::size_t>(
+        2, std::min(std::max(fewest_bins, size_for(input, view) / decimation), longest / decimation));
 }
 
-template <class In, class Out>
-void filter_as(const Job& job) {
-    const FilterRequest& request = job.request;
-    const Description& input = job.reader.description();
-    const std::size_t taps = job.responses.front().size();
-    const Mapping mapping{1, request.decimation, job.shift_hz};
-    Description output = mapped<Out>(input, mapping, request.full ? taps / request.decimation : 0);
-    output.channels = std::max(input.channels, job.responses.size());
-    Writer writer(request.endpoints.output, request.endpoints.output_format, output, mapping);
-    const std::unique_ptr<Canvas> picture = request.plot ? open_picture(*request.plot) : nullptr;
-
-    const clsignal::Context context =
-        context_for(request.endpoints.device, input, 2 * static_cast<double>(job.responses.size()));
-    std::optional<Analysis> before;
-    std::optional<Analysis> after;
-    if (picture) {
-        before.emplace(context, input, 0);
-        after.emplace(context, output, 0);
+void run_with_plot(const FilterRequest& request, Reader& reader, const Plan& plan) {
+    require_plot_apart(request, reader, plan);
+    const Description& input = reader.description();
+    const Description output = plan.output();
+    if (request.view.channel >= output.channels) {
+        wrong_usage("--plot-channel is {}, but the output has channels 0 to {}", *request.view.channel,
+                    output.channels - 1);
     }
-    const auto watch = [&](std::span<const std::byte> block) { before ? before->add(block) : void(); };
-    const auto write = [&](std::span<const Out> samples) {
-        writer.write(parts_of(samples));
-        after ? after->add(std::as_bytes(samples)) : void();
-    };
-    // The block is also long enough for the filter's overlap to cost little.
-    const std::size_t block =
-        std::max(block_for(job.reader), std::min<std::size_t>(16 * taps, (1U << 20U) / input.channels));
-    if (job.responses.size() > 1) {
-        filter_apart<In, Out>(job, context, block, watch, write);
-    } else {
-        auto pipeline = pipeline_for<In, Out>(job, context, job.responses.front(), input.channels, block);
-        clsignal::Ring ring(pipeline, write);
-        pump(job.reader, ring, watch);
-        request.full ? ring.flush() : void();
-    }
-    if (picture) {
-        draw_filter(*picture, job.reader.name(), job.responses, job.shift_hz, before->finish(), after->finish());
-    }
+    Writer writer = writer_for(plan, request.endpoints.output, request.endpoints.output_format);
+    const std::unique_ptr<Canvas> picture = open_picture(*request.plot);
+    const std::size_t size = output_size_for(input, request.view, request.decimation);
+    const clsignal::Context context = context_for(request.endpoints.device, plan);
+    // The output's own axis is not drawn, so its analysis takes the whole band.
+    View input_view = request.view;
+    input_view.channel = input.channels == 1 ? std::nullopt : input_view.channel;
+    Analysis before(context, input, size * request.decimation, input_view);
+    Analysis after(context, output, size, {.seconds = request.view.seconds, .channel = request.view.channel});
+    run_plan(plan, context, reader, writer,
+             {[&](std::span<const std::byte> block) { before.add(block); },
+              [&](std::span<const std::byte> block) { after.add(block); }});
+    const FilterResponse response{*plan.last_filter, plan.signal.mapping.shift_hz,
+                                  request.gain ? parse_gain(*request.gain, "--gain") : 1,
+                                  request.filter.is_on("zero-phase")};
+    draw_filter(*picture, reader.name(), response, before.finish(), after.finish(), request.view);
     writer.commit();
-    picture ? picture->commit() : void();
-}
-
-double shift_for(const FilterRequest& request, const Reader& reader) {
-    const double hz = request.centre ? parse_offset_hz(*request.centre, "--center") : 0;
-    if (hz != 0 && std::abs(hz) > rate_of(reader) / 2) {
-        wrong_usage("--center is {} Hz, but is an offset from the recording's centre, within half the rate: {} Hz", hz,
-                    rate_of(reader) / 2);
-    }
-    return hz;
+    picture->commit();
 }
 
 void run_filter(const FilterRequest& request) {
     Reader reader = request.endpoints.open_input();
-    const std::optional<Encoding> wanted =
-        Writer::given_encoding(request.endpoints.output, request.endpoints.output_format);
-    if (request.zero_point && name_of(reader.format()) != "cu8") {
-        wrong_usage("--zero-point is for cu8 input, but this is {}", name_of(reader.format()));
-    }
+    const Plan plan = plan_of(request, reader);
     if (request.plot) {
-        reader.require_distinct_from(*request.plot);
-        require_distinct(request.filter.taps.value_or(""), *request.plot);
-        if (std::filesystem::weakly_canonical(std::filesystem::absolute(*request.plot)) ==
-            std::filesystem::weakly_canonical(std::filesystem::absolute(request.endpoints.output))) {
-            wrong_usage("--plot is the same file as OUT");
-        }
+        run_with_plot(request, reader, plan);
+    } else {
+        run_job(plan, reader, request.endpoints);
     }
-    Job job{request, reader, request.filter.responses(reader, request.endpoints), shift_for(request, reader), false};
-    job.complex_taps = std::ranges::any_of(job.responses, has_imaginary_parts);
-    const bool complex =
-        is_complex(reader.format()) || job.complex_taps || request.centre || (wanted && wanted->complex);
-    const auto run = [&]<class In>(std::type_identity<In>) {
-        complex ? filter_as<In, ComplexFor<In>>(job) : filter_as<In, clsignal::Computed<In>>(job);
+}
+
+void add_filter_options(CLI::App& command, Step& filter) {
+    CLI::Option_group* group = command.add_option_group("Filter");
+    group->require_option(1);
+    const auto add_kind = [&](const std::string& option, const std::string& step, const std::string& help) {
+        const auto choose = [&filter, option, step](const std::string& value) {
+            filter.name = step;
+            filter.text = option;
+            filter.values[main_value] = value;
+        };
+        return group->add_option_function<std::string>(option, choose, help);
     };
-    std::visit(run, reader.format());
+    CLI::Option* taps =
+        add_kind("--taps", "filter", "A list of numbers, a filter designer's file, .npy, or a sound file")
+            ->type_name("FILE");
+    CLI::Option* sections =
+        add_kind("--sections", "iir", "A recursive filter, as rows of b0 b1 b2 a0 a1 a2")->type_name("FILE");
+    add_kind("--lowpass", "lowpass", "The cut-off")->type_name("HZ");
+    add_kind("--highpass", "highpass", "The cut-off")->type_name("HZ");
+    add_kind("--bandpass", "bandpass", "The two cut-offs. On I/Q, a negative LO passes that band alone")
+        ->type_name("LO:HI");
+
+    add_key_option(command, filter, "transition", "The transition's width; a fifth of the cut-off by default")
+        ->type_name("HZ")
+        ->excludes(taps, sections);
+    add_key_option(command, filter, "attenuation", "The stop band's depth; 80 by default")
+        ->type_name("DB")
+        ->excludes(taps, sections);
+    add_key_flag(command, filter, "one-sided", "Pass the band of --bandpass, and not its mirror image");
+    add_key_flag(command, filter, "zero-phase", "Filter forwards and backwards, which leaves no delay");
+    add_key_option(command, filter, "method", "auto, direct, overlap-save or partitioned")->type_name("NAME");
 }
 
 }  // namespace
@@ -184,16 +140,23 @@ void add_filter_command(CLI::App& app) {
     command->footer("Example: clsignal filter capture.cu8 out.cf32 --rate 2M --lowpass 300k --plot filter.png");
     const auto request = std::make_shared<FilterRequest>();
     request->endpoints.add_both_to(*command);
-    request->filter.add_to(*command);
+    add_filter_options(*command, request->filter);
+    request->options.add_to(*command);
     command->add_option("--center", request->centre, "First bring this offset from the centre to zero")
         ->type_name("HZ");
-    command->add_option("--method", request->method, "How to compute it")->check(CLI::IsMember(methods()));
     command->add_option("--decimate", request->decimation, "Keep every D-th output")->check(CLI::Range(1, 1 << 20));
-    command->add_option("--zero-point", request->zero_point, "Of cu8 input, if not 127.5")
-        ->check(CLI::Range(0.0, 255.0));
-    command->add_flag("--full", request->full, "Write the filter's tail after the input ends");
-    command->add_option("--plot", request->plot, "Draw the response, and the spectrum before and after, as PNG or SVG")
-        ->type_name("FILE");
+    command->add_option("--gain", request->gain, "Multiply the output by a factor such as 0.5, or a level such as -6dB")
+        ->type_name("GAIN");
+    CLI::Option* plot =
+        command
+            ->add_option("--plot", request->plot, "Draw the response, and the spectrum before and after, as PNG or SVG")
+            ->type_name("FILE");
+    for (CLI::Option* option : request->view.add_to(*command)) {
+        option->needs(plot);
+    }
+    command->add_option("--plot-channel", request->view.channel, "Draw this channel, and not the mean of all")
+        ->check(CLI::NonNegativeNumber)
+        ->needs(plot);
     command->callback([request] { run_filter(*request); });
 }
 

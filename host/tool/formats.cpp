@@ -54,6 +54,10 @@ std::string_view name_of(const Format& format) {
     return std::ranges::find(names, format.index(), [](const Named& entry) { return entry.format.index(); })->name;
 }
 
+clsignal::SampleType sample_type_of(const Format& format) {
+    return std::visit([]<class T>(std::type_identity<T>) { return clsignal::sample_type_of<T>; }, format);
+}
+
 bool is_complex(const Format& format) {
     return std::visit([]<class T>(std::type_identity<T>) { return is_complex_sample<T>; }, format);
 }

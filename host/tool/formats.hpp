@@ -36,5 +36,6 @@ std::optional<Format> format_named(std::string_view name);
 
 std::string_view name_of(const Format& format);
 bool is_complex(const Format& format);
+clsignal::SampleType sample_type_of(const Format& format);
 
 }  // namespace tool

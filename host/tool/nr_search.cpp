@@ -69,7 +69,7 @@ void run_search(const SearchRequest& request) {
     if (!is_complex(reader.format())) {
         wrong_usage("nr search takes complex samples, but those of {} are real", reader.name());
     }
-    const double rate_hz = rate_of(reader);
+    const double rate_hz = rate_of(reader.description(), reader.name());
     const clsignal::Context context(request.input.device);
     clsignal::nr::CellSearch search(context, {rate_hz, request.spacing_khz, offset_hz});
     read_all(reader, block_for(reader), [&](std::span<const std::byte> block) {

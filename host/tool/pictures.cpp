@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "clsignal/design.hpp"
 #include "tool/plot/chart.hpp"
+#include "tool/steps/passband.hpp"
 
 namespace tool {
 namespace {
@@ -14,18 +14,25 @@ namespace {
 constexpr double left_margin = 90;
 constexpr double chart_width = 1024;
 
-double decibels(double power) { return 10 * std::log10(std::max(power, 1e-30)); }
+double decibels(double power) { return std::isnan(power) ? power : 10 * std::log10(std::max(power, 1e-30)); }
 
-Axis frequency_axis(const Spectrogram& spectrogram) {
-    const auto bins = static_cast<double>(spectrogram.channels.front().size());
-    return {spectrogram.frequency(-0.5), spectrogram.frequency(bins - 0.5), "Frequency",
-            spectrogram.signal.rate_hz ? "Hz" : "cycles per sample"};
+Axis frequency_axis(const Spectrogram& spectrogram, const View& view) {
+    return {spectrogram.shown.low, spectrogram.shown.high, "Frequency",
+            spectrogram.signal.rate_hz ? "Hz" : "cycles per sample", view.is_logarithmic};
 }
 
-std::vector<Point> levels_of(const Spectrogram& spectrogram, double offset_hz = 0) {
+// The bins on the axis, with one more at each end so that the curve reaches the frame.
+std::vector<Point> levels_of(const Spectrogram& spectrogram, const Axis& axis, double offset_hz = 0) {
+    const std::vector<double> powers = spectrogram.clean_segments > 0 ? spectrogram.mean() : std::vector<double>();
+    const auto frequency = [&](std::size_t bin, double step) {
+        return spectrogram.frequency(static_cast<double>(bin) + step) + offset_hz;
+    };
     std::vector<Point> points;
-    for (const double power : spectrogram.rows.empty() ? std::vector<double>() : spectrogram.mean()) {
-        points.push_back({spectrogram.frequency(static_cast<double>(points.size())) + offset_hz, decibels(power)});
+    for (std::size_t bin = 0; bin < powers.size(); ++bin) {
+        if (frequency(bin, 1) > axis.from && frequency(bin, -1) < axis.to &&
+            (!axis.logarithmic || frequency(bin, 0) > 0)) {
+            points.push_back({frequency(bin, 0), decibels(powers[bin])});
+        }
     }
     return points;
 }
@@ -53,6 +60,60 @@ std::string density_unit(const Spectrogram& spectrogram) {
     return spectrogram.signal.rate_hz ? "dBFS/Hz" : "dBFS per cycle/sample";
 }
 
+Axis power_axis(std::vector<double> levels, double lowest, double span, const Spectrogram& spectrogram,
+                const View& view) {
+    if (view.levels_db) {
+        return {view.levels_db->low, view.levels_db->high, "Power", density_unit(spectrogram)};
+    }
+    return level_axis(std::move(levels), lowest, span, "Power", density_unit(spectrogram));
+}
+
+std::string resolution_of(const Spectrogram& spectrogram) {
+    const double spacing = spectrogram.signal.rate_hz.value_or(1) / static_cast<double>(spectrogram.size);
+    return spectrogram.signal.rate_hz ? "bins of " + hz_text(simplest_near(spacing, 1e-3))
+                                      : fmt::format("bins of {:.3g} cycles per sample", spacing);
+}
+
+std::string channels_of(const Spectrogram& spectrogram, const View& view) {
+    return view.channel                      ? fmt::format("; channel {}", *view.channel)
+           : spectrogram.channels.size() > 1 ? fmt::format("; the mean of {} channels", spectrogram.channels.size())
+                                             : "";
+}
+
+// One curve for each response that is in view.
+std::vector<std::vector<Point>> gain_curves(const FilterResponse& response, const Axis& axis, double centre,
+                                            double rate, const View& view) {
+    const Filter& filter = response.filter;
+    const std::size_t responses = std::max<std::size_t>(1, filter.responses.size());
+    const std::size_t taps = filter.sections.empty() ? filter.responses[0].size() : 1;
+    std::vector<double> cycles(std::clamp<std::size_t>((std::size_t{1} << 28U) / taps / responses, 256, 4096));
+    for (std::size_t i = 0; i < cycles.size(); ++i) {
+        cycles[i] = (axis.value_at(static_cast<double>(i) / static_cast<double>(cycles.size() - 1)) - centre) / rate;
+    }
+    std::vector<std::vector<Point>> curves;
+    for (std::size_t index = 0; index < responses; ++index) {
+        if (responses > 1 && view.channel.value_or(index) != index) {
+            continue;
+        }
+        std::vector<Point>& curve = curves.emplace_back();
+        for (const std::complex<double> gain : gains_of(filter, cycles, index)) {
+            const double magnitude = response.gain * (response.runs_twice ? std::norm(gain) : std::abs(gain));
+            curve.push_back({centre + cycles[curve.size()] * rate, decibels(magnitude * magnitude)});
+        }
+    }
+    return curves;
+}
+
+std::string summary_of(const FilterResponse& response) {
+    const Filter& filter = response.filter;
+    std::string text = filter.sections.empty() ? fmt::format("{} taps", filter.responses[0].size())
+                                               : fmt::format("{} second-order sections", filter.sections.size());
+    if (filter.responses.size() > 1) {
+        text += fmt::format(" in each of {} responses", filter.responses.size());
+    }
+    return response.runs_twice ? text + ", forwards and backwards" : text;
+}
+
 void draw_title(Canvas& canvas, const std::string& title, const std::string& details) {
     canvas.text({left_margin, 22}, title, {16});
     canvas.text({left_margin, 44}, details, {12});
@@ -62,14 +123,15 @@ void draw_title(Canvas& canvas, const std::string& title, const std::string& det
 
 std::unique_ptr<Canvas> open_picture(const std::string& path) { return std::make_unique<Canvas>(path, 1240, 860); }
 
-void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& spectrogram) {
+void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& spectrogram, const View& view) {
     const Description& signal = spectrogram.signal;
     draw_title(canvas, title,
-               fmt::format("{} samples, in Hann windows of {}{}", spectrogram.frames, spectrogram.size,
-                           signal.channels > 1 ? fmt::format("; the mean of {} channels", signal.channels) : ""));
-    const std::vector<Point> mean = levels_of(spectrogram);
-    Chart above(canvas, {left_margin, 60, chart_width, 210}, frequency_axis(spectrogram),
-                level_axis(heights({mean}), 0, 160, "Power", density_unit(spectrogram)));
+               fmt::format("{} samples, in Hann windows of {}, with {}{}", spectrogram.frames, spectrogram.size,
+                           resolution_of(spectrogram), channels_of(spectrogram, view)));
+    const Axis across = frequency_axis(spectrogram, view);
+    const std::vector<Point> mean = levels_of(spectrogram, across);
+    Chart above(canvas, {left_margin, 60, chart_width, 210}, across,
+                power_axis(heights({mean}), 0, 160, spectrogram, view));
     above.curve(mean, blue);
     above.label();
 
@@ -77,13 +139,13 @@ void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& 
     for (const std::vector<double>& row : spectrogram.rows) {
         std::ranges::transform(row, std::back_inserter(levels), decibels);
     }
-    const Axis scale = level_axis(levels, 0.1, 100, "Power", density_unit(spectrogram));
-    std::ranges::transform(levels, levels.begin(),
-                           [&](double level) { return (level - scale.from) / (scale.to - scale.from); });
+    const Axis scale = power_axis(levels, 0.1, 100, spectrogram, view);
+    std::ranges::transform(levels, levels.begin(), [&](double level) { return scale.fraction_of(level); });
     const Box falls{left_margin, 325, chart_width, 480};
-    const double length =
-        static_cast<double>(spectrogram.rows.size() * spectrogram.row_frames) / signal.rate_hz.value_or(1);
-    Chart below(canvas, falls, frequency_axis(spectrogram), {length, 0, "Time", signal.rate_hz ? "s" : "samples"});
+    const double rate = signal.rate_hz.value_or(1);
+    const double start = static_cast<double>(spectrogram.first_frame) / rate;
+    const double length = static_cast<double>(spectrogram.rows.size() * spectrogram.row_frames) / rate;
+    Chart below(canvas, falls, across, {start + length, start, "Time", signal.rate_hz ? "s" : "samples"});
     canvas.image(falls, levels, spectrogram.rows.front().size());
     below.label();
 
@@ -95,30 +157,18 @@ void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& 
     colours.label(true);
 }
 
-void draw_filter(Canvas& canvas, const std::string& title, const std::vector<Taps>& responses, double shift_hz,
-                 const Spectrogram& before, const Spectrogram& after) {
+void draw_filter(Canvas& canvas, const std::string& title, const FilterResponse& response, const Spectrogram& before,
+                 const Spectrogram& after, const View& view) {
     const double rate = before.signal.rate_hz.value_or(1);
-    const double centre = before.signal.centre_hz.value_or(0) + shift_hz;
-    Axis across = frequency_axis(before);
-    across.from = after.signal.encoding.complex && !before.signal.encoding.complex ? -rate / 2 : across.from;
-    std::vector<double> cycles(
-        std::clamp<std::size_t>((std::size_t{1} << 28) / responses.front().size() / responses.size(), 256, 4096));
-    for (std::size_t i = 0; i < cycles.size(); ++i) {
-        cycles[i] =
-            (std::lerp(across.from, across.to, static_cast<double>(i) / static_cast<double>(cycles.size() - 1)) -
-             centre) /
-            rate;
+    const double centre = centre_of(before.signal) + response.shift_hz;
+    Axis across = frequency_axis(before, view);
+    if (after.signal.encoding.complex && !before.signal.encoding.complex && !view.frequencies && !view.is_logarithmic) {
+        across.from = -rate / 2;
     }
-    std::vector<std::vector<Point>> gains;
-    for (const Taps& taps : responses) {
-        std::vector<Point>& curve = gains.emplace_back();
-        for (const std::complex<double> gain : clsignal::frequency_response(taps, cycles)) {
-            curve.push_back({centre + cycles[curve.size()] * rate, decibels(std::norm(gain))});
-        }
-    }
-    draw_title(canvas, title,
-               fmt::format("{} taps{}", responses.front().size(),
-                           responses.size() > 1 ? fmt::format(" in each of {} responses", responses.size()) : ""));
+    const std::vector<std::vector<Point>> gains = gain_curves(response, across, centre, rate, view);
+    draw_title(
+        canvas, title,
+        fmt::format("{}; spectra with {}{}", summary_of(response), resolution_of(before), channels_of(after, view)));
     Chart above(canvas, {left_margin, 60, chart_width + 90, 320}, across,
                 level_axis(heights(gains), 0.05, 220, "Gain", "dB"));
     for (std::size_t i = 0; i < gains.size(); ++i) {
@@ -126,9 +176,20 @@ void draw_filter(Canvas& canvas, const std::string& title, const std::vector<Tap
     }
     above.label();
 
-    const std::vector curves{levels_of(before), levels_of(after, centre - after.signal.centre_hz.value_or(0))};
+    // Without a rate, the output's frequencies and densities are per output sample.
+    Spectrogram comparable = after;
+    if (!after.signal.rate_hz) {
+        const double decimation = static_cast<double>(before.size) / static_cast<double>(after.size);
+        comparable.signal.rate_hz = 1 / decimation;
+        comparable.signal.centre_hz.reset();
+        for (std::vector<double>& powers : comparable.channels) {
+            std::ranges::transform(powers, powers.begin(), [=](double power) { return power * decimation; });
+        }
+    }
+    const std::vector curves{levels_of(before, across),
+                             levels_of(comparable, across, centre - centre_of(comparable.signal))};
     Chart below(canvas, {left_margin, 455, chart_width + 90, 350}, across,
-                level_axis(heights(curves), 0.02, 200, "Power", density_unit(before)));
+                power_axis(heights(curves), 0.02, 200, before, view));
     below.curve(curves[0], grey);
     below.curve(curves[1], blue);
     below.label();

@@ -13,10 +13,17 @@ namespace tool {
 std::unique_ptr<Canvas> open_picture(const std::string& path);
 
 /// The mean spectrum above a waterfall.
-void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& spectrogram);
+void draw_spectrum(Canvas& canvas, const std::string& title, const Spectrogram& spectrogram, const View& view);
 
-/// Draws a filter's responses above its input and output spectra. The filter is centred on `shift_hz` in the input.
-void draw_filter(Canvas& canvas, const std::string& title, const std::vector<Taps>& responses, double shift_hz,
-                 const Spectrogram& before, const Spectrogram& after);
+struct FilterResponse {
+    Filter filter;
+    double shift_hz = 0;  ///< The offset in the input on which the filter is centred.
+    double gain = 1;
+    bool runs_twice = false;  ///< Forwards and backwards.
+};
+
+/// Draws a filter's responses above its input and output spectra.
+void draw_filter(Canvas& canvas, const std::string& title, const FilterResponse& response, const Spectrogram& before,
+                 const Spectrogram& after, const View& view = {});
 
 }  // namespace tool

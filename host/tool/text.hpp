@@ -4,16 +4,23 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace tool {
 
 inline constexpr std::size_t none = std::string_view::npos;
 
+inline constexpr std::string_view decimal_digits = "0123456789";
+
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+inline bool is_letter(char letter) { return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z'); }
+
+inline bool starts_with_one_of(std::string_view text, std::string_view letters) {
+    return !text.empty() && letters.find(text[0]) != none;
+}
 
 inline std::string lower_case(std::string_view text) {
     std::string result(text);
@@ -28,22 +35,21 @@ inline std::string_view trimmed(std::string_view text, std::string_view outer = 
     return first == none ? "" : text.substr(first, text.find_last_not_of(outer) + 1 - first);
 }
 
-/// Makes text from a file safe to print in a message.
-inline std::string shown(std::string_view text, std::size_t longest = 40) {
-    std::string result;
-    for (const char letter : text.substr(0, longest)) {
-        result += letter >= ' ' && letter <= '~' ? std::string(1, letter)
-                                                 : fmt::format("\\x{:02x}", static_cast<unsigned char>(letter));
-    }
-    return text.size() > longest ? result + "..." : result;
-}
+/// Makes text from a file safe to print in a message. Control characters and bytes that are not UTF-8 are escaped.
+std::string shown(std::string_view text, std::size_t longest = 40);
+
+/// Returns the name that needs the fewest changes of one letter to become `typed`.
+std::string_view nearest_name(std::string_view typed, const std::vector<std::string_view>& names);
+
+/// Writes to standard error. A closed or full standard error is no failure.
+void print_to_stderr(const std::string& text) noexcept;
 
 /// Prints a notice to standard error. The command continues.
 template <class... Args>
 void notify(fmt::format_string<Args...> text, Args&&... args) {
     // On a terminal, a progress bar may be in the way.
-    fmt::print(stderr, "{}clsignal: {}\n", isatty(STDERR_FILENO) == 1 ? "\r\x1b[K" : "",
-               fmt::format(text, std::forward<Args>(args)...));
+    print_to_stderr(fmt::format("{}clsignal: {}\n", isatty(STDERR_FILENO) == 1 ? "\r\x1b[K" : "",
+                                fmt::format(text, std::forward<Args>(args)...)));
 }
 
 }  // namespace tool

@@ -4,7 +4,7 @@
 #include "nr/bits.hpp"
 #include "nr/sequences.hpp"
 #include "runtime/settings.hpp"
-#include "tool/files.hpp"
+#include "tool/input_file.hpp"
 
 namespace clsignal::test {
 namespace {

@@ -7,6 +7,8 @@
 namespace clsignal::test {
 namespace {
 
+Signal taps_in(const std::string& text) { return tool::parse_tap_text(text, "f").responses.at(0); }
+
 TEST_CASE("tool: frequencies") {
     CHECK(tool::parse_hz("2.4M", "") == 2.4e6);
     CHECK(tool::parse_hz("48k", "") == 48000);
@@ -47,26 +49,24 @@ TEST_CASE("tool: lists of taps") {
           "# Created by Octave\n# name: h\n# type: matrix\n# rows: 1\n# columns: 3\n 0.5 -1 0.2\n\n\n",
           "restype,fir\r\nfs,32000.0\r\nfilttype,lpf\r\nntaps,3\r\ntaps,0.5,-1,0.2\r\n"}) {
         INFO(std::string(text));
-        CHECK(tool::parse_tap_list(text, "f") == Signal{0.5, -1, 0.2});
+        CHECK(taps_in(text) == Signal{0.5, -1, 0.2});
     }
-    CHECK(tool::parse_tap_list("1,2,3", "f") == Signal{1, 2, 3});
-    CHECK(tool::parse_tap_list(std::string("\xFF\xFE"
-                                           "1\0\r\0\n\0\x12\x22"
-                                           "2\0",
-                                           12),
-                               "f") == Signal{1, -2});
-    CHECK(tool::parse_tap_list(std::string("\0"
-                                           "1\0 \0"
-                                           "2",
-                                           6),
-                               "f") == Signal{1, 2});
+    CHECK(taps_in("1,2,3") == Signal{1, 2, 3});
+    CHECK(taps_in(std::string("\xFF\xFE"
+                              "1\0\r\0\n\0\x12\x22"
+                              "2\0",
+                              12)) == Signal{1, -2});
+    CHECK(taps_in(std::string("\0"
+                              "1\0 \0"
+                              "2",
+                              6)) == Signal{1, 2});
     for (const char* text :
          {"[(1+2j), -3j, 1e-1-2i]", "1.0000 + 2.0000i   0.0000 - 3.0000i   0.1000 - 2.0000i",
           "[1. +2.j 0. -3.j 0.1-2.j]", " (1+2j)\n (0-3j)\n (0.1-2j)", "real,imag\n1,2\n0,-3\n0.1,-2",
           "taps,(1+2j),-3j,(0.1-2j)",
           "# name: h\n# type: complex matrix\n# rows: 3\n# columns: 1\n (1,2)\n (0,-3)\n (0.1,-2)\n"}) {
         INFO(std::string(text));
-        CHECK(tool::parse_tap_list(text, "f") == Signal{{1, 2}, {0, -3}, {0.1, -2}});
+        CHECK(taps_in(text) == Signal{{1, 2}, {0, -3}, {0.1, -2}});
     }
 }
 
@@ -74,14 +74,14 @@ TEST_CASE("tool: a doubtful list of taps is refused with its line") {
     const auto refused = [](const std::string& text, const std::string& cause) {
         std::string message;
         try {
-            tool::parse_tap_list(text, "taps.txt");
+            tool::parse_tap_text(text, "taps.txt");
         } catch (const std::runtime_error& error) {
             message = error.what();
         }
         CHECK_MESSAGE(contains(message, cause), text, " gave: ", message);
     };
     refused("1\n2\nO.5\n", "taps.txt, line 3: 'O.5'");
-    refused("tap\nabout 0.125\n1\n", "line 2: 'about'");
+    refused("tap\nabout 0.125\n1\n", "line 2: 'about 0.125'");
     refused("0.5,\"1,250.75\",2\n", "line 1: a value in quotes");
     refused("0,5;1 250,75;2\n", "line 1: only a space");
     refused("0.5x\n1\n", "line 1: '0.5x'");
@@ -99,7 +99,7 @@ TEST_CASE("tool: a doubtful list of taps is refused with its line") {
     refused("[0.1 0.2 ... 0.3]", "'...'");
     refused("[0.1, 0.2,\n0.3", "not closed");
     refused("1.0e-03 *\n1 2", "'*'");
-    refused("restype,iir\nb,1,2", "only FIR");
+    refused("restype,iir\nb,1,2", "no rows 'b' and 'a'");
     refused("# name: h\n# type: matrix\n# rows: 2\n# columns: 2\n 1 2\n 3 4", "line 4: Octave's file must hold one");
     refused("0 0.5\n1 0.25\n", "line 1: several values");
     refused("0.5,,0.25", "missing");

@@ -4,8 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "support/workspace.hpp"
-#include "tool/recordings/recording.hpp"
+#include "tool/recordings/reader.hpp"
 #include "tool/recordings/riff.hpp"
+#include "tool/recordings/writer.hpp"
 #include "tool/taps/taps.hpp"
 
 namespace clsignal::test {
@@ -137,7 +138,7 @@ TEST_CASE("sigmf: bad metadata is refused by its field" * tag::asan) {
              {"{}", "global is missing"},
              {"{\"global\":", "not JSON"},
              {std::string(100'000, '['), "limit of 64"},
-             {std::string(17 << 20, ' '), "limit of 16 MiB"}}) {
+             {std::string(65 << 20, ' '), "limit of 64 MiB"}}) {
         workspace.write("r.sigmf-meta", text);
         const std::string failure = failure_of([&] { read_recording(workspace.path("r.sigmf-meta")); });
         CHECK_MESSAGE(contains(failure, cause), failure);
@@ -187,10 +188,12 @@ TEST_CASE("wav: a length that has wrapped at 4 GiB" * tag::asan) {
     const std::uint64_t end = start.size() + (std::uint64_t{1} << 32) + 1000;
     const auto read_at = [&](std::uint64_t offset, std::size_t count) {
         return offset < start.size() ? start.substr(offset, count)
-               : offset >= end       ? chunk("bext", "ab").substr(offset - end, count)
+               : offset >= end       ? chunk("bext", "ab").substr(std::min<std::uint64_t>(offset - end, 10), count)
                                      : std::string(count, '\1');
     };
-    CHECK(tool::find_data_chunk(read_at, end + 10).value().bytes == end - start.size());
+    const tool::SampleRun wrapped = tool::run_after(read_at, tool::read_wav_header(read_at)->first_run, "f").value();
+    CHECK(wrapped.end() == end);
+    CHECK_FALSE(tool::run_after(read_at, wrapped, "f"));
 }
 
 TEST_CASE("recordings: what is written reads back, and integers saturate" * tag::asan) {

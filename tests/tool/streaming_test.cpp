@@ -25,7 +25,7 @@ TEST_CASE("tool: filter --center, resample and channelize" * tag::wide * tag::as
     CHECK(relative_error(workspace.samples("faster.cf32", SampleType::cf32), faster) <= 2e-6);
     const cf64 expected = upfirdn(mixed_down(widen(input), 0.75), {1, 2, 3, 4}, 1, 4).back();
     CHECK(relative_error({workspace.samples("channels.cf32", SampleType::cf32).back()}, {expected}) <= 2e-6);
-    workspace.check_fails("clsignal resample in.ci16 out.cf32 --rate 48k --to 47999.123", 2, "terms are at most");
+    workspace.check_fails("clsignal resample in.ci16 out.cf32 --rate 48k --to 0.5", 2, "within a factor of 65536");
     workspace.check_fails("clsignal resample in.ci16 out.cf32 --up 70001", 2, "limit is 65536");
     workspace.check_fails("clsignal filter in.ci16 out.cf32 --taps taps --rate 8k --center 5k", 2, "offset");
 }
@@ -71,7 +71,7 @@ TEST_CASE("tool: a terminal gets a progress bar, and every command's help has an
     CHECK(contains(
         workspace.succeed("echo 2 > taps; script -qec 'clsignal filter in.f32 out.f32 --taps taps' /dev/null").out,
         "100%  0:00 left"));
-    workspace.succeed(R"(for c in devices demo selftest filter fft resample channelize spectrum; do
+    workspace.succeed(R"(for c in devices demo selftest info run filter fft resample channelize spectrum; do
         clsignal $c --help | grep "Example: clsignal $c"; done)");
 }
 

@@ -32,16 +32,6 @@ cairo_status_t append(void* bytes, const unsigned char* data, unsigned length) {
 
 void use(cairo_t* pen, Colour colour) { cairo_set_source_rgb(pen, colour.red, colour.green, colour.blue); }
 
-// Text that is not valid UTF-8 makes Cairo fail the whole picture, and a file's name may be such text.
-std::string drawable(std::string_view words) {
-    std::string text(words);
-    const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> scrap(
-        cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1), cairo_surface_destroy);
-    const std::unique_ptr<cairo_t, void (*)(cairo_t*)> pen(cairo_create(scrap.get()), cairo_destroy);
-    cairo_show_text(pen.get(), text.c_str());
-    return cairo_status(pen.get()) == CAIRO_STATUS_SUCCESS ? text : shown(words, words.size());
-}
-
 // The colour map as Cairo's pixels, in steps that are finer than the pixels' own.
 std::vector<std::uint32_t> colour_map_pixels() {
     constexpr int steps = 1024;
@@ -160,9 +150,11 @@ void Canvas::image(const Box& box, std::span<const double> values, std::size_t c
     const auto stride = static_cast<std::size_t>(cairo_image_surface_get_stride(pixels.get()));
     const std::vector<std::uint32_t> palette = colour_map_pixels();
     const auto steps = static_cast<double>(palette.size() - 1);
+    constexpr std::uint32_t grey_pixel = 0xD0D0D0;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const double fraction = values[i] > 0 ? std::min(values[i], 1.0) : 0;
-        const std::uint32_t pixel = palette[static_cast<std::size_t>(std::lround(fraction * steps))];
+        const std::uint32_t pixel =
+            std::isnan(values[i]) ? grey_pixel : palette[static_cast<std::size_t>(std::lround(fraction * steps))];
         std::memcpy(data + i / columns * stride + i % columns * sizeof pixel, &pixel, sizeof pixel);
     }
     cairo_surface_mark_dirty(pixels.get());
@@ -178,7 +170,8 @@ void Canvas::image(const Box& box, std::span<const double> values, std::size_t c
 
 double Canvas::text(Point at, std::string_view words, const Lettering& lettering) {
     cairo_t* pen = pen_.get();
-    const std::string safe = drawable(words);
+    // Text that is not valid UTF-8 would make Cairo fail the whole picture, and a file's name may be such text.
+    const std::string safe = shown(words, words.size());
     cairo_text_extents_t extents{};
     cairo_save(pen);
     use(pen, ink);

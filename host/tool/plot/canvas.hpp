@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "tool/files.hpp"
+#include "tool/output_file.hpp"
 
 struct _cairo;
 struct _cairo_surface;
@@ -52,7 +52,7 @@ public:
     void line(std::span<const Point> points, Colour colour, double width, const Box& clip);
     void fill(const Box& box, Colour colour);
     void dot(Point centre, double radius, Colour colour);
-    /// `values` are fractions for the colour map, row after row.
+    /// `values` are fractions for the colour map, row after row. A NaN is drawn in grey.
     void image(const Box& box, std::span<const double> values, std::size_t columns);
     /// Draws text whose height is centred on the point. Returns the text's length.
     double text(Point at, std::string_view words, const Lettering& lettering = {});

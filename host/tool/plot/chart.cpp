@@ -14,16 +14,19 @@ struct Ticks {
     std::string title;
 };
 
-double fraction_of(const Axis& axis, double value) {
-    return axis.logarithmic ? std::log(value / axis.from) / std::log(axis.to / axis.from)
-                            : (value - axis.from) / (axis.to - axis.from);
+std::string decade_label(double value) {
+    return value >= 1e6   ? fmt::format("{:g}M", value / 1e6)
+           : value >= 1e3 ? fmt::format("{:g}k", value / 1e3)
+                          : fmt::format("{:g}", value);
 }
 
 // Returns at most `most` ticks, spaced by 1, 2 or 5 times a power of ten.
 Ticks ticks_for(const Axis& axis, double most) {
     const double low = std::min(axis.from, axis.to);
     const double high = std::max(axis.from, axis.to);
-    const bool prefixed = axis.unit == "Hz" || axis.unit == "s";
+    // Less than a decade has too few of the ticks 1, 2 and 5.
+    const bool by_decades = axis.logarithmic && high >= 10 * low;
+    const bool prefixed = !by_decades && (axis.unit == "Hz" || axis.unit == "s");
     const double thousands = std::floor(std::log10(std::max(-low, high)) / 3);
     const int prefix =
         prefixed && std::isfinite(thousands)
@@ -38,18 +41,17 @@ Ticks ticks_for(const Axis& axis, double most) {
     if (axis.name.empty() || !(high > low) || !std::isfinite(high - low)) {
         return ticks;
     }
-    const double decade = std::pow(10, std::floor(std::log10(axis.logarithmic ? low : (high - low) / most)));
+    const double decade = std::pow(10, std::floor(std::log10(by_decades ? low : (high - low) / most)));
     const std::array steps{decade, 2 * decade, 5 * decade, 10 * decade};
     const double step =
         *std::find_if(steps.begin(), steps.end() - 1, [&](double size) { return (high - low) / size <= most; });
     const int digits = std::clamp(static_cast<int>(std::ceil(-std::log10(step / scale) - 1e-9)), 0, 12);
     for (int i = 0; i < 64; ++i) {
-        const double value = axis.logarithmic
-                                 ? steps.at(static_cast<unsigned>(i % 3)) * std::pow(10, std::floor(i / 3.0))
-                                 : (std::ceil(low / step - 1e-9) + i) * step + 0.0;
+        const double value = by_decades ? steps.at(static_cast<unsigned>(i % 3)) * std::pow(10, std::floor(i / 3.0))
+                                        : (std::ceil(low / step - 1e-9) + i) * step + 0.0;
         if (value >= low - 1e-9 * std::abs(low) && value <= high + 1e-9 * std::abs(high)) {
             const std::string text =
-                axis.logarithmic ? fmt::format("{:g}", value) : fmt::format("{:.{}f}", std::abs(value) / scale, digits);
+                by_decades ? decade_label(value) : fmt::format("{:.{}f}", std::abs(value) / scale, digits);
             ticks.marks.emplace_back(value, value < 0 ? "−" + text : text);
         }
     }
@@ -57,6 +59,14 @@ Ticks ticks_for(const Axis& axis, double most) {
 }
 
 }  // namespace
+
+double Axis::fraction_of(double value) const {
+    return logarithmic ? std::log(value / from) / std::log(to / from) : (value - from) / (to - from);
+}
+
+double Axis::value_at(double fraction) const {
+    return logarithmic ? from * std::pow(to / from, fraction) : std::lerp(from, to, fraction);
+}
 
 Chart::Chart(Canvas& canvas, const Box& box, Axis x, Axis y)
     : canvas_(canvas), box_(box), x_(std::move(x)), y_(std::move(y)) {
@@ -69,15 +79,17 @@ Chart::Chart(Canvas& canvas, const Box& box, Axis x, Axis y)
 }
 
 Point Chart::place(Point value) const {
-    return {box_.left + box_.width * fraction_of(x_, value.x), box_.bottom() - box_.height * fraction_of(y_, value.y)};
+    return {box_.left + box_.width * x_.fraction_of(value.x), box_.bottom() - box_.height * y_.fraction_of(value.y)};
 }
 
 void Chart::curve(const std::vector<Point>& values, Colour colour) {
-    const std::size_t stride = values.size() / static_cast<std::size_t>(box_.width) + 1;
     std::vector<Point> points;
-    for (std::size_t start = 0; start < values.size(); start += stride) {
-        const auto piece = std::span(values).subspan(start, std::min(stride, values.size() - start));
-        const auto [lowest, highest] = std::ranges::minmax_element(piece, {}, &Point::y);
+    for (auto start = values.begin(); start != values.end();) {
+        const auto is_in_next_column = [&, column = std::floor(place(*start).x)](Point value) {
+            return std::floor(place(value).x) != column;
+        };
+        const auto end = std::find_if(start + 1, values.end(), is_in_next_column);
+        const auto [lowest, highest] = std::ranges::minmax_element(std::exchange(start, end), end, {}, &Point::y);
         points.insert(points.end(), {place(*std::min(lowest, highest)), place(*std::max(lowest, highest))});
     }
     canvas_.line(points, colour, 1.4, box_);

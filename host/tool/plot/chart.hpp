@@ -15,6 +15,10 @@ struct Axis {
     std::string name{};  ///< An axis without a name has no ticks.
     std::string unit{};  ///< Hz and s take a prefix that suits the range.
     bool logarithmic = false;
+
+    /// A fraction is 0 at `from`, and 1 at `to`.
+    [[nodiscard]] double fraction_of(double value) const;
+    [[nodiscard]] double value_at(double fraction) const;
 };
 
 class Chart {

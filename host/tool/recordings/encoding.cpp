@@ -15,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "the library's own types are taken to be little-endian");
 
 double full_scale(const Encoding& encoding) {
-    return encoding.kind == 'f' ? 1 : std::ldexp(1, static_cast<int>(encoding.bits) - 1);
+    return encoding.kind == 'f' ? 1 : std::ldexp(1, static_cast<int>(encoding.bits - encoding.spare_bits) - 1);
 }
 
 // An RTL-SDR's samples are centred between two codes.

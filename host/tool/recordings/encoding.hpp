@@ -28,6 +28,8 @@ struct Encoding {
     bool big_endian = false;
     /// Whether unsigned I and Q come from two real channels, and so keep a real channel's zero point.
     bool paired = false;
+    /// The top bits of an integer that lie above full scale, as when 24 bits are stored in 32.
+    std::size_t spare_bits = 0;
 
     /// Such as cf32, s16, u8 or SigMF's ri16_be, in any letter case.
     static std::optional<Encoding> named(std::string_view name);

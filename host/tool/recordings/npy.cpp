@@ -1,80 +1,84 @@
-#include "tool/recordings/npy.hpp"
+// Recordings as NumPy's .npy files.
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cstring>
 
 #include "tool/failure.hpp"
-#include "tool/files.hpp"
+#include "tool/output_file.hpp"
 #include "tool/recordings/containers.hpp"
+#include "tool/recordings/npy_header.hpp"
 #include "tool/text.hpp"
 
 namespace tool {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::size_t longest_header = 1 << 16;
-
-// What follows the key and its colon, or nothing.
-std::string_view value_of(std::string_view header, std::string_view key) {
-    const std::size_t colon = header.find(':', header.find(key));
-    return colon == std::string_view::npos ? "" : trimmed(header.substr(colon + 1));
-}
-
-Encoding encoding_from(std::string_view value, const std::string& name) {
-    const std::string_view type =
-        value.substr(std::min<std::size_t>(1, value.size()), value.find_first_of("'\"", 1) - 1);
-    for (const std::string_view known : {"f4", "f8", "c8", "c16", "i1", "i2", "i4", "i8", "u1", "u2", "u4"}) {
-        if (type.find_first_of("<>|=") == 0 && type.substr(1) == known) {
-            const bool complex = known[0] == 'c';
-            const std::size_t bits = std::stoul(std::string(known.substr(1))) * (complex ? 4 : 8);
-            return {complex ? 'f' : known[0], bits, complex, type[0] == '>' && bits > 8};
-        }
-    }
-    fail("{} holds the type {}, but must hold integers, or real or complex numbers of single or double precision", name,
-         shown(value.substr(0, value.find(','))));
-}
-
-class NpySource final : public Source {
+// Reads an array in which all of one channel comes before the next channel.
+class PlanarSource final : public Source {
 public:
-    explicit NpySource(const std::string& path) : file_(path) {
-        name = file_.name();
-        files = {path};
-        const NpyHeader header = read_npy_header([this](std::size_t count) { return file_.take(count); }, name);
-        const std::vector<std::uint64_t> shape = header.squeezed();
-        if (header.encoding.kind == 'i' && header.encoding.bits == 64) {
-            fail("{} holds 64-bit integers, which have no usual full scale; save it as floats, or as int16", name);
+    PlanarSource(Opened file, const RawLayout& layout) : file_(std::move(file)), layout_(layout) {
+        name = file_->name();
+        description = layout.description;
+        file_->make_regular();
+        const std::uint64_t bytes = layout.start + *description.frames * description.frame_bytes();
+        if (file_->size() < bytes) {
+            fail("{} is cut short: it has {} of its {} bytes", name, *file_->size(), bytes);
         }
-        if (shape.size() > 2 ||
-            (shape.size() == 2 && (header.fortran_order || shape[1] > max_channels || shape[1] == 0))) {
-            fail("{} must have one axis, or frames by at most {} channels in C order", name, max_channels);
-        }
-        description = {.encoding = header.encoding,
-                       .channels = shape.size() == 2 ? shape[1] : 1,
-                       .frames = shape.empty() ? 1 : shape[0]};
-        if (description.frames > UINT64_MAX / description.frame_bytes()) {
-            fail("{} has a shape that no file can hold", name);
-        }
-        left_ = *description.frames * description.frame_bytes();
     }
 
     std::size_t read(std::span<std::byte> buffer) override {
-        const std::size_t count = file_.read(buffer.first(std::min<std::uint64_t>(buffer.size(), left_)));
-        left_ -= count;
-        cut_short_ = count == 0 && left_ > 0;
-        return count;
-    }
-
-    void report() const override {
-        if (cut_short_) {
-            notify("{} ends {} bytes before its header says", name, left_);
+        const Description& array = layout_.description;
+        const std::size_t sample_bytes = array.encoding.bytes();
+        const std::size_t frames = std::min<std::uint64_t>(buffer.size() / array.frame_bytes(), *array.frames - next_);
+        for (std::size_t channel = 0; channel < array.channels; ++channel) {
+            const std::uint64_t first = channel * *array.frames + next_;
+            const std::string samples = file_->read_at(layout_.start + first * sample_bytes, frames * sample_bytes);
+            if (samples.size() < frames * sample_bytes) {
+                fail("{} became shorter while it was read", name);
+            }
+            for (std::size_t frame = 0; frame < frames; ++frame) {
+                std::memcpy(&buffer[(frame * array.channels + channel) * sample_bytes], &samples[frame * sample_bytes],
+                            sample_bytes);
+            }
         }
+        next_ += frames;
+        return frames * array.frame_bytes();
     }
 
 private:
-    InputFile file_;
-    std::uint64_t left_ = 0;
-    bool cut_short_ = false;
+    Opened file_;
+    RawLayout layout_;
+    std::uint64_t next_ = 0;
 };
+
+// Without --time-axis, time is the only axis that is longer than 1, or else the first, if that is not the shorter one.
+std::size_t time_axis_of(const std::vector<std::uint64_t>& shape, const InputOptions& options,
+                         const std::string& name) {
+    const auto axes = static_cast<int>(shape.size());
+    if (options.time_axis && (*options.time_axis < -axes || *options.time_axis >= axes)) {
+        wrong_usage("--time-axis is {}, but {} has the shape ({})", *options.time_axis, name, fmt::join(shape, ", "));
+    }
+    if (options.time_axis) {
+        return static_cast<std::size_t>((*options.time_axis + axes) % axes);
+    }
+    std::vector<std::size_t> long_axes;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        if (shape[axis] != 1) {
+            long_axes.push_back(axis);
+        }
+    }
+    const std::size_t first = long_axes.empty() ? 0 : long_axes[0];
+    if (long_axes.size() == 2 && shape[first] > 0 && shape[first] < shape[long_axes[1]]) {
+        wrong_usage(
+            "{0} has the shape ({1}), so either axis may be time. Give --time-axis {2} for {3} channels of {4} "
+            "samples, or --time-axis {5} for {4} channels of {3} samples",
+            name, fmt::join(shape, ", "), long_axes[1], shape[first], shape[long_axes[1]], first);
+    }
+    if (first > 0) {
+        notify("{} has the shape ({}), so time is taken to run along axis {}", name, fmt::join(shape, ", "), first);
+    }
+    return first;
+}
 
 // The header has a fixed length, so that the count of frames can be put in at the end.
 class NpySink final : public Sink {
@@ -105,7 +109,7 @@ private:
                         encoding.big_endian ? '>' : '<', encoding.complex ? 'c' : encoding.kind, encoding.bytes(),
                         frames_, description_.channels > 1 ? fmt::format(" {}", description_.channels) : "");
         file_.rewind();
-        file_.write(fmt::format("{}\x01{}\x76{}{:<117}\n", magic, '\0', '\0', fields));
+        file_.write(fmt::format("{}\x01{}\x76{}{:<117}\n", npy_magic, '\0', '\0', fields));
     }
 
     OutputFile file_;
@@ -115,43 +119,39 @@ private:
 
 }  // namespace
 
-std::vector<std::uint64_t> NpyHeader::squeezed() const {
-    std::vector<std::uint64_t> lengths = shape;
-    std::erase(lengths, 1);
-    return lengths;
+std::unique_ptr<Source> read_npy(Opened file, const InputOptions& options) {
+    const std::string name = file->name();
+    const NpyHeader header =
+        read_npy_header([&](std::uint64_t offset, std::size_t count) { return file->read_at(offset, count); }, name);
+    if (header.encoding.kind == 'i' && header.encoding.bits == 64) {
+        fail("{} holds 64-bit integers, which have no usual full scale; save it as floats", name);
+    }
+    const std::vector<std::uint64_t> shape = header.shape.empty() ? std::vector<std::uint64_t>{1} : header.shape;
+    const std::size_t time_axis = time_axis_of(shape, options, name);
+    RawLayout layout{{.encoding = header.encoding, .frames = shape[time_axis]}, header.bytes};
+    bool is_planar = false;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        if (axis == time_axis || shape[axis] == 1) {
+            continue;
+        }
+        if (layout.description.channels > 1 || shape[axis] == 0 || shape[axis] > max_channels) {
+            fail("{} has the shape ({}), but must have an axis of time, and at most one axis of 1 to {} channels", name,
+                 fmt::join(shape, ", "), max_channels);
+        }
+        layout.description.channels = shape[axis];
+        is_planar = (axis < time_axis) != header.fortran_order;
+    }
+    if (shape[time_axis] > INT64_MAX / layout.description.frame_bytes()) {
+        fail("{} has a shape that no file can hold", name);
+    }
+    std::unique_ptr<Source> source =
+        is_planar ? std::make_unique<PlanarSource>(std::move(file), layout) : read_raw(std::move(file), layout);
+    source->origins = Origins::all(fmt::format("the shape ({}) in {} order, with time along axis {}{}",
+                                               fmt::join(shape, ", "), header.fortran_order ? "Fortran" : "C",
+                                               time_axis, options.time_axis ? " by --time-axis" : ""));
+    source->origins.encoding = "the header";
+    return source;
 }
-
-NpyHeader read_npy_header(const std::function<std::string(std::size_t)>& take, const std::string& name) {
-    const std::string start = take(magic.size() + 2);
-    if (!start.starts_with(magic) || start.size() < magic.size() + 2) {
-        fail("{} is not a .npy file", name);
-    }
-    std::string length_bytes = take(start[magic.size()] == 1 ? 2 : 4);
-    length_bytes.resize(4);
-    const auto length =
-        static_cast<std::size_t>(Encoding{'u', 32}.code_at(std::as_bytes(std::span(length_bytes)).data()));
-    if (length > longest_header) {
-        fail("{} has a header of {} bytes, but the limit is {}", name, length, longest_header);
-    }
-    const std::string text = take(length);
-    NpyHeader header{.encoding = encoding_from(value_of(text, "descr"), name),
-                     .fortran_order = value_of(text, "fortran_order").starts_with("True")};
-    std::string_view shape = value_of(text, "shape");
-    bool valid = text.size() == length && shape.starts_with('(') && shape.find(')') != std::string_view::npos;
-    for (shape = trimmed(shape.substr(0, shape.find(')')), "( ,L"); valid && !shape.empty();
-         shape = trimmed(shape, " ,L")) {
-        const auto [end, error] =
-            std::from_chars(shape.data(), shape.data() + shape.size(), header.shape.emplace_back());
-        valid = error == std::errc{};
-        shape.remove_prefix(static_cast<std::size_t>(end - shape.data()));
-    }
-    if (!valid) {
-        fail("{} has a damaged header", name);
-    }
-    return header;
-}
-
-std::unique_ptr<Source> read_npy(const std::string& path) { return std::make_unique<NpySource>(path); }
 
 std::unique_ptr<Sink> write_npy(const std::string& path, const Description& description) {
     return std::make_unique<NpySink>(path, description);

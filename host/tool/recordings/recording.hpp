@@ -1,8 +1,7 @@
-// Recordings of every kind, read and written as streams of frames.
+// What recordings of every kind have in common: a description, a source of frames, and a sink for frames.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,11 +21,37 @@ struct Description {
     std::optional<double> centre_hz{};
     std::optional<std::uint64_t> frames{};
     std::shared_ptr<const SigmfMetadata> sigmf{};
+    std::vector<std::string> channel_names{};  ///< One for each channel, or none.
 
     [[nodiscard]] std::size_t frame_bytes() const { return channels * encoding.bytes(); }
 };
 
+/// Where each fact of a Description came from, such as "the header" or "--rate".
+struct Origins {
+    std::string encoding{};
+    std::string channels{};
+    std::string rate{};
+    std::string centre{};
+    std::string frames{};
+
+    static Origins all(const std::string& origin) { return {origin, origin, origin, origin, origin}; }
+};
+
 inline constexpr std::size_t max_channels = 1 << 16;
+
+/// What the user says about an input.
+struct InputOptions {
+    std::string format{};  ///< An encoding or a kind of file, if the file's name gives neither.
+    std::optional<double> rate_hz{};
+    bool iq = false;
+    bool sequenced = false;
+    std::optional<std::uint64_t> frames{};  ///< The most frames to read.
+    std::optional<std::size_t> channel{};   ///< The only channel to read.
+    std::optional<std::size_t> channels{};  ///< How many channels a raw file or a table has.
+    std::optional<std::uint64_t> skip_bytes{};
+    std::optional<int> time_axis{};
+    std::optional<std::size_t> time_column{};  ///< A table's first column is 1. 0 means that there is no such column.
+};
 
 /// Gives a recording's samples as they are stored, in pieces of any length.
 class Source {
@@ -38,15 +63,21 @@ public:
     Source& operator=(Source&&) = delete;
     virtual ~Source() = default;
 
-    /// Returns 0 only at the end.
+    /// `buffer` has room for a frame. Returns 0 only at the end. Fails if samples are missing or damaged.
     virtual std::size_t read(std::span<std::byte> buffer) = 0;
-    /// Reports any problems that occurred during reading, such as lost datagrams.
+    /// Reports what happened during reading, such as lost datagrams.
     virtual void report() const {}
 
     Description description{};
+    Origins origins{};
+    std::string kind{};  ///< Such as "a WAV file".
     std::string name{};
     std::vector<std::string> files{};  ///< Every file that the source reads, so that no output overwrites one.
+    bool pairs_are_iq = false;         ///< Whether the file says that its pairs of channels are I and Q.
 };
+
+/// Fails for an input that ends before its header says, unless the user has stopped that input.
+void require_complete(const std::string& name, std::uint64_t frames_read, std::uint64_t frames_stated);
 
 /// Takes a recording's frames. Nothing replaces an existing file before commit().
 class Sink {
@@ -65,75 +96,10 @@ public:
 
 /// The rate change and the frequency shift between an input and its output.
 struct Mapping {
-    std::size_t up = 1;
-    std::size_t down = 1;
-    double shift_hz = 0;  ///< The input frequency that is moved to 0 Hz.
-};
-
-enum class Container { raw, npy, sigmf, sigmf_archive, wav, rf64, flac, udp };
-
-/// Returns the container that the path's extension names, in any letter case.
-Container container_of(const std::string& path);
-
-struct InputOptions {
-    std::string format{};  ///< An encoding or a container, if the file's name gives neither.
-    std::optional<double> rate_hz{};
-    bool iq = false;
-    bool sequenced = false;
-    std::optional<std::uint64_t> frames{};  ///< The most frames to read.
-    std::optional<std::size_t> channel{};   ///< The only channel to read.
-};
-
-/// Reads a recording as whole frames of one of the library's sample types.
-class Reader {
-public:
-    Reader(const std::string& path, const InputOptions& options);
-
-    /// Describes the samples that read() returns.
-    [[nodiscard]] const Description& description() const { return description_; }
-    [[nodiscard]] Format format() const { return description_.encoding.format(); }
-    [[nodiscard]] const std::string& name() const { return source_->name; }
-    [[nodiscard]] std::uint64_t frames_read() const { return frames_read_; }
-
-    /// Refuses an output that would be written over this recording.
-    void require_distinct_from(const std::string& output_path) const;
-
-    /// Fills `buffer`, or only part of it if a live source is slow. Returns the byte count, which is 0 only at the end.
-    /// At the end, a partial last frame and any lost data are reported.
-    std::size_t read(std::span<std::byte> buffer);
-
-private:
-    std::size_t read_stored(std::span<std::byte> buffer);
-
-    std::unique_ptr<Source> source_;
-    Description description_;
-    std::optional<std::size_t> channel_;
-    std::optional<std::uint64_t> limit_;
-    std::uint64_t frames_read_ = 0;
-    bool ended_ = false;
-    std::vector<std::byte> stored_;
-    std::vector<std::byte> leftover_;
-};
-
-/// Encodes floating-point samples and writes them to a recording.
-class Writer {
-public:
-    /// The description's encoding is that of the computed samples.
-    /// `format` or the path's extension may choose another encoding for the file.
-    Writer(const std::string& path, const std::string& format, Description description, const Mapping& mapping);
-
-    /// Returns the encoding that `format` or the path's extension names, if any. Refuses an unknown encoding.
-    static std::optional<Encoding> given_encoding(const std::string& path, const std::string& format);
-
-    void write(const Parts& parts) { sink_->write(encoding_.encode(parts, buffer_, clipped_)); }
-    /// Gives the file its final name, and reports any clipping.
-    void commit();
-
-private:
-    Encoding encoding_;
-    std::unique_ptr<Sink> sink_;
-    std::vector<std::byte> buffer_;
-    std::size_t clipped_ = 0;
+    double up = 1;
+    double down = 1;
+    double shift_hz = 0;            ///< The input frequency that is moved to 0 Hz.
+    bool keeps_frequencies = true;  ///< False after demodulation, where the input's frequencies lose their meaning.
 };
 
 }  // namespace tool

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tool/failure.hpp"
+#include "tool/numbers.hpp"
 #include "tool/text.hpp"
 
 namespace tool {
@@ -19,8 +20,8 @@ struct SigmfMetadata {
 namespace {
 
 constexpr int deepest = 64;
-// Sums and products of a few such counts stay exact.
-constexpr std::uint64_t largest_count = std::uint64_t{1} << 52U;
+// SigMF's own limit. The sum of two such counts does not overflow.
+constexpr std::uint64_t largest_count = INT64_MAX;
 
 class Checker {
 public:
@@ -33,19 +34,26 @@ public:
     // Some writers give a whole number as 1000.0.
     [[nodiscard]] std::uint64_t count(const Fields& object, const char* key, std::uint64_t otherwise = 0) const {
         const Fields& value = field(object, key);
-        const double number = value.is_number() ? value.get<double>() : -1;
-        if (!value.is_null() && !(number >= 0 && number <= largest_count && number == std::floor(number))) {
-            refuse(key, value, "a whole number from 0 to 2^52");
+        if (value.is_number_unsigned() && value.get<std::uint64_t>() <= largest_count) {
+            return value.get<std::uint64_t>();
         }
-        return value.is_null() ? otherwise : static_cast<std::uint64_t>(number);
+        const double whole = number(object, key).value_or(static_cast<double>(otherwise));
+        if (!(whole >= 0 && whole < static_cast<double>(largest_count) && whole == std::floor(whole))) {
+            refuse(key, value, "a whole number from 0 to 2^63 - 1");
+        }
+        return static_cast<std::uint64_t>(whole);
     }
 
+    // Some writers give a number as text.
     [[nodiscard]] std::optional<double> number(const Fields& object, const char* key) const {
         const Fields& value = field(object, key);
-        if (!value.is_null() && !value.is_number()) {
+        const std::optional<double> found = value.is_string() ? number_in(trimmed(value.get_ref<const std::string&>()))
+                                            : value.is_number() ? std::optional(value.get<double>())
+                                                                : std::nullopt;
+        if (!value.is_null() && !(found && std::isfinite(*found))) {
             refuse(key, value, "a number");
         }
-        return value.is_null() ? std::nullopt : std::optional(value.get<double>());
+        return found;
     }
 
     // Sorts the segments by their first samples.
@@ -113,6 +121,38 @@ Description describe(const Fields& global, const Checker& check) {
     return description;
 }
 
+// The list has an object for each extension. Before version 1.0 it was one object, of "optional" or a version by name.
+std::vector<std::string> required_extensions(const Fields& global) {
+    std::vector<std::string> names;
+    const Fields& extensions = Checker::field(global, "core:extensions");
+    for (const auto& [key, extension] : extensions.items()) {
+        const Fields& name = Checker::field(extension, "name");
+        if (Checker::field(extension, "optional") == false && name.is_string()) {
+            names.push_back(name.get<std::string>());
+        } else if (extensions.is_object() && extension.is_string() && extension != "optional") {
+            names.push_back(key);
+        }
+    }
+    return names;
+}
+
+// An annotation's edges are radio frequencies if its capture has core:frequency. Otherwise they are offsets from the
+// centre, and so move with a shift.
+void move_edges(Fields& annotation, const Fields& captures, const Mapping& mapping) {
+    const auto& list = captures.get_ref<const Fields::array_t&>();
+    const auto after = std::ranges::upper_bound(list, annotation.at("core:sample_start"), {},
+                                                [](const Fields& capture) { return capture.at("core:sample_start"); });
+    const bool are_offsets =
+        list.empty() || Checker::field(after == list.begin() ? *after : after[-1], "core:frequency").is_null();
+    for (const char* key : {"core:freq_lower_edge", "core:freq_upper_edge"}) {
+        if (!mapping.keeps_frequencies) {
+            annotation.erase(key);
+        } else if (are_offsets && mapping.shift_hz != 0 && Checker::field(annotation, key).is_number()) {
+            annotation[key] = annotation[key].get<double>() - mapping.shift_hz;
+        }
+    }
+}
+
 }  // namespace
 
 ParsedSigmf parse_sigmf(std::string_view text, const std::string& name) {
@@ -128,6 +168,7 @@ ParsedSigmf parse_sigmf(std::string_view text, const std::string& name) {
     check.sort_segments(document, "captures");
     check.sort_segments(document, "annotations");
     ParsedSigmf parsed{describe(global, check), {.trailing_bytes = check.count(global, "core:trailing_bytes")}};
+    parsed.required_extensions = required_extensions(global);
     if (const Fields& dataset = Checker::field(global, "core:dataset"); !dataset.is_null()) {
         parsed.layout.dataset = dataset.is_string() ? dataset.get<std::string>() : "";
         const std::string& file = parsed.layout.dataset;
@@ -160,7 +201,7 @@ std::string sigmf_text(const Description& output, const Mapping& mapping, std::u
     const std::uint64_t offset = check.count(global, "core:offset");
     const auto place = [&](std::uint64_t sample, auto round) {
         const long double exact = static_cast<long double>(sample) * mapping.up / mapping.down;
-        return static_cast<std::uint64_t>(std::min<long double>(round(exact), largest_count));
+        return static_cast<std::uint64_t>(std::min(round(exact), static_cast<long double>(largest_count)));
     };
     const auto down = [](long double x) { return std::floor(x); };
     const auto up = [](long double x) { return std::ceil(x); };
@@ -189,7 +230,12 @@ std::string sigmf_text(const Description& output, const Mapping& mapping, std::u
         if (capture.contains("core:global_index")) {
             capture["core:global_index"] = place(check.count(capture, "core:global_index"), up);
         }
-        if (const std::optional<double> hz = check.number(capture, "core:frequency"); hz && mapping.shift_hz != 0) {
+        const std::optional<double> hz = check.number(capture, "core:frequency");
+        if (!mapping.keeps_frequencies) {
+            capture.erase("core:frequency");
+        } else if (!output.sigmf && output.centre_hz) {
+            capture["core:frequency"] = *output.centre_hz;
+        } else if (hz && (mapping.shift_hz != 0 || capture["core:frequency"].is_string())) {
             capture["core:frequency"] = *hz + mapping.shift_hz;
         }
         if (!captures.empty() && captures.back()["core:sample_start"] == start) {
@@ -200,6 +246,7 @@ std::string sigmf_text(const Description& output, const Mapping& mapping, std::u
     }
     Fields annotations = Fields::array();
     for (Fields annotation : document["annotations"]) {
+        move_edges(annotation, document["captures"], mapping);
         const std::uint64_t start = place(start_of(annotation), down);
         if (annotation.contains("core:sample_count")) {
             const std::uint64_t end = place(start_of(annotation) + check.count(annotation, "core:sample_count"), up);
@@ -212,7 +259,12 @@ std::string sigmf_text(const Description& output, const Mapping& mapping, std::u
     }
     document["captures"] = std::move(captures);
     document["annotations"] = std::move(annotations);
-    return document.dump(4) + '\n';
+    for (const int indent : {4, -1}) {
+        if (std::string text = document.dump(indent) + '\n'; text.size() <= longest_sigmf_metadata) {
+            return text;
+        }
+    }
+    fail("the output's metadata would be longer than the limit of {} MiB", longest_sigmf_metadata >> 20U);
 }
 
 }  // namespace tool

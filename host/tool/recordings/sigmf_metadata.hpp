@@ -10,7 +10,7 @@
 
 namespace tool {
 
-inline constexpr std::size_t longest_sigmf_metadata = 16 << 20;
+inline constexpr std::size_t longest_sigmf_metadata = 64 << 20;
 
 /// Where the samples lie among the data file's bytes.
 struct SigmfLayout {
@@ -27,6 +27,7 @@ struct SigmfLayout {
 struct ParsedSigmf {
     Description description;
     SigmfLayout layout;
+    std::vector<std::string> required_extensions{};
 };
 
 /// Refuses a field that is missing, has the wrong type or exceeds a limit. The error gives `name` and the field.

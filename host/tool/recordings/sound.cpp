@@ -1,193 +1,190 @@
-// WAV, RF64 and FLAC, through libsndfile.
+// Reads every sound file that libsndfile opens.
 #include <sndfile.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <map>
+#include <exception>
 
 #include "tool/failure.hpp"
-#include "tool/files.hpp"
+#include "tool/numbers.hpp"
+#include "tool/parsing/cells.hpp"
 #include "tool/recordings/containers.hpp"
-#include "tool/recordings/riff.hpp"
+#include "tool/signals.hpp"
 #include "tool/text.hpp"
 
 namespace tool {
 namespace {
 
-using Handle = std::unique_ptr<SNDFILE, int (*)(SNDFILE*)>;
+// Lets libsndfile read an InputFile. While the header is parsed, a pipe is only looked at, so that seeks can go back.
+class VirtualFile {
+public:
+    explicit VirtualFile(Opened file) : file_(std::move(file)) {
+        const std::string signature = file_->read_at(0, 4);
+        // Only these two kinds are read from start to end. Only FLAC's decoder accepts a short read.
+        takes_short_reads_ = signature == "fLaC";
+        if (!takes_short_reads_ && signature != ".snd") {
+            file_->make_regular();
+        }
+    }
 
-// The libsndfile subtypes that store uncompressed samples.
-const std::map<int, Encoding>& plain_subtypes() {
-    static const std::map<int, Encoding> table{{SF_FORMAT_PCM_U8, {'u', 8}},  {SF_FORMAT_PCM_S8, {'i', 8}},
-                                               {SF_FORMAT_PCM_16, {'i', 16}}, {SF_FORMAT_PCM_24, {'i', 24}},
-                                               {SF_FORMAT_PCM_32, {'i', 32}}, {SF_FORMAT_FLOAT, {'f', 32}},
-                                               {SF_FORMAT_DOUBLE, {'f', 64}}};
-    return table;
+    SNDFILE* open(SF_INFO& info) {
+        static SF_VIRTUAL_IO calls{
+            [](void* self) { return static_cast<VirtualFile*>(self)->length(); },
+            [](sf_count_t offset, int whence, void* self) {
+                return static_cast<VirtualFile*>(self)->seek(offset, whence);
+            },
+            [](void* to, sf_count_t count, void* self) { return static_cast<VirtualFile*>(self)->read(to, count); },
+            nullptr, [](void* self) { return static_cast<VirtualFile*>(self)->position_; }};
+        SNDFILE* handle = sf_open_virtual(&calls, SFM_READ, &info, this);
+        is_open_ = true;
+        return handle;
+    }
+
+    /// An exception cannot pass through libsndfile, and so waits for this call.
+    void rethrow_failure() const {
+        if (failure_) {
+            std::rethrow_exception(failure_);
+        }
+    }
+
+    [[nodiscard]] const InputFile& file() const { return *file_; }
+
+private:
+    [[nodiscard]] sf_count_t length() const { return static_cast<sf_count_t>(file_->size().value_or(INT64_MAX / 2)); }
+
+    sf_count_t seek(sf_count_t offset, int whence) {
+        const sf_count_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? position_ : length();
+        position_ = std::clamp<sf_count_t>(offset, -base, INT64_MAX / 2 - base) + base;
+        return position_;
+    }
+
+    sf_count_t read(void* to, sf_count_t count) try {
+        const std::span buffer(static_cast<std::byte*>(to), static_cast<std::size_t>(count));
+        const auto start = static_cast<std::uint64_t>(position_);
+        if (is_open_) {
+            file_->seek(start);
+        }
+        std::size_t filled = 0;
+        for (std::size_t more = 1; more > 0 && filled < buffer.size() && !(takes_short_reads_ && filled > 0);) {
+            more = file_->read_some_at(start + filled, buffer.subspan(filled));
+            filled += more;
+        }
+        position_ += static_cast<sf_count_t>(filled);
+        return static_cast<sf_count_t>(filled);
+    } catch (...) {
+        failure_ = std::current_exception();
+        return 0;
+    }
+
+    Opened file_;
+    bool takes_short_reads_ = false;
+    bool is_open_ = false;
+    sf_count_t position_ = 0;
+    std::exception_ptr failure_;
+};
+
+bool has_any_of(std::string_view line, std::initializer_list<std::string_view> phrases) {
+    return std::ranges::any_of(phrases, [&](std::string_view phrase) { return line.find(phrase) != none; });
+}
+
+// libsndfile warns only in its log. A line such as "SSND : 4008 (should be 1008)" is all that shows a short file.
+bool warns_of_lost_samples(std::string_view line) {
+    const std::string lower = lower_case(line);
+    // The samples do not depend on the length of the whole file, on a derived field, or on a chunk that is skipped.
+    if (has_any_of(lower, {"riff", "form :", "bytes/sec", "block align", "(unknown marker)", "channel mask"})) {
+        return false;
+    }
+    if (const std::size_t bracket = lower.find("(should be"); bracket != none) {
+        std::string_view stated = trimmed(std::string_view(lower).substr(0, bracket));
+        stated.remove_prefix(stated.rfind(' ') + 1);
+        const double length = number_in(stated).value_or(0);
+        return length >= 0 && length < smallest_placeholder_length;
+    }
+    return has_any_of(lower, {"***", "error :", "error:", "warning :", "corrupt", "truncated", "reports a hole",
+                              "without an end-of-stream", "lacks an end-of-stream", "junk after"});
 }
 
 class SoundSource final : public Source {
 public:
-    explicit SoundSource(const std::string& path) : file_(path) {
-        name = file_.name();
-        files = {path};
+    explicit SoundSource(Opened file) : file_(std::move(file)) {
+        name = file_.file().name();
         SF_INFO info{};
-        handle_.reset(sf_open_fd(file_.descriptor(), SFM_READ, &info, SF_FALSE));
+        handle_.reset(file_.open(info));
+        file_.rethrow_failure();
         if (!handle_) {
             fail("cannot read {} as a sound file: {}", name, sf_strerror(nullptr));
         }
         const int subtype = info.format & SF_FORMAT_SUBMASK;
-        description = {.encoding = plain_subtypes().at(
-                           subtype == SF_FORMAT_PCM_16 || subtype == SF_FORMAT_DOUBLE ? subtype : SF_FORMAT_FLOAT),
+        description = {.encoding = subtype == SF_FORMAT_PCM_16 ? Encoding{'i', 16}
+                                                               : Encoding{'f', subtype == SF_FORMAT_DOUBLE ? 64U : 32U},
                        .channels = static_cast<std::size_t>(info.channels),
                        .rate_hz = info.samplerate};
-        if (const std::optional<std::uint64_t> size = file_.size()) {
-            description.frames =
-                info.frames == SF_COUNT_MAX ? std::nullopt : std::optional(static_cast<std::uint64_t>(info.frames));
-            const auto data = find_data_chunk(
-                [this](std::uint64_t offset, std::size_t count) { return file_.read_at(offset, count); }, *size);
-            if (data && plain_subtypes().contains(subtype)) {
-                take_over(*data, plain_subtypes().at(subtype));
-            }
+        frame_bytes_ = description.frame_bytes();
+        // An unknown length shows as a huge one. MP3's length is an estimate.
+        constexpr sf_count_t most_frames = sf_count_t{1} << 48U;
+        is_mpeg_ = name_of_format(info.format & SF_FORMAT_TYPEMASK).starts_with("MPEG");
+        if (info.frames < most_frames) {
+            description.frames = static_cast<std::uint64_t>(info.frames);
         }
+        kind = fmt::format("a sound file: {}, {}", name_of_format(info.format & SF_FORMAT_TYPEMASK),
+                           name_of_format(subtype));
+        origins = Origins::all("the header");
+        origins.encoding = "libsndfile's decoder";
     }
 
     std::size_t read(std::span<std::byte> buffer) override {
-        if (!handle_) {
-            const std::size_t count = file_.read(buffer.first(std::min<std::uint64_t>(buffer.size(), left_)));
-            left_ -= count;
-            return count;
-        }
-        const auto wanted = static_cast<sf_count_t>(buffer.size() / description.frame_bytes());
+        // libsndfile waits until it has all the frames that it is asked for.
+        const double live_frames =
+            std::ceil(*description.rate_hz * std::chrono::duration<double>(longest_wait_for_more).count());
+        const auto room = static_cast<sf_count_t>(buffer.size() / frame_bytes_);
+        const sf_count_t wanted = file_.file().size() ? room : std::min(room, static_cast<sf_count_t>(live_frames));
         const std::size_t bits = description.encoding.bits;
         const sf_count_t frames =
             bits == 16   ? sf_readf_short(handle_.get(), reinterpret_cast<short*>(buffer.data()), wanted)
             : bits == 32 ? sf_readf_float(handle_.get(), reinterpret_cast<float*>(buffer.data()), wanted)
                          : sf_readf_double(handle_.get(), reinterpret_cast<double*>(buffer.data()), wanted);
-        if (sf_error(handle_.get()) != SF_ERR_NO_ERROR) {
-            fail("cannot read {}: {}", name, sf_strerror(handle_.get()));
+        file_.rethrow_failure();
+        if (sf_error(handle_.get()) != SF_ERR_NO_ERROR && !stop_requested()) {
+            fail("{} is damaged after sample {}: {}", name, decoded_, sf_strerror(handle_.get()));
         }
         decoded_ += static_cast<std::uint64_t>(frames);
-        cut_short_ = frames == 0 && decoded_ < description.frames.value_or(0);
-        return static_cast<std::size_t>(frames) * description.frame_bytes();
-    }
-
-    void report() const override {
-        if (cut_short_) {
-            notify("{} ends after {} of its {} frames", name, decoded_, description.frames.value_or(0));
+        if (frames == 0) {
+            require_complete(name, decoded_, is_mpeg_ ? 0 : description.frames.value_or(0));
+            require_no_warning();
         }
+        return static_cast<std::size_t>(frames) * frame_bytes_;
     }
 
 private:
-    // libsndfile trusts a wrong length in the header, so uncompressed samples are read directly from the file.
-    void take_over(const DataChunk& data, const Encoding& encoding) {
-        if (data.bytes != data.declared_bytes) {
-            notify("{} says that it has {} bytes of samples, but it has {}, which are all read", name,
-                   data.declared_bytes, data.bytes);
-        }
-        handle_.reset();
-        file_.seek(data.start);
-        left_ = data.bytes;
-        description.encoding = encoding;
-        description.frames = data.bytes / description.frame_bytes();
+    static std::string name_of_format(int format) {
+        SF_FORMAT_INFO info{format, nullptr, nullptr};
+        sf_command(nullptr, SFC_GET_FORMAT_INFO, &info, sizeof info);
+        return info.name == nullptr ? "unknown" : info.name;
     }
 
-    InputFile file_;
-    Handle handle_{nullptr, sf_close};
-    std::uint64_t left_ = 0;
+    void require_no_warning() const {
+        std::string log(1 << 14, '\0');
+        const int length = sf_command(handle_.get(), SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
+        log.resize(static_cast<std::size_t>(length));
+        std::erase(log, '"');
+        std::vector<std::string_view> lines;
+        split_cells(log, '\n', lines);
+        const auto warning = std::ranges::find_if(lines, warns_of_lost_samples);
+        if (warning != lines.end() && !stop_requested()) {
+            fail("{} is damaged or cut short: libsndfile notes '{}'. To read what it holds anyway, give --samples {}",
+                 name, shown(*warning, 100), decoded_);
+        }
+    }
+
+    VirtualFile file_;
+    std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> handle_{nullptr, sf_close};
+    std::size_t frame_bytes_ = 0;
+    bool is_mpeg_ = false;
     std::uint64_t decoded_ = 0;
-    bool cut_short_ = false;
-};
-
-SF_INFO info_for(const std::string& path, Container container, const Description& description) {
-    constexpr double longest_wav_bytes = 4e9;
-    if (!description.rate_hz) {
-        wrong_usage("{} needs a sample rate; give --rate", path);
-    }
-    const double rate_hz = std::round(*description.rate_hz);
-    if (rate_hz < 1 || rate_hz > INT32_MAX) {
-        wrong_usage("{} cannot have a rate of {} Hz", path, *description.rate_hz);
-    }
-    const bool fits =
-        description.frames &&
-        static_cast<double>(*description.frames) * static_cast<double>(description.frame_bytes()) < longest_wav_bytes;
-    SF_INFO info{};
-    info.samplerate = static_cast<int>(rate_hz);
-    info.channels = static_cast<int>(description.channels * (description.encoding.complex ? 2 : 1));
-    info.format = container == Container::flac          ? SF_FORMAT_FLAC
-                  : container == Container::wav && fits ? SF_FORMAT_WAV
-                                                        : SF_FORMAT_RF64;
-    for (const auto& [subtype, encoding] : plain_subtypes()) {
-        info.format |= encoding.as_pairs() == description.encoding.as_pairs() ? subtype : 0;
-    }
-    if (sf_format_check(&info) == SF_FALSE) {
-        wrong_usage(
-            "{} cannot hold {} channels of {}: WAV takes u8, i16, i24, i32, f32 and f64, and FLAC up to 8 channels of "
-            "i8, i16 or i24",
-            path, info.channels, description.encoding.name());
-    }
-    if (rate_hz != *description.rate_hz) {
-        notify("{} can only hold a whole rate, so it says {} Hz in place of {}", path, rate_hz, *description.rate_hz);
-    }
-    return info;
-}
-
-class SoundSink final : public Sink {
-public:
-    SoundSink(const std::string& path, Container container, const Description& description)
-        : info_(info_for(path, container, description)),
-          file_(path),
-          encoding_(description.encoding),
-          compressed_(container == Container::flac) {
-        file_.rewind();
-        handle_.reset(sf_open_fd(file_.descriptor(), SFM_WRITE, &info_, SF_FALSE));
-        if (!handle_) {
-            fail("cannot write {}: {}", path, sf_strerror(nullptr));
-        }
-        sf_command(handle_.get(), SFC_RF64_AUTO_DOWNGRADE, nullptr, container == Container::wav ? SF_TRUE : SF_FALSE);
-        // The samples are written as raw bytes, so libsndfile could not compute a PEAK chunk.
-        sf_command(handle_.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
-    }
-
-    void write(std::span<const std::byte> bytes) override {
-        const std::size_t part_bytes = encoding_.bits / 8;
-        words_.assign(compressed_ ? bytes.size() / part_bytes : 0, 0);
-        for (std::size_t i = 0; i < words_.size(); ++i) {
-            std::memcpy(reinterpret_cast<std::byte*>(&words_[i] + 1) - part_bytes, &bytes[i * part_bytes], part_bytes);
-        }
-        const bool whole = compressed_
-                               ? sf_write_int(handle_.get(), words_.data(), std::ssize(words_)) == std::ssize(words_)
-                               : sf_write_raw(handle_.get(), bytes.data(), std::ssize(bytes)) == std::ssize(bytes);
-        if (!whole) {
-            fail("cannot write {}: {}", file_.name(), sf_strerror(handle_.get()));
-        }
-    }
-
-    // libsndfile does not report a write that fails while it closes, so only errno tells.
-    void commit() override {
-        sf_command(handle_.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
-        errno = 0;
-        if (sf_close(handle_.release()) != 0 || errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO) {
-            fail_with_errno("cannot write {}", file_.name());
-        }
-        file_.commit();
-    }
-
-private:
-    SF_INFO info_;
-    OutputFile file_;
-    Encoding encoding_;
-    bool compressed_;
-    Handle handle_{nullptr, sf_close};
-    std::vector<int> words_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> read_sound(const std::string& path) { return std::make_unique<SoundSource>(path); }
-
-std::unique_ptr<Sink> write_sound(const std::string& path, Container container, const Description& description) {
-    return std::make_unique<SoundSink>(path, container, description);
-}
+std::unique_ptr<Source> read_sound(Opened file) { return std::make_unique<SoundSource>(std::move(file)); }
 
 }  // namespace tool

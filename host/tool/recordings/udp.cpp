@@ -10,16 +10,14 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <chrono>
-#include <csignal>
 #include <cstring>
 #include <deque>
 
 #include "tool/failure.hpp"
-#include "tool/files.hpp"
 #include "tool/recordings/containers.hpp"
 #include "tool/recordings/sequence.hpp"
+#include "tool/signals.hpp"
 #include "tool/text.hpp"
 
 namespace tool {
@@ -29,11 +27,6 @@ constexpr std::size_t batch = 64;
 constexpr std::size_t longest_datagram = 1 << 16;
 
 using Address = std::unique_ptr<addrinfo, void (*)(addrinfo*)>;
-
-std::atomic<bool>& interrupted() {
-    static std::atomic<bool> flag = false;
-    return flag;
-}
 
 Address resolve(const std::string& text) {
     const std::size_t colon = text.rfind(':');
@@ -60,12 +53,13 @@ Address resolve(const std::string& text) {
 
 class UdpSource final : public Source {
 public:
-    UdpSource(const std::string& address, const Encoding& encoding, bool sequenced)
+    UdpSource(const std::string& address, const Description& samples, bool sequenced)
         : address_(resolve(address)),
           header_bytes_(sequenced ? sizeof(std::uint64_t) : 0),
           spill_(batch * longest_datagram) {
         name = "udp://" + address;
-        description.encoding = encoding;
+        description = samples;
+        const Encoding& encoding = samples.encoding;
         // In cu8, zero lies between two codes, so silence alternates between them.
         const std::array<float, 4> zeros{0, -1e-6F, -1e-6F, 0};
         std::size_t clipped = 0;
@@ -132,9 +126,7 @@ private:
         if (bind(socket_, address_->ai_addr, size) != 0 || getsockname(socket_, address_->ai_addr, &size) != 0) {
             fail_with_errno("cannot listen on {}", name);
         }
-        for (const int signal : {SIGINT, SIGTERM}) {
-            static_cast<void>(std::signal(signal, [](int /*signal*/) { interrupted() = true; }));
-        }
+        stop_input_on_signal();
         std::array<char, NI_MAXSERV> port{};
         getnameinfo(address_->ai_addr, size, nullptr, 0, port.data(), port.size(), NI_NUMERICSERV | NI_DGRAM);
         notify("listening on {}:{}; Ctrl-C ends the recording", name.substr(0, name.rfind(':')), port.data());
@@ -154,13 +146,12 @@ private:
             messages[i].msg_hdr.msg_iov = pieces[i].data();
             messages[i].msg_hdr.msg_iovlen = pieces[i].size();
         }
-        const bool ending = interrupted();
-        ending_by_ = ending ? ending_by_ : std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+        const bool ending = stop_requested();
         const int count = recvmmsg(socket_, messages.data(), static_cast<unsigned>(wanted), MSG_DONTWAIT, nullptr);
         if (count < 0 && errno != EAGAIN && errno != EINTR) {
             fail_with_errno("cannot read {}", name);
         }
-        ended_ = ended_ || (ending && (count < 0 || std::chrono::steady_clock::now() > ending_by_));
+        ended_ = ended_ || (ending && (count < 0 || stop_is_due()));
         if (pollfd readable{socket_, POLLIN, 0}; count < 0 && !ended_) {
             poll(&readable, 1, 10);
         }
@@ -168,7 +159,7 @@ private:
         for (std::size_t i = 0; !ended_ && static_cast<int>(i) < count; ++i) {
             const std::size_t length = messages[i].msg_len;
             const std::size_t payload = length - std::min(length, header_bytes_);
-            const std::size_t whole = payload - payload % description.encoding.bytes();
+            const std::size_t whole = payload - payload % description.frame_bytes();
             ++received_;
             ragged_ += length < header_bytes_ || whole != payload ? 1 : 0;
             const std::optional<std::uint64_t> silence = header_bytes_ == 0 ? 0
@@ -213,14 +204,13 @@ private:
     Sequence sequence_;
     std::uint64_t received_ = 0;
     std::uint64_t ragged_ = 0;
-    std::chrono::steady_clock::time_point ending_by_;
     bool ended_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> read_udp(const std::string& address, const Encoding& encoding, bool sequenced) {
-    return std::make_unique<UdpSource>(address, encoding, sequenced);
+std::unique_ptr<Source> read_udp(const std::string& address, const Description& samples, bool sequenced) {
+    return std::make_unique<UdpSource>(address, samples, sequenced);
 }
 
 }  // namespace tool

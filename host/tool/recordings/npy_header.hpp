@@ -2,24 +2,27 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <vector>
 
+#include "tool/input_file.hpp"
 #include "tool/recordings/encoding.hpp"
 
 namespace tool {
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 struct NpyHeader {
     Encoding encoding{};
     std::vector<std::uint64_t> shape{};
     bool fortran_order = false;
+    std::size_t bytes = 0;  ///< The length of the header, which the values follow.
 
     /// The shape without its axes of length one.
     [[nodiscard]] std::vector<std::uint64_t> squeezed() const;
 };
 
-/// `take` gives the file's next bytes, fewer at its end. Arrays of anything but numbers are refused, unread.
-NpyHeader read_npy_header(const std::function<std::string(std::size_t)>& take, const std::string& name);
+/// Arrays of anything but numbers are refused, unread.
+NpyHeader read_npy_header(const ReadAt& read_at, const std::string& name);
 
 }  // namespace tool
