@@ -11,6 +11,8 @@
 
 namespace tool {
 
+inline bool is_native(const clsignal::Context& context) { return context.device().name == "native"; }
+
 /// Whether the user has chosen a device, a kernel family or tuning, by the option or by a variable.
 inline bool has_own_choice(const std::string& selector) {
     const auto is_set = [](const char* name) { return std::getenv(name) != nullptr && *std::getenv(name) != '\0'; };
@@ -21,13 +23,16 @@ inline bool has_own_choice(const std::string& selector) {
 /// So a job that one core finishes sooner runs natively, unless the user has made a choice.
 /// So does a live source with which one core keeps up ten times over, since that source must not wait for a compiler.
 /// `effort` is the job's work for each input sample, relative to the work of one FFT.
-inline clsignal::Context context_for(const std::string& selector, const Description& input, double effort = 1) {
+/// `seconds` is how much of one core's time the job may take natively.
+inline clsignal::Context context_for(const std::string& selector, const Description& input, double effort = 1,
+                                     double seconds = 1) {
     // One core transforms about this many samples in a second, with the conversions before and after.
-    constexpr double most_native_samples = 1e8;
+    constexpr double samples_per_second = 1e8;
     constexpr double live_seconds = 10;
     const double frames =
         input.frames ? static_cast<double>(*input.frames) : live_seconds * input.rate_hz.value_or(HUGE_VAL);
-    const bool is_small = frames * static_cast<double>(input.channels) * std::max(1.0, effort) <= most_native_samples;
+    const bool is_small =
+        frames * static_cast<double>(input.channels) * std::max(1.0, effort) <= seconds * samples_per_second;
     return clsignal::Context(is_small && !has_own_choice(selector) ? "native" : selector);
 }
 

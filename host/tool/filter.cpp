@@ -6,6 +6,7 @@
 #include "tool/commands.hpp"
 #include "tool/job_command.hpp"
 #include "tool/pictures.hpp"
+#include "tool/steps/fir_link.hpp"
 
 namespace tool {
 namespace {

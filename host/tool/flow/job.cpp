@@ -1,6 +1,7 @@
 #include "tool/flow/job.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "clsignal/error.hpp"
 #include "tool/context_choice.hpp"
@@ -41,10 +42,49 @@ void refuse_wrong_step(const Plan& plan, const SegmentInput& input) {
     }
 }
 
+// The first segment has the highest rate. Its blocks can be computed apart if it has no feedback and needs no flush.
+std::size_t threads_for(const Plan& plan, const Segment& segment) {
+    constexpr std::size_t most_threads = 4;
+    constexpr std::uint64_t fewest_samples = 1 << 22;
+    const Description& input = plan.input();
+    const bool is_long_file = input.frames && *input.frames >= fewest_samples / input.channels;
+    const bool has_pieces = &segment == &plan.segments().front() && segment.tail == Tail::dropped &&
+                            std::ranges::none_of(segment.links, &ChainLink::is_recursive);
+    return is_long_file && has_pieces ? std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_threads)
+                                      : 1;
+}
+
+std::unique_ptr<Stage> make_stage(const Plan& plan, const SegmentInput& input, const Consume& consume) {
+    const Segment& segment = input.segment;
+    if (segment.zero_phase) {
+        return make_zero_phase_stage(input, consume);
+    }
+    std::vector<clsignal::AnyStream> pipelines;
+    pipelines.push_back(build_segment(plan, input, segment.links.size()));
+    const std::size_t threads = is_native(input.context) ? threads_for(plan, segment) : 1;
+    if (threads == 1 || pipelines[0].history() > input.block_frames() / 8) {
+        return make_ring_stage(std::move(pipelines[0]), segment, consume);
+    }
+    // One more block is being read.
+    while (pipelines.size() <= threads) {
+        pipelines.push_back(build_segment(plan, input, segment.links.size()));
+    }
+    return make_pieces_stage(std::move(pipelines), consume);
+}
+
 }  // namespace
 
+// OpenCL would compile about one kernel for each link, and the native loops may use several cores.
 clsignal::Context context_for(const std::string& selector, const Plan& plan) {
-    return plan.needs_opencl ? clsignal::Context(selector) : context_for(selector, plan.input(), plan.effort());
+    if (plan.needs_opencl) {
+        return clsignal::Context(selector);
+    }
+    std::size_t kernels = 0;
+    for (const Segment& segment : plan.segments()) {
+        kernels += std::max<std::size_t>(1, segment.links.size());
+    }
+    const std::size_t seconds = plan.input().frames ? kernels * threads_for(plan, plan.segments().front()) : 1;
+    return context_for(selector, plan.input(), plan.effort(), static_cast<double>(seconds));
 }
 
 Writer writer_for(const Plan& plan, const std::string& path, const std::string& format) {
@@ -88,10 +128,7 @@ void run_plan(const Plan& plan, const clsignal::Context& context, Reader& reader
     std::shared_ptr<Stage> first;
     std::vector<Stage*> stages;
     for (auto input = inputs.rbegin(); input != inputs.rend(); ++input) {
-        const Segment& segment = input->segment;
-        first = segment.zero_phase
-                    ? make_zero_phase_stage(*input, consume)
-                    : make_ring_stage(build_segment(plan, *input, segment.links.size()), segment, consume);
+        first = make_stage(plan, *input, consume);
         consume = [stage = first](std::span<const std::byte> bytes) { copy_into(*stage, bytes); };
         stages.insert(stages.begin(), first.get());
     }

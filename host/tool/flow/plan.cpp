@@ -61,11 +61,14 @@ void Plan::add(ChainLink link) {
     const bool is_closed = last == nullptr || last->zero_phase || last->duration;
     const bool tails_differ =
         !is_closed && link.tail != Tail::absent && last->tail != Tail::absent && last->tail != link.tail;
-    Segment& segment = is_closed || (tails_differ && signal.bins == 1) ? start_segment() : segments_.back();
+    // After a decimation, a new segment costs little, and leaves the segment before it free of feedback.
+    const bool follows_decimation = link.is_recursive && samples_per_input_sample() <= segment_start_samples_ / 4;
+    const bool starts_segment = is_closed || ((tails_differ || follows_decimation) && signal.bins == 1);
+    Segment& segment = starts_segment ? start_segment() : segments_.back();
     segment.tail = std::max(segment.tail, link.tail);
     effort_ += link.effort * samples_per_input_sample();
     segment.links.push_back(std::move(link));
-    last_fir.reset();
+    open_tuner.reset();
 }
 
 void Plan::add_aligned(ChainLink link, const Mapping& ratio, std::size_t skipped_frames) {
@@ -84,7 +87,7 @@ void Plan::add_zero_phase(const Filter& filter) {
     }
     start_segment().zero_phase = filter;
     effort_ += effort_of_two_passes * samples_per_input_sample();
-    last_fir.reset();
+    open_tuner.reset();
 }
 
 void Plan::finish_step(const std::string& text) {

@@ -16,6 +16,8 @@
 
 namespace tool {
 
+struct Tuner;
+
 /// What becomes of the output that a step still holds when the input ends.
 enum class Tail {
     absent,   ///< The step holds nothing.
@@ -29,6 +31,7 @@ struct ChainLink {
     Tail tail = Tail::absent;
     double effort = 0.25;  ///< The work for each input sample, relative to the work of one FFT.
     std::size_t taps = 0;  ///< The length of a filter, which a block should exceed.
+    bool is_recursive = false;
 };
 
 /// Links that are built as one pipeline, or else one zero-phase filter.
@@ -92,8 +95,8 @@ public:
 
     Signal signal;
     std::optional<double> zero_point{};
-    /// The options of the latest link, if that link is a FIR filter, so that a decimation can join the filter.
-    std::shared_ptr<clsignal::FirOptions> last_fir{};
+    /// Set if the latest link is a shift or a FIR filter, which the next step may join. See steps/fir_link.hpp.
+    std::shared_ptr<Tuner> open_tuner{};
     /// How to invert the latest spectrum, and whether its samples were complex.
     std::optional<std::pair<clsignal::IstftOptions, bool>> last_stft{};
     std::optional<Filter> last_filter{};

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "clsignal/ring.hpp"
+#include "tool/context_choice.hpp"
 #include "tool/flow/stage.hpp"
 
 namespace tool {
@@ -72,7 +73,11 @@ private:
 }  // namespace
 
 std::size_t SegmentInput::block_frames() const {
-    const auto samples = static_cast<std::size_t>((1 << 18) / std::max(1.0, segment.growth / 4));
+    // On a device, narrow samples allow longer blocks, so that the kernels after a decimation have enough work.
+    const std::size_t bytes = is_native(context) ? 1 << 19 : 1 << 21;
+    const std::size_t usual_samples = bytes / std::min<std::size_t>(8, clsignal::sample_bytes(type));
+    const auto samples =
+        static_cast<std::size_t>(static_cast<double>(usual_samples) / std::max(1.0, segment.growth / 4));
     std::size_t taps =
         segment.zero_phase && segment.zero_phase->sections.empty() ? segment.zero_phase->responses[0].size() : 0;
     for (const ChainLink& link : segment.links) {

@@ -47,6 +47,10 @@ struct SegmentInput {
 /// Runs a pipeline on a ring.
 std::unique_ptr<Stage> make_ring_stage(clsignal::AnyStream pipeline, const Segment& segment, Consume consume);
 
+/// Runs as many blocks at once as there are pipelines, which are all alike. Their history must be shorter than a block.
+/// Their tail is dropped.
+std::unique_ptr<Stage> make_pieces_stage(std::vector<clsignal::AnyStream> pipelines, Consume consume);
+
 /// Returns the causal filter that a zero-phase stage runs in one direction.
 clsignal::AnyStream make_one_pass(const SegmentInput& input, bool backwards);
 /// Filters forwards and backwards as scipy.signal.filtfilt does, with the samples in a scratch file.

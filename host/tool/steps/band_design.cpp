@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "clsignal/design.hpp"
 #include "clsignal/iir_design.hpp"
 #include "tool/failure.hpp"
+#include "tool/steps/fir_link.hpp"
 #include "tool/steps/table.hpp"
 #include "tool/text.hpp"
 
@@ -81,12 +81,7 @@ Sections recursive_sections(const Step& step, const Interval& band) {
 }  // namespace
 
 Taps moved_to(const std::vector<double>& taps, double centre) {
-    const double middle = static_cast<double>(taps.size() - 1) / 2;
-    Taps moved(taps.size());
-    for (std::size_t k = 0; k < taps.size(); ++k) {
-        moved[k] = taps[k] * std::polar(1.0, 2 * std::numbers::pi * centre * (static_cast<double>(k) - middle));
-    }
-    return moved;
+    return moved_up({taps.begin(), taps.end()}, centre, taps.size() / 2);
 }
 
 BandDesign design_band(const Step& step, const Plan& plan) {

@@ -8,6 +8,7 @@
 #include "tool/recordings/containers.hpp"
 #include "tool/recordings/kinds.hpp"
 #include "tool/steps/band_design.hpp"
+#include "tool/steps/fir_link.hpp"
 #include "tool/steps/table.hpp"
 #include "tool/text.hpp"
 
@@ -15,28 +16,6 @@ namespace tool {
 namespace {
 
 using clsignal::AnyChain;
-using clsignal::AnyConstSpan;
-
-constexpr double effort_of_fir = 2;
-
-// The filters as the library takes them: real, unless any tap is complex.
-class TapViews {
-public:
-    explicit TapViews(const std::vector<Taps>& responses)
-        : complex(std::ranges::any_of(responses, has_imaginary_parts)) {
-        for (const Taps& taps : responses) {
-            complex ? views.emplace_back(complex_.emplace_back(taps))
-                    : views.emplace_back(real_.emplace_back(real_parts(taps)));
-        }
-    }
-
-    bool complex;
-    std::vector<AnyConstSpan> views;
-
-private:
-    std::vector<Taps> complex_;
-    std::vector<std::vector<double>> real_;
-};
 
 bool has_linear_phase(const Taps& taps) {
     const auto mirrors = [](std::complex<double> tap, std::complex<double> opposite) {
@@ -82,7 +61,8 @@ void add_filter(const Step& step, Plan& plan, const Filter& filter, const Passba
     } else {
         step.exclude({"method"}, "a recursive filter");
         plan.add({.append = [sections = filter.sections](const AnyChain& chain) { return chain.iir(sections); },
-                  .effort = 0.25 * static_cast<double>(filter.sections.size())});
+                  .effort = 0.25 * static_cast<double>(filter.sections.size()),
+                  .is_recursive = true});
     }
     plan.signal.passband = plan.signal.passband.within(passband);
     plan.last_filter = filter;
@@ -201,29 +181,6 @@ std::vector<double> read_real_taps_for(const std::string& path, Plan& plan, doub
                                            : "complex taps");
     }
     return real_parts(filter.responses[0]);
-}
-
-// Several responses filter one channel each, or all filter the only channel.
-void add_fir(Plan& plan, const std::vector<Taps>& responses, clsignal::FirMethod method) {
-    const auto taps = std::make_shared<TapViews>(responses);
-    const auto options = std::make_shared<clsignal::FirOptions>(clsignal::FirOptions{.method = method});
-    const bool fans_out = responses.size() > plan.signal.channels * plan.signal.bins;
-    const auto append = [=](const AnyChain& chain) {
-        if (taps->views.size() == 1) {
-            return chain.filter(taps->views[0], *options);
-        }
-        return chain.matrix(taps->views, {.outputs = taps->views.size(),
-                                          .method = options->method,
-                                          .decimation = options->decimation,
-                                          .diagonal = !fans_out});
-    };
-    const std::size_t length = responses[0].size();
-    plan.add({append, length > 1 ? Tail::dropped : Tail::absent,
-              effort_of_fir * static_cast<double>(fans_out ? responses.size() : 1), length});
-    plan.last_fir = options;
-    plan.signal.complex = plan.signal.complex || taps->complex;
-    plan.signal.channels = fans_out ? responses.size() : plan.signal.channels;
-    plan.signal.tail_frames += plan.keeps_tails() ? static_cast<double>(length) : 0;
 }
 
 std::vector<StepEntry> filter_steps() {

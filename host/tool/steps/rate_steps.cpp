@@ -6,6 +6,7 @@
 
 #include "clsignal/design.hpp"
 #include "tool/failure.hpp"
+#include "tool/steps/fir_link.hpp"
 #include "tool/steps/table.hpp"
 #include "tool/text.hpp"
 
@@ -14,7 +15,6 @@ namespace {
 
 using clsignal::AnyChain;
 
-constexpr std::size_t largest_decimation = 1 << 20;
 // A FIR filter's output takes as long as a sample of an FFT for every 100 taps.
 constexpr double taps_per_effort = 100;
 
@@ -31,8 +31,7 @@ void plan_shift(const Step& step, Plan& plan) {
                     step.label(), hz, plan.rate_hz() / 2);
     }
     const double frequency = hz == 0 ? 0 : hz / plan.rate_hz();
-    plan.add({[frequency](const AnyChain& chain) { return chain.shift(frequency); }});
-    plan.signal.complex = true;
+    add_shift(plan, frequency);
     plan.signal.mapping.shift_hz += hz;
     plan.signal.passband = plan.signal.passband.mapped(1, -frequency);
 }
@@ -50,14 +49,10 @@ void warn_of_aliases(const Step& step, const Plan& plan, double decimation) {
            rate_hz ? hz_text(*rate_hz / decimation / 2) : fmt::format("{:.4g} cycles per sample", 0.5 / decimation));
 }
 
-// A FIR filter that decimates computes only the outputs that are kept.
 void plan_decimate(const Step& step, Plan& plan) {
     const std::size_t decimation = step.count(main_value, 1, largest_decimation);
     warn_of_aliases(step, plan, static_cast<double>(decimation));
-    if (!plan.last_fir || plan.last_fir->decimation * decimation > largest_decimation) {
-        add_fir(plan, {Taps{1}});
-    }
-    plan.last_fir->decimation *= decimation;
+    add_decimation(plan, decimation);
     plan.signal.passband = plan.signal.passband.mapped(static_cast<double>(decimation), 0);
     change_rate(plan.signal, 1, static_cast<double>(decimation));
 }
@@ -174,13 +169,6 @@ void plan_channelize(const Step& step, Plan& plan) {
 }
 
 }  // namespace
-
-void make_complex(Plan& plan) {
-    if (!plan.signal.complex) {
-        plan.add({[](const AnyChain& chain) { return chain.shift(0); }});
-        plan.signal.complex = true;
-    }
-}
 
 std::vector<StepEntry> rate_steps() {
     return {

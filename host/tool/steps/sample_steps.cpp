@@ -6,6 +6,7 @@
 #include "tool/failure.hpp"
 #include "tool/parsing/lines.hpp"
 #include "tool/steps/band_design.hpp"
+#include "tool/steps/fir_link.hpp"
 #include "tool/steps/table.hpp"
 
 namespace tool {
@@ -44,7 +45,8 @@ void plan_agc(const Step& step, Plan& plan) {
     if (step.has("max-gain")) {
         options.max_gain = parse_gain(step.word("max-gain"), step.label("max-gain"));
     }
-    plan.add({.append = [options](const AnyChain& chain) { return chain.agc(options); }, .effort = 1});
+    plan.add(
+        {.append = [options](const AnyChain& chain) { return chain.agc(options); }, .effort = 1, .is_recursive = true});
 }
 
 void plan_fm(const Step& step, Plan& plan) {

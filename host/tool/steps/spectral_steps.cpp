@@ -2,6 +2,7 @@
 #include <array>
 
 #include "tool/failure.hpp"
+#include "tool/steps/fir_link.hpp"
 #include "tool/steps/table.hpp"
 
 namespace tool {

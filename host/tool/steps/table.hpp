@@ -44,9 +44,5 @@ double cycles_in(std::string_view text, const std::string& label, const Plan& pl
 Filter read_filter_for(const std::string& path, Plan& plan, double up = 1);
 /// Like read_filter_for(), but refuses all except one set of real taps.
 std::vector<double> read_real_taps_for(const std::string& path, Plan& plan, double up = 1);
-/// Adds a FIR filter for each response.
-void add_fir(Plan& plan, const std::vector<Taps>& responses, clsignal::FirMethod method = {});
-/// Makes a real signal complex.
-void make_complex(Plan& plan);
 
 }  // namespace tool
