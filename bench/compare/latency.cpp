@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "common/measure.hpp"
+#include "tool/failure.hpp"
 #include "tool/json.hpp"
 #include "tool/taps/taps.hpp"
 
@@ -34,7 +35,10 @@ struct LatencyRequest {
 std::vector<float> impulse_response(const LatencyRequest& request) {
     std::vector<float> taps;
     if (!request.response.empty()) {
-        const tool::TapFile file = tool::read_taps(request.response);
+        const tool::Filter file = tool::read_taps(request.response);
+        if (file.responses.empty()) {
+            tool::fail("{} holds a recursive filter, and not an impulse response", request.response);
+        }
         for (const std::complex<double> tap : file.responses.front()) {
             taps.push_back(static_cast<float>(tap.real()));
         }

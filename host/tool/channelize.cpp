@@ -30,8 +30,8 @@ void add_channelize_command(CLI::App& app) {
         "Example: clsignal channelize capture.cu8 channels.npy --channels 16");
     const auto request = std::make_shared<ChannelizeRequest>();
     request->endpoints.add_both_to(*command, false);
-    command->add_option("--channels", request->step.values[main_value], "How many bands")->type_name("M")->required();
-    add_key_option(*command, request->step, "decimate", "M by default")->type_name("D");
+    add_count_option(*command, request->step, main_value, "How many bands", "--channels")->type_name("M")->required();
+    add_count_option(*command, request->step, "decimate", "M by default")->type_name("D");
     add_key_option(*command, request->step, "taps", "The low-pass filter of channel 0")->type_name("FILE");
     command->add_flag("--full", request->full, "Write the filter's tail after the input ends");
     command->callback([request] { run_channelize(*request); });

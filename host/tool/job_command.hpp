@@ -15,6 +15,13 @@ inline CLI::Option* add_key_option(CLI::App& command, Step& step, const std::str
         "--" + key, [&step, key](const std::string& value) { step.values[key] = value; }, help);
 }
 
+/// Like add_key_option(), for a whole number. `option` is the name, if that is not the key.
+inline CLI::Option* add_count_option(CLI::App& command, Step& step, const std::string& key, const std::string& help,
+                                     const std::string& option = "") {
+    const auto set = [&step, key](std::int64_t count) { step.values[key] = std::to_string(count); };
+    return command.add_option_function<std::int64_t>(option.empty() ? "--" + key : option, set, help);
+}
+
 /// Adds the flag --KEY, which turns that key of the step on.
 inline CLI::Option* add_key_flag(CLI::App& command, Step& step, const std::string& key, const std::string& help) {
     return command.add_flag_callback(

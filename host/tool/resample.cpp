@@ -32,10 +32,11 @@ void add_resample_command(CLI::App& app) {
     CLI::Option* to = ratio->add_option_function<std::string>(
         "--to", [&step](const std::string& rate) { step.values[main_value] = rate; }, "The new rate");
     to->type_name("HZ");
-    add_key_option(*ratio, step, "up", "With the short filter of scipy.signal.resample_poly, unless you give --quality")
+    add_count_option(*ratio, step, "up",
+                     "With the short filter of scipy.signal.resample_poly, unless you give --quality")
         ->type_name("N")
         ->excludes(to);
-    add_key_option(*ratio, step, "down", "As --up")->type_name("N")->excludes(to);
+    add_count_option(*ratio, step, "down", "As --up")->type_name("N")->excludes(to);
     add_key_option(*command, step, "quality", "low, medium, high or best: aliases 60, 80, 100 or 140 dB down")
         ->type_name("LEVEL");
     add_key_option(*command, step, "taps", "The filter at the upsampled rate, with a gain of one")

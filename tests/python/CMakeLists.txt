@@ -4,7 +4,8 @@ foreach(file IN LISTS files)
   get_filename_component(name "${file}" NAME_WE)
   string(REPLACE test_ "python: " name "${name}")
   add_test(NAME "${name}" COMMAND "${Python_EXECUTABLE}" -m pytest -q "${file}")
-  set_tests_properties("${name}" PROPERTIES ENVIRONMENT "CLSIGNAL_C_LIBRARY=$<TARGET_FILE:clsignal-c>")
+  set_tests_properties("${name}" PROPERTIES ENVIRONMENT
+    "CLSIGNAL_C_LIBRARY=$<TARGET_FILE:clsignal-c>;CLSIGNAL_COMMAND=$<TARGET_FILE:clsignal_tool>")
 endforeach()
 set_tests_properties("python: cluster" "python: pyopencl" "python: nr" "python: manual" PROPERTIES COST 50)
 

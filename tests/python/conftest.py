@@ -29,3 +29,10 @@ def queue():
 def small_pieces(monkeypatch):
     """Makes short calls take the paths of calls that are too long for one piece."""
     monkeypatch.setattr(clsignal._arrays, "PIECE", 300)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Runs the test in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,11 +1,15 @@
 // The commands, run from a shell.
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <set>
 
+#include "catalogue/catalogue.hpp"
 #include "fft/harness.hpp"
 #include "fir/harness.hpp"
 #include "runtime/settings.hpp"
 #include "support/workspace.hpp"
+#include "tool/parsing/cells.hpp"
+#include "tool/steps/table.hpp"
 
 namespace clsignal::test {
 namespace {
@@ -170,6 +174,35 @@ TEST_CASE("tool: a real recording") {
     const Signal input = workspace.samples("in.cu8", SampleType::cu8);
     const Signal expected = first(direct_sum(input, widen(kaiser_lowpass<double>(0.15))), input.size());
     CHECK(relative_error(workspace.samples("out.cf32", SampleType::cf32), expected) <= 2e-6);
+}
+
+TEST_CASE("tool: every operator in the library's table that works on a signal is a step") {
+    // These operators take or give whole arrays, lists or transport blocks.
+    std::set<std::string_view> known{"dct", "dst", "chirp-z", "hilbert", "peaks", "ldpc", "pdsch"};
+    std::vector<std::string_view> names;
+    for (const tool::StepEntry& step : tool::step_table()) {
+        tool::split_cells(step.operators, ' ', names);
+        known.insert(names.begin(), names.end());
+    }
+    std::set<std::string_view> operators;
+    for (const catalogue::Entry& entry : catalogue::entries()) {
+        operators.insert(entry.name);
+    }
+    CHECK(known == operators);
+}
+
+TEST_CASE("tool: run passes a table through every kind of stage" * tag::asan) {
+    const Workspace workspace;
+    workspace.succeed(R"((echo 'Time (ms);I;Q'; for n in $(seq 0 999); do echo "$n;0,5;-0,25"; done) > in.csv
+        head -c 9000000 /dev/zero | tr '\0' '\300' > long.cu8
+        clsignal run in.csv out.cf64 lowpass:100,zero-phase=yes lowpass:200,order=2 resample:500
+        clsignal run long.cu8 long.cf32 --rate 1M lowpass:100k decimate:4)");
+    const Signal output = workspace.samples("out.cf64", SampleType::cf64);
+    REQUIRE(output.size() == 500);
+    CHECK(std::abs(output[250] - cf64(0.5, -0.25)) < 1e-3);
+    const Signal pieces = workspace.samples("long.cf32", SampleType::cf32);
+    REQUIRE(pieces.size() == 1'125'000);
+    CHECK(relative_error({pieces.begin() + 100, pieces.end()}, Signal(1'124'900, cf64(64.5, 64.5) / 128.0)) < 1e-4);
 }
 
 TEST_CASE("bench: run times the problem that it is given") {

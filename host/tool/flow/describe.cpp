@@ -20,10 +20,24 @@ std::string delay_text(double frames, std::optional<double> rate_hz) {
     return rate_hz ? seconds_text(frames / *rate_hz) : fmt::format("{:.6g} samples", frames);
 }
 
-std::string strategies_in(std::span<const clsignal::KernelChoice> choices) {
-    std::vector<std::string> names(choices.size());
+using Kernels = std::vector<std::string>;
+
+Kernels kernels_of(const clsignal::AnyStream& stream) {
+    const std::vector<clsignal::KernelChoice> choices = stream.choices();
+    Kernels names(choices.size());
     std::ranges::transform(choices, names.begin(), &clsignal::KernelChoice::strategy);
-    return fmt::format("{}", fmt::join(names, " + "));
+    return names;
+}
+
+// The library fuses neighbouring links into one kernel, and reports only on whole pipelines.
+// So a step's kernels follow from three pipelines: the one before the step, the one up to the step, and the whole.
+std::string kernels_of_step(const Kernels& before, const Kernels& through, const Kernels& whole) {
+    if (const auto [own, final] = std::ranges::mismatch(through, whole); own != through.end()) {
+        return (final == whole.end() ? whole.back() : *final) + ", with the next step";
+    }
+    const auto first_new = std::ranges::mismatch(through, before).in1;
+    return first_new == through.end() ? "with the step before"
+                                      : fmt::format("{}", fmt::join(first_new, through.end(), " + "));
 }
 
 std::string aligned(const std::vector<Row>& rows) {
@@ -43,13 +57,11 @@ std::string aligned(const std::vector<Row>& rows) {
     return text;
 }
 
-// The library fuses neighbouring links into one kernel, and reports only on whole pipelines.
-// So a step's share is what the pipeline up to that step has, and the pipeline before that step has not.
 void add_rows(const Plan& plan, const SegmentInput& input, std::vector<Row>& rows, double& total_seconds) {
     const Segment& segment = input.segment;
-    const std::vector<clsignal::KernelChoice> all =
-        (segment.zero_phase ? make_one_pass(input, false) : build_segment(plan, input, segment.links.size())).choices();
-    std::size_t kernels_before = 0;
+    const Kernels whole =
+        kernels_of(segment.zero_phase ? make_one_pass(input, false) : build_segment(plan, input, segment.links.size()));
+    Kernels before;
     double delay_before = 0;
     for (const PlannedStep& step : plan.steps()) {
         if (&plan.segments()[step.segment] != &segment) {
@@ -57,18 +69,15 @@ void add_rows(const Plan& plan, const SegmentInput& input, std::vector<Row>& row
         }
         if (segment.zero_phase) {
             rows.push_back(row_for(step.text, step.output, delay_text(0, segment.rate_hz),
-                                   strategies_in(all) + ", forwards and backwards"));
+                                   kernels_of_step({}, whole, whole) + ", forwards and backwards"));
             continue;
         }
         const clsignal::AnyStream part = build_segment(plan, input, step.links);
-        const std::size_t kernels = std::min(part.choices().size(), all.size());
-        const double delay = segment.duration ? 0 : part.delay() - std::exchange(delay_before, part.delay());
-        const bool is_fused = kernels <= kernels_before && kernels > 0;
-        const std::size_t first = is_fused ? kernels - 1 : std::min(kernels_before, kernels);
+        const double delay = segment.duration ? 0 : part.delay() - delay_before;
         rows.push_back(row_for(step.text, step.output, delay_text(delay, segment.rate_hz),
-                               strategies_in(std::span(all).subspan(first, kernels - first)) +
-                                   (is_fused ? ", with the step before" : "")));
-        kernels_before = kernels;
+                               kernels_of_step(before, kernels_of(part), whole)));
+        before = kernels_of(part);
+        delay_before = part.delay();
         total_seconds += delay / segment.rate_hz.value_or(1);
     }
 }

@@ -51,7 +51,8 @@ bool stands_for_a_value(std::string_view lower) {
 
 bool ends_in_signed_or_fractional_number(std::string_view text) {
     const std::string_view word = text.substr(text.find_last_of(" =") + 1);
-    return number_in(word) && word.find_first_not_of(decimal_digits) != none;
+    std::string_view rest = word;
+    return take_value(rest) && rest.find_first_not_of("f])}") == none && word.find_first_not_of(decimal_digits) != none;
 }
 
 }  // namespace
@@ -97,8 +98,9 @@ std::optional<Value> take_value(std::string_view& text) {
 bool is_words(std::string_view text) {
     const std::string lower = lower_case(trimmed(text, " \t\"'"));
     const std::size_t first = lower.find_first_not_of("+-.([{=~<> ");
-    // Full-width digits and dashes are not letters.
-    const bool is_symbol = lower.starts_with("\xEF\xBC") || lower.starts_with("\xE2");
+    // Control characters, full-width digits and dashes are not letters.
+    const bool is_symbol = (!lower.empty() && static_cast<unsigned char>(lower[0]) < ' ') ||
+                           lower.starts_with("\xEF\xBC") || lower.starts_with("\xE2");
     const bool has_letter = std::ranges::any_of(lower, [](char c) { return is_letter(c) || is_non_ascii(c); });
     const bool is_symbol_and_number = first != none && is_non_ascii(lower[first]) && is_digit(lower.back()) &&
                                       lower.find_first_of(decimal_digits) <= first + 3;

@@ -24,9 +24,6 @@ std::unique_ptr<Sink> write_raw(const std::string& path);
 std::unique_ptr<Source> read_npy(Opened file, const InputOptions& options);
 std::unique_ptr<Sink> write_npy(const std::string& path, const Description& description);
 
-/// A program that writes a sound file to a pipe cannot know the length, and states 0 or at least this many bytes.
-inline constexpr std::uint64_t smallest_placeholder_length = 0x7E000000;
-
 /// read_wav() reads uncompressed WAV itself, and passes every other sound file to read_sound(), which is libsndfile.
 std::unique_ptr<Source> read_wav(Opened file, const InputOptions& options);
 std::unique_ptr<Source> read_sound(Opened file);

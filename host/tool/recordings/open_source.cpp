@@ -142,7 +142,8 @@ std::optional<Encoding> raw_encoding(const std::string& path, const InputOptions
 
 std::unique_ptr<Source> open_source(const std::string& path, const InputOptions& options) {
     const Kind* named = kind_by_name(options.format.empty() ? path : "." + options.format);
-    const std::optional<Encoding> encoding = raw_encoding(path, options);
+    // "rf64" is a kind of file, although it also spells a sample type.
+    const std::optional<Encoding> encoding = named == nullptr ? raw_encoding(path, options) : std::nullopt;
     const bool is_udp = container_of(path) == Container::udp;
     if (!encoding && is_udp) {
         wrong_usage("{} needs --format {}", path, format_names);

@@ -6,9 +6,8 @@
 #include <exception>
 
 #include "tool/failure.hpp"
-#include "tool/numbers.hpp"
-#include "tool/parsing/cells.hpp"
 #include "tool/recordings/containers.hpp"
+#include "tool/recordings/sound_log.hpp"
 #include "tool/signals.hpp"
 #include "tool/text.hpp"
 
@@ -83,27 +82,6 @@ private:
     std::exception_ptr failure_;
 };
 
-bool has_any_of(std::string_view line, std::initializer_list<std::string_view> phrases) {
-    return std::ranges::any_of(phrases, [&](std::string_view phrase) { return line.find(phrase) != none; });
-}
-
-// libsndfile warns only in its log. A line such as "SSND : 4008 (should be 1008)" is all that shows a short file.
-bool warns_of_lost_samples(std::string_view line) {
-    const std::string lower = lower_case(line);
-    // The samples do not depend on the length of the whole file, on a derived field, or on a chunk that is skipped.
-    if (has_any_of(lower, {"riff", "form :", "bytes/sec", "block align", "(unknown marker)", "channel mask"})) {
-        return false;
-    }
-    if (const std::size_t bracket = lower.find("(should be"); bracket != none) {
-        std::string_view stated = trimmed(std::string_view(lower).substr(0, bracket));
-        stated.remove_prefix(stated.rfind(' ') + 1);
-        const double length = number_in(stated).value_or(0);
-        return length >= 0 && length < smallest_placeholder_length;
-    }
-    return has_any_of(lower, {"***", "error :", "error:", "warning :", "corrupt", "truncated", "reports a hole",
-                              "without an end-of-stream", "lacks an end-of-stream", "junk after"});
-}
-
 class SoundSource final : public Source {
 public:
     explicit SoundSource(Opened file) : file_(std::move(file)) {
@@ -120,14 +98,13 @@ public:
                        .channels = static_cast<std::size_t>(info.channels),
                        .rate_hz = info.samplerate};
         frame_bytes_ = description.frame_bytes();
-        // An unknown length shows as a huge one. MP3's length is an estimate.
+        // An unknown length shows as a huge one.
         constexpr sf_count_t most_frames = sf_count_t{1} << 48U;
-        is_mpeg_ = name_of_format(info.format & SF_FORMAT_TYPEMASK).starts_with("MPEG");
+        format_name_ = name_of_format(info.format & SF_FORMAT_TYPEMASK);
         if (info.frames < most_frames) {
             description.frames = static_cast<std::uint64_t>(info.frames);
         }
-        kind = fmt::format("a sound file: {}, {}", name_of_format(info.format & SF_FORMAT_TYPEMASK),
-                           name_of_format(subtype));
+        kind = fmt::format("a sound file: {}, {}", format_name_, name_of_format(subtype));
         origins = Origins::all("the header");
         origins.encoding = "libsndfile's decoder";
     }
@@ -148,9 +125,8 @@ public:
             fail("{} is damaged after sample {}: {}", name, decoded_, sf_strerror(handle_.get()));
         }
         decoded_ += static_cast<std::uint64_t>(frames);
-        if (frames == 0) {
-            require_complete(name, decoded_, is_mpeg_ ? 0 : description.frames.value_or(0));
-            require_no_warning();
+        if (frames == 0 && !stop_requested()) {
+            require_all_decoded();
         }
         return static_cast<std::size_t>(frames) * frame_bytes_;
     }
@@ -162,24 +138,26 @@ private:
         return info.name == nullptr ? "unknown" : info.name;
     }
 
-    void require_no_warning() const {
+    void require_all_decoded() const {
         std::string log(1 << 14, '\0');
         const int length = sf_command(handle_.get(), SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
         log.resize(static_cast<std::size_t>(length));
-        std::erase(log, '"');
-        std::vector<std::string_view> lines;
-        split_cells(log, '\n', lines);
-        const auto warning = std::ranges::find_if(lines, warns_of_lost_samples);
-        if (warning != lines.end() && !stop_requested()) {
-            fail("{} is damaged or cut short: libsndfile notes '{}'. To read what it holds anyway, give --samples {}",
-                 name, shown(*warning, 100), decoded_);
+        if (const std::optional<std::string_view> warning =
+                first_harmful_warning(log, description.frames.has_value())) {
+            fail("{} is damaged or cut short: libsndfile notes '{}'", name, shown(*warning, 100));
         }
+        // A header that was written to a pipe may state no samples. Only FLAC is then decoded to its end.
+        if (decoded_ == 0 && !format_name_.starts_with("FLAC")) {
+            fail("the header of {} states no samples; from a pipe, send WAV, AU or FLAC", name);
+        }
+        // MP3's length is an estimate.
+        require_complete(name, decoded_, format_name_.starts_with("MPEG") ? 0 : description.frames.value_or(0));
     }
 
     VirtualFile file_;
     std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> handle_{nullptr, sf_close};
     std::size_t frame_bytes_ = 0;
-    bool is_mpeg_ = false;
+    std::string format_name_;
     std::uint64_t decoded_ = 0;
 };
 

@@ -37,6 +37,10 @@ public:
             const TableExtent extent = measure_table(look_ahead, name, layout, options);
             description.frames = extent.rows;
             description.rate_hz = extent.rate_hz ? extent.rate_hz : description.rate_hz;
+            if (layout.time_column && !description.rate_hz && !options.rate_hz) {
+                notify("{}: the times in column {} have no known unit, so the rate is unknown unless you give --rate",
+                       name, *layout.time_column + 1);
+            }
             require_more_rows_than_channels(options.frames ? UINT64_MAX : extent.rows);
         }
         rows_.emplace([this](std::span<std::byte> buffer) { return file_->read(buffer); }, name, layout);

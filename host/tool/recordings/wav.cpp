@@ -5,6 +5,7 @@
 #include "tool/numbers.hpp"
 #include "tool/recordings/containers.hpp"
 #include "tool/recordings/riff.hpp"
+#include "tool/recordings/sound_log.hpp"
 #include "tool/text.hpp"
 
 namespace tool {

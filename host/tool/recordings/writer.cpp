@@ -33,6 +33,16 @@ Container output_container(const std::string& path, const std::string& format) {
     return is_written ? container : Container::raw;
 }
 
+// A reader would believe the rate and the centre frequency in the name.
+void warn_of_misleading_name(const std::string& path, const Description& description) {
+    const std::optional<NamedFacts> facts = facts_in_name(path);
+    if (facts && (facts->rate_hz != description.rate_hz.value_or(facts->rate_hz) ||
+                  facts->centre_hz != description.centre_hz.value_or(facts->centre_hz))) {
+        notify("the name of {} states a rate or a centre frequency that the output does not have; rename the file",
+               path);
+    }
+}
+
 }  // namespace
 
 std::optional<Encoding> Writer::given_encoding(const std::string& path, const std::string& format) {
@@ -73,6 +83,7 @@ Writer::Writer(const std::string& path, const std::string& format, Description d
     } else if (container == Container::npy) {
         sink_ = write_npy(path, description);
     } else if (container == Container::raw) {
+        warn_of_misleading_name(path, description);
         sink_ = write_raw(path);
     } else {
         sink_ = write_sigmf(path, description, mapping);

@@ -31,7 +31,8 @@ void report_delay(const Step& step, const Plan& plan, const Taps& taps) {
     const bool is_much = frames >= 100 && signal.frames && frames > static_cast<double>(*signal.frames) / 10;
     if (has_linear_phase(taps) && (is_much || (signal.rate_hz && frames >= 0.1 * *signal.rate_hz))) {
         notify("{}: the filter has {} taps, which delay the output by {}; {} removes the delay", step.text, taps.size(),
-               signal.rate_hz ? seconds_text(frames / *signal.rate_hz) : fmt::format("{} samples", frames),
+               signal.rate_hz ? seconds_text(simplest_near(frames / *signal.rate_hz, 5e-3))
+                              : fmt::format("{} samples", frames),
                step.switch_for("zero-phase"));
     }
 }

@@ -168,6 +168,12 @@ TableLayout read_table_layout(const OpenBytes& open, const std::string& name, co
     if (layout.sample_columns.empty()) {
         fail("{}, line {}: there is no column of samples", name, layout.first_row);
     }
+    for (std::size_t column = 0; !top.labels.empty() && column < layout.roles.size(); ++column) {
+        if (layout.roles[column] == ColumnRole::text && !top.labels.back()[column].empty()) {
+            notify("{}: the column '{}' has no number in line {}, and is left out", name,
+                   shown(top.labels.back()[column]), layout.first_row);
+        }
+    }
     if (!layout.names.empty() && !layout.has_complex_cells) {
         pair_parts(layout, name);
     }

@@ -157,7 +157,8 @@ std::optional<Filter> read_gnu_radio(const TapText& text) {
     };
     const Line* first = find_line(text, [&](std::string_view line) {
         const std::string_view value = trimmed(values_in({0, line}).text, filling);
-        return key_of(line) == "restype" || (key_of(line) == "taps" && !value.empty() && !is_words(value));
+        const std::string_view first_cell = trimmed(line.substr(0, line.find_first_of(",;\t")), filling);
+        return first_cell == "restype" || (first_cell == "taps" && !value.empty() && !is_words(value));
     });
     if (first == nullptr) {
         return std::nullopt;

@@ -23,6 +23,7 @@ public:
             text[i] = is_tight_comma(line.text, i) ? '.' : text[i];
         }
         refuse_doubtful_quotes(text);
+        refuse_doubtful_commas(text);
         const std::size_t before = taps.size();
         std::size_t spaced = 0;
         bool separated = true;
@@ -80,6 +81,19 @@ private:
         }
         if (text.find('"') != none && trimmed(text, " \t,;\"").empty()) {
             refuse("the quotes are empty, so a value is missing");
+        }
+    }
+
+    // Where semicolons or tabs separate the values, a comma between digits is part of a number, as in 1.250,75.
+    void refuse_doubtful_commas(std::string_view text) const {
+        const bool has_other_separator = trimmed(text, " \t,;").find_first_of(";\t") != none;
+        if (!has_other_separator || is_bracketed() || text.find_first_of("[{(") != none) {
+            return;
+        }
+        for (std::size_t i = 0; i < text.size(); ++i) {
+            if (is_tight_comma(text, i)) {
+                refuse("both points and commas stand within numbers, so one of them may group thousands");
+            }
         }
     }
 

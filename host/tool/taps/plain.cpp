@@ -42,26 +42,46 @@ std::optional<std::string_view> assigned_list(std::string_view line) {
     return assigned ? std::optional(rest) : std::nullopt;
 }
 
+// Whether the text is a number with the name of something other than a tap, as "fs = 48000" and "Order: 4" are.
+bool is_named_setting(std::string_view text) {
+    constexpr std::array<std::string_view, 19> names{
+        "fs",    "fc",     "rate",       "samplerate",    "cutoff",      "frequency", "n",
+        "order", "length", "ntaps",      "numtaps",       "attenuation", "ripple",    "beta",
+        "bits",  "width",  "decimation", "interpolation", "channel"};
+    const std::size_t end = text.find_last_of(" =:");
+    const std::string before = lower_case(trimmed(text.substr(0, end), " =:"));
+    const std::string_view name = std::string_view(before).substr(before.find_last_of(" _") + 1);
+    return end != none && number_in(text.substr(end + 1)) && std::ranges::count(names, name) > 0;
+}
+
 // Each cell of a title is words. The whole number of "Filter 2" could be a tap unless the taps have decimal points.
 bool is_title(std::string_view line, bool taps_have_points) {
     while (!line.empty()) {
-        const std::size_t end = std::min(line.size(), line.find_first_of(",;\t="));
+        const std::size_t end = std::min(line.size(), line.find_first_of(",;\t"));
         const std::string_view cell = trimmed(line.substr(0, end), " \"");
         line.remove_prefix(std::min(line.size(), end + 1));
-        const bool ends_in_number = number_in(cell.substr(cell.rfind(' ') + 1)).has_value();
+        const bool ends_in_number = number_in(cell.substr(cell.find_last_of(" =") + 1)).has_value();
+        const bool may_end_in_tap = ends_in_number && (!taps_have_points || cell.find('=') != none);
         // The words of "Low-pass, 31 taps" follow a number.
         const std::string_view words = cell.substr(std::min(cell.size(), cell.find_first_not_of("0123456789. ")));
-        if (!cell.empty() && (!is_words(words) || (ends_in_number && !taps_have_points))) {
+        if (!cell.empty() && !is_named_setting(cell) && (!is_words(words) || may_end_in_tap)) {
             return false;
         }
     }
     return true;
 }
 
-bool names_both_parts(std::string_view title) {
+// Returns the column of the real parts, if the title names a real and an imaginary part.
+std::optional<std::size_t> real_column_in(std::string_view title) {
     std::string letters = lower_case(title);
     std::erase_if(letters, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
-    return letters == "reim" || letters == "realimag" || letters == "realimaginary" || letters == "iq";
+    for (const auto& [real, imaginary] :
+         {std::pair<std::string, std::string>("re", "im"), {"real", "imag"}, {"real", "imaginary"}, {"i", "q"}}) {
+        if (letters == real + imaginary || letters == imaginary + real) {
+            return letters.starts_with(real) ? 0 : 1;
+        }
+    }
+    return std::nullopt;
 }
 
 // A row of # beside a comment frames that comment. Elsewhere such a row is a spreadsheet's cell that was too narrow.
@@ -84,7 +104,10 @@ public:
             if (trimmed(line.text, " \t,;").empty() || frames_a_comment(text.lines, i)) {
                 continue;
             }
-            if (!lines.empty() || !take_heading(line, has_points)) {
+            // An empty cell above a title is not a missing tap.
+            const bool is_above_title = lines.empty() && trimmed(line.text, " \t,;\"").empty() &&
+                                        i + 1 < text.lines.size() && is_words(text.lines[i + 1].text);
+            if (!is_above_title && (!lines.empty() || !take_heading(line, has_points))) {
                 add(line);
             }
         }
@@ -102,7 +125,7 @@ public:
     }
 
     std::vector<Line> lines;
-    bool has_pairs = false;  ///< The title says that each row is a real and an imaginary part.
+    std::optional<std::size_t> real_column;  ///< Set if the title says that each row is a real and an imaginary part.
 
 private:
     // Returns whether the line, which comes before any value, has been dealt with.
@@ -123,7 +146,7 @@ private:
             refuse_line(name_, line, "'{}' may be a title or may hold a value, and is in no known form of taps",
                         shown(line.text));
         }
-        has_pairs = names_both_parts(plain);
+        real_column = real_column_in(plain);
         return true;
     }
 
@@ -144,7 +167,7 @@ private:
 
 Taps read_plain_list(const TapText& text) {
     const PlainText plain(text);
-    if (!plain.has_pairs) {
+    if (!plain.real_column) {
         return values_of_list(plain.lines, text.name, plain.has_decimal_commas());
     }
     const bool commas_separate =
@@ -155,7 +178,7 @@ Taps read_plain_list(const TapText& text) {
             refuse_line(text.name, plain.lines[0],
                         "the header names a real and an imaginary part, but this row has not two real values");
         }
-        taps.emplace_back(row[0].real(), row[1].real());
+        taps.emplace_back(row[*plain.real_column].real(), row[1 - *plain.real_column].real());
     }
     return taps;
 }

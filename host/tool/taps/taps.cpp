@@ -17,7 +17,8 @@ Filter from_recording(const std::string& path) {
     Reader reader(path, {});
     const Description& description = reader.description();
     const Encoding& encoding = description.encoding;
-    const std::optional<Encoding> raw = encoding_by_extension(path);
+    const std::optional<Encoding> raw =
+        container_of(path) == Container::raw ? encoding_by_extension(path) : std::nullopt;
     if (raw && raw->kind != 'f') {
         fail("{}: raw taps must be f32, cf32, f64 or cf64", path);
     }
