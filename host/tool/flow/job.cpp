@@ -65,8 +65,8 @@ std::unique_ptr<Stage> make_stage(const Plan& plan, const SegmentInput& input, c
     if (threads == 1 || pipelines[0].history() > input.block_frames() / 8) {
         return make_ring_stage(std::move(pipelines[0]), segment, consume);
     }
-    // One more block is being read.
-    while (pipelines.size() <= threads) {
+    // One more block is being read, and one waits for its turn to be passed on.
+    while (pipelines.size() < threads + 2) {
         pipelines.push_back(build_segment(plan, input, segment.links.size()));
     }
     return make_pieces_stage(std::move(pipelines), consume);
