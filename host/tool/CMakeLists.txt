@@ -19,6 +19,6 @@ clsignal_warnings(clsignal_tool_parts)
 clsignal_join_folders(clsignal_tool_parts)
 
 clsignal_command(clsignal_tool clsignal INSTALL
-  SOURCES main.cpp analysis.cpp pictures.cpp channelize.cpp demo.cpp devices.cpp fft.cpp filter.cpp info.cpp
+  SOURCES main.cpp analysis.cpp pictures.cpp view.cpp channelize.cpp demo.cpp devices.cpp fft.cpp filter.cpp info.cpp
           nr_link.cpp nr_search.cpp resample.cpp run.cpp selftest.cpp spectrum.cpp
   LIBRARIES clsignal_tool_parts clsignal::clsignal)

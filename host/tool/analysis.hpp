@@ -31,22 +31,9 @@ struct Spectrogram {
     std::uint64_t spoilt_samples = 0;
 
     /// Returns the bin's frequency, which includes the centre frequency if that is known.
-    [[nodiscard]] double frequency(double bin) const;
+    [[nodiscard]] double frequency(double bin) const { return bin_frequency(signal, size, bin); }
     [[nodiscard]] std::vector<double> mean() const;
 };
-
-/// Returns the frequency on the axis of 0 Hz in the signal. Only complex samples at a known rate have a centre
-/// frequency.
-double centre_of(const Description& signal);
-
-/// Returns the frequencies that `view` shows of a spectrum of `size` points. Refuses a range outside the signal's band.
-Interval frequencies_shown(const Description& signal, const View& view, std::size_t size);
-
-/// Returns the first frame of the view's time range, and the frame after its last. Refuses a range after the end.
-std::pair<std::uint64_t, std::uint64_t> frames_shown(const Description& signal, const View& view);
-
-/// Returns a size that gives the view enough bins, and that the recording is long enough for.
-std::size_t size_for(const Description& signal, const View& view);
 
 class Analysis {
 public:

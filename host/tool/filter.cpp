@@ -123,7 +123,8 @@ void add_filter_options(CLI::App& command, Step& filter) {
     add_kind("--bandpass", "bandpass", "The two cut-offs. On I/Q, a negative LO passes that band alone")
         ->type_name("LO:HI");
 
-    add_key_option(command, filter, "transition", "The transition's width; a fifth of the cut-off by default")
+    add_key_option(command, filter, "transition",
+                   "The transition's width; by default a fifth of the cut-off, or less in a narrow band")
         ->type_name("HZ")
         ->excludes(taps, sections);
     add_key_option(command, filter, "attenuation", "The stop band's depth; 80 by default")

@@ -22,8 +22,8 @@ inline constexpr std::string_view standard_input_name = "standard input";
 /// The longest wait for a live source to fill a block that is partly filled.
 inline constexpr std::chrono::milliseconds longest_wait_for_more{50};
 
-/// A pipe has the calls of a regular file, as long as the calls do not go back before position().
-/// So one reader serves both. A pipe ends early if a signal has requested a stop.
+/// Every method works on a pipe as on a regular file, so one reader serves both.
+/// On a pipe, an offset must not lie before position(). A pipe ends early if a signal has requested a stop.
 class InputFile {
 public:
     /// How far beyond position() a pipe can be seen. Further on, the pipe seems to have ended.
@@ -66,7 +66,7 @@ private:
     std::string name_;
     int descriptor_;
     std::optional<std::uint64_t> size_;
-    std::uint64_t origin_ = 0;  ///< Where standard input stood in a regular file.
+    std::uint64_t origin_ = 0;  ///< The file offset at which the shell handed over standard input.
     std::uint64_t position_ = 0;
     std::string ahead_;  ///< The bytes of a pipe, from position() on, that have been received but not read.
     bool ended_ = false;

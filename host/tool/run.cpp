@@ -16,6 +16,10 @@ struct RunRequest {
 };
 
 void run_steps(const RunRequest& request) {
+    const std::string& output = request.endpoints.output;
+    if (std::ranges::count(step_table(), output.substr(0, output.find(':')), &StepEntry::name) > 0) {
+        wrong_usage("OUT is missing, since '{}' is a step. For a file of that name, write ./{}", output, output);
+    }
     // Opening a pipe may wait for its source, so the steps' names are checked first.
     std::vector<Step> steps(request.steps.size());
     std::ranges::transform(request.steps, steps.begin(), checked_step);

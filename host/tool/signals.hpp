@@ -19,7 +19,7 @@ void end_by_signal(int signal);
 /// From now on, SIGINT, SIGTERM and SIGHUP only request a stop. A signal two seconds after the first ends the process.
 void stop_input_on_signal();
 bool stop_requested();
-/// Whether the half second is over in which a stopped source may deliver its last samples.
+/// After a stop is requested, a source has half a second to deliver its last samples. Returns whether that has passed.
 bool stop_is_due();
 
 }  // namespace tool

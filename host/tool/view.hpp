@@ -6,6 +6,7 @@
 
 #include "tool/command.hpp"
 #include "tool/numbers.hpp"
+#include "tool/recordings/recording.hpp"
 
 namespace tool {
 
@@ -32,5 +33,21 @@ struct View {
             command.add_flag("--log-frequency", is_logarithmic, "Make the frequency axis logarithmic")};
     }
 };
+
+/// Returns the frequency at which the axis shows the signal's 0 Hz.
+/// Only complex samples at a known rate have a centre frequency.
+double centre_of(const Description& signal);
+
+/// Returns the frequency on the axis of a bin in a spectrum of `size` points. Bin 0 is the lowest.
+double bin_frequency(const Description& signal, std::size_t size, double bin);
+
+/// Returns the frequencies that `view` shows of a spectrum of `size` points. Refuses a range outside the signal's band.
+Interval frequencies_shown(const Description& signal, const View& view, std::size_t size);
+
+/// Returns the first frame of the view's time range, and the frame after its last. Refuses a range after the end.
+std::pair<std::uint64_t, std::uint64_t> frames_shown(const Description& signal, const View& view);
+
+/// Returns a size that gives the view enough bins, and that the recording is long enough for.
+std::size_t size_for(const Description& signal, const View& view);
 
 }  // namespace tool

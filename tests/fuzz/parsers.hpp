@@ -11,7 +11,7 @@
 #include "tool/recordings/riff.hpp"
 #include "tool/recordings/sigmf_metadata.hpp"
 #include "tool/steps/step.hpp"
-#include "tool/tables/rows.hpp"
+#include "tool/tables/extent.hpp"
 #include "tool/taps/taps.hpp"
 
 namespace clsignal::test {

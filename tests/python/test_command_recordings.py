@@ -169,6 +169,7 @@ def test_sound_is_the_same_from_a_file_and_a_pipe_and_fails_if_cut_short(name):
 def test_a_placeholder_in_aiff_is_harmless_and_a_length_of_zero_is_a_failure():
     content = bytearray(write_with_libsndfile("x.aiff", SINE, SOUND_KINDS["x.aiff"]))
     struct.pack_into(">I", content, content.index(b"SSND") + 4, 0x7F000008)
+    struct.pack_into(">I", content, content.index(b"COMM") + 10, 0x3F800000)
     assert_close(result("-", "", bytes(content)), SINE, 1e-4)
     content = bytearray(write_with_libsndfile("x.caf", SINE, SOUND_KINDS["x.caf"]))
     struct.pack_into(">Q", content, content.index(b"data") + 4, 4)

@@ -225,6 +225,7 @@ def test_describe_gives_each_step_s_rate_delay_and_kernel_and_writes_nothing():
         ("lowpas:1k", "there is no step 'lowpas'; the nearest is 'lowpass'"),
         ("lowpass:1k,ordr=2", "has no key 'ordr'; the nearest is 'order'"),
         ("lowpass", "must be written as lowpass:HZ"),
+        ("lowpass:1k,zero-phase", "as in zero-phase=yes"),
         ("real:1", "must be written as real"),
         ("lowpass:1k order=2", "join each KEY=VALUE"),
         ("lowpass:1k,order=2,order=3", "twice"),
@@ -243,6 +244,19 @@ def test_describe_gives_each_step_s_rate_delay_and_kernel_and_writes_nothing():
 )
 def test_a_wrong_step_is_refused_before_any_sample_is_read(steps, cause):
     assert cause in refusal(f"run udp://127.0.0.1:0 out.npy --format f32 --rate 48k {steps}")
+
+
+def test_a_forgotten_output_and_too_short_an_input_are_refused():
+    np.save("x.npy", noise((100, 2)))
+    assert "OUT is missing" in refusal("run x.npy lowpass:100 gain:2 --rate 1k")
+    assert "too few for one spectrum" in refusal("run x.npy out.npy welch:128")
+
+
+def test_a_matrix_of_whole_numbers_swaps_channels_and_drops_their_names():
+    save("swap.csv", "0,1\n1,0\n")
+    save("in.csv", "a,b\n1,2\n")
+    done = attempt("run in.csv - --out-format csv matrix:swap.csv")
+    assert done.stdout == b"channel_0,channel_1\n2.0,1.0\n"
 
 
 def test_an_unknown_command_names_the_nearest():

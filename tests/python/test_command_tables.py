@@ -41,6 +41,13 @@ IQ = [0.5 + 3j, -1.25 + 1j, 2 + 4j]
         ("X,CH1,CH2,Start,Increment,\nSequence,Volt,Volt,-6e-3,1e-5,\n0,0.5,3,\n1,-1.25,1,\n2,2,4,\n", TWO, 100e3),
         ("Record Length,3,,-2e-6,0.5,\nSample Interval,2e-6,,0,-1.25,\n,,,2e-6,2,\n", ONE, 500e3),
         ("when,v\n2024-01-31T23:59:59.5,0.5\n2024-02-01T00:00:00,-1.25\n2024-02-01T00:00:00.5,2\n", ONE, 2),
+        (",0,1\n0,0.5,3\n1,-1.25,1\n2,2,4\n", TWO, None),
+        ("Time,v\n0 sec,0.5\n0.5 sec,-1.25\n1 sec,2\n", ONE, 2),
+        (",v\n0 days 00:00:00,0.5\n0 days 00:00:00.25,-1.25\n0 days 00:00:00.5,2\n", ONE, 4),
+        ("Date,Time,v\n2024-01-31,12:00:00,0.5\n2024-01-31,12:00:01,-1.25\n2024-01-31,12:00:02,2\n", ONE, 1),
+        ("timestamp,RECORD,v\n1700000000.0,7,0.5\n1700000000.5,8,-1.25\n1700000001.0,9,2\n", ONE, 2),
+        ("Time,A\nms,V\nraw,raw\n0,0.5\n0.5,-1.25\n1,2\n", ONE, 2000),
+        ("Time,v\n45000,0.5\n45000.25,-1.25\n45000.5,2\n", ONE, None),
         ("time,v\n0,0.5\n4,-1.25\n8,2\n", ONE, None),
         ("Time (µs),v\n0,0.5\n0.1,-1.25\n0.2,2\n".encode("cp1252"), ONE, None),
     ],
@@ -73,9 +80,14 @@ def test_the_tone():
         ("a;b\n0,5;1\n1.234;2\n", "either may group thousands"),
         ("a;b\n1,250;1\n2,500;2\n", "line 2: the commas may be decimal or may group thousands"),
         ("3,4\n10,11\n2,7\n", "give --channels 1 or 2"),
+        ("0,1\n1,1\n0,0\n", "give --channels 1 or 2"),
         ("0,0.5\n0.1,3\n0.2,1\n", "Give --time-column 1, or --time-column none"),
         ("t,v\n0,1\n0.1,2\n0.3,1\n0.4,1\n", "line 4: the time in column 1 steps by 0.2"),
         ("n,v\n0,1\n1,2\n3,1\n", "line 4: '3' in column 1 does not continue the count"),
+        ("T,RH\n20.5,1\n20.7,2\n20.6,1\n", "give --time-column none"),
+        ("0,1,2\n0.5,0.1,0.2\n0.1,0.3,0.2\n0.4,0.3,0.2\n", "the column numbers that pandas writes"),
+        ("U,I,P,Q\n1,2,3,4\n", "Give --iq to take only I and Q, or --channels 4"),
+        ("when,v\n01/31/24 1:00 PM,2\n", "give --time-column 1 and --rate"),
         ("0.5,0.25,1,2\n", "time may run along the rows"),
         ("I,Q\n", "no row that starts with a number"),
         ("1," * 70000 + "1\n", "the limit is 65536"),
@@ -96,6 +108,27 @@ def test_the_advice_for_an_ambiguous_table_works():
     assert info("ramp.csv --time-column 1")["rate_hz"] == 10
     assert result("ramp.csv", "--time-column none").shape == (3, 2)
     assert result(save("coarse.csv", "t,v\n0.0,1\n0.0,2\n0.1,3\n"), "--rate 30").tolist() == [1, 2, 3]
+
+
+def test_the_advice_on_names_and_times_works():
+    save("meter.csv", "U,I,P,Q\n1,2,3,4\n")
+    assert result("meter.csv", "--iq").tolist() == [2 + 4j]
+    assert result("meter.csv", "--channels 4").tolist() == [[1, 2, 3, 4]]
+    save("logger.csv", "when,v\n01/31/24 1:00 PM,2\n01/31/24 1:01 PM,3\n")
+    assert result("logger.csv", "--time-column 1 --rate 1").tolist() == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [
+        ("v\n1\n\n2\n", "line 3 is empty"),
+        ("0,1\n0.5,0.1\n0.2,0.3\n", "column numbers of pandas"),
+        ("a;b\n1.347;2\n", "could group thousands"),
+        ("v\nnan\n", "NaN"),
+    ],
+)
+def test_a_reading_that_may_not_be_meant_gets_a_notice(text, notice):
+    assert notice in run(f"run {save('in.csv', text)} out.npy")
 
 
 @pytest.mark.parametrize("rate", [44100, 48000, 256])

@@ -42,6 +42,7 @@ def impulse(folder):
         ("memory_initialization_radix=10;\nmemory_initialization_vector=\n1 2\n3;", [1, 2, 3]),
         ("/* Five\n * taps. */\nconst int count = 5;\nconst short taps[5] = {\n  -3, 10, 25,\n  10, -3\n};\n", FIVE),
         ("#define N 5\nint16_t h[N] =\n{ 0xFFFD, 0xA, /* 7, */ 0x19, // 8\n10, -3, };\n", FIVE),
+        ("std::vector<float> h{0.5f,0.25f};", [0.5, 0.25]),
         ("float h[] = {1e-1f, 2.F, 3L};", [0.1, 2, 3]),
         (REW.format(5), [0.1, 0.25, 0.5, 0.25, 0.1]),
         ("% Coefficient Format: Decimal\n% Filter Length : 2\nNumerator:\n 0.5\n-0.25\n", [0.5, -0.25]),
@@ -78,6 +79,7 @@ def test_a_form_gives_its_taps(text, taps):
         ("radix=10;\ncoefdata=1,,2;", "line 2: a value is missing"),
         ("radix=10;\ncoefdata=1,2;\n3", "line 3: '3' is outside any statement"),
         ("0,5;-1;1.250,75", "line 1: both points and commas"),
+        ("# b\n1\n2\n# a\n1\n0.5\n", "line 4: a denominator follows"),
         ("radix=8;\ncoefdata=1;", "line 1: the radix is 8"),
         ("int a[] = {1, 2};\nint b[] = {3};", "line 2: a second array"),
         ("int a[] = {1,\n2 * 3};", "line 2: '*'"),
@@ -131,5 +133,7 @@ def test_sections_as_scipy_saves_them():
         assert_close(result("x.npy", f"iir:{name}"), signal.sosfilt(sections, x))
     run("filter x.npy out.npy --sections c.npy --zero-phase")
     assert_close(np.load("out.npy"), signal.sosfiltfilt(sections, x))
+    np.save("one.npy", signal.butter(2, 0.2, output="sos"))
+    assert "give it to --sections" in run("filter x.npy out.npy --taps one.npy")
     assert "six real values" in refusal(f"run x.npy out.npy iir:{save('five.txt', '1 2 3 4 5')}")
     assert "unstable" in run(f"run impulse.npy out.npy iir:{save('unstable.txt', '1 0 0 1 -3 1')}")

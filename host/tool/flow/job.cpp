@@ -117,7 +117,9 @@ clsignal::AnyStream build_segment(const Plan& plan, const SegmentInput& input, s
 
 void run_plan(const Plan& plan, const clsignal::Context& context, Reader& reader, Writer& writer,
               const Watchers& watchers) {
+    bool has_output = false;
     Consume consume = [&, is_double = plan.output().encoding.bits == 64](std::span<const std::byte> bytes) {
+        has_output = has_output || !bytes.empty();
         writer.write(is_double ? parts_in<double>(bytes) : parts_in<float>(bytes));
         if (watchers.output) {
             watchers.output(bytes);
@@ -142,6 +144,9 @@ void run_plan(const Plan& plan, const clsignal::Context& context, Reader& reader
         reader, [&] { return first->acquire(); }, commit);
     for (Stage* stage : stages) {
         stage->finish();
+    }
+    if (!has_output && reader.frames_read() > 0) {
+        fail("{} has {} samples, which are too few for one spectrum", reader.name(), reader.frames_read());
     }
 }
 

@@ -23,7 +23,7 @@ struct Watchers {
     Consume output{};
 };
 
-/// Builds every segment, and only then reads. Leaves the commit to the caller.
+/// Builds every segment, and then runs the whole recording through them. The caller then calls Writer::commit().
 void run_plan(const Plan& plan, const clsignal::Context& context, Reader& reader, Writer& writer,
               const Watchers& watchers = {});
 

@@ -26,7 +26,7 @@ Description Plan::output() const {
     Description output = input_;
     output.encoding = {'f', input_.encoding.bits == 64 ? 64U : 32U, signal.complex};
     output.channels = signal.channels * signal.bins;
-    if (output.channels != input_.channels) {
+    if (signal.is_mixed || output.channels != input_.channels) {
         output.channel_names.clear();
     }
     output.rate_hz.reset();
@@ -68,7 +68,7 @@ void Plan::add(ChainLink link) {
     segment.tail = std::max(segment.tail, link.tail);
     effort_ += link.effort * samples_per_input_sample();
     segment.links.push_back(std::move(link));
-    open_tuner.reset();
+    open_fir.reset();
 }
 
 void Plan::add_aligned(ChainLink link, const Mapping& ratio, std::size_t skipped_frames) {
@@ -87,7 +87,7 @@ void Plan::add_zero_phase(const Filter& filter) {
     }
     start_segment().zero_phase = filter;
     effort_ += effort_of_two_passes * samples_per_input_sample();
-    open_tuner.reset();
+    open_fir.reset();
 }
 
 void Plan::finish_step(const std::string& text) {

@@ -16,7 +16,7 @@
 
 namespace tool {
 
-struct Tuner;
+struct TunedFir;
 
 /// What becomes of the output that a step still holds when the input ends.
 enum class Tail {
@@ -30,12 +30,13 @@ struct ChainLink {
     std::function<clsignal::AnyChain(const clsignal::AnyChain&)> append;
     Tail tail = Tail::absent;
     double effort = 0.25;  ///< The work for each input sample, relative to the work of one FFT.
-    std::size_t taps = 0;  ///< The length of a filter, which a block should exceed.
+    std::size_t taps = 0;  ///< The length of the link's filter. Blocks are made several times as long.
     bool is_recursive = false;
 };
 
 /// Links that are built as one pipeline, or else one zero-phase filter.
-/// A pipeline keeps all its tails or none, so a plan has a new segment wherever the need changes.
+/// A flush writes the tails of all of a pipeline's links. So a link that keeps its tail, and a link that drops its
+/// tail, go into different segments.
 struct Segment {
     std::vector<ChainLink> links{};
     std::optional<Filter> zero_phase{};
@@ -54,12 +55,13 @@ struct Signal {
     std::size_t channels = 1;
     std::size_t bins = 1;  ///< The values of each channel in a frame: more than 1 after a spectrum.
     bool has_rate = false;
-    Mapping mapping{};  ///< From the recording to this signal.
+    bool is_mixed = false;  ///< Whether channels have been mixed, so that the input's names do not apply.
+    Mapping mapping{};      ///< From the recording to this signal.
     Passband passband{};
     double tail_frames = 0;  ///< An upper bound, for choosing between WAV and RF64.
 };
 
-/// Where a step of the user's has gone.
+/// One of the user's steps, and the segment and the links that run it.
 struct PlannedStep {
     std::string text;
     std::size_t segment = 0;
@@ -96,7 +98,7 @@ public:
     Signal signal;
     std::optional<double> zero_point{};
     /// Set if the latest link is a shift or a FIR filter, which the next step may join. See steps/fir_link.hpp.
-    std::shared_ptr<Tuner> open_tuner{};
+    std::shared_ptr<TunedFir> open_fir{};
     /// How to invert the latest spectrum, and whether its samples were complex.
     std::optional<std::pair<clsignal::IstftOptions, bool>> last_stft{};
     std::optional<Filter> last_filter{};

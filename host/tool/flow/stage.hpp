@@ -47,8 +47,8 @@ struct SegmentInput {
 /// Runs a pipeline on a ring.
 std::unique_ptr<Stage> make_ring_stage(clsignal::AnyStream pipeline, const Segment& segment, Consume consume);
 
-/// Runs as many blocks at once as there are pipelines, which are all alike. Their history must be shorter than a block.
-/// Their tail is dropped.
+/// Filters successive blocks on several threads, with one copy of the segment's pipeline for each block in flight.
+/// The pipeline's history must be shorter than a block. The pipeline's tail is dropped.
 std::unique_ptr<Stage> make_pieces_stage(std::vector<clsignal::AnyStream> pipelines, Consume consume);
 
 /// Returns the causal filter that a zero-phase stage runs in one direction.

@@ -30,6 +30,7 @@ bool is_words(std::string_view text);
 bool is_spreadsheet_error(std::string_view text, bool among_values);
 
 /// Removes a comment, which starts with #, % or //. A spreadsheet's error and a percentage are not comments.
+/// `among_values` is true for a line below the first value.
 std::string_view without_comment(std::string_view line, bool among_values);
 
 }  // namespace tool

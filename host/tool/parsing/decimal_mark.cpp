@@ -31,10 +31,10 @@ bool is_tight_comma(std::string_view text, std::size_t at) {
     return text[at] == ',' && at > 0 && at + 1 < text.size() && is_digit(text[at - 1]) && is_digit(text[at + 1]);
 }
 
-bool may_group_thousands(std::string_view number) {
+bool may_group_thousands(std::string_view number, char mark) {
     const std::string_view digits = trimmed(number, "+-");
-    const std::size_t comma = digits.find(',');
-    return comma >= 1 && comma <= 3 && digits.size() - comma == 4 && !digits.starts_with('0');
+    const std::size_t at = digits.find(mark);
+    return at >= 1 && at <= 3 && digits.size() - at == 4 && !digits.starts_with('0');
 }
 
 DecimalMark decimal_mark_of(std::span<const Line> lines) {
@@ -71,11 +71,11 @@ DecimalMark decimal_mark_of(std::span<const Line> lines) {
             ++values;
         }
     }
-    // A first column of only 0, 1 and -1 is no signal and no filter, so such rows are not a table.
+    // A first column of only 0, 1 and -1 is no filter, so such rows are not a table.
     const bool may_be_table = values == lines.size() &&
                               ((other.two_columns && other.has_large_whole_part) || (other.counts_up && values > 2));
     const bool is_ambiguous = values == 1 || other.list || other.thousands || may_be_table;
-    return {example != nullptr, is_ambiguous ? example : nullptr};
+    return {example != nullptr, is_ambiguous ? example : nullptr, other.two_columns && values == lines.size()};
 }
 
 }  // namespace tool

@@ -64,8 +64,7 @@ void ArchiveReader::open_decompressor() {
     if (start.starts_with("\x1F\x8B")) {
         gzip_.reset(gzdopen(dup(file_->rewound_descriptor()), "rb"));
         gzbuffer(gzip_.get(), archive_block_bytes / 8);
-    } else if (start.starts_with("\xFD"
-                                 "7zXZ")) {
+    } else if (start.starts_with("\3757zXZ")) {
         xz_.reset(archive_read_new());
         archive_read_support_filter_xz(xz_.get());
         archive_read_support_format_raw(xz_.get());

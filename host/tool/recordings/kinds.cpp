@@ -33,12 +33,19 @@ bool is_other_sound(Start start) {
            (start.starts_with("MATLAB 5.0") && start.find("written by libsndfile") != none);
 }
 
+// Three bytes could also start samples, so the flags, the compression level and the system's number are checked too.
+bool is_gzip(Start start) {
+    return start.size() > 9 && start.starts_with("\x1F\x8B\x08") && starts_with_one_of(start.substr(3), "\0\x08"sv) &&
+           starts_with_one_of(start.substr(8), "\0\2\4"sv) &&
+           starts_with_one_of(start.substr(9), "\0\3\x0A\x0B\x13\xFF"sv);
+}
+
 // The first kind that matches counts, so .sigmf.gz comes before .gz.
 constexpr auto known_kinds = [] {
     using enum Container;
     constexpr std::string_view from_matlab =
         "save the samples as .npy or as CSV: in Python, numpy.save('x.npy', scipy.io.loadmat('x.mat')['x']), or in "
-        "MATLAB, writematrix(x(:), 'x.csv')";
+        "MATLAB, writematrix(x, 'x.csv') with time down the columns";
     return std::array{
         Kind{npy, "a NumPy array", ".npy", [](Start start) { return start.starts_with("\x93NUMPY"); }},
         Kind{sigmf, "a SigMF recording", ".sigmf-meta .sigmf-data"},
@@ -60,7 +67,7 @@ constexpr auto known_kinds = [] {
         Kind{blue, "a MIDAS Blue file", ".blue", has_blue_header},
         Kind{unread, "a MATLAB file", "", [](Start start) { return start.starts_with("MATLAB 5.0"); }, from_matlab},
         Kind{unread, "a MATLAB 7.3 file", "", [](Start start) { return start.starts_with("MATLAB 7.3"); },
-             "in MATLAB, save the samples with writematrix(x(:), 'x.csv')"},
+             "in MATLAB, save the samples with writematrix(x, 'x.csv') with time down the columns"},
         Kind{unread, "a MATLAB file", ".mat", nullptr, from_matlab},
         Kind{unread, "an HDF5 file", ".h5 .hdf5", [](Start start) { return start.starts_with("\x89HDF\r\n"); },
              "in Python, save the dataset with numpy.save('x.npy', h5py.File('x.h5')['x'][:])"},
@@ -73,9 +80,7 @@ constexpr auto known_kinds = [] {
              [](Start start) { return start.starts_with("\xD0\xCF\x11\xE0"); }, "save the sheet as CSV"},
         Kind{unread, "an EDF or BDF recording", ".edf .bdf",
              [](Start start) {
-                 return start.starts_with(
-                     "\xFF"
-                     "BIOSEMI");
+                 return starts_with_any(start, {"0       ", "\377BIOSEMI"});
              },
              "export the signals as CSV or .npy"},
         Kind{unread, "a TDMS file", ".tdms", [](Start start) { return start.starts_with("TDSm"); },
@@ -85,11 +90,8 @@ constexpr auto known_kinds = [] {
              "convert the sound first, as in ffmpeg -i x.m4a x.wav"},
         Kind{unread, "an archive or a compressed file", ".zip .npz .tar .gz .xz .bz2 .zst .7z",
              [](Start start) {
-                 return has_at(start, 257, "ustar") ||
-                        starts_with_any(start, {"PK\3\4", "\x1F\x8B\x08\0"sv, "\x1F\x8B\x08\x08",
-                                                "\xFD"
-                                                "7zXZ",
-                                                "\x28\xB5\x2F\xFD", "BZh91AY", "7z\xBC\xAF"});
+                 return has_at(start, 257, "ustar") || is_gzip(start) ||
+                        starts_with_any(start, {"PK\3\4", "\3757zXZ", "\x28\xB5\x2F\xFD", "BZh91AY", "7z\xBC\xAF"});
              },
              "unpack the file first"}};
 }();
@@ -126,8 +128,9 @@ bool looks_like_text(std::string_view start) {
     };
     const auto non_ascii =
         static_cast<std::size_t>(std::ranges::count_if(text, [](unsigned char c) { return c > '~'; }));
+    const bool is_one_row = text.find('.') != none && text.find_first_not_of("0123456789+-.eE,; \t") == none;
     return text.size() >= fewest_letters && std::ranges::none_of(text, is_control) && 5 * non_ascii < text.size() &&
-           std::ranges::any_of(text, is_digit) && text.find_first_of("\r\n,") != none;
+           std::ranges::any_of(text, is_digit) && (text.find_first_of("\r\n") != none || is_one_row);
 }
 
 Container container_of(const std::string& path) {

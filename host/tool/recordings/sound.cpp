@@ -121,10 +121,11 @@ public:
             : bits == 32 ? sf_readf_float(handle_.get(), reinterpret_cast<float*>(buffer.data()), wanted)
                          : sf_readf_double(handle_.get(), reinterpret_cast<double*>(buffer.data()), wanted);
         file_.rethrow_failure();
-        if (sf_error(handle_.get()) != SF_ERR_NO_ERROR && !stop_requested()) {
-            fail("{} is damaged after sample {}: {}", name, decoded_, sf_strerror(handle_.get()));
-        }
         decoded_ += static_cast<std::uint64_t>(frames);
+        if (sf_error(handle_.get()) != SF_ERR_NO_ERROR && !stop_requested()) {
+            fail("{} is damaged or cut short within its first {} samples: {}", name, decoded_ + 1,
+                 sf_strerror(handle_.get()));
+        }
         if (frames == 0 && !stop_requested()) {
             require_all_decoded();
         }

@@ -33,7 +33,9 @@ bool is_harmless(std::string_view line, bool has_length) {
     // Whole files get these two: for the padding after GSM's last block, and for a read after Ogg's last page.
     const bool is_routine = has_any_of(line, {"data chunk seems to be truncated"}) ||
                             (has_length && has_any_of(line, {"File ended unexpectedly"}));
-    return is_on_whole_length || is_on_unused_field || is_routine || names_a_placeholder(line);
+    // AIFF states its length twice. The line on the SSND chunk shows whether that chunk is whole.
+    const bool is_on_second_length = has_any_of(line, {"Frame count read from", "calculated from length of"});
+    return is_on_whole_length || is_on_second_length || is_on_unused_field || is_routine || names_a_placeholder(line);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "tool/numbers.hpp"
 #include "tool/output_file.hpp"
 #include "tool/recordings/containers.hpp"
+#include "tool/tables/extent.hpp"
 #include "tool/tables/names.hpp"
 #include "tool/tables/rows.hpp"
 #include "tool/text.hpp"
@@ -61,10 +62,12 @@ public:
         return filled;
     }
 
+    void report() const override { rows_->report(); }
+
 private:
     void describe(const TableLayout& layout, const InputOptions& options) {
         const std::size_t columns = layout.sample_columns.size();
-        if (options.channels && *options.channels != columns) {
+        if (options.channels && *options.channels != columns && !layout.has_iq_columns) {
             wrong_usage("--channels is {}, but {} has {} columns of samples", *options.channels, name, columns);
         }
         if (options.time_axis.value_or(0) != 0) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <limits>
 
 #include "tool/failure.hpp"
 #include "tool/recordings/containers.hpp"
@@ -31,6 +32,16 @@ Container output_container(const std::string& path, const std::string& format) {
                     kind_by_name(path)->description, written_sound_extensions());
     }
     return is_written ? container : Container::raw;
+}
+
+// The loop has no branch, so that the compiler can vectorise it.
+template <class Real>
+bool has_non_finite(std::span<const Real> values) {
+    unsigned found = 0;
+    for (const Real value : values) {
+        found |= std::abs(value) <= std::numeric_limits<Real>::max() ? 0U : 1U;
+    }
+    return found != 0;
 }
 
 // A reader would believe the rate and the centre frequency in the name.
@@ -91,6 +102,7 @@ Writer::Writer(const std::string& path, const std::string& format, Description d
 }
 
 void Writer::write(const Parts& parts) {
+    has_non_finite_ = has_non_finite_ || std::visit([](auto values) { return has_non_finite(values); }, parts);
     const auto measure = [this](const auto& values) {
         for (const double value : values) {
             peak_ = std::max(*peak_, std::abs(value));
@@ -109,7 +121,9 @@ void Writer::commit() {
     if (clipped_ > 0) {
         notify("{} samples were clipped to fit {}", clipped_, encoding_.name());
     }
-    if (peak_ > highest_peak) {
+    if (has_non_finite_) {
+        notify("the output holds NaN or infinite values, which filters spread from any such value in the input");
+    } else if (peak_ > highest_peak) {
         const double excess_db = std::ceil(200 * std::log10(*peak_)) / 10;
         notify("the sound peaks {:.1f} dB beyond full scale, so a player will clip it; a gain of -{:.1f}dB avoids that",
                excess_db, excess_db);

@@ -16,7 +16,7 @@ public:
     static std::optional<Encoding> given_encoding(const std::string& path, const std::string& format);
 
     void write(const Parts& parts);
-    /// Gives the file its final name, and reports samples that are beyond full scale.
+    /// Gives the file its final name, and reports samples that are beyond full scale or not finite.
     void commit();
 
 private:
@@ -24,6 +24,7 @@ private:
     std::unique_ptr<Sink> sink_;
     std::vector<std::byte> buffer_;
     std::size_t clipped_ = 0;
+    bool has_non_finite_ = false;
     std::optional<double> peak_;  ///< Only a sound file of floats has its peak measured.
 };
 

@@ -114,6 +114,10 @@ void plan_taps(const Step& step, Plan& plan) {
     if (filter.responses.size() > 1 && channels > 1 && filter.responses.size() != channels) {
         fail("{} has {} responses, but the signal has {} channels", step.word(), filter.responses.size(), channels);
     }
+    if (filter.responses.size() == 1 && filter.responses[0].size() == 6 && filter.responses[0][3] == 1.0) {
+        notify("{} is read as six taps; if it is the section b0 b1 b2 a0 a1 a2, give it to --sections or the step iir",
+               step.word());
+    }
     warn_if_unstable(filter, step.word());
     add_filter(step, plan, filter, Passband::measured(filter));
 }
@@ -144,6 +148,7 @@ void plan_matrix(const Step& step, Plan& plan) {
         {[=, outputs = rows.size()](const AnyChain& chain) { return chain.matrix(taps->views, {.outputs = outputs}); },
          length > 1 ? Tail::dropped : Tail::absent, static_cast<double>(rows.size()), length});
     plan.signal.complex = plan.signal.complex || taps->complex;
+    plan.signal.is_mixed = true;
     plan.signal.bins = rows.size() % plan.signal.bins == 0 ? plan.signal.bins : 1;
     plan.signal.channels = rows.size() / plan.signal.bins;
 }

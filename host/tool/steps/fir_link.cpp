@@ -9,7 +9,7 @@ namespace tool {
 using clsignal::AnyChain;
 
 // A shift, a filter and a decimation, of which later steps may still add the last two.
-struct Tuner {
+struct TunedFir {
     double frequency = 0;
     std::vector<Taps> responses{};
     clsignal::FirOptions options{};
@@ -64,9 +64,9 @@ Taps moved_up(Taps taps, double frequency, std::size_t origin) {
 }
 
 void add_shift(Plan& plan, double frequency) {
-    const auto tuner = std::make_shared<Tuner>(Tuner{frequency});
-    plan.add({[tuner](const AnyChain& chain) { return tuner->shifts_last() ? chain : chain.shift(tuner->frequency); }});
-    plan.open_tuner = tuner;
+    const auto fir = std::make_shared<TunedFir>(TunedFir{frequency});
+    plan.add({[fir](const AnyChain& chain) { return fir->shifts_last() ? chain : chain.shift(fir->frequency); }});
+    plan.open_fir = fir;
     plan.signal.complex = true;
 }
 
@@ -78,27 +78,26 @@ void make_complex(Plan& plan) {
 
 void add_fir(Plan& plan, const std::vector<Taps>& responses, clsignal::FirMethod method) {
     constexpr double effort_of_fir = 1;
-    const bool follows_shift = plan.open_tuner && plan.open_tuner->responses.empty();
-    const std::shared_ptr<Tuner> tuner = follows_shift ? plan.open_tuner : std::make_shared<Tuner>();
-    tuner->responses = responses;
-    tuner->options.method = method;
-    tuner->fans_out = responses.size() > plan.signal.channels * plan.signal.bins;
+    const bool follows_shift = plan.open_fir && plan.open_fir->responses.empty();
+    const std::shared_ptr<TunedFir> fir = follows_shift ? plan.open_fir : std::make_shared<TunedFir>();
+    fir->responses = responses;
+    fir->options.method = method;
+    fir->fans_out = responses.size() > plan.signal.channels * plan.signal.bins;
     const std::size_t length = responses[0].size();
-    plan.add({[tuner](const AnyChain& chain) { return tuner->filter(chain); },
-              length > 1 ? Tail::dropped : Tail::absent,
-              effort_of_fir * static_cast<double>(tuner->fans_out ? responses.size() : 1), length});
-    plan.open_tuner = tuner;
+    plan.add({[fir](const AnyChain& chain) { return fir->filter(chain); }, length > 1 ? Tail::dropped : Tail::absent,
+              effort_of_fir * static_cast<double>(fir->fans_out ? responses.size() : 1), length});
+    plan.open_fir = fir;
     plan.signal.complex = plan.signal.complex || std::ranges::any_of(responses, has_imaginary_parts);
-    plan.signal.channels = tuner->fans_out ? responses.size() : plan.signal.channels;
+    plan.signal.channels = fir->fans_out ? responses.size() : plan.signal.channels;
     plan.signal.tail_frames += plan.keeps_tails() ? static_cast<double>(length) : 0;
 }
 
 void add_decimation(Plan& plan, std::size_t decimation) {
-    const Tuner* tuner = plan.open_tuner.get();
-    if (tuner == nullptr || tuner->responses.empty() || tuner->options.decimation * decimation > largest_decimation) {
+    const TunedFir* fir = plan.open_fir.get();
+    if (fir == nullptr || fir->responses.empty() || fir->options.decimation * decimation > largest_decimation) {
         add_fir(plan, {Taps{1}});
     }
-    plan.open_tuner->options.decimation *= decimation;
+    plan.open_fir->options.decimation *= decimation;
 }
 
 }  // namespace tool

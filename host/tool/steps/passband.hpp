@@ -17,7 +17,8 @@ public:
 
     /// The band of a real filter: from `low` to `high`, and its mirror image.
     static Passband mirrored(double low, double high) { return Passband({{-high, -low}, {low, high}}); }
-    /// Where the filter's gain is within 3 dB of its highest. A very long filter counts as passing nothing.
+    /// Where the filter's gain is within 3 dB of its highest.
+    /// Over 65,536 taps would take too long to measure, and give an empty band, which causes no warning.
     static Passband measured(const Filter& filter);
 
     [[nodiscard]] Passband within(const Passband& other) const;

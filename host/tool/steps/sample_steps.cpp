@@ -51,7 +51,10 @@ void plan_agc(const Step& step, Plan& plan) {
 
 void plan_fm(const Step& step, Plan& plan) {
     if (!plan.signal.complex) {
-        wrong_usage("the step '{}' takes complex samples; give --iq, or put a shift or analytic before it", step.text);
+        wrong_usage(
+            "the step '{}' takes complex samples; give --iq for channels of I and Q, or first tune to the carrier and "
+            "filter, as in shift:10k lowpass:3k",
+            step.text);
     }
     const double deviation = cycles_in(step.word(), step.label(), plan);
     plan.add({.append = [deviation](const AnyChain& chain) { return chain.fm_demodulate(deviation); }, .effort = 1});
@@ -75,9 +78,9 @@ void plan_detector(const Step& /*step*/, Plan& plan) {
     demodulate(plan.signal);
 }
 
-// scipy.signal.hilbert needs the whole recording in memory. This filter streams: it passes the positive frequencies
-// with a gain of two, from `lowest` up to as far below half the rate.
-void plan_analytic(const Step& step, Plan& plan) {
+// scipy.signal.hilbert needs the whole recording in memory, so a FIR filter takes its place.
+// The filter has a gain of two from `lowest` to half the rate less `lowest`, and stops the negative frequencies.
+void add_analytic(const Step& step, Plan& plan, Detect detect) {
     constexpr double usual_lowest = 1.0 / 4000;
     if (plan.signal.complex) {
         wrong_usage("the step '{}' takes real samples", step.text);
@@ -89,21 +92,26 @@ void plan_analytic(const Step& step, Plan& plan) {
     Taps taps =
         moved_to(clsignal::kaiser_lowpass<double>(0.25, {.transition = 2 * lowest, .attenuation_db = 100}), 0.25);
     std::ranges::transform(taps, taps.begin(), [](std::complex<double> tap) { return 2.0 * tap; });
-    plan.add_aligned({[taps](const AnyChain& chain) { return chain.filter(taps); }, Tail::kept, 2, taps.size()}, {},
-                     taps.size() / 2);
+    const auto append = [taps, detect](const AnyChain& chain) {
+        return detect == Detect::none ? chain.filter(taps) : chain.filter(taps).detect(detect);
+    };
+    plan.add_aligned({append, Tail::kept, 2, taps.size()}, {}, taps.size() / 2);
     plan.signal.complex = true;
     plan.signal.passband = plan.signal.passband.within(Passband({{0, 0.5}}));
 }
+
+void plan_analytic(const Step& step, Plan& plan) { add_analytic(step, plan, Detect::none); }
 
 // An envelope is about as wide as the band that it comes from.
 void plan_envelope(const Step& step, Plan& plan) {
     if (plan.signal.complex) {
         step.exclude({"lowest"}, "complex samples");
+        plan.add({[](const AnyChain& chain) { return chain.detect(Detect::magnitude); }});
     } else {
-        plan_analytic(step, plan);
+        add_analytic(step, plan, Detect::magnitude);
     }
     const double width = plan.signal.passband.width();
-    plan_detector<Detect::magnitude>(step, plan);
+    demodulate(plan.signal);
     plan.signal.passband = Passband::mirrored(0, width);
 }
 
@@ -143,7 +151,7 @@ std::vector<StepEntry> sample_steps() {
     return {
         {"gain", "FACTOR", "", "multiplies by a factor such as 0.5, or a level such as -6dB", "", plan_gain},
         {"agc", "[RMS]", "time max-gain", "automatic gain control, to an RMS of 0.1 by default", "merge", plan_agc},
-        {"fm", "HZ", "", "demodulates FM; this deviation gives 1.0", "fm", plan_fm},
+        {"fm", "HZ", "", "demodulates FM, with an output of 1.0 at a deviation of HZ", "fm", plan_fm},
         {"envelope", "", "lowest", "the magnitude of the analytic signal, which demodulates AM", "fir", plan_envelope},
         {"analytic", "", "lowest", "makes real samples complex, with positive frequencies only", "fir", plan_analytic},
         {"real", "", "", "keeps the real part", "", plan_real},

@@ -133,6 +133,7 @@ void plan_cross_spectra(const Step& step, Plan& plan) {
     const auto options = averages_of<clsignal::CrossSpectraOptions>(step, plan);
     add_spectrum(step, plan, {[options](const AnyChain& chain) { return chain.cross_spectra(options); }}, options.size,
                  options.hop * options.averages);
+    plan.signal.is_mixed = true;
     plan.signal.channels = plan.signal.channels * (plan.signal.channels + 1) / 2;
 }
 

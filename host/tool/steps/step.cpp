@@ -12,8 +12,10 @@
 namespace tool {
 namespace {
 
+constexpr std::string_view key_letters = "abcdefghijklmnopqrstuvwxyz-_";
+
 bool starts_with_key(std::string_view text) {
-    const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-_");
+    const std::size_t end = text.find_first_not_of(key_letters);
     return end != none && end > 0 && text[end] == '=';
 }
 
@@ -32,6 +34,11 @@ Step Step::parse(const std::string& text) {
             end = rest.find(',', end + 1);
         }
         const std::string_view piece = rest.substr(0, end);
+        if (const std::size_t comma = piece.rfind(',');
+            comma != none && piece.find_first_not_of(key_letters, comma + 1) == none) {
+            wrong_usage("'{}' in the step '{}' needs a value, as in {}=yes", piece.substr(comma + 1), text,
+                        piece.substr(comma + 1));
+        }
         const std::string key = starts_with_key(piece) ? std::string(piece.substr(0, piece.find('='))) : main_value;
         if (!step.values.emplace(key, piece.substr(key.empty() ? 0 : key.size() + 1)).second) {
             wrong_usage("the step '{}' gives {} twice", text, key);

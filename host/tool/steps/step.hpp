@@ -10,7 +10,7 @@
 
 namespace tool {
 
-/// The key that stands for a step's own VALUE in the calls of Step.
+/// The VALUE of NAME:VALUE has no key in the text, and is stored under this empty key.
 inline const std::string main_value;
 
 struct Step {

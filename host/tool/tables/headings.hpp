@@ -14,8 +14,9 @@ using Cells = std::vector<std::string>;
 struct TableTop {
     char delimiter = ',';
     std::size_t first_row_number = 0;
+    std::string first_row_text{};
     Cells first_row{};  ///< Without quotes, and without empty cells at the end.
-    /// The one or two rows above the samples that have a cell for each column: names, and perhaps units.
+    /// Up to three rows above the samples that have a cell for each column: names, and perhaps units.
     std::vector<Cells> labels{};
     /// How many columns hold an instrument's settings, to the left of the samples.
     std::size_t settings_columns = 0;

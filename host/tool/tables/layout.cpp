@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "tool/failure.hpp"
 #include "tool/numbers.hpp"
@@ -15,36 +14,49 @@
 namespace tool {
 namespace {
 
-// Of two rows, the second holds units if its cells are in brackets or repeat, or if the first has the telling names.
-Cells names_in(const std::vector<Cells>& labels, std::size_t columns) {
-    if (labels.empty()) {
-        return {};
-    }
+// The names are in the lowest row that names time, I or Q. Without such a row, they are above a row of units.
+std::size_t row_of_names(const std::vector<Cells>& labels) {
     const auto is_telling = [](const std::string& cell) {
         return part_name(cell) || (time_name(cell) && !seconds_in_unit(cell));
     };
+    const auto is_clock = [](const std::string& cell) { return clock_time_in_cell(cell).has_value(); };
     const auto is_unit = [](const std::string& cell) {
         return starts_with_one_of(cell, "([") || seconds_in_unit(cell) || lower_case(cell) == "sequence";
     };
-    const bool ends_in_units =
-        std::ranges::none_of(labels.back(), is_telling) &&
-        (std::ranges::any_of(labels.back(), is_unit) || std::ranges::any_of(labels[0], is_telling));
-    const bool first_is_setting = labels[0].size() == 2 && !time_name(labels[0][0]) && time_name(labels.back()[0]);
-    Cells names = ends_in_units && !first_is_setting ? labels.front() : labels.back();
-    names.resize(columns);
-    return names;
+    for (std::size_t row = labels.size(); row-- > 0;) {
+        if (std::ranges::any_of(labels[row], is_telling) && std::ranges::none_of(labels[row], is_clock)) {
+            return row;
+        }
+    }
+    // Above "Second,Volt" there may be only an instrument's settings.
+    const bool has_units = labels.size() > 1 && std::ranges::any_of(labels.back(), is_unit) &&
+                           !(labels.back().size() == 2 && time_name(labels.back()[0]));
+    return labels.size() - (has_units ? 2 : 1);
 }
 
 void set_time_column(TableLayout& layout, const TableTop& top, std::size_t column) {
     layout.roles[column] = ColumnRole::time;
     layout.time_column = column;
-    const std::optional<TimeName> named = layout.names.empty() ? std::nullopt : time_name(layout.names[column]);
-    const std::string below = top.labels.empty() ? "" : top.labels.back()[column];
-    const bool has_row_of_units = !below.empty() && below != layout.names[column];
-    layout.unit_is_stated = has_row_of_units || (named && named->has_unit);
-    layout.seconds_per_unit = clock_time_in_cell(top.first_row[column]) ? 1
-                              : named && named->seconds_per_unit        ? named->seconds_per_unit
-                                                                        : seconds_in_unit(below);
+    if (const std::optional<TimeName> named = layout.names.empty() ? std::nullopt : time_name(layout.names[column])) {
+        layout.seconds_per_unit = named->seconds_per_unit;
+        layout.unit_is_stated = named->has_unit;
+    }
+    for (std::size_t row = top.labels.empty() ? 0 : row_of_names(top.labels) + 1; row < top.labels.size(); ++row) {
+        const std::string& unit = top.labels[row][column];
+        layout.seconds_per_unit = layout.seconds_per_unit ? layout.seconds_per_unit : seconds_in_unit(unit);
+        layout.unit_is_stated = layout.unit_is_stated || !unit.empty();
+    }
+    if (clock_time_in_cell(top.first_row[column])) {
+        layout.seconds_per_unit = 1;
+    }
+}
+
+// A name such as "n" or "sample" means a count only in the first column.
+bool is_count_of_rows(const TableLayout& layout, const TableTop& top, std::size_t column) {
+    const std::string name = lower_case(layout.names[column]);
+    const bool is_named = column == 0 ? is_index_name(name) || is_index_name(top.labels.back()[0])
+                                      : name == "index" || name == "record" || name == "unnamed: 0";
+    return is_named && top.first_row[column].find_first_not_of(decimal_digits) == none;
 }
 
 void find_time_and_index(TableLayout& layout, const TableTop& top) {
@@ -53,14 +65,14 @@ void find_time_and_index(TableLayout& layout, const TableTop& top) {
         const std::string& cell = top.first_row[column];
         const bool has_name = !layout.names.empty() && layout.roles[column] == ColumnRole::samples;
         const bool is_time = clock_time_in_cell(cell) || (top.settings_columns > 0 && column == top.settings_columns) ||
-                             (has_name && time_name(layout.names[column]));
+                             (has_name && time_name(layout.names[column]) && !is_date(cell));
         if (is_time && !layout.time_column) {
             set_time_column(layout, top, column);
-        } else if (is_time) {
+        } else if (is_time || is_date(cell)) {
             layout.roles[column] = ColumnRole::ignored;
-        } else if (has_name && column == 0 && cell.find_first_not_of(decimal_digits) == none &&
-                   (is_index_name(layout.names[0]) || is_index_name(top.labels.back()[0]))) {
-            layout.roles[0] = ColumnRole::index;
+        } else if (has_name && is_count_of_rows(layout, top, column)) {
+            layout.roles[column] = layout.has_index ? ColumnRole::ignored : ColumnRole::index;
+            layout.has_index = true;
         }
     }
 }
@@ -68,13 +80,13 @@ void find_time_and_index(TableLayout& layout, const TableTop& top) {
 // Rigol's oscilloscopes name "Increment" in the first row, to the right of the channels, and give it in the second.
 std::optional<double> increment_in(const std::vector<Cells>& labels) {
     const bool is_stated =
-        labels.size() == 2 && labels[0].back() == "Increment" && labels[1].size() == labels[0].size();
-    const double interval = is_stated ? number_in(labels[1].back()).value_or(0) : 0;
+        labels.size() >= 2 && labels.end()[-2].back() == "Increment" && labels.end()[-2].size() == labels.back().size();
+    const double interval = is_stated ? number_in(labels.back().back()).value_or(0) : 0;
     return std::isnormal(interval) && interval > 0 ? std::optional(interval) : std::nullopt;
 }
 
-// If the names pair an I with a Q, only such pairs are samples.
-void pair_parts(TableLayout& layout, const std::string& name) {
+// Beside other columns, I and Q may be a current and a reactive power, so the user must say which.
+void pair_parts(TableLayout& layout, const std::string& name, const InputOptions& options) {
     std::vector<std::size_t> paired;
     std::vector<std::pair<PartName, std::size_t>> imaginary_parts;
     for (const std::size_t column : layout.sample_columns) {
@@ -92,18 +104,53 @@ void pair_parts(TableLayout& layout, const std::string& name) {
             imaginary_parts.erase(partner);
         }
     }
-    if (paired.empty()) {
+    const std::size_t columns = layout.sample_columns.size();
+    if (paired.empty() || (options.channels == columns && !options.iq)) {
         return;
     }
-    const std::set<std::size_t> kept(paired.begin(), paired.end());
-    for (const std::size_t column : layout.sample_columns) {
-        if (!kept.contains(column)) {
-            notify("{}: the column '{}' is neither I nor Q, and is left out", name, shown(layout.names[column]));
-            layout.roles[column] = ColumnRole::ignored;
-        }
+    if (paired.size() < columns && !options.iq) {
+        wrong_usage(
+            "{} has other columns of numbers beside I and Q. Give --iq to take only I and Q, or --channels {} to "
+            "take every column as a real channel",
+            name, columns);
     }
     layout.sample_columns = paired;
     layout.has_iq_columns = true;
+}
+
+void assign_roles(TableLayout& layout, const TableTop& top, const std::string& name, const InputOptions& options) {
+    const std::size_t columns = top.first_row.size();
+    for (std::size_t column = 0; column < columns; ++column) {
+        const std::string& cell = top.first_row[column];
+        const bool has_name = !layout.names.empty() && !layout.names[column].empty();
+        const bool is_text = has_name ? is_words(cell) && !value_in_cell(cell) : cell.empty();
+        layout.roles.push_back(column < top.settings_columns ? ColumnRole::ignored
+                               : is_text                     ? ColumnRole::text
+                                                             : ColumnRole::samples);
+    }
+    // A named column that is empty in the first row may be a column of notes.
+    if (!top.labels.empty() && !layout.stated_interval_s) {
+        layout.roles.resize(std::max(columns, top.labels.back().size()), ColumnRole::text);
+    }
+    if (options.time_column > columns) {
+        wrong_usage("--time-column is {}, but {} has {} columns", *options.time_column, name, columns);
+    }
+    if (options.time_column > 0U && options.rate_hz) {
+        layout.roles[*options.time_column - 1] = ColumnRole::ignored;
+    } else if (options.time_column > 0U) {
+        set_time_column(layout, top, *options.time_column - 1);
+    } else if (!options.time_column) {
+        find_time_and_index(layout, top);
+    }
+}
+
+void report_text_columns(const TableLayout& layout, const TableTop& top, const std::string& name) {
+    for (std::size_t column = 0; !top.labels.empty() && column < layout.roles.size(); ++column) {
+        if (layout.roles[column] == ColumnRole::text && !top.labels.back()[column].empty()) {
+            notify("{}: the column '{}' has no number in line {}, and is left out", name,
+                   shown(top.labels.back()[column]), layout.first_row);
+        }
+    }
 }
 
 // Times or indices under an unknown name, or under no name, must not become a channel.
@@ -136,28 +183,13 @@ TableLayout read_table_layout(const OpenBytes& open, const std::string& name, co
     }
     TableLayout layout{.delimiter = top.delimiter,
                        .first_row = top.first_row_number,
-                       .names = names_in(top.labels, columns),
+
                        .stated_interval_s = increment_in(top.labels)};
-    for (std::size_t column = 0; column < columns; ++column) {
-        const std::string& cell = top.first_row[column];
-        const bool has_name = !layout.names.empty() && !layout.names[column].empty();
-        const bool is_text = has_name ? is_words(cell) && !value_in_cell(cell) : cell.empty();
-        layout.roles.push_back(column < top.settings_columns ? ColumnRole::ignored
-                               : is_text                     ? ColumnRole::text
-                                                             : ColumnRole::samples);
+    if (!top.labels.empty()) {
+        layout.names = top.labels[row_of_names(top.labels)];
+        layout.names.resize(columns);
     }
-    // A named column that is empty in the first row may be a column of notes.
-    if (!top.labels.empty() && !layout.stated_interval_s) {
-        layout.roles.resize(std::max(columns, top.labels.back().size()), ColumnRole::text);
-    }
-    if (options.time_column > columns) {
-        wrong_usage("--time-column is {}, but {} has {} columns", *options.time_column, name, columns);
-    }
-    if (options.time_column > 0U) {
-        set_time_column(layout, top, *options.time_column - 1);
-    } else if (!options.time_column) {
-        find_time_and_index(layout, top);
-    }
+    assign_roles(layout, top, name, options);
     for (std::size_t column = 0; column < columns; ++column) {
         if (layout.roles[column] == ColumnRole::samples) {
             layout.sample_columns.push_back(column);
@@ -168,19 +200,14 @@ TableLayout read_table_layout(const OpenBytes& open, const std::string& name, co
     if (layout.sample_columns.empty()) {
         fail("{}, line {}: there is no column of samples", name, layout.first_row);
     }
-    for (std::size_t column = 0; !top.labels.empty() && column < layout.roles.size(); ++column) {
-        if (layout.roles[column] == ColumnRole::text && !top.labels.back()[column].empty()) {
-            notify("{}: the column '{}' has no number in line {}, and is left out", name,
-                   shown(top.labels.back()[column]), layout.first_row);
-        }
-    }
+    report_text_columns(layout, top, name);
     if (!layout.names.empty() && !layout.has_complex_cells) {
-        pair_parts(layout, name);
+        pair_parts(layout, name, options);
     }
     const bool is_named_channel = !layout.names.empty() && lower_case(layout.names[0]).starts_with("ch");
     const bool is_one_pair = options.iq && layout.sample_columns.size() == 2;
-    if (layout.sample_columns.size() > 1 && layout.roles[0] != ColumnRole::index && !layout.time_column &&
-        !options.time_column && !layout.has_iq_columns && !is_named_channel && !is_one_pair) {
+    if (layout.sample_columns.size() > 1 && !layout.has_index && !layout.time_column && !options.time_column &&
+        !layout.has_iq_columns && !is_named_channel && !is_one_pair) {
         require_no_ramp(open, name, layout);
     }
     return layout;

@@ -21,7 +21,7 @@ enum class ColumnRole {
     time,
     index,    ///< Counts the rows.
     text,     ///< Notes or labels, in which a number is an error.
-    ignored,  ///< Anything.
+    ignored,  ///< Not read at all.
 };
 
 struct TableLayout {
@@ -31,6 +31,7 @@ struct TableLayout {
     /// The columns of samples in the order of a frame, in which I comes before Q.
     std::vector<std::size_t> sample_columns{};
     std::vector<std::string> names{};  ///< One for each column, or none.
+    bool has_index = false;
     bool has_iq_columns = false;
     bool has_complex_cells = false;
     std::optional<std::size_t> time_column{};

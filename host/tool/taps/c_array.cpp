@@ -28,11 +28,16 @@ std::string code_of(const std::vector<Line>& lines) {
     return code;
 }
 
-// The offset of the next brace that follows "=" or "]".
+// The offset of the next brace that follows "=" or "]", or that stands between a name and a number.
 std::size_t find_initialiser(std::string_view code, std::size_t from) {
     for (std::size_t brace = code.find('{', from); brace != none; brace = code.find('{', brace + 1)) {
         const std::size_t before = brace == 0 ? none : code.find_last_not_of(" \t\n", brace - 1);
-        if (before != none && (code[before] == '=' || code[before] == ']')) {
+        if (before == none) {
+            continue;
+        }
+        const bool is_in_name = is_letter(code[before]) || is_digit(code[before]) || code[before] == '_';
+        const bool holds_numbers = starts_with_one_of(trimmed(code.substr(brace + 1), " \t\n"), "0123456789+-.");
+        if (code[before] == '=' || code[before] == ']' || (is_in_name && before + 1 == brace && holds_numbers)) {
             return brace;
         }
     }

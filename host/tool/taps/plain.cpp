@@ -64,7 +64,8 @@ bool is_title(std::string_view line, bool taps_have_points) {
         const bool may_end_in_tap = ends_in_number && (!taps_have_points || cell.find('=') != none);
         // The words of "Low-pass, 31 taps" follow a number.
         const std::string_view words = cell.substr(std::min(cell.size(), cell.find_first_not_of("0123456789. ")));
-        if (!cell.empty() && !is_named_setting(cell) && (!is_words(words) || may_end_in_tap)) {
+        const bool is_literal = words.size() < cell.size() && trimmed(words, "fij])}").empty();
+        if (!cell.empty() && !is_named_setting(cell) && (!is_words(words) || is_literal || may_end_in_tap)) {
             return false;
         }
     }
@@ -84,6 +85,11 @@ std::optional<std::size_t> real_column_in(std::string_view title) {
     return std::nullopt;
 }
 
+bool names_a_denominator(std::string_view comment) {
+    const std::string words = lower_case(trimmed(comment, "#%/ :="));
+    return words == "a" || words == "den" || words.starts_with("denominator");
+}
+
 // A row of # beside a comment frames that comment. Elsewhere such a row is a spreadsheet's cell that was too narrow.
 bool frames_a_comment(const std::vector<Line>& lines, std::size_t index) {
     const auto is_comment = [&](std::size_t other) {
@@ -101,6 +107,10 @@ public:
         });
         for (std::size_t i = 0; i < text.lines.size(); ++i) {
             const Line line{text.lines[i].number, without_comment(text.lines[i].text, !lines.empty())};
+            if (line.text.empty() && !lines.empty() && names_a_denominator(text.lines[i].text)) {
+                refuse_line(name_, line,
+                            "a denominator follows, so this is a recursive filter; save it as second-order sections");
+            }
             if (trimmed(line.text, " \t,;").empty() || frames_a_comment(text.lines, i)) {
                 continue;
             }
@@ -185,7 +195,9 @@ Taps read_plain_list(const TapText& text) {
 
 std::vector<Taps> read_plain_table(const TapText& text) {
     const PlainText plain(text);
-    return rows_of_table(plain.lines, text.name, plain.has_decimal_commas());
+    // The caller checks the number of columns, so rows such as 1,0 can be taken as two values.
+    return rows_of_table(plain.lines, text.name,
+                         !decimal_mark_of(plain.lines).rows_are_pairs && plain.has_decimal_commas());
 }
 
 }  // namespace tool
