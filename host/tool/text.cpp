@@ -35,7 +35,7 @@ std::string shown(std::string_view text, std::size_t longest) {
     while (end < std::min(text.size(), longest)) {
         const std::size_t start = end;
         UChar32 letter = 0;
-        U8_NEXT(bytes, end, text.size(), letter);
+        U8_NEXT(bytes, end, text.size(), letter);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
         const bool printable = letter >= 0 && u_isprint(letter) != 0;
         for (std::size_t at = start; at < end; ++at) {
             result += printable ? std::string(1, text[at]) : fmt::format("\\x{:02x}", bytes[at]);

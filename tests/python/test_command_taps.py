@@ -68,7 +68,10 @@ def test_a_form_gives_its_taps(text, taps):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        *[(f"1\n{cell}\n2\n", "line 2") for cell in ('""', "#WERT!", "#NV", "#####", "#¡VALOR!", "#Н/Д", "#SAKNAS")],
+        *[
+            (f"1\n{cell}\n2\n", "line 2")
+            for cell in ('""', "#WERT!", "#NV", "#####", "#¡VALOR!", "#\u041d/\u0414", "#SAKNAS")
+        ],
         *[(f"{cell}\n1\n2\n", "line 1") for cell in ('""', "#WERT!", "#NV", "#####", "n/a", "tap -3", "h0 = 5")],
         ("TX 3 GAIN 0 INT 2\nRX 3 GAIN -6 DEC 2\n3,4\n10,11\n25,26\n", "line 3: the columns are two filters"),
         ("3,4\n10,11\n25,26\n", "line 1: '3,4' may hold decimal commas"),

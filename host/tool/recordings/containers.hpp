@@ -41,7 +41,7 @@ std::unique_ptr<Sink> write_table(const std::string& path, const Description& de
 /// Returns the paths of the metadata and of the data, given either one.
 std::vector<std::string> sigmf_pair(const std::string& path);
 std::unique_ptr<Source> read_sigmf(const std::string& path);
-std::unique_ptr<Source> read_sigmf_archive(Opened file);
+std::unique_ptr<Source> read_sigmf_archive(Opened opened);
 std::unique_ptr<Sink> write_sigmf(const std::string& path, const Description& description, const Mapping& mapping);
 
 /// The socket is bound at the first read, and Ctrl-C then ends the stream.

@@ -112,10 +112,9 @@ Taps coded_taps(const TapText& text, const std::vector<Line>& words, int radix, 
     Taps taps;
     for (const Line& word : words) {
         std::uint64_t code = 0;
-        const char* last = word.text.data() + word.text.size();
-        const auto [end, error] = std::from_chars(word.text.data(), last, code, radix);
+        const auto [end, error] = std::from_chars(word.text.data(), word.text.data() + word.text.size(), code, radix);
         const std::size_t bits = width == 0 ? widest_bits : width;
-        if (error != std::errc{} || end != last || code >> bits != 0) {
+        if (error != std::errc{} || end != word.text.data() + word.text.size() || code >> bits != 0) {
             refuse_line(text.name, word, "'{}' is not a number of {} bits in radix {}", shown(word.text), bits, radix);
         }
         if (width == 0 && may_be_negative(code, digit_bits)) {
