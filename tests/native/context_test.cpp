@@ -60,9 +60,10 @@ TEST_CASE("native: a command runs a small file without OpenCL, and gives the dev
         CHECK(relative_error(workspace.samples("native.cf32", SampleType::cf32),
                              workspace.samples("device.cf32", SampleType::cf32)) <= 2e-6);
     }
-    const std::string piped = without_runtime + "cat in.cf32 | clsignal spectrum - out.csv --format cf32 --rate 1000";
-    workspace.check_fails(piped, 1, "--device native");
-    workspace.succeed(piped + " --device native");
+    const std::string piped = without_runtime + "cat in.cf32 | clsignal spectrum - out.csv --format cf32 --rate ";
+    workspace.check_fails(piped + "100M", 1, "--device native");
+    workspace.succeed(piped + "100M --device native");
+    workspace.succeed(piped + "1000");
 }
 
 TEST_CASE("native: what needs a device is unsupported" * tag::asan) {

@@ -97,6 +97,7 @@ def test_a_kill_leaves_no_file(name):
     with start(f"run - {name} --format i16 --rate 48k") as process:
         process.stdin.write(bytes(4 << 20))
         process.kill()
+    assert process.returncode == -signal.SIGKILL
     assert os.listdir() == []
 
 

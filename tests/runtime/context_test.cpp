@@ -139,7 +139,7 @@ TEST_CASE("runtime: a forked child gets an error, not a hang" * tag::asan) {
 
 TEST_CASE("runtime: with no runtime, the error says what to install" * tag::asan) {
     const Workspace workspace;
-    for (const char* command : {"devices", "demo", "filter - - --format f32 --rate 8k --lowpass 1k"}) {
+    for (const char* command : {"devices", "demo", "filter - - --format f32 --rate 80M --lowpass 10M"}) {
         workspace.check_fails(std::string("OCL_ICD_VENDORS=$PWD clsignal ") + command, 1,
                               "apt install pocl-opencl-icd");
     }
