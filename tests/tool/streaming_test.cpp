@@ -137,6 +137,7 @@ TEST_CASE("udp: loss is filled, late and ragged datagrams are counted, and Ctrl-
     const Outcome raw = receive(workspace, "--samples 5", {"aaAA", "bbB", "ccCCcc"}, "true");
     CHECK(workspace.text("out.i16") == "aaAAbbccCC");
     CHECK(contains(raw.out, "1 not whole samples"));
+    workspace.succeed("clsignal info udp://127.0.0.1:0 --format cf32");
     workspace.check_fails("clsignal filter udp://:5000 out.i16 --format i16 --taps taps", 2, "numeric address");
 }
 

@@ -61,11 +61,11 @@ public:
         description = samples;
         const Encoding& encoding = samples.encoding;
         // In cu8, zero lies between two codes, so silence alternates between them.
-        const std::array<float, 4> zeros{0, -1e-6F, -1e-6F, 0};
+        const float below = encoding.name() == "cu8" ? -1e-6F : 0;
+        const std::array<float, 4> zeros{0, below, below, 0};
         std::size_t clipped = 0;
         std::vector<std::byte> buffer;
-        const auto encoded =
-            encoding.encode(encoding.name() == "cu8" ? zeros : std::array<float, 4>{}, buffer, clipped);
+        const auto encoded = encoding.encode(zeros, buffer, clipped);
         silence_.assign(encoded.begin(), encoded.end());
     }
     UdpSource(const UdpSource&) = delete;
