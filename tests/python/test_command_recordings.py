@@ -103,6 +103,10 @@ def test_a_radio_s_file_gives_the_tone_with_its_rate_and_centre(name, content, o
         assert "give --format" in refusal(f"run {name} out.npy --format cf32")
 
 
+def test_a_name_that_only_resembles_that_of_rtl_433_gives_no_facts():
+    assert info(save("from_2M_48k.cf32", bytes(8)))["rate_hz"] is None
+
+
 def test_info_says_where_each_fact_came_from():
     save("auxi.wav", wav(AUXI, chunk(b"data", codes(TONE)), channels=2))
     text = attempt("info auxi.wav --iq --rate 1M").stdout.decode()

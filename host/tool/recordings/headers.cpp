@@ -102,7 +102,9 @@ std::optional<NamedFacts> facts_in_name(const std::string& path) {
         facts = {"rtl_433", std::nullopt, simplest_near(1e3 * number_before(words.back(), "k"), 1e-14),
                  simplest_near(1e6 * number_before(words[words.size() - 2], "M"), 1e-14)};
     }
-    return facts && facts->rate_hz > 0 && facts->centre_hz > 0 ? facts : std::nullopt;
+    // An RTL-SDR does not tune below 20 MHz, so a name such as from_2M_48k.cf32 means something else.
+    const double lowest_centre_hz = facts && facts->program == "rtl_433" ? 20e6 : 0;
+    return facts && facts->rate_hz > 0 && facts->centre_hz > lowest_centre_hz ? facts : std::nullopt;
 }
 
 }  // namespace tool
