@@ -91,12 +91,6 @@ std::size_t InputFile::read(std::span<std::byte> buffer) {
     return filled;
 }
 
-std::string InputFile::take(std::size_t count) {
-    std::string bytes = read_at(position_, count);
-    seek(position_ + bytes.size());
-    return bytes;
-}
-
 std::size_t InputFile::read_some_at(std::uint64_t offset, std::span<std::byte> buffer) {
     if (size_) {
         const auto at = static_cast<off_t>(std::min<std::uint64_t>(offset, INT64_MAX / 2) + origin_);
@@ -171,6 +165,10 @@ ReadAt reading_at(std::string_view bytes) {
     return [bytes](std::uint64_t offset, std::size_t count) {
         return std::string(bytes.substr(std::min<std::uint64_t>(offset, bytes.size()), count));
     };
+}
+
+ReadAt reading_at(InputFile& file) {
+    return [&file](std::uint64_t offset, std::size_t count) { return file.read_at(offset, count); };
 }
 
 std::string read_whole(const std::string& path, std::size_t limit) {

@@ -38,11 +38,10 @@ public:
 
     /// Fills `buffer`, or only part of it if a live source is slow. Returns the byte count, which is 0 only at the end.
     std::size_t read(std::span<std::byte> buffer);
-    /// Reads the next `count` bytes, or as many as there are.
-    std::string take(std::size_t count);
 
-    /// Like read() and take(), but at any offset. The position stays.
+    /// Like read(), but at any offset. The position stays.
     std::size_t read_some_at(std::uint64_t offset, std::span<std::byte> buffer);
+    /// Returns `count` bytes from `offset` on, or as many as there are. The position stays.
     std::string read_at(std::uint64_t offset, std::size_t count);
 
     /// Returns the position that was reached, which is less than `offset` if the input ends before.
@@ -72,9 +71,10 @@ private:
     bool ended_ = false;
 };
 
-/// Returns functions that read `bytes`, which must outlive the functions.
+/// Return functions that read `bytes` or `file`, which must outlive the functions.
 ReadBytes reading(std::string_view bytes);
 ReadAt reading_at(std::string_view bytes);
+ReadAt reading_at(InputFile& file);
 
 /// Reads a whole file. Refuses a file that is longer than `limit` bytes.
 std::string read_whole(const std::string& path, std::size_t limit);

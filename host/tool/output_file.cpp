@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "tool/failure.hpp"
+#include "tool/input_file.hpp"
 #include "tool/signals.hpp"
 
 namespace tool {
@@ -45,7 +46,7 @@ void require_distinct(const std::string& input_path, const std::string& output_p
     const Status input = status_of(input_path, STDIN_FILENO);
     const Status output = status_of(output_path, STDOUT_FILENO);
     if (S_ISREG(input.st_mode) && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
-        wrong_usage("the output is the same file as {}", input_path == "-" ? "standard input" : input_path);
+        wrong_usage("the output is the same file as {}", input_path == "-" ? standard_input_name : input_path);
     }
 }
 

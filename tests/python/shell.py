@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+import support
+
 COMMAND = os.environ.get("CLSIGNAL_COMMAND", str(Path(__file__).parents[2] / "build/bin/clsignal"))
 TONE = 0.5 * np.exp(2j * np.pi * np.arange(64) / 8)
 
@@ -63,11 +65,8 @@ def save(name, content):
 
 
 def noise(shape, dtype=np.float64):
-    generator = np.random.default_rng(1)
-    values = generator.standard_normal(shape)
-    if np.dtype(dtype).kind == "c":
-        values = values + 1j * generator.standard_normal(shape)
-    return (values / 8).astype(dtype)
+    """Noise that stays within full scale."""
+    return support.noise(shape, dtype) / 8
 
 
 def codes(samples, dtype="<i2", full_scale=2**15):

@@ -38,8 +38,8 @@ std::unique_ptr<Sink> write_sound(const std::string& path, const Description& de
 std::unique_ptr<Source> read_table(Opened file, const InputOptions& options);
 std::unique_ptr<Sink> write_table(const std::string& path, const Description& description, char delimiter);
 
-/// Returns the paths of the metadata and of the data, given either one.
-std::vector<std::string> sigmf_pair(const std::string& path);
+/// Returns the files that a path stands for: both files of a SigMF pair, and otherwise the one file.
+std::vector<std::string> files_of(const std::string& path);
 std::unique_ptr<Source> read_sigmf(const std::string& path);
 std::unique_ptr<Source> read_sigmf_archive(Opened opened);
 std::unique_ptr<Sink> write_sigmf(const std::string& path, const Description& description, const Mapping& mapping);

@@ -121,8 +121,7 @@ private:
 
 std::unique_ptr<Source> read_npy(Opened file, const InputOptions& options) {
     const std::string name = file->name();
-    const NpyHeader header =
-        read_npy_header([&](std::uint64_t offset, std::size_t count) { return file->read_at(offset, count); }, name);
+    const NpyHeader header = read_npy_header(reading_at(*file), name);
     if (header.encoding.kind == 'i' && header.encoding.bits == 64) {
         fail("{} holds 64-bit integers, which have no usual full scale; save it as floats", name);
     }

@@ -6,7 +6,6 @@
 #include "tool/failure.hpp"
 #include "tool/output_file.hpp"
 #include "tool/recordings/containers.hpp"
-#include "tool/recordings/kinds.hpp"
 #include "tool/signals.hpp"
 #include "tool/text.hpp"
 
@@ -74,8 +73,7 @@ void Reader::pair_channels(bool by_option) {
 }
 
 void Reader::require_distinct_from(const std::string& output_path) const {
-    for (const std::string& output :
-         container_of(output_path) == Container::sigmf ? sigmf_pair(output_path) : std::vector{output_path}) {
+    for (const std::string& output : files_of(output_path)) {
         for (const std::string& input : source_->files) {
             require_distinct(input, output);
         }

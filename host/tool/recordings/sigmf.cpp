@@ -15,6 +15,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Returns the paths of the metadata and of the data, given either one.
+std::vector<std::string> sigmf_pair(const std::string& path) {
+    const std::string start = path.substr(0, path.size() - 4);
+    const bool capitals = path.ends_with('A');
+    std::vector pair{start + (capitals ? "META" : "meta"), start + (capitals ? "DATA" : "data")};
+    pair[lower_case(path).ends_with("meta") ? 0 : 1] = path;
+    return pair;
+}
+
 // The data's bytes without its headers and its trailer.
 class SigmfSource final : public Source {
 public:
@@ -132,12 +141,8 @@ private:
 
 }  // namespace
 
-std::vector<std::string> sigmf_pair(const std::string& path) {
-    const std::string start = path.substr(0, path.size() - 4);
-    const bool capitals = path.ends_with('A');
-    std::vector pair{start + (capitals ? "META" : "meta"), start + (capitals ? "DATA" : "data")};
-    pair[lower_case(path).ends_with("meta") ? 0 : 1] = path;
-    return pair;
+std::vector<std::string> files_of(const std::string& path) {
+    return container_of(path) == Container::sigmf ? sigmf_pair(path) : std::vector{path};
 }
 
 std::unique_ptr<Source> read_sigmf(const std::string& path) {

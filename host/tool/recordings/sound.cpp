@@ -97,7 +97,6 @@ public:
                                                                : Encoding{'f', subtype == SF_FORMAT_DOUBLE ? 64U : 32U},
                        .channels = static_cast<std::size_t>(info.channels),
                        .rate_hz = info.samplerate};
-        frame_bytes_ = description.frame_bytes();
         // An unknown length shows as a huge one.
         constexpr sf_count_t most_frames = sf_count_t{1} << 48U;
         format_name_ = name_of_format(info.format & SF_FORMAT_TYPEMASK);
@@ -113,7 +112,7 @@ public:
         // libsndfile waits until it has all the frames that it is asked for.
         const double live_frames =
             std::ceil(*description.rate_hz * std::chrono::duration<double>(longest_wait_for_more).count());
-        const auto room = static_cast<sf_count_t>(buffer.size() / frame_bytes_);
+        const auto room = static_cast<sf_count_t>(buffer.size() / description.frame_bytes());
         const sf_count_t wanted = file_.file().size() ? room : std::min(room, static_cast<sf_count_t>(live_frames));
         const std::size_t bits = description.encoding.bits;
         const sf_count_t frames =
@@ -129,7 +128,7 @@ public:
         if (frames == 0 && !stop_requested()) {
             require_all_decoded();
         }
-        return static_cast<std::size_t>(frames) * frame_bytes_;
+        return static_cast<std::size_t>(frames) * description.frame_bytes();
     }
 
 private:
@@ -157,7 +156,6 @@ private:
 
     VirtualFile file_;
     std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> handle_{nullptr, sf_close};
-    std::size_t frame_bytes_ = 0;
     std::string format_name_;
     std::uint64_t decoded_ = 0;
 };

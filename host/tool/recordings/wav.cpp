@@ -11,10 +11,6 @@
 namespace tool {
 namespace {
 
-ReadAt reading_at(InputFile& file) {
-    return [&file](std::uint64_t offset, std::size_t count) { return file.read_at(offset, count); };
-}
-
 class WavSource final : public Source {
 public:
     WavSource(Opened file, const WavHeader& header) : file_(std::move(file)), run_(header.first_run) {

@@ -6,7 +6,6 @@
 #include "clsignal/iir_design.hpp"
 #include "tool/failure.hpp"
 #include "tool/recordings/containers.hpp"
-#include "tool/recordings/kinds.hpp"
 #include "tool/steps/band_design.hpp"
 #include "tool/steps/fir_link.hpp"
 #include "tool/steps/table.hpp"
@@ -108,6 +107,11 @@ void warn_if_unstable(const Filter& filter, const std::string& path) {
     }
 }
 
+void add_filter_from_file(const Step& step, Plan& plan, const Filter& filter) {
+    warn_if_unstable(filter, step.word());
+    add_filter(step, plan, filter, Passband::measured(filter));
+}
+
 void plan_taps(const Step& step, Plan& plan) {
     const Filter filter = read_filter_for(step.word(), plan);
     const std::size_t channels = plan.signal.channels * plan.signal.bins;
@@ -118,14 +122,11 @@ void plan_taps(const Step& step, Plan& plan) {
         notify("{} is read as six taps; if it is the section b0 b1 b2 a0 a1 a2, give it to --sections or the step iir",
                step.word());
     }
-    warn_if_unstable(filter, step.word());
-    add_filter(step, plan, filter, Passband::measured(filter));
+    add_filter_from_file(step, plan, filter);
 }
 
 void plan_sections(const Step& step, Plan& plan) {
-    const Filter filter{.sections = read_sections(plan.files.emplace_back(step.word()))};
-    warn_if_unstable(filter, step.word());
-    add_filter(step, plan, filter, Passband::measured(filter));
+    add_filter_from_file(step, plan, {.sections = read_sections(plan.files.emplace_back(step.word()))});
 }
 
 // A row holds one output's taps for the first input, then those for the second input, and so on.
@@ -167,8 +168,7 @@ Filter read_filter_for(const std::string& path, Plan& plan, double up) {
     if (path == "-" && plan.reads_standard_input()) {
         wrong_usage("IN and the taps cannot both be standard input");
     }
-    std::ranges::copy(container_of(path) == Container::sigmf ? sigmf_pair(path) : std::vector{path},
-                      std::back_inserter(plan.files));
+    std::ranges::copy(files_of(path), std::back_inserter(plan.files));
     Filter filter = read_taps(path);
     const std::optional<double> rate_hz = plan.output().rate_hz;
     if (filter.rate_hz && rate_hz && *filter.rate_hz != *rate_hz * up) {

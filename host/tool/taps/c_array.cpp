@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <deque>
 
 #include "tool/numbers.hpp"
 #include "tool/taps/forms.hpp"
@@ -119,18 +120,14 @@ std::optional<Filter> read_c_array(const TapText& text) {
     const std::string_view before = code.substr(0, start);
     const std::string_view declaration = before.substr(before.find_last_of(";}") + 1);
 
-    std::vector<std::string> edited;
+    std::deque<std::string> edited;
     std::vector<Line> lines;
     const std::size_t signed_bits = signed_bits_of(declaration);
     std::string_view rest = code.substr(start, end - start);
     for (std::size_t number = line_at(start).number; !rest.empty(); ++number) {
         const Line line{number, rest.substr(0, rest.find('\n'))};
         rest.remove_prefix(std::min(rest.size(), line.text.size() + 1));
-        edited.push_back(with_decimal_numbers(line, signed_bits, text.name));
-        lines.push_back(line);
-    }
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        lines[i].text = edited[i];
+        lines.push_back({number, edited.emplace_back(with_decimal_numbers(line, signed_bits, text.name))});
     }
     return Filter{{values_of_list(lines, text.name)}};
 }
