@@ -3,10 +3,17 @@ find_package(rapidcheck REQUIRED)
 include("${doctest_DIR}/doctest.cmake")
 include(labels.cmake)
 
-add_library(clsignal_faulty_driver MODULE runtime/faulty_driver.cpp)
-target_compile_features(clsignal_faulty_driver PRIVATE cxx_std_20)
-target_include_directories(clsignal_faulty_driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-clsignal_warnings(clsignal_faulty_driver)
+# A library that the tests load in place of a vendor's.
+function(mock_library target source)
+  add_library(${target} MODULE ${source})
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_include_directories(${target} PRIVATE .)
+  target_include_directories(${target} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  clsignal_warnings(${target})
+endfunction()
+mock_library(clsignal_faulty_driver runtime/faulty_driver.cpp)
+mock_library(clsignal_card_driver card/driver.cpp)
 
 # A locale with a decimal comma, whichever ones the machine has.
 set(locale_dir "${CMAKE_CURRENT_BINARY_DIR}/locales")
@@ -16,17 +23,17 @@ add_custom_command(OUTPUT "${locale_dir}/de_DE.UTF-8/LC_NUMERIC"
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp harness.cpp support/*.cpp)
 clsignal_command(clsignal_tests clsignal-tests
-  SOURCES ${sources} "${locale_dir}/de_DE.UTF-8/LC_NUMERIC"
+  SOURCES ${sources} "${PROJECT_SOURCE_DIR}/bench/run/problem.cpp" "${locale_dir}/de_DE.UTF-8/LC_NUMERIC"
   LIBRARIES clsignal_objects clsignal_tool_parts doctest::doctest rapidcheck ${CMAKE_DL_LIBS})
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 clsignal_precompile(clsignal_tests <doctest/doctest.h> <nlohmann/json.hpp> "${PROJECT_SOURCE_DIR}/include/clsignal/clsignal.hpp")
-target_include_directories(clsignal_tests PRIVATE .)
+target_include_directories(clsignal_tests PRIVATE . "${PROJECT_SOURCE_DIR}/bench")
 target_compile_definitions(clsignal_tests PRIVATE
   FAULTY_DRIVER="$<TARGET_FILE:clsignal_faulty_driver>"
   FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   LOCALE_DIR="${locale_dir}"
   TEST_TURNS=${test_turns})
-add_dependencies(clsignal_tests clsignal_faulty_driver clsignal_tool clsignal_bench)
+add_dependencies(clsignal_tests clsignal_faulty_driver clsignal_card_driver clsignal_tool clsignal_bench)
 
 clsignal_command(clsignal_test_programs clsignal-test-programs SOURCES portability/programs.cpp LIBRARIES clsignal_objects)
 target_include_directories(clsignal_test_programs PRIVATE .)
@@ -61,10 +68,11 @@ if(CLSIGNAL_PYTHON)
 endif()
 
 set(portability "${CMAKE_CURRENT_SOURCE_DIR}/portability")
+set(on_runtime env CLSIGNAL_CARD_DRIVER=$<TARGET_FILE:clsignal_card_driver> bash "${portability}/runtime.sh")
 
 # Adds a test that runs a command on another runtime. Only `./dev test --runtimes` runs a test with this label.
 function(test_on runtime name)
-  add_test(NAME "${name}" COMMAND bash "${portability}/runtime.sh" ${runtime} ${ARGN})
+  add_test(NAME "${name}" COMMAND ${on_runtime} ${runtime} ${ARGN})
   label_test("${name}" runtimes)
 endfunction()
 foreach(runtime pocl-7 intel oclgrind)

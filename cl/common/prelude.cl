@@ -18,16 +18,27 @@
 #endif
 
 // Helpers take radices and strides as arguments, and inlining turns those arguments into constants.
-// Unrolling then moves private arrays into registers.
-// The unrolling must be "full": LLVM 15 otherwise unrolls partly, and the remainder loop keeps the arrays in memory.
 // Only a kernel's own arguments are `restrict`: a helper's would inline to an intrinsic that Oclgrind cannot run.
 #if CLANG_EXTENSIONS
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
+
+// Some GPU drivers have an old fork of Clang, which may ignore Clang's own loop pragmas but knows `unroll`.
+#if CLANG_EXTENSIONS && __clang_major__ >= 9
+#define CLANG_LOOP_PRAGMAS 1
+#else
+#define CLANG_LOOP_PRAGMAS 0
+#endif
+
+// Unrolling moves private arrays into registers.
+// The unrolling must be "full": LLVM 15 otherwise unrolls partly, and the remainder loop keeps the arrays in memory.
+#if CLANG_LOOP_PRAGMAS
 #define unrolled_for _Pragma("clang loop unroll(full)") for
 // For a short loop whose speed would otherwise depend on where its code falls within a cache line.
 #define twice_unrolled_for _Pragma("clang loop unroll_count(2)") for
 #else
-#define INLINE static inline
 #define unrolled_for _Pragma("unroll") for
 #define twice_unrolled_for for
 #endif

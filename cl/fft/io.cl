@@ -16,7 +16,7 @@
 #endif
 
 // For a loop that seldom runs, and is inlined at every load or store. Unrolled, it would dominate the build time.
-#if CLANG_EXTENSIONS
+#if CLANG_LOOP_PRAGMAS
 #define rolled_for _Pragma("clang loop unroll(disable) vectorize(disable)") for
 #else
 #define rolled_for for

@@ -8,14 +8,14 @@
 
 #include "call/poller.hpp"
 #include "call/request.hpp"
+#include "call/staging.hpp"
 #include "clsignal/event.hpp"
-#include "runtime/scratch.hpp"
 
 namespace clsignal::call {
 
 /// Each operator has one Caller, which keeps the operator's staging memory.
 ///
-/// A device that shares the host's memory works on the user's own spans.
+/// A device that can work in the host's memory gets the user's own spans.
 /// Other devices, and misaligned spans, go through staging memory of bounded size.
 /// If the runtime is known to make no copy of a span, the span's buffer object is reused and is not read back.
 class Caller {
@@ -29,6 +29,7 @@ public:
 
     /// Validates the request, and runs it.
     /// A device call is queued behind `after`, and returns its event.
+    /// A host call follows the device calls that are queued, but does not wait for the host calls of other threads.
     /// A host call returns, or throws, only after the device has finished with the user's memory.
     Event run(const Request& request, const std::vector<Event>& after = {});
 
@@ -44,13 +45,11 @@ private:
     Event run_on_device(const Request& request, const std::vector<Event>& after);
     void run_on_host(const Request& request);
     void run_borrowed(const Request& request, std::size_t first, std::size_t count);
-    void run_staged(const Request& request, std::size_t first, std::size_t count);
     [[nodiscard]] bool is_zero_copy(const std::byte* start) const;
     runtime::MemoryPtr borrow(std::byte* start, std::size_t bytes, bool written);
-    void wait_for_all(const std::vector<runtime::CompletionPtr>& commands, std::size_t operand_bytes);
 
     std::shared_ptr<runtime::Engine> engine_;
-    std::vector<runtime::Scratch> staging_;  ///< One for each operand.
+    Staging staging_;
     std::size_t zero_copy_alignment_;
     std::vector<Borrowed> borrowed_;  ///< The most recent zero-copy spans, oldest first.
     Poller poller_;

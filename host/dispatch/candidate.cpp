@@ -8,8 +8,10 @@
 namespace clsignal::dispatch {
 namespace {
 
-bool allows(const Constraints& constraints, const Candidate& candidate) {
-    const bool is_for_device = candidate.family != KernelFamily::native;
+// A `lanes` kernel has one work-item in each group, and could run on a GPU for long enough to trip its watchdog.
+bool allows(const Constraints& constraints, const Candidate& candidate, const runtime::DeviceFacts& facts) {
+    const bool is_for_device =
+        candidate.family != KernelFamily::native && (candidate.family != KernelFamily::lanes || !facts.is_gpu());
     const bool has_method = constraints.method.empty() || constraints.method == candidate.method ||
                             constraints.other_method == candidate.method;
     return has_method &&
@@ -35,7 +37,7 @@ std::string listed(const Parameters& parameters) {
 
 std::vector<Candidate> rank(std::vector<Candidate> candidates, const runtime::DeviceFacts& facts,
                             const Constraints& constraints) {
-    std::erase_if(candidates, [&](const Candidate& candidate) { return !allows(constraints, candidate); });
+    std::erase_if(candidates, [&](const Candidate& candidate) { return !allows(constraints, candidate, facts); });
     const KernelFamily suited = facts.suits_lanes() ? KernelFamily::lanes : KernelFamily::group;
     std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
         return std::tuple(candidate.family == KernelFamily::clfft, candidate.family != suited, candidate.cost);

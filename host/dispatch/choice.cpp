@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "common/fail.hpp"
+#include "dispatch/group_limits.hpp"
 #include "dispatch/tuning_lookup.hpp"
 
 namespace clsignal::dispatch {
@@ -55,20 +56,13 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
     const Device& device = engine.facts().device;
     std::optional<Error> first_failure;
     std::map<std::size_t, double> failures;
-    // The work-group limit of one kernel is assumed for the strategy's other kernels too, which saves building each.
-    std::map<std::size_t, std::size_t> group_limits;
-    const auto exceeds_limit = [&](const Candidate& candidate) {
-        return group_limits.contains(candidate.strategy) &&
-               std::ranges::any_of(task.stages(candidate, engine.facts()), [&](const Stage& stage) {
-                   return stage.geometry.group_size > group_limits[candidate.strategy];
-               });
-    };
+    GroupLimits group_limits(task, engine.facts());
     for (const Candidate& candidate : candidates) {
         if (failures[candidate.strategy] >= 1) {
             continue;
         }
         try {
-            if (exceeds_limit(candidate)) {
+            if (group_limits.rule_out(candidate)) {
                 continue;
             }
             prepare(candidate);
@@ -76,9 +70,7 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
             if (error.code() == ErrorCode::invalid_argument) {
                 throw;
             }
-            if (const auto* too_large = dynamic_cast<const runtime::GroupTooLarge*>(&error)) {
-                group_limits[candidate.strategy] = too_large->limit;
-            }
+            group_limits.learn(candidate, error);
             engine.log(fmt::format("passing over {}: {}", to_text(candidate), error.what()));
             failures[candidate.strategy] += weight_of(error.code());
             first_failure = first_failure.value_or(error);

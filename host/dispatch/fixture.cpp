@@ -42,6 +42,24 @@ struct Distance {
     [[nodiscard]] double relative() const { return difference == 0 ? 0 : std::sqrt(difference / energy); }
 };
 
+// On a GPU a usual call is about as short as one wait, so several calls are queued and share a wait.
+double seconds_per_call(runtime::Engine& engine, const std::function<runtime::CompletionPtr()>& call) {
+    constexpr double shortest_seconds = 1e-3;
+    const auto timed = [&](std::size_t calls) {
+        const Stopwatch stopwatch;
+        runtime::CompletionPtr done;
+        for (std::size_t i = 0; i < calls; ++i) {
+            done = call();
+        }
+        if (done) {
+            engine.wait(done);
+        }
+        return stopwatch.seconds() / static_cast<double>(calls);
+    };
+    const double alone = timed(1);
+    return engine.facts().is_gpu() && alone < shortest_seconds ? timed(16) : alone;
+}
+
 }  // namespace
 
 Samples Samples::noise(SampleType type, std::size_t count, unsigned seed) {
@@ -169,13 +187,7 @@ TimedCandidate Fixture::enter(const std::function<runtime::CompletionPtr()>& fir
     // its own rounding.
     TimedCandidate timed_candidate{.error = elements ? error_of(*elements) : std::numeric_limits<double>::infinity(),
                                    .tolerance = format_of(type_).is_double() ? 1e-12 : 4e-6,
-                                   .time = [&engine = engine_, usual_call] {
-                                       const Stopwatch stopwatch;
-                                       if (const runtime::CompletionPtr done = usual_call()) {
-                                           engine.wait(done);
-                                       }
-                                       return stopwatch.seconds();
-                                   }};
+                                   .time = [&engine = engine_, usual_call] { return seconds_per_call(engine, usual_call); }};
     if (!verified_ && timed_candidate.is_right()) {
         verified_ = std::move(elements);
     }

@@ -25,6 +25,15 @@ double extra_seconds(const TimedCandidate& device, const TimedCandidate& native,
     return differences[differences.size() / 2];
 }
 
+// A host call costs about 100 microseconds before all the cores of a CPU are at work.
+// A GPU is assumed to take 5 microseconds for a launch, 10 for a transfer, and 20 to start and to wake the caller.
+double fixed_cycles_of_call(const runtime::DeviceFacts& facts, std::size_t launches) {
+    constexpr double cycles_per_microsecond = 3000;
+    const std::size_t transfers = facts.device.shares_host_memory ? 0 : 2;
+    const std::size_t microseconds = facts.is_gpu() ? 20 + 5 * launches + 10 * transfers : 100;
+    return cycles_per_microsecond * static_cast<double>(microseconds);
+}
+
 // Prepares the native path. The device's plan is ready, so the operator can do without that path.
 bool fits_the_host(const runtime::Engine& engine, const Candidate& native,
                    const std::function<void(const Candidate&)>& prepare) {
@@ -42,12 +51,12 @@ bool fits_the_host(const runtime::Engine& engine, const Candidate& native,
 
 }  // namespace
 
-// A host call costs about 100 microseconds before all the cores of a CPU are at work, and a GPU is assumed to be alike.
 // A call near the crossover overflows one core's cache, and so waits for memory too.
 // A discrete device also needs its data copied, at about 10 GB/s.
 // Cores that share one long transform make two passes over it, and so gain half as much.
-std::size_t estimated_crossover(double cycles, const CallUnit& unit, const runtime::DeviceFacts& facts) {
-    constexpr double call_cycles = 300e3;
+std::size_t estimated_crossover(double cycles, const CallUnit& unit, const runtime::DeviceFacts& facts,
+                                std::size_t launches) {
+    const double call_cycles = fixed_cycles_of_call(facts, launches);
     constexpr double memory_cycles_per_byte = 0.1;
     constexpr double copy_cycles_per_byte = 0.3;
     constexpr double gpu_speed_up = 20;
@@ -85,14 +94,21 @@ Paths choose_paths(runtime::Engine& engine, const Task& task, const Constraints&
                    const std::function<void(const Candidate&)>& prepare) {
     const Constraints constraints = with_settings(requested, engine.settings());
     std::optional<std::size_t> tuned;
-    Paths paths{choose(engine, task, constraints, prepare, &tuned)};
+    std::size_t launches = 1;
+    const auto prepare_and_count = [&](const Candidate& candidate) {
+        prepare(candidate);
+        if (engine.facts().is_gpu()) {
+            launches = task.stages(candidate, engine.facts()).size();
+        }
+    };
+    Paths paths{choose(engine, task, constraints, prepare_and_count, &tuned)};
     const std::vector<Candidate> natives = native_candidates_of(task, engine.facts(), constraints);
     if (constraints.family == KernelFamily::native) {
         paths.crossover = call::always_native;
     } else if (!natives.empty()) {
         const Candidate& native = natives.front();
         const std::size_t crossover = engine.settings().crossover.value_or(
-            tuned.value_or(estimated_crossover(native.cost, task.unit, engine.facts())));
+            tuned.value_or(estimated_crossover(native.cost, task.unit, engine.facts(), launches)));
         if (crossover > 0 && fits_the_host(engine, native, prepare)) {
             paths.crossover = crossover;
             paths.choice.description += fmt::format("; host calls of up to {} {} run as {}, a {} crossover", crossover,

@@ -13,6 +13,7 @@
 
 #include "common/fail.hpp"
 #include "common/storage.hpp"
+#include "dispatch/group_limits.hpp"
 #include "dispatch/paths.hpp"
 
 namespace clsignal::dispatch {
@@ -75,7 +76,8 @@ public:
           candidates_(candidates),
           store_(store),
           options_(engine.settings().tuning),
-          checkpoint_(store.load_checkpoint(key)) {
+          checkpoint_(store.load_checkpoint(key)),
+ group_limits_(task, engine.facts()) {
         const std::string driver = printable(engine.facts().device.driver);
         if (checkpoint_.driver != driver) {
             checkpoint_ = {driver};
@@ -143,6 +145,11 @@ private:
             engine_.log(fmt::format("tuning: dropping {}: {}", to_text(candidate), error.what()));
             entry->time = 0;
             timed_candidate.reset();
+            group_limits_.learn(candidate, error);
+            // A size that the device refuses says nothing about the strategy's other sizes, and so is not counted.
+            if (error.code() == ErrorCode::unsupported) {
+                std::erase_if(checkpoint_.attempts, [&](const Attempt& other) { return other.choice == Choice::of(candidate); });
+            }
         }
         save_checkpoint();
         return timed_candidate;
@@ -153,7 +160,8 @@ private:
         std::map<std::size_t, std::size_t> failures;
         for (const Candidate& candidate : candidates_) {
             const Attempt* entry = attempt_at(candidate);
-            if (failures[candidate.strategy]++ >= 4 || (entry != nullptr && !entry->time && entry->starts >= 2)) {
+            const bool crashes = entry != nullptr && !entry->time && entry->starts >= 2;
+            if (failures[candidate.strategy] >= 4 || !is_worth_building(candidate) || crashes) {
                 continue;
             }
             if (std::optional<TimedCandidate> timed_candidate =
@@ -162,6 +170,7 @@ private:
                 baseline_candidate_ = &candidate;
                 return true;
             }
+            failures[candidate.strategy] += attempt_at(candidate) == nullptr ? 0U : 1U;
         }
         return false;
     }
@@ -176,25 +185,28 @@ private:
         for (const Candidate& candidate : candidates_) {
             const double best = cheapest.emplace(candidate.family, candidate.cost).first->second;
             if (attempt_at(candidate) != nullptr) {
-                is_new(candidate);
+                is_worth_building(candidate);
             } else if (candidate.cost <= cutoff_ratio * best && !is_never_fastest(candidate)) {
                 waiting_.push_back(&candidate);
             }
         }
     }
 
-    // Whether the candidate's kernels differ from all those seen so far.
-    // Some parameters have no effect on some problems.
-    bool is_new(const Candidate& candidate) {
+    // Whether the candidate's kernels may fit the device, and differ from all those seen so far.
+    // Some parameters have no effect on some problems. The call notes the kernels as seen.
+    bool is_worth_building(const Candidate& candidate) {
         std::string kernels;
         try {
+            if (group_limits_.rule_out(candidate)) {
+                return false;
+            }
             for (const Stage& stage : task_.stages(candidate, engine_.facts())) {
-                kernels += fmt::format("{} {}\n{}", candidate.name, stage.geometry.max_groups, assemble(stage.program));
+                kernels += fmt::format("{} {} {}\n{}", candidate.name, stage.geometry.group_size, stage.geometry.max_groups, assemble(stage.program));
             }
         } catch (const Error&) {
             return false;
         }
-        return candidate.family == KernelFamily::native || seen_.insert(stable_hash(kernels)).second;
+        return kernels.empty() || seen_.insert(stable_hash(kernels)).second;
     }
 
     // The candidates that gave the right output, with their relative times, fastest first.
@@ -232,7 +244,7 @@ private:
             const auto first = std::ranges::min_element(waiting_, {}, priority);
             const Candidate* candidate = *first;
             waiting_.erase(first);
-            if (is_new(*candidate)) {
+            if (is_worth_building(*candidate)) {
                 return candidate;
             }
         }
@@ -319,6 +331,7 @@ private:
     const Store& store_;
     const TuningOptions& options_;
     Checkpoint checkpoint_;
+    GroupLimits group_limits_;
     Stopwatch stopwatch_;
     double spent_before_ = 0;
     Trial trial_;

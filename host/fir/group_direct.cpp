@@ -67,7 +67,7 @@ std::vector<dispatch::Candidate> group_direct_candidates(const Problem& problem,
     for (const std::size_t items : {128U, 64U, 16U, 1U}) {
         for (const std::size_t item_outputs : {7U, 3U, 1U}) {
             const Rounds rounds(problem, items * item_outputs, room);
-            if (items <= facts.max_group_size && rounds.row_bytes <= room) {
+            if (facts.allows_group(items) && rounds.row_bytes <= room) {
                 found.push_back(
                     {{{"items", items}, {"run", item_outputs}},
                      call_cost(problem, items * item_outputs * problem.decimation,

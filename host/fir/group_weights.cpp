@@ -22,7 +22,7 @@ std::vector<dispatch::Candidate> group_weights_candidates(const Problem& problem
             const std::size_t blocks = math::ceil_div(problem.filters, block);
             const std::size_t products = std::min(block, problem.filters) * problem.in_parts() * problem.tap_parts();
             const std::size_t per_tile = std::max<std::size_t>(items, 64) * blocks * problem.inputs * (12 + products);
-            if (items <= facts.max_group_size &&
+            if (facts.allows_group(items) &&
                 staged_bytes(problem, items, block) <= dispatch::usable_local_bytes(facts)) {
                 found.push_back({{{"items", items}, {"block", block}},
                                  call_cost(problem, items * problem.decimation, static_cast<double>(per_tile),

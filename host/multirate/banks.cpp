@@ -92,7 +92,7 @@ std::vector<dispatch::Candidate> group_candidates(const Problem& problem, const 
     std::vector<dispatch::Candidate> found;
     for (const std::size_t items : {128U, 256U, 64U, 1U}) {
         for (const std::size_t strip_frames : {8U, 4U, 16U, 1U}) {
-            if (problem.kind == Kind::channelizer && items <= facts.max_group_size) {
+            if (problem.kind == Kind::channelizer && facts.allows_group(items)) {
                 found.push_back({{{"items", items}, {"run", strip_frames}}, dispatch::cost_by_order(found.size())});
             }
         }

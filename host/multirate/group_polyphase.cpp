@@ -59,7 +59,7 @@ std::vector<dispatch::Candidate> group_polyphase_candidates(const Problem& probl
             for (const std::size_t item_outputs : {8U, 4U, 2U, 1U}) {
                 const dispatch::Parameters parameters{{"items", items}, {"split", split}, {"run", item_outputs}};
                 const std::optional<Tiling> tiles = tiling(problem, parameters, facts);
-                if (problem.kind != Kind::channelizer && items <= facts.max_group_size && tiles) {
+                if (problem.kind != Kind::channelizer && facts.allows_group(items) && tiles) {
                     found.push_back({parameters, call_cost(problem, tiles->columns * item_outputs,
                                                            tile_cost(problem, *tiles, item_outputs, split), facts)});
                 }

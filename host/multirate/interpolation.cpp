@@ -71,7 +71,7 @@ std::vector<dispatch::Candidate> group_interpolation_candidates(const Interpolat
     std::vector<dispatch::Candidate> found;
     for (const std::size_t items : {128U, 256U, 64U, 1U}) {
         for (const std::size_t shared_channels : {4U, 2U, 1U}) {
-            if (items <= facts.max_group_size && problem.channels % shared_channels == 0) {
+            if (facts.allows_group(items) && problem.channels % shared_channels == 0) {
                 found.push_back({{{"items", items}, {"run", shared_channels}}, dispatch::cost_by_order(found.size())});
             }
         }

@@ -31,7 +31,7 @@ std::vector<dispatch::Candidate> group_ldpc_candidates(const LdpcProblem& proble
     std::vector<dispatch::Candidate> found;
     const std::size_t bits = problem.code.lifting_size * std::min<std::size_t>(problem.usual_blocks(), 64);
     for (const std::size_t items : {384U, 192U, 128U, 64U, 32U, 1U}) {
-        if (items <= facts.max_group_size && items < std::max<std::size_t>(2 * bits, 65)) {
+        if (facts.allows_group(items) && items < std::max<std::size_t>(2 * bits, 65)) {
             found.push_back({{{"items", items}}, dispatch::cost_by_order(found.size())});
         }
     }

@@ -29,7 +29,7 @@ std::vector<dispatch::Candidate> group_candidates(const Problem& problem, const 
     const std::size_t longest = std::clamp<std::size_t>(std::bit_ceil(problem.columns.length), 32, 256);
     std::vector<dispatch::Candidate> candidates;
     for (std::size_t tile = std::min(longest, std::bit_floor(facts.max_group_size)); tile > 0; tile /= 2) {
-        if (sums_bytes(problem, tile, 1) + tile < dispatch::usable_local_bytes(facts)) {
+        if (facts.allows_group(tile) && sums_bytes(problem, tile, 1) + tile < dispatch::usable_local_bytes(facts)) {
             candidates.push_back({{{"lanes", 1}, {"tile", tile}}, dispatch::cost_by_order(candidates.size())});
         }
     }

@@ -67,11 +67,12 @@ DeviceFacts read_facts(const cl::Device& device, const std::string& platform) {
     const std::size_t floats = std::max(query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device),
                                         query<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>(device));
     const std::vector<std::size_t> item_limits = query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device);
+    const DeviceKind kind = kind_of(query<CL_DEVICE_TYPE>(device));
     return with_quirks(
         {.device = {.name = name,
                     .platform = platform,
                     .driver = trimmed(query<CL_DRIVER_VERSION>(device)),
-                    .kind = kind_of(query<CL_DEVICE_TYPE>(device)),
+                    .kind = kind,
                     .compute_units = std::max<std::size_t>(1, query<CL_DEVICE_MAX_COMPUTE_UNITS>(device)),
                     .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
                     .max_allocation_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
@@ -81,7 +82,8 @@ DeviceFacts read_facts(const cl::Device& device, const std::string& platform) {
          .max_group_size =
              std::min(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device), item_limits.empty() ? 1 : item_limits.front()),
          .vector_bytes = std::bit_floor(std::clamp<std::size_t>(floats, 4, 16)) * sizeof(float),
-         .cache_bytes = query<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device)});
+         .cache_bytes = query<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device),
+ .has_fast_local_memory = kind != DeviceKind::gpu || query<CL_DEVICE_LOCAL_MEM_TYPE>(device) == CL_LOCAL});
 }
 
 void add_platform(Inventory& inventory, const cl::Platform& platform) {

@@ -1,16 +1,18 @@
 #include "runtime/engine.hpp"
 
-#include <optional>
+#include <algorithm>
+#include <array>
+#include <mutex>
 #include <utility>
 
-#include <mutex>
-
 #include "common/fail.hpp"
+#include "runtime/call_scope.hpp"
+#include "runtime/host_link.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/process.hpp"
-#include "runtime/program_cache.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/quirks.hpp"
+#include "runtime/shared_device.hpp"
 #include "runtime/worker_stack.hpp"
 
 namespace clsignal::runtime {
@@ -21,13 +23,15 @@ struct Kernel {
 };
 
 struct Engine::Handles {
-    cl::Device device;
-    cl::Context context;
-    std::optional<Queue> queue;
-    ProgramCache programs;
+    std::shared_ptr<SharedDevice> shared;
+    std::shared_ptr<Queue> queue;
+    std::mutex links_mutex;
+    std::vector<std::unique_ptr<HostLink>> idle_links;
+    std::size_t links_made = 0;
     std::mutex uploads_mutex;
     std::vector<std::pair<CompletionPtr, std::vector<std::byte>>> uploads;  // the bytes that queued writes still read
     std::atomic<std::size_t> buffers_made = 0;
+    std::atomic<std::size_t> programs_built = 0;
 };
 
 namespace {
@@ -56,13 +60,18 @@ void require_stack_room(const DeviceFacts& facts, const Program& program, std::s
     }
 }
 
+KernelPtr probe_kernel(Engine& engine) { return engine.kernel({.file = "common/probe.cl"}, "probe", 1); }
+
+// The origin and the extent of a rectangular transfer.
+using Corner = std::array<std::size_t, 3>;
+
 // A driver can list a device on which nothing builds or runs.
 void require_working(Engine& engine) {
     constexpr std::uint32_t question = 20;
     std::uint32_t answer = 0;
     const MemoryPtr memory = engine.allocate(sizeof answer, "a probe", &answer);
     const std::vector<Argument> arguments{memory.get(), question};
-    engine.launch(*engine.kernel({.file = "common/probe.cl"}, "probe", 1), arguments, 1);
+    engine.launch(*probe_kernel(engine), arguments, 1);
     engine.wait(engine.read(*memory, 0, &answer, sizeof answer));
     if (answer != question * question + 1) {
         fail(ErrorCode::device_failure, "{} gave a wrong result from a trivial kernel", engine.facts().device.name);
@@ -73,22 +82,17 @@ void require_working(Engine& engine) {
 
 Engine::Engine(const FoundDevice& found, Settings settings)
     : facts_(found.facts), settings_(std::move(settings)), handles_(std::make_unique<Handles>()) {
-    cl_int status = CL_SUCCESS;
-    handles_->device = found.handle->device;
-    cl::CommandQueue queue = found.handle->adopted_queue;
-    const bool adopted = queue() != nullptr;
-    if (adopted) {
-        handles_->context = queue.getInfo<CL_QUEUE_CONTEXT>(&status);
-    } else {
-        handles_->context = cl::Context(handles_->device, nullptr, nullptr, nullptr, &status);
-        check(status, "create a context");
-        queue = cl::CommandQueue(handles_->context, handles_->device, 0, &status);
-    }
-    check(status, "create a queue");
+    handles_->shared = share_device(found);
+    const cl::CommandQueue& adopted = found.handle->adopted_queue;
+    handles_->queue = adopted() == nullptr ? make_queue() : std::make_shared<Queue>(adopted, facts_.device.name, true);
     if (runs_groups_on_thread_stacks(facts_.device)) {
-        facts_.worker_stack_bytes = measure_worker_stack(handles_->context, handles_->device);
+        facts_.worker_stack_bytes = measure_worker_stack(handles_->shared->context, handles_->shared->device);
     }
-    handles_->queue.emplace(std::move(queue), facts_.device.name, adopted);
+    // A GPU's driver may allow every kernel fewer work-items than the device's own limit.
+    // No kernel is allowed more than the trivial one, so plans start from that kernel's limit.
+    if (facts_.is_gpu()) {
+        facts_.max_group_size = std::min(facts_.max_group_size, group_limit_of(*probe_kernel(*this)));
+    }
 }
 
 Engine::Engine(Settings settings) : facts_(native_facts()), settings_(std::move(settings)) {
@@ -139,7 +143,7 @@ MemoryPtr Engine::make_memory(std::uint64_t flags, std::size_t bytes, const void
     require_allocatable(bytes, purpose);
     cl_int status = CL_SUCCESS;
     // OpenCL takes a mutable pointer even for memory that it only reads.
-    cl::Buffer buffer(handles_->context, flags, bytes, const_cast<void*>(host), &status);
+    cl::Buffer buffer(handles_->shared->context, flags, bytes, const_cast<void*>(host), &status);
     if (status != CL_SUCCESS) {
         check(status, fmt::format("allocate {} bytes for {}", bytes, purpose));
     }
@@ -148,7 +152,7 @@ MemoryPtr Engine::make_memory(std::uint64_t flags, std::size_t bytes, const void
 }
 
 MemoryPtr Engine::allocate(std::size_t bytes, std::string_view purpose, const void* contents) {
-    const cl_mem_flags placement = aborts_on_deferred_allocation(facts_.device) ? CL_MEM_ALLOC_HOST_PTR : 0;
+    const cl_mem_flags placement = needs_host_allocation(facts_.device) ? CL_MEM_ALLOC_HOST_PTR : 0;
     const cl_mem_flags filling = contents == nullptr ? 0 : CL_MEM_COPY_HOST_PTR;
     return make_memory(CL_MEM_READ_WRITE | placement | filling, bytes, contents, purpose);
 }
@@ -166,9 +170,7 @@ MemoryPtr Engine::borrow_output(void* host, std::size_t bytes) {
 }
 
 CompletionPtr Engine::write(const Memory& to, std::size_t offset, const void* from, std::size_t bytes) {
-    return queue().submit("queue an upload", {}, [&](auto& queue, auto* after, auto* done) {
-        return queue.enqueueWriteBuffer(to.buffer, CL_FALSE, offset, bytes, from, after, done);
-    });
+    return queue().write(to, offset, from, bytes);
 }
 
 void Engine::write(const Memory& to, std::vector<std::byte> bytes) {
@@ -180,8 +182,27 @@ void Engine::write(const Memory& to, std::vector<std::byte> bytes) {
 }
 
 CompletionPtr Engine::read(const Memory& from, std::size_t offset, void* to, std::size_t bytes) {
+    return queue().read(from, offset, to, bytes);
+}
+
+CompletionPtr Engine::write(const Memory& to, const HostRows& from) {
+    if (from.count == 1) {
+        return write(to, 0, from.start, from.row_bytes);
+    }
+    return queue().submit("queue an upload", {}, [&](auto& queue, auto* after, auto* done) {
+        return queue.enqueueWriteBufferRect(to.buffer, CL_FALSE, Corner{}, Corner{},
+                                            Corner{from.row_bytes, from.count, 1}, from.row_bytes, 0, from.pitch_bytes,
+                                            0, from.start, after, done);
+    });
+}
+
+CompletionPtr Engine::read(const Memory& from, const HostRows& to) {
+    if (to.count == 1) {
+        return read(from, 0, to.start, to.row_bytes);
+    }
     return queue().submit("queue a download", {}, [&](auto& queue, auto* after, auto* done) {
-        return queue.enqueueReadBuffer(from.buffer, CL_FALSE, offset, bytes, to, after, done);
+        return queue.enqueueReadBufferRect(from.buffer, CL_FALSE, Corner{}, Corner{}, Corner{to.row_bytes, to.count, 1},
+                                           to.row_bytes, 0, to.pitch_bytes, 0, to.start, after, done);
     });
 }
 
@@ -198,27 +219,35 @@ void Engine::clear(const Memory& memory, std::size_t bytes, std::uint8_t value) 
     });
 }
 
+std::size_t Engine::group_limit_of(const Kernel& kernel) const {
+    cl_int status = CL_SUCCESS;
+    const std::size_t limit = kernel.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handles_->shared->device, &status);
+    check(status, "report a kernel's limits");
+    return limit;
+}
+
 KernelPtr Engine::kernel(const Program& program, const std::string& name, std::size_t group_size) {
     require_device("OpenCL C");
     require_stack_room(facts_, program, group_size);
+    SharedDevice& shared = *handles_->shared;
+    const ProgramCache::Found found = shared.programs.get(*this, shared.context, shared.device, program);
+    handles_->programs_built += found.is_new ? 1 : 0;
     cl_int status = CL_SUCCESS;
-    cl::Kernel kernel(handles_->programs.get(*this, handles_->context, handles_->device, program), name.c_str(),
-                      &status);
+    auto made = std::make_shared<Kernel>(Kernel{cl::Kernel(found.program, name.c_str(), &status), group_size});
     check(status, "create a kernel");
-    const std::size_t group_limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handles_->device, &status);
-    check(status, "report a kernel's limits");
+    const std::size_t group_limit = group_limit_of(*made);
     if (group_size > group_limit) {
         throw GroupTooLarge(fmt::format("{} needs groups of {}, but {} allows it {}", program.file, group_size,
                                         facts_.device.name, group_limit),
                             group_limit);
     }
-    const cl_ulong local_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(handles_->device, &status);
+    const cl_ulong local_bytes = made->kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(shared.device, &status);
     check(status, "report a kernel's limits");
     if (local_bytes > facts_.device.local_memory_bytes) {
         fail(ErrorCode::unsupported, "{} needs {} bytes of local memory, but {} has {}", program.file, local_bytes,
              facts_.device.name, facts_.device.local_memory_bytes);
     }
-    return std::make_shared<Kernel>(Kernel{std::move(kernel), group_size});
+    return made;
 }
 
 CompletionPtr Engine::launch(Kernel& kernel, std::span<const Argument> arguments, std::size_t groups, WaitList after) {
@@ -240,12 +269,37 @@ CompletionPtr Engine::mark(WaitList after) {
 
 CompletionPtr Engine::last_command() const { return queue().last_command(); }
 
+void Engine::flush() const {
+    if (Queue* scoped = CallScope::queue_of(*this)) {
+        scoped->flush();
+    }
+}
+
 void Engine::wait(const CompletionPtr& completion) const {
     require_own_process();
     if (completion) {
+        flush();
         const cl_int waited = completion->event.wait();
         const cl_int outcome = completion->event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+        if (outcome < 0 || waited != CL_SUCCESS) {
+            handles_->shared->has_failed = true;
+        }
         check(outcome < 0 ? outcome : waited, "complete its work");
+    }
+}
+
+// The last command finishes last, so waiting for it first puts the thread to sleep only once.
+void Engine::wait_for_all(WaitList commands) const {
+    for (std::size_t i = commands.size(); i-- > 0;) {
+        wait(commands[i]);
+    }
+}
+
+// In an adopted context the kernels of a host call join the application's queue, so only pinned copies need the wait.
+void Engine::wait_for_device_calls() {
+    require_device("this call");
+    if (!handles_->queue->is_adopted() || !facts_.device.shares_host_memory) {
+        handles_->queue->wait_for_earlier_commands();
     }
 }
 
@@ -278,10 +332,38 @@ void Engine::drain() noexcept {
 
 Queue& Engine::queue() const {
     require_device("a command queue");
-    return *handles_->queue;
+    Queue* scoped = CallScope::queue_of(*this);
+    return scoped != nullptr ? *scoped : *handles_->queue;
 }
 
-std::size_t Engine::programs_built() const { return has_device() ? handles_->programs.builds() : 0; }
+std::shared_ptr<Queue> Engine::make_queue() const {
+    require_device("a command queue");
+    cl_int status = CL_SUCCESS;
+    cl::CommandQueue queue(handles_->shared->context, handles_->shared->device, 0, &status);
+    check(status, "create a queue");
+    return std::make_shared<Queue>(std::move(queue), facts_.device.name, false);
+}
+
+// The list has room for every link that was made, so giving a link back cannot fail.
+std::shared_ptr<HostLink> Engine::lend_link() {
+    require_device("this call");
+    Handles& handles = *handles_;
+    std::unique_lock lock(handles.links_mutex);
+    if (handles.idle_links.empty()) {
+        handles.idle_links.reserve(++handles.links_made);
+        handles.idle_links.push_back(
+            std::make_unique<HostLink>(*this, handles.queue->is_adopted() ? handles.queue : make_queue()));
+    }
+    HostLink* link = handles.idle_links.back().release();
+    handles.idle_links.pop_back();
+    lock.unlock();
+    return {link, [&handles](HostLink* returned) {
+                const std::scoped_lock relock(handles.links_mutex);
+                handles.idle_links.emplace_back(returned);
+            }};
+}
+
+std::size_t Engine::programs_built() const { return has_device() ? handles_->programs_built.load() : 0; }
 
 std::size_t Engine::buffers_made() const { return has_device() ? handles_->buffers_made.load() : 0; }
 
@@ -290,7 +372,7 @@ std::shared_ptr<Engine> open_first(const std::vector<FoundDevice>& devices, cons
     for (const FoundDevice& found : devices) {
         try {
             auto engine = std::make_shared<Engine>(found, settings);
-            // The probe costs a build, so the last device is not probed: there is no other to fall back to.
+            // The check costs a build, so the last device is not checked: there is no other to fall back to.
             if (&found != &devices.back()) {
                 require_working(*engine);
             }

@@ -1,4 +1,5 @@
-// An open OpenCL device with its context, queue and programs. A Context is a handle to an Engine.
+// An open OpenCL device with its queues. A Context is a handle to an Engine.
+// The engines on one device share an OpenCL context and its programs.
 // Every method is thread-safe.
 #pragma once
 
@@ -22,6 +23,7 @@ namespace clsignal::runtime {
 struct Memory;
 struct Completion;
 struct Kernel;
+class HostLink;
 class Queue;
 
 using MemoryPtr = std::shared_ptr<Memory>;          ///< Null means an empty buffer.
@@ -33,6 +35,14 @@ using Argument = std::variant<const Memory*, std::int64_t, std::uint32_t, float,
 
 enum class Progress { pending, done, failed };
 
+/// Rows in host memory, `pitch_bytes` apart, for a transfer to or from a buffer in which the rows are packed.
+struct HostRows {
+    std::byte* start;
+    std::size_t count;
+    std::size_t row_bytes;
+    std::size_t pitch_bytes;
+};
+
 /// Thrown if a built kernel's work-group limit, which may be below the device's, is too small.
 class GroupTooLarge : public Error {
 public:
@@ -43,6 +53,7 @@ public:
 };
 
 /// Commands run in the order in which they are queued.
+/// They go to the context's queue, unless the calling thread is within a CallScope.
 class Engine : public std::enable_shared_from_this<Engine> {
 public:
     Engine(const FoundDevice& found, Settings settings);
@@ -77,6 +88,9 @@ public:
     /// Queues an upload to the start of `to`. The engine keeps the bytes until they have been written.
     void write(const Memory& to, std::vector<std::byte> bytes);
     CompletionPtr read(const Memory& from, std::size_t offset, void* to, std::size_t bytes);
+    /// Rectangular transfers.
+    CompletionPtr write(const Memory& to, const HostRows& from);
+    CompletionPtr read(const Memory& from, const HostRows& to);
     CompletionPtr copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset,
                        std::size_t bytes);
     void clear(const Memory& memory, std::size_t bytes, std::uint8_t value = 0);
@@ -90,7 +104,13 @@ public:
     /// The command that was queued last. Waiting for it waits for all the work so far, without a marker's cost.
     [[nodiscard]] CompletionPtr last_command() const;
 
+    /// Starts the commands that the calling thread's CallScope has held back.
+    void flush() const;
     void wait(const CompletionPtr& completion) const;
+    /// Waits for commands that were queued in this order, and throws if any of them has failed.
+    void wait_for_all(WaitList commands) const;
+    /// Waits for the context's queue, so that a host call on another queue comes after the calls queued so far.
+    void wait_for_device_calls();
     [[nodiscard]] Progress progress(const CompletionPtr& completion) const;
     void finish();
     /// Waits for the library's queued commands and ignores failures. For destructors and error paths.
@@ -100,11 +120,16 @@ public:
     [[nodiscard]] std::size_t buffers_made() const;
     /// The command queue, for code that queues its own commands, such as clFFT.
     [[nodiscard]] Queue& queue() const;
+    /// Makes another in-order queue on the device.
+    [[nodiscard]] std::shared_ptr<Queue> make_queue() const;
+    /// Returns a link that no other thread is using. The link goes back to the engine with its last pointer.
+    [[nodiscard]] std::shared_ptr<HostLink> lend_link();
 
 private:
     struct Handles;
 
     MemoryPtr make_memory(std::uint64_t flags, std::size_t bytes, const void* host, std::string_view purpose);
+    [[nodiscard]] std::size_t group_limit_of(const Kernel& kernel) const;
     void require_device(std::string_view purpose) const;
     void check(std::int32_t status, std::string_view action) const;
 

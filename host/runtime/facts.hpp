@@ -17,6 +17,15 @@ struct DeviceFacts {
     std::size_t max_loop_steps = 0;
     std::size_t worker_stack_bytes = 0;    ///< If not 0, a work-group's private memory must fit a stack of this size.
     std::size_t native_vector_bytes = 64;  ///< The widest vectors that the host's native loops may use, if it has them.
+    /// False for a GPU whose local memory is only cached global memory.
+    bool has_fast_local_memory = true;
+
+    [[nodiscard]] bool is_gpu() const { return device.kind == DeviceKind::gpu; }
+    /// Whether a `group` kernel may be planned with work-groups of this size.
+    /// A group of one would idle nearly all of a GPU, so a GPU gets that size only if it allows few others.
+    [[nodiscard]] bool allows_group(std::size_t items) const {
+        return items <= max_group_size && (items > 1 || !is_gpu() || max_group_size < 64);
+    }
 
     /// Whether the device prefers the `lanes` kernels, which use explicit SIMD vectors, to the `group` kernels.
     [[nodiscard]] bool suits_lanes() const { return device.kind == DeviceKind::cpu && max_loop_steps == 0; }

@@ -55,7 +55,11 @@ Event interop::event(const Context& context, cl_event event) {
     return detail::Access::event(engine, std::make_shared<runtime::Completion>(runtime::Completion{own}));
 }
 
-cl_command_queue interop::native(const Context& context) { return detail::Access::engine(context)->queue().handle()(); }
+cl_command_queue interop::native(const Context& context) {
+    runtime::Queue& queue = detail::Access::engine(context)->queue();
+    queue.expose();
+    return queue.handle()();
+}
 
 cl_event interop::native(const Event& event) {
     const runtime::CompletionPtr& completion = detail::Access::completion(event);

@@ -63,9 +63,6 @@ struct Compiled {
 
 Compiled load_or_build(const Engine& engine, const cl::Context& context, const cl::Device& device,
                        const std::string& file, const std::string& source) {
-    if (!engine.settings().dump_dir.empty()) {
-        dump(engine.settings().dump_dir, file, source);
-    }
     const Device& listed = engine.facts().device;
     const std::optional<BinaryCache> disk = binary_cache_of(engine);
     const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", listed.platform, listed.name,
@@ -104,22 +101,24 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::entry_for(const std::string& 
     return wanted;
 }
 
-cl::Program ProgramCache::get(const Engine& engine, const cl::Context& context, const cl::Device& device,
+ProgramCache::Found ProgramCache::get(const Engine& engine, const cl::Context& context, const cl::Device& device,
                               const Program& program) {
     const std::shared_ptr<Entry> entry = entry_for(assemble(program), engine.settings().cached_programs);
     std::unique_lock building(entry->building);
+    if (!engine.settings().dump_dir.empty()) {
+        dump(engine.settings().dump_dir, program.file, entry->source);
+    }
     if (entry->built() != nullptr) {
-        return entry->built;
+        return {entry->built, false};
     }
     const auto start = std::chrono::steady_clock::now();
     const Compiled compiled = load_or_build(engine, context, device, program.file, entry->source);
     entry->built = compiled.program;
-    ++builds_;
     building.unlock();
 
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
     engine.log(fmt::format("{} {} in {:.2f} s", compiled.loaded ? "loaded" : "built", program.file, took.count()));
-    return compiled.program;
+    return {compiled.program, true};
 }
 
 }  // namespace clsignal::runtime

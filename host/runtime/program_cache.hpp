@@ -2,7 +2,6 @@
 // OpenCL keeps a program alive while it has kernels, so eviction does not affect an operator.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <list>
 #include <memory>
@@ -19,9 +18,13 @@ class Engine;
 
 class ProgramCache {
 public:
+    struct Found {
+        cl::Program program;
+        bool is_new;  ///< False if the program was in the cache.
+    };
+
     /// Threads that request the same program wait for one build. Different programs build concurrently.
-    cl::Program get(const Engine& engine, const cl::Context& context, const cl::Device& device, const Program& program);
-    [[nodiscard]] std::size_t builds() const { return builds_; }
+    Found get(const Engine& engine, const cl::Context& context, const cl::Device& device, const Program& program);
 
 private:
     struct Entry {
@@ -38,7 +41,6 @@ private:
 
     std::mutex lookup_;
     Entries entries_;  ///< The least recently used first.
-    std::atomic<std::size_t> builds_ = 0;
 };
 
 }  // namespace clsignal::runtime

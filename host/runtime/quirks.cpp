@@ -68,7 +68,9 @@ std::error_code try_writing_in(const std::filesystem::path& folder) {
 
 }  // namespace
 
-bool gains_from_binaries(const Device& device) { return device.platform == "rusticl" || is_intel_cpu(device); }
+bool gains_from_binaries(const Device& device) {
+    return device.platform == "rusticl" || is_intel_cpu(device) || device.platform.starts_with("AMD ");
+}
 
 bool gains_from_polling(const Device& device) { return is_pocl_cpu(device); }
 
@@ -89,7 +91,13 @@ bool clfft_can_plan(const DeviceFacts& facts, std::size_t length, std::size_t sc
     return group_is_enough && group_divides && fits_local && fits_stack;
 }
 
-bool aborts_on_deferred_allocation(const Device& device) { return is_pocl_cpu(device); }
+bool needs_host_allocation(const Device& device) { return is_pocl_cpu(device) || device.platform == "ARM Platform"; }
+
+bool should_borrow(const Device& device, std::uintptr_t address, std::size_t bytes) {
+    const bool is_whole_lines = address % borrowing_granule == 0 && bytes % borrowing_granule == 0;
+    return device.shares_host_memory &&
+           (device.kind != DeviceKind::gpu || (device.platform.starts_with("Intel") && is_whole_lines));
+}
 
 bool runs_groups_on_thread_stacks(const Device& device) { return is_pocl_cpu(device); }
 

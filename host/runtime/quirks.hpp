@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,8 +34,9 @@ inline DeviceFacts with_quirks(DeviceFacts facts) {
     return facts;
 }
 
-/// Whether loading a cached binary was measured to be faster than a build on this runtime.
-/// PoCL and the GPU vendors' drivers keep caches of their own.
+/// Whether the library should keep this runtime's binaries on disk.
+/// Loading a binary was measured to be faster than a build on rusticl and on Intel's runtime for CPUs.
+/// AMD's driver has no disk cache in its source of 2024. PoCL and the other drivers keep caches of their own.
 bool gains_from_binaries(const Device& device);
 
 /// Whether polling a short command was measured to be faster than sleeping until the command ends.
@@ -48,9 +50,18 @@ inline bool survives_clfft(const Device& device) { return device.platform != "Oc
 /// process.
 bool clfft_can_plan(const DeviceFacts& facts, std::size_t length, std::size_t scalar_bytes);
 
-/// PoCL allocates a CPU's buffer at its first use, and aborts if that fails. With CL_MEM_ALLOC_HOST_PTR, PoCL
-/// allocates the same memory at once and returns an error.
-bool aborts_on_deferred_allocation(const Device& device);
+/// Whether buffers are made with CL_MEM_ALLOC_HOST_PTR.
+/// Without that flag, PoCL allocates a CPU's buffer at its first use, and aborts if the allocation fails.
+/// Arm's guide asks for the flag on Mali, whose memory is the host's.
+bool needs_host_allocation(const Device& device);
+
+/// A cache line. A GPU may need the address and the size of borrowed memory to be multiples of this many bytes.
+inline constexpr std::size_t borrowing_granule = 64;
+
+/// Whether a kernel should get this range of the host's memory through CL_MEM_USE_HOST_PTR.
+/// Among GPUs, only Intel's integrated ones are known to work in such memory, and only in whole cache lines.
+/// Mali copies the memory. AMD's driver lets a discrete card read the memory across the bus, at every access.
+bool should_borrow(const Device& device, std::uintptr_t address, std::size_t bytes);
 
 /// PoCL keeps the private memory of a CPU's work-group on the stack of one worker thread. PoCL neither reports the
 /// amount nor checks that the amount fits.

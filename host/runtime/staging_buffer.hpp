@@ -6,14 +6,15 @@
 
 #include "clsignal/aligned.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/pinned_memory.hpp"
 
 namespace clsignal::runtime {
 
-/// Where the device shares the host's memory, the device uses the block itself and transfers copy nothing.
+/// Where the device can work in the host's memory, the device uses the block itself and transfers copy nothing.
 /// On other devices the block is pinned, and transfers run on `transfer_queue`, concurrently with the kernels.
 class StagingBuffer {
 public:
-    /// Makes a queue for transfers in one direction. Returns null if the device shares the host's memory.
+    /// Makes a queue for transfers in one direction. Returns null if the device can work in the host's memory.
     static std::shared_ptr<Queue> make_transfer_queue(Engine& engine);
 
     StagingBuffer(Engine& engine, std::shared_ptr<Queue> transfer_queue, std::size_t bytes);
@@ -35,8 +36,8 @@ private:
     Engine& engine_;
     std::shared_ptr<Queue> transfer_queue_;
     AlignedVector<std::byte> own_;
-    MemoryPtr pinned_;
     MemoryPtr device_;
+    std::unique_ptr<PinnedMemory> pinned_;
     std::byte* host_ = nullptr;
 };
 

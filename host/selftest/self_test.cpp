@@ -6,6 +6,7 @@
 
 #include "catalogue/catalogue.hpp"
 #include "clsignal/error.hpp"
+#include "dispatch/group_limits.hpp"
 #include "runtime/access.hpp"
 
 namespace clsignal::selftest {
@@ -16,12 +17,13 @@ namespace {
 void check(runtime::Engine& engine, const dispatch::Task& task, std::span<const dispatch::Candidate> candidates,
            dispatch::Trial& trial, SelfTestResult& result) {
     std::size_t attempts = 0;
+    dispatch::GroupLimits group_limits(task, engine.facts());
     for (const dispatch::Candidate& candidate : candidates) {
-        if (candidate.strategy != candidates.front().strategy || ++attempts > 8) {
-            continue;
-        }
-        result.strategy = to_text(candidate);
         try {
+            if (candidate.strategy != candidates.front().strategy || group_limits.rule_out(candidate) || ++attempts > 8) {
+                continue;
+            }
+            result.strategy = to_text(candidate);
             trial = trial ? trial : task.trial(engine);
             const dispatch::TimedCandidate timed_candidate = trial(candidate);
             result.error = timed_candidate.error;
@@ -30,6 +32,7 @@ void check(runtime::Engine& engine, const dispatch::Task& task, std::span<const 
                 timed_candidate.is_right() ? "" : fmt::format("the limit is {:.0e}", timed_candidate.tolerance);
             return;
         } catch (const Error& error) {
+            group_limits.learn(candidate, error);
             const bool harmless = error.code() == ErrorCode::unsupported || candidate.family == KernelFamily::clfft;
             result.verdict = harmless ? Verdict::skipped : Verdict::failed;
             result.detail = error.what();

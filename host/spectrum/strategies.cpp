@@ -56,7 +56,7 @@ std::vector<dispatch::Candidate> group_candidates(const Problem& problem, const 
     }
     std::vector<dispatch::Parameters> parameter_sets;
     for (const auto& [piece, slices] : shapes) {
-        if (piece * slices <= facts.max_group_size) {
+        if (facts.allows_group(piece * slices)) {
             parameter_sets.push_back({{"lanes", 1}, {"piece", piece}, {"slices", slices}});
         }
     }

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
 # Runs a command on one OpenCL runtime, and on no other. `./dev test --runtimes` installs them.
-# Usage: runtime.sh pocl|small-pocl|pocl-7|intel|rusticl|oclgrind COMMAND...
+# Usage: runtime.sh pocl|small-pocl|pocl-7|intel|rusticl|oclgrind|nvidia-card|amd-card COMMAND...
+# The two cards are PoCL behind the test driver, tests/card/driver.cpp.
 set -euo pipefail
 
 runtime=$1
 shift
-prefixes=${CLSIGNAL_RUNTIMES_DIR:-$(cd "$(dirname "$0")/../.." && pwd)/build/runtimes}
+build=$(cd "$(dirname "$0")/../.." && pwd)/build
+prefixes=${CLSIGNAL_RUNTIMES_DIR:-$build/runtimes}
 vendors=$(mktemp -d)
 trap 'rm -rf "$vendors"' EXIT
 export OCL_ICD_VENDORS=$vendors
@@ -31,6 +33,11 @@ intel)
 rusticl)
     use /etc/OpenCL/vendors/rusticl.icd
     export LP_CL=1 RUSTICL_ENABLE=llvmpipe
+    ;;
+nvidia-card | amd-card)
+    export CLSIGNAL_TEST_CARD=${runtime%-card}
+    export CLSIGNAL_CARD_DRIVER=${CLSIGNAL_CARD_DRIVER:-$build/tests/libclsignal_card_driver.so}
+    echo "$CLSIGNAL_CARD_DRIVER" >"$vendors/card.icd"
     ;;
 oclgrind)
     # It reports races and stray accesses only in its log.

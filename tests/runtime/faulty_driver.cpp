@@ -4,8 +4,9 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 #include <string_view>
+
+#include "runtime/info_answer.hpp"
 
 struct _cl_platform_id {
     const cl_icd_dispatch* dispatch;
@@ -28,26 +29,8 @@ std::array<_cl_platform_id, 3>& platforms() {
     return all;
 }
 
-struct Answer {
-    std::size_t room;
-    void* to;
-    std::size_t* size;
-
-    [[nodiscard]] cl_int bytes(const void* from, std::size_t count) const {
-        if (size != nullptr) {
-            *size = count;
-        }
-        if (to != nullptr) {
-            std::memcpy(to, from, std::min(room, count));
-        }
-        return CL_SUCCESS;
-    }
-    [[nodiscard]] cl_int text(std::string_view literal) const { return bytes(literal.data(), literal.size() + 1); }
-    [[nodiscard]] cl_int number(cl_ulong value) const { return bytes(&value, sizeof value); }
-};
-
 cl_int platform_info(cl_platform_id platform, cl_platform_info name, std::size_t room, void* to, std::size_t* size) {
-    const Answer answer{room, to, size};
+    const clsignal::test::InfoAnswer answer{room, to, size};
     if (name == CL_PLATFORM_VERSION) {
         return answer.text("OpenCL 1.2 ");
     }
@@ -67,7 +50,7 @@ cl_int device_ids(cl_platform_id platform, cl_device_type /*type*/, cl_uint /*ro
 }
 
 cl_int device_info(cl_device_id /*device*/, cl_device_info name, std::size_t room, void* to, std::size_t* size) {
-    const Answer answer{room, to, size};
+    const clsignal::test::InfoAnswer answer{room, to, size};
     switch (name) {
         case CL_DEVICE_NAME:
             return answer.text("Dead GPU");

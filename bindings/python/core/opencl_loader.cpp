@@ -109,6 +109,7 @@ Result result_of(Result (*function)(Parameters...));
 #define LIST_8(item, name) LIST_7(item, name), item(name, 7)
 #define LIST_9(item, name) LIST_8(item, name), item(name, 8)
 #define LIST_10(item, name) LIST_9(item, name), item(name, 9)
+#define LIST_14(item, name) LIST_10(item, name), item(name, 10), item(name, 11), item(name, 12), item(name, 13)
 #define FORWARD(name, n) \
     decltype(result_of(name)) name(LIST_##n(PARAMETER, name)) { return table_of(p0).name(LIST_##n(ARGUMENT, name)); }
 
@@ -126,8 +127,10 @@ FORWARD(clEnqueueMarkerWithWaitList, 4)
 FORWARD(clEnqueueNDRangeKernel, 9)
 FORWARD(clEnqueueNativeKernel, 10)
 FORWARD(clEnqueueReadBuffer, 9)
+FORWARD(clEnqueueReadBufferRect, 14)
 FORWARD(clEnqueueUnmapMemObject, 6)
 FORWARD(clEnqueueWriteBuffer, 9)
+FORWARD(clEnqueueWriteBufferRect, 14)
 FORWARD(clFinish, 1)
 FORWARD(clFlush, 1)
 FORWARD(clGetCommandQueueInfo, 5)

@@ -1,6 +1,11 @@
 // Reads samples from UDP datagrams.
 // A batch is received directly into the caller's buffer, assuming that each datagram is as long as the last one.
 // From the first datagram that breaks that assumption, the rest of the batch goes through a queue.
+// recvmmsg() and the count of dropped datagrams are Linux's own.
+#include "tool/failure.hpp"
+#include "tool/recordings/containers.hpp"
+
+#ifdef __linux__
 #include <linux/sock_diag.h>
 #include <netdb.h>
 #include <netinet/in.h>
@@ -14,8 +19,6 @@
 #include <cstring>
 #include <deque>
 
-#include "tool/failure.hpp"
-#include "tool/recordings/containers.hpp"
 #include "tool/recordings/sequence.hpp"
 #include "tool/signals.hpp"
 #include "tool/text.hpp"
@@ -214,3 +217,8 @@ std::unique_ptr<Source> read_udp(const std::string& address, const Description& 
 }
 
 }  // namespace tool
+#else
+std::unique_ptr<tool::Source> tool::read_udp(const std::string& /*address*/, const Description& /*samples*/, bool /*sequenced*/) {
+    fail("reading from UDP needs Linux");
+}
+#endif
