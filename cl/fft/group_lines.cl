@@ -8,14 +8,16 @@
 // Loads and stores are coalesced along a line, or from line to line with LOAD_ACROSS and STORE_ACROSS.
 // Lines that are too short to coalesce are STAGED: the whole work-group moves them through local memory.
 // Expects: REST, RUN, and the flags CONVOLUTION, RESPONSE_IN_CONVOLUTION, LOAD_ACROSS, STORE_ACROSS and STAGED.
-#include "fft/group_transform.cl"
-#include "fft/planes.cl"
+#include "fft/group_real.cl"
 #include "fft/roots.cl"
 
 #if !defined(REST) || !defined(RUN) || !defined(CONVOLUTION) || !defined(LOAD_ACROSS) || !defined(STORE_ACROSS) || \
     !defined(STAGED)
 #error "group_lines.cl needs REST, RUN, CONVOLUTION, LOAD_ACROSS, STORE_ACROSS and STAGED"
 #endif
+
+// Whether the whole of an inverse real FFT is in this kernel, which then loads each bin only once.
+#define PREPROCESSES (REAL_IN == REAL_PREPROCESS && REST * RUN == 1 && CHIRP_IN == 0 && HALVES == 1)
 
 struct hooks {
     const Planes* planes;
@@ -26,11 +28,15 @@ struct hooks {
     local scalar* staged;
 };
 
+INLINE cplx load_point(const Planes* planes, long plane, uint index) {
+    return PREPROCESSES ? load_in_plane(planes, plane, index, 1) : load_points(planes, plane, index, 1);
+}
+
 INLINE cplx load_hook(const struct hooks* hooks, uint index) {
     if (STAGED) {
         return make_cplx(hooks->staged[index], hooks->staged[PLANE_WORDS + index]);
     }
-    return hooks->idle ? zero() : load_points(hooks->planes, hooks->plane, index * (REST * RUN) + hooks->column, 1);
+    return hooks->idle ? zero() : load_point(hooks->planes, hooks->plane, index * (REST * RUN) + hooks->column);
 }
 
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) {
@@ -69,7 +75,7 @@ INLINE void stage_rows(const Planes* planes, long transforms, local scalar* word
         const long plane = (long)get_group_id(0) * SLOTS + slot;
         local scalar* word = words + slot * EXCHANGE_WORDS + index;
         if (inward && slot < SLOTS) {
-            const cplx value = plane < transforms * PLANES ? load_points(planes, plane, index, 1) : zero();
+            const cplx value = plane < transforms * PLANES ? load_point(planes, plane, index) : zero();
             word[0] = value.re;
             word[PLANE_WORDS] = value.im;
         } else if (slot < SLOTS && plane < transforms * PLANES) {
@@ -92,8 +98,14 @@ GROUP_KERNEL void transform_lines(PLANE_ARGS, global const scalar2* restrict twi
     }
     select_line(&hooks, transforms, LOAD_ACROSS);
     load_samples(&hooks, points, local_index_in(words, LOAD_ACROSS));
+#if PREPROCESSES
+    preprocess_points(points, &planes, hooks.plane, hooks.idle, local_index.words, local_index.item);
+#endif
     transform_points(points, local_index_in(words, LOAD_ACROSS), local_index, twiddles);
     select_line(&hooks, transforms, STORE_ACROSS);
+#if REAL_OUT == REAL_POSTPROCESS
+    postprocess_points(points, &planes, hooks.plane, hooks.idle, local_index.words, local_index.item);
+#endif
     if (CONVOLUTION) {
         invert_and_store(&hooks, points, local_index, twiddles);
     } else if (STAGED) {

@@ -17,13 +17,13 @@ INLINE cplx load_hook(const struct hooks* hooks, uint index);
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value);
 INLINE void store_hook(const struct hooks* hooks, uint index, cplx value);
 
-INLINE bool holds_point(LocalIndex local_index, int point, int radix) {
-    return point < points_in_pass(radix) && holds(local_index.item, point, radix);
+INLINE bool holds_point(uint item, int point, int radix) {
+    return point < points_in_pass(radix) && holds(item, point, radix);
 }
 
 INLINE void load_samples(const struct hooks* hooks, cplx* points, LocalIndex local_index) {
     unrolled_for (int p = 0; p < POINTS; ++p) {
-        points[p] = holds_point(local_index, p, FIRST_RADIX)
+        points[p] = holds_point(local_index.item, p, FIRST_RADIX)
                         ? load_hook(hooks, element_of(local_index.item, p, FIRST_RADIX))
                         : zero();
     }
@@ -34,7 +34,7 @@ INLINE void transform_points(cplx* points, LocalIndex first_local_index, LocalIn
 
 INLINE void store_bins(const struct hooks* hooks, const cplx* bins, LocalIndex local_index) {
     unrolled_for (int p = 0; p < POINTS; ++p) {
-        if (holds_point(local_index, p, LAST_RADIX)) {
+        if (holds_point(local_index.item, p, LAST_RADIX)) {
             store_hook(hooks, element_of(local_index.item, p, LAST_RADIX), bins[p]);
         }
     }
@@ -48,11 +48,12 @@ INLINE void invert_and_store(const struct hooks* hooks, const cplx* bins, LocalI
     cplx points[POINTS];
     unrolled_for (int p = 0; p < POINTS; ++p) {
         const uint bin = element_of(local_index.item, p, LAST_RADIX);
-        points[p] = holds_point(local_index, p, LAST_RADIX) ? swap_parts(spectrum_hook(hooks, bin, bins[p])) : zero();
+        points[p] =
+            holds_point(local_index.item, p, LAST_RADIX) ? swap_parts(spectrum_hook(hooks, bin, bins[p])) : zero();
     }
     INVERSE_PASSES(GROUP_PASS)
     unrolled_for (int p = 0; p < POINTS; ++p) {
-        if (holds_point(local_index, p, FIRST_RADIX)) {
+        if (holds_point(local_index.item, p, FIRST_RADIX)) {
             store_hook(hooks, element_of(local_index.item, p, FIRST_RADIX), swap_parts(points[p]));
         }
     }

@@ -50,13 +50,23 @@ INLINE cplx odd_part(const Planes* planes, uint k, cplx a, cplx b) {
     return mul(sub(a, b), table_run(planes->real_twiddles, HALF + 1, k));
 }
 
+// Returns point k of an inverse real FFT, from bin k and the conjugate of bin HALF - k.
+INLINE cplx preprocessed(const Planes* planes, uint k, cplx bins, cplx mirrored) {
+    return sub(add(bins, mirrored), odd_part(planes, k, bins, mirrored));
+}
+
+// Returns bin k of a forward real FFT, from point k and the conjugate of point HALF - k.
+INLINE cplx postprocessed(const Planes* planes, uint k, cplx points, cplx mirrored) {
+    return scaled(LITERAL(0.5), add(add(points, mirrored), odd_part(planes, k, points, mirrored)));
+}
+
 INLINE cplx load_preprocessed(const Planes* planes, long plane, uint k, int count) {
     Run bins = as_run(load_in_plane(planes, plane, k, count));
     Run mirrored = as_run(load_mirrored(planes, plane, HALF, k, count, count));
     if (k == 0) {
         bins.lane.im[0] = mirrored.lane.im[0] = 0;  // A real signal's DC and Nyquist bins are real.
     }
-    return sub(add(bins.all, mirrored.all), odd_part(planes, k, bins.all, mirrored.all));
+    return preprocessed(planes, k, bins.all, mirrored.all);
 }
 
 // The transform of the sample pairs has the period HALF, so point 0 also serves as point HALF.
@@ -69,7 +79,7 @@ INLINE cplx load_postprocessed(const Planes* planes, long plane, uint k, int cou
     if (k + count > HALF) {
         points = add(points, reversed(load_in_plane(planes, plane, 0, 1), count));
     }
-    return scaled(LITERAL(0.5), add(add(points, mirrored), odd_part(planes, k, points, mirrored)));
+    return postprocessed(planes, k, points, mirrored);
 }
 
 INLINE cplx load_through_real_map(const Planes* planes, long plane, uint index, int count) {

@@ -1,24 +1,29 @@
 // A direct-form FIR filter with decimation on a GPU, in polyphase form.
 // Output j is the sum over phases p and steps q of h[q DECIMATION + p] x[(j - q) DECIMATION - p].
 //
-// A work-group computes a tile of ITEMS * RUN outputs in several rounds.
+// ITEMS work-items compute a tile of ITEMS * RUN outputs of one signal, in several rounds.
+// A work-group holds SLOTS tiles, of consecutive output signals. Neighbouring work-items take neighbouring slots, so
+// that the accesses to interleaved signals coalesce. The slots' words alternate in local memory.
 // Each round stages the samples for ROUND_PHASES phases and several steps in local memory, one row for each phase.
 // A work-item slides a window of registers along each row for RUN consecutive outputs, so one read feeds RUN products.
 // RUN is odd, which avoids bank conflicts between work-items.
 // In a matrix, the rounds of each input follow those of the input before.
 // `taps` is in the order of use: by response, then by round, then by phase, then by step from the last to the first.
-// Expects: ITEMS, RUN, TAP_PARTS, ROUND_PHASES, MOST_STEPS (the steps for which a row has room).
+// Expects: ITEMS, SLOTS, RUN, TAP_PARTS, ROUND_PHASES, MOST_STEPS (the steps for which a row has room).
 #include "fir/matrix.cl"
 #include "fir/products.cl"
 #include "stream/group_stream.cl"
 
-#if !defined(ITEMS) || !defined(RUN) || !defined(TAP_PARTS) || !defined(ROUND_PHASES) || !defined(MOST_STEPS)
-#error "group_direct.cl needs ITEMS, RUN, TAP_PARTS, ROUND_PHASES and MOST_STEPS"
+#if !defined(ITEMS) || !defined(SLOTS) || !defined(RUN) || !defined(TAP_PARTS) || !defined(ROUND_PHASES) || \
+    !defined(MOST_STEPS)
+#error "group_direct.cl needs ITEMS, SLOTS, RUN, TAP_PARTS, ROUND_PHASES and MOST_STEPS"
 #endif
 
 #define TILE (ITEMS * RUN)
 #define ROW_PITCH ((TILE + MOST_STEPS - 1) | 1)
-#define PLANE (ROUND_PHASES * ROW_PITCH)
+#define PLANE (ROUND_PHASES * ROW_PITCH * SLOTS)
+
+INLINE uint item_in_slot(void) { return (uint)get_local_id(0) / SLOTS; }
 
 // Stages the samples for ROUND_PHASES phases from `first_phase` on, and for `steps` steps from `first_step` on.
 INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel, long tile_start, uint first_phase,
@@ -26,10 +31,10 @@ INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel
     const long oldest_step = (long)first_step + steps - 1;
     const long last_phase = (long)first_phase + ROUND_PHASES - 1;
     const long oldest = stream->first + (tile_start - oldest_step) * DECIMATION - last_phase;
-    for (uint i = (uint)get_local_id(0); i < (TILE + steps - 1) * ROUND_PHASES; i += ITEMS) {
+    for (uint i = item_in_slot(); i < (TILE + steps - 1) * ROUND_PHASES; i += ITEMS) {
         const uint column = i / ROUND_PHASES, later = i % ROUND_PHASES;
         const scalar2 sample = sample_at(stream, channel, oldest + (long)column * DECIMATION + later);
-        const uint word = (ROUND_PHASES - 1 - later) * ROW_PITCH + column;
+        const uint word = ((ROUND_PHASES - 1 - later) * ROW_PITCH + column) * SLOTS;
         planes[word] = sample.x;
         if (IN_PARTS == 2) {
             planes[PLANE + word] = sample.y;
@@ -37,14 +42,16 @@ INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel
     }
 }
 
-INLINE cplx staged_sample(local const scalar* at) { return make_cplx(at[0], IN_PARTS == 2 ? at[PLANE] : 0); }
+INLINE cplx staged_sample(local const scalar* row, int column) {
+    return make_cplx(row[column * SLOTS], IN_PARTS == 2 ? row[PLANE + column * SLOTS] : 0);
+}
 
 // Applies `steps` taps, at most RUN. `window` is a circular buffer, which returns to its start after RUN steps.
 INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global const scalar* taps, int steps) {
     unrolled_for (int step = 0; step < RUN; ++step) {
         if (step < steps) {
             const scalar2 tap = get_sample(taps + step * TAP_PARTS, TAP_PARTS);
-            window[(step + RUN - 1) % RUN] = staged_sample(row + step + RUN - 1);
+            window[(step + RUN - 1) % RUN] = staged_sample(row, step + RUN - 1);
             unrolled_for (int j = 0; j < RUN; ++j) {
                 sums[j] = add_product(sums[j], tap.x, tap.y, window[(step + j) % RUN]);
             }
@@ -55,42 +62,46 @@ INLINE void slide(cplx* sums, cplx* window, local const scalar* row, global cons
 INLINE void add_row(cplx* sums, local const scalar* row, global const scalar* taps, int steps) {
     cplx window[RUN];
     unrolled_for (int j = 0; j < RUN - 1; ++j) {
-        window[j] = staged_sample(row + j);
+        window[j] = staged_sample(row, j);
     }
     const int whole = steps - steps % RUN;
     for (int step = 0; step < whole; step += RUN) {
-        slide(sums, window, row + step, taps + step * TAP_PARTS, RUN);
+        slide(sums, window, row + step * SLOTS, taps + step * TAP_PARTS, RUN);
     }
-    slide(sums, window, row + whole, taps + whole * TAP_PARTS, steps % RUN);
+    slide(sums, window, row + whole * SLOTS, taps + whole * TAP_PARTS, steps % RUN);
 }
 
 // Passes the tile through local memory, so that the stores to global memory are coalesced.
 INLINE void store_tile(const Stream* stream, uint bank, uint filter, long tile_start, const cplx* totals,
                        local scalar* planes) {
-    const uint item = (uint)get_local_id(0);
+    const uint item = item_in_slot();
     unrolled_for (int j = 0; j < RUN; ++j) {
-        planes[item * RUN + j] = totals[j].re;
+        planes[(item * RUN + j) * SLOTS] = totals[j].re;
         if (OUT_PARTS == 2) {
-            planes[TILE + item * RUN + j] = totals[j].im;
+            planes[(TILE + item * RUN + j) * SLOTS] = totals[j].im;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = item; i < TILE && tile_start + i < stream->outputs; i += ITEMS) {
-        const scalar2 sample = (scalar2)(planes[i], OUT_PARTS == 2 ? planes[TILE + i] : 0);
+        const scalar2 sample = (scalar2)(planes[i * SLOTS], OUT_PARTS == 2 ? planes[(TILE + i) * SLOTS] : 0);
         put_sample(output_at(stream, bank, filter, tile_start + i), OUT_PARTS, sample);
     }
 }
 
 // Each round takes `round_steps` steps, and `step_rounds` consecutive rounds cover all the steps of their phases.
 // Each partial sum takes `fold_rounds` rounds.
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARGS, global const scalar* restrict taps,
-                                                                      uint rounds, uint round_steps, uint step_rounds,
-                                                                      uint fold_rounds) {
-    local scalar planes[OUT_PARTS * PLANE];
+kernel __attribute__((reqd_work_group_size(ITEMS * SLOTS, 1, 1))) void direct(STREAM_ARGS,
+                                                                              global const scalar* restrict taps,
+                                                                              uint rounds, uint round_steps,
+                                                                              uint step_rounds, uint fold_rounds) {
+    local scalar words[OUT_PARTS * PLANE];
     const Stream stream = STREAM_FROM_ARGS;
-    const uint filter = (uint)(get_group_id(0) % FILTERS);
-    const uint bank = (uint)(get_group_id(0) / FILTERS % BANKS);
-    const long tile_start = (long)(get_group_id(0) / FILTERS / BANKS) * TILE;
+    const uint slot = (uint)get_local_id(0) % SLOTS;
+    local scalar* planes = words + slot;
+    const size_t job = get_group_id(0) * SLOTS + slot;
+    const uint filter = (uint)(job % FILTERS);
+    const uint bank = (uint)(job / FILTERS % BANKS);
+    const long tile_start = (long)(job / FILTERS / BANKS) * TILE;
     global const scalar* own_taps =
         taps + first_response(bank, filter) * rounds * ROUND_PHASES * round_steps * TAP_PARTS;
 
@@ -105,7 +116,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void direct(STREAM_ARG
                     round_of_input % step_rounds * round_steps, round_steps);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint phase = 0; phase < ROUND_PHASES; ++phase) {
-            add_row(sums, planes + phase * ROW_PITCH + get_local_id(0) * RUN,
+            add_row(sums, planes + (phase * ROW_PITCH + item_in_slot() * RUN) * SLOTS,
                     own_taps + (round * ROUND_PHASES + phase) * round_steps * TAP_PARTS, (int)round_steps);
         }
         if ((round + 1) % fold_rounds == 0 || round + 1 == INPUTS * rounds) {

@@ -1,8 +1,18 @@
 // Overlap-save on a GPU in one kernel, for segments that fit local memory.
 // ITEMS work-items take one segment from load to store, and a work-group holds SLOTS segments.
 // The spectra of all the inputs of a matrix stay in registers.
+// Consecutive segments belong to consecutive channels.
+// Expects: ACROSS (1 if neighbouring work-items take neighbouring segments, so that interleaved channels coalesce).
 #include "fft/group_transform.cl"
 #include "fir/group_segments.cl"
+
+#ifndef ACROSS
+#error "group_overlap_save.cl needs ACROSS"
+#endif
+
+// Pairs of real floats do without a second copy of the loads, which would double the registers.
+// Those samples need no conversion, so even their checked loads can all be in flight at once.
+#define HAS_UNCHECKED_LOADS (SEGMENTS_PER_TRANSFORM == 1 || IN_BITS > 0)
 
 struct hooks {
     Segment segment;
@@ -23,7 +33,7 @@ INLINE void store_hook(const struct hooks* hooks, uint index, cplx sample) {
 INLINE void sum_products(cplx* sums, const cplx* bins, global const scalar2* responses, LocalIndex local_index) {
     unrolled_for (int p = 0; p < POINTS; ++p) {
         sums[p] = zero();
-        if (holds_point(local_index, p, LAST_RADIX)) {
+        if (holds_point(local_index.item, p, LAST_RADIX)) {
             global const scalar2* response = responses + element_of(local_index.item, p, LAST_RADIX);
             sums[p] = mul(bins[p], broadcast(*response));
             unrolled_for (int i = 1; i < INPUTS; ++i) {
@@ -33,18 +43,19 @@ INLINE void sum_products(cplx* sums, const cplx* bins, global const scalar2* res
     }
 }
 
-GROUP_KERNEL void overlap_save(STREAM_ARGS, global const scalar2* restrict responses,
-                               global const scalar2* restrict twiddles, uint overlap) {
+// The tables are not `restrict`, which would let a compiler load them several barriers early and fill the registers.
+GROUP_KERNEL void overlap_save(STREAM_ARGS, global const scalar2* responses, global const scalar2* twiddles,
+                               uint overlap) {
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const Stream stream = STREAM_FROM_ARGS;
-    const LocalIndex local_index = local_index_in(words, false);
-    const long job = (long)get_group_id(0) * SLOTS + slot_of_item(false);
+    const LocalIndex local_index = local_index_in(words, ACROSS);
+    const long job = (long)get_group_id(0) * SLOTS + slot_of_item(ACROSS);
     struct hooks hooks = {segment_of(&stream, job, overlap), 0, 0};
 
     cplx bins[INPUTS * POINTS];
     unrolled_for (uint i = 0; i < INPUTS; ++i) {
         hooks.input = i;
-        if (is_inside(&hooks.segment)) {
+        if (HAS_UNCHECKED_LOADS && is_inside(&hooks.segment)) {
             hooks.segment.inside = true;
             load_samples(&hooks, bins + i * POINTS, local_index);
         } else {

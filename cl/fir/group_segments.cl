@@ -1,9 +1,12 @@
 // Loads and stores of single samples in an overlap-save segment, for the `group` kernels.
+//
+// A segment's 64-bit positions are reduced once to an address and to 32-bit bounds, which spares a GPU's registers.
 // Expects: SEGMENT_SIZE.
 #include "fir/matrix.cl"
 #include "fir/segments.cl"
 #include "stream/group_stream.cl"
 
+// One segment, or two consecutive real ones that are the real and the imaginary parts of a transform.
 typedef struct {
     const Stream* stream;
     long start;  // the positions from the call's first output to this segment's first output
@@ -18,46 +21,64 @@ INLINE Segment segment_of(const Stream* stream, long job, uint overlap) {
     return segment;
 }
 
-INLINE long first_position(const Segment* segment) {
-    return segment->stream->first + segment->start - segment->overlap;
+// `part` is 1 for the second of two real segments, and otherwise 0.
+INLINE long start_of(const Segment* segment, int part) {
+    return segment->start + part * (long)(SEGMENT_SIZE - segment->overlap);
 }
+
+INLINE long first_position(const Segment* segment, int part) {
+    return segment->stream->first + start_of(segment, part) - segment->overlap;
+}
+
+INLINE uint within_segment(long index) { return (uint)clamp(index, 0L, (long)SEGMENT_SIZE); }
 
 // True if all the segment's samples are in the call's input.
 // The loads then need no bounds checks, and can all be in flight at once.
 INLINE bool is_inside(const Segment* segment) {
-    const long length = SEGMENT_SIZE + (SEGMENTS_PER_TRANSFORM - 1) * (long)(SEGMENT_SIZE - segment->overlap);
-    return first_position(segment) >= 0 && first_position(segment) + length <= segment->stream->frames;
+    return first_position(segment, 0) >= 0 &&
+           first_position(segment, SEGMENTS_PER_TRANSFORM - 1) + SEGMENT_SIZE <= segment->stream->frames;
 }
 
-INLINE scalar2 segment_sample(const Segment* segment, uint input, uint index) {
-    const long position = first_position(segment) + index;
-    return segment->inside
-               ? convert_sample(input_at(segment->stream, segment->bank + input, position), segment->stream->zero_point)
-               : sample_at(segment->stream, segment->bank + input, position);
+INLINE scalar2 segment_sample(const Segment* segment, int part, uint input, uint index) {
+    const Stream* stream = segment->stream;
+    const uint channel = segment->bank + input;
+    const long first = first_position(segment, part);
+    const bool is_history = index < within_segment(-first);
+    if (segment->inside || (!is_history && index < within_segment(stream->frames - first))) {
+        return convert_sample(input_at(stream, channel, first) + (size_t)index * IN_STEP * IN_PARTS,
+                              stream->zero_point);
+    }
+    if (is_history && index >= within_segment(-stream->held - first)) {
+        return history_sample(stream, channel, first + index, IN_PARTS);
+    }
+    return (scalar2)(0);
 }
 
 INLINE cplx load_from_segment(const Segment* segment, uint input, uint index) {
-    scalar2 sample = segment_sample(segment, input, index);
+    scalar2 sample = segment_sample(segment, 0, input, index);
     if (SEGMENTS_PER_TRANSFORM == 2) {
-        sample.y = segment_sample(segment, input, index + SEGMENT_SIZE - segment->overlap).x;
+        sample.y = segment_sample(segment, 1, input, index).x;
     }
     return broadcast(sample);
 }
 
-// Stores the result that lies `offset` positions after the segment's first output, if decimation keeps that result.
-INLINE void store_if_kept(const Segment* segment, uint filter, uint offset, scalar2 sample) {
-    const uint from_kept = (uint)(segment->start % DECIMATION) + offset;
-    const long index = segment->start / DECIMATION + from_kept / DECIMATION;
-    if (from_kept % DECIMATION == 0 && index < segment->stream->outputs) {
-        put_sample(output_at(segment->stream, segment->bank, filter, index), OUT_PARTS, sample);
+// Stores a result that lies after the overlap, if decimation keeps that result.
+INLINE void store_if_kept(const Segment* segment, int part, uint filter, uint index, scalar2 sample) {
+    const long start = start_of(segment, part);
+    const uint from_kept = (uint)(start % DECIMATION) + index - segment->overlap;
+    if (from_kept % DECIMATION == 0 &&
+        from_kept / DECIMATION < within_segment(segment->stream->outputs - start / DECIMATION)) {
+        const long output =
+            DECIMATION == 1 ? start - segment->overlap + index : start / DECIMATION + from_kept / DECIMATION;
+        put_sample(output_at(segment->stream, segment->bank, filter, output), OUT_PARTS, sample);
     }
 }
 
 INLINE void store_to_segment(const Segment* segment, uint filter, uint index, cplx sample) {
     if (index >= segment->overlap) {
-        store_if_kept(segment, filter, index - segment->overlap, (scalar2)(sample.re, sample.im));
+        store_if_kept(segment, 0, filter, index, (scalar2)(sample.re, sample.im));
         if (SEGMENTS_PER_TRANSFORM == 2) {
-            store_if_kept(segment, filter, index + SEGMENT_SIZE - 2 * segment->overlap, (scalar2)(sample.im, 0));
+            store_if_kept(segment, 1, filter, index, (scalar2)(sample.im, 0));
         }
     }
 }

@@ -1,11 +1,11 @@
-// The polyphase filter of a channelizer, in both families. An FFT of each output frame follows in another kernel.
+// The polyphase filter of a channelizer, in both families. An FFT of each output frame follows.
 //
 // An output frame's window is `depth` rows of BANK input samples that end at the frame's position.
 // Each column of the window is one polyphase branch, and is summed under that branch's taps.
 // The sum goes to the FFT point whose number is the column's sample index in the stream, modulo BANK.
 // That circular shift gives each channel the phase of a down-converter.
-// The sums are written as [frame][input channel][BANK], whatever the layout of the stream.
-// Expects: BANK (the output channels for each input channel).
+// Unless the FFT is in the same kernel, the sums are written as [frame][input channel][BANK], whatever the layout of
+// the stream. Expects: BANK (the output channels for each input channel).
 #include "multirate/taps.cl"
 #include "stream/stream.cl"
 

@@ -1,16 +1,17 @@
 // The polyphase filter of a channelizer on a GPU; see multirate/bank.cl.
 //
-// Neighbouring work-items take neighbouring columns, and then neighbouring channels.
+// Neighbouring work-items take NEIGHBOURS interleaved channels, then neighbouring columns, and then further channels.
+// A warp thus reads and writes whole memory transactions.
 // A work-item computes RUN output frames, which share the taps.
 // If HOPS * DECIMATION equals BANK, frames that are HOPS apart also share their samples.
 // `taps` is [depth][BANK], and starts with the tap for the oldest sample.
-// Expects: RUN, HOPS (0 if no samples are shared).
+// Expects: RUN, HOPS (0 if no samples are shared), NEIGHBOURS (a divisor of CHANNELS).
 #include "common/shares.cl"
 #include "multirate/bank.cl"
 #include "stream/group_stream.cl"
 
-#if !defined(RUN) || !defined(HOPS)
-#error "group_bank.cl needs RUN and HOPS"
+#if !defined(RUN) || !defined(HOPS) || !defined(NEIGHBOURS)
+#error "group_bank.cl needs RUN, HOPS and NEIGHBOURS"
 #endif
 
 INLINE void sum_column(scalar2* totals, const Stream* stream, uint channel, long oldest, global const scalar* taps,
@@ -44,7 +45,8 @@ kernel void bank(STREAM_ARGS, long rotation, global const scalar* restrict taps,
     const Rows rows = {depth, fold_rows};
     const long window = (long)depth * BANK;
     FOR_EACH_JOB (job, CEIL_DIV(outputs, RUN) * CHANNELS * BANK) {
-        const uint column = (uint)(job % BANK), channel = (uint)(job / BANK % CHANNELS);
+        const uint column = (uint)(job / NEIGHBOURS % BANK);
+        const uint channel = (uint)(job / (NEIGHBOURS * BANK) * NEIGHBOURS % CHANNELS + job % NEIGHBOURS);
         const long frame = job / BANK / CHANNELS * RUN, position = first + frame * DECIMATION;
         scalar2 totals[RUN];
         unrolled_for (int r = 0; r < RUN; ++r) {

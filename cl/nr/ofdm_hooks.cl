@@ -40,7 +40,7 @@ INLINE void write_copies(const Io* io, long transform, global scalar* array, uin
     const int offset = (int)element - (int)output_elements();
     if (WRITES_SAMPLES && count == LANES && offset >= -length) {
         store_run(array + offset * OUT_PARTS, OUT_PARTS, values);
-    } else if (WRITES_SAMPLES && offset + count > -length) {
+    } else if (WRITES_SAMPLES && LANES > 1 && offset + count > -length) {
         const Run run = as_run(values);
         for (int lane = max(0, -length - offset); lane < LANES && lane < count; ++lane) {
             put_sample(array + (offset + lane) * OUT_PARTS, OUT_PARTS, get_lane(&run, lane));

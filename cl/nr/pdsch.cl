@@ -2,6 +2,7 @@
 #include "common/shares.cl"
 #include "nr/qam.cl"
 #include "nr/results.cl"
+#include "nr/work_group.cl"
 
 #define BLOCK_WIDTH 12
 #define BLOCK_PILOTS 6
@@ -85,25 +86,37 @@ INLINE Window estimate_at_pilots(global const float2* received, global const cha
     return estimates;
 }
 
-// Estimates the channel on every allocated subcarrier of each DM-RS symbol. A job is one resource block.
+// Returns the number of the OFDM symbol that is DM-RS symbol `row`.
+INLINE uint pilot_symbol(global const Symbol* symbols, uint row) {
+    uint l = 0;
+    while (symbols[l].pilots != (int)row) {
+        ++l;
+    }
+    return l;
+}
+
+// The pilots of one DM-RS symbol that a work-item takes. On a GPU, each pilot of a block has its own work-item.
+#define OWN_PILOTS (LANES == 1 ? 1 : BLOCK_PILOTS)
+
+// Estimates the channel on every allocated subcarrier of each DM-RS symbol. A task is one resource block.
 // For each DM-RS symbol, `channels` gets a row of real parts and a row of imaginary parts.
 // For each resource block, `levels` gets the mean noise power and the mean channel power at the pilots.
 kernel void estimate_channel(long blocks, global const float2* grid, global const Smoother* smoother,
                              global float* channels, global float2* levels, GRID_ARGS) {
     (void)bits_per_symbol;
     const uint count = min(width / 2, (uint)WINDOW);
-    FOR_EACH_JOB (block, blocks) {
+    local float2 shares[MOST_ITEMS];
+    FOR_EACH_TASK (block, blocks) {
         const uint own = (uint)block * BLOCK_PILOTS;
         const uint first = (uint)clamp((int)own - (WINDOW - BLOCK_PILOTS) / 2, 0, (int)(width / 2 - count));
         float2 level = 0;
-        for (uint l = 0, row = 0; row < pilot_symbols; ++l) {
-            if (symbols[l].pilots < 0) {
-                continue;
-            }
-            const Window estimates = estimate_at_pilots(grid + l * carriers + lowest + 2 * first,
-                                                        PILOTS_OF(row) + 2 * first, count, pilot_size);
-            global float* channel = channels + 2 * row++ * width + 2 * own;
-            for (uint k = 0; k < BLOCK_WIDTH; k += 2) {
+        FOR_EACH_OWN (part, pilot_symbols * BLOCK_PILOTS / OWN_PILOTS) {
+            const uint row = part * OWN_PILOTS / BLOCK_PILOTS, first_pilot = part * OWN_PILOTS % BLOCK_PILOTS;
+            global const float2* received = grid + pilot_symbol(symbols, row) * carriers + lowest;
+            const Window estimates =
+                estimate_at_pilots(received + 2 * first, PILOTS_OF(row) + 2 * first, count, pilot_size);
+            global float* channel = channels + 2 * row * width + 2 * own;
+            for (uint k = 2 * first_pilot; k < 2 * (first_pilot + OWN_PILOTS); k += 2) {
                 const float2 on_pilot = weighted_sum(smoother->channel + 2 * (own - first) + k, &estimates);
                 const float2 between = weighted_sum(smoother->channel + 2 * (own - first) + k + 1, &estimates);
                 const float2 noise = weighted_sum(smoother->noise + (own - first) + k / 2, &estimates);
@@ -113,7 +126,10 @@ kernel void estimate_channel(long blocks, global const float2* grid, global cons
                     (float2)(noise.x * noise.x + noise.y * noise.y, on_pilot.x * on_pilot.x + on_pilot.y * on_pilot.y);
             }
         }
-        levels[block] = level * (float2)(2 * pilot_size * pilot_size, 1) / (float)(BLOCK_PILOTS * pilot_symbols);
+        level = reduce_sums(shares, level);
+        if (LOCAL_ID == 0) {
+            levels[block] = level * (float2)(2 * pilot_size * pilot_size, 1) / (float)(BLOCK_PILOTS * pilot_symbols);
+        }
     }
 }
 
@@ -149,10 +165,12 @@ kernel void equalise(long jobs, global const float2* grid, global const float* c
                      global const char* flips, global char* planes, uint plane, global PdschResult* result,
                      long result_offset, GRID_ARGS) {
     (void)all_pilots, (void)pilots_offset, (void)pilot_size;
+    local float2 shares[MOST_ITEMS];
     float2 level = 0;
-    for (uint block = 0; jobs > 0 && block < width / BLOCK_WIDTH; ++block) {
+    FOR_EACH_OWN (block, jobs > 0 ? width / BLOCK_WIDTH : 0) {
         level += levels[block] * ((float)BLOCK_WIDTH / (float)width);
     }
+    level = reduce_sums(shares, level);
     const float noise = fmax(level.x, 1e-7f * level.y), unit = level_unit(bits_per_symbol);
     if (jobs > 0 && get_global_id(0) == 0) {
         result[result_offset].snr_db = level.y > 0 ? 10 * log10(level.y / noise) : -INFINITY;

@@ -1,4 +1,4 @@
-// Macros that let the NR coding kernels serve both families. A work-group takes one code block, or a few small ones.
+// Macros that let the NR kernels serve both families. A work-group takes one task, such as a code block.
 // In `lanes` kernels, the work-group is one work-item with vectors, and with scratch in global memory.
 // In `group` kernels, the work-group has many work-items, with local memory and barriers.
 #include "common/shares.cl"
@@ -23,6 +23,28 @@
 #define FOR_EACH_OWN(i, count) for (uint i = LOCAL_ID; i < (count); i += LOCAL_SIZE)
 // Loops over this work-item's share of `count` soft bits, STEP at a time. `count` must be a multiple of STEP.
 #define FOR_EACH_STEP(i, count) for (uint i = LOCAL_ID * STEP; i < (count); i += LOCAL_SIZE * STEP)
+
+// The most work-items of a group that calls reduce_sums().
+#define MOST_ITEMS 128
+
+// Returns the sums of `terms` over the work-group, added in a fixed order. `shares` has room for MOST_ITEMS.
+INLINE float2 reduce_sums(local float2* shares, float2 terms) {
+#if WIDTH == 1
+    BARRIER();
+    shares[LOCAL_ID] = terms;
+    for (uint distance = MOST_ITEMS / 2; distance > 0; distance /= 2) {
+        BARRIER();
+        if (LOCAL_ID < distance && LOCAL_ID + distance < LOCAL_SIZE) {
+            shares[LOCAL_ID] += shares[LOCAL_ID + distance];
+        }
+    }
+    BARRIER();
+    return shares[0];
+#else
+    (void)shares;
+    return terms;
+#endif
+}
 
 // Returns the OR of `value` over the work-group, or the XOR if `exclusive`. `reduction` has room for two words.
 INLINE ulong reduce_bits(local uint* reduction, ulong value, bool exclusive) {

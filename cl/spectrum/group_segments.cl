@@ -5,7 +5,7 @@
 // Neighbouring work-items read neighbouring channels if those are interleaved, and always write neighbouring times.
 // Local memory transposes each tile, so that both the reads and the writes are coalesced.
 // Expects: TILE_ROWS, TILE_TIMES (a power of two), PIECE (the times for one work-group, which are whole tiles).
-#include "spectrum/segments.cl"
+#include "spectrum/group_samples.cl"
 
 #if !defined(TILE_ROWS) || !defined(TILE_TIMES) || !defined(PIECE)
 #error "group_segments.cl needs TILE_ROWS, TILE_TIMES and PIECE"
@@ -14,14 +14,6 @@
 #define PIECES CEIL_DIV(FOLDED, PIECE)
 // The padding spreads a tile's columns over the banks of local memory.
 #define TILE_PITCH (TILE_TIMES + 1)
-
-INLINE cplx samples_at(const Segment* segment, uint n, cplx fill) {
-    (void)fill;
-    return broadcast(convert_sample(address_of(segment, n), segment->zero_point));
-}
-
-INLINE real weights_at(const Segment* segment, uint n) { return segment->window[n]; }
-INLINE real indices_at(uint n) { return (scalar)n; }
 
 // Returns the sum of the shares of all the work-items of one row.
 INLINE cplx row_total(local scalar2* row, uint time, cplx share) {

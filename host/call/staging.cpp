@@ -81,8 +81,8 @@ std::size_t Staging::units_per_piece(const Request& request) const {
 // A piece may exceed the usual limit if that lets the piece take several interleaved arrays for the price of one.
 Staging::StagedPiece Staging::piece_at(const Request& request, std::size_t first, std::size_t most_units) const {
     const std::size_t unit_bytes = largest_bytes(request, first, 1, &HostRegion::packed_bytes);
-    const std::size_t limit =
-        std::min<std::size_t>(std::max(piece_limit() + 1, 2 * unit_bytes) - 1, engine_.facts().device.max_allocation_bytes);
+    const std::size_t limit = std::min<std::size_t>(std::max(piece_limit() + 1, 2 * unit_bytes) - 1,
+                                                    engine_.facts().device.max_allocation_bytes);
     const std::size_t count =
         units_within(request, first, std::min(most_units, request.units - first), limit, &HostRegion::packed_bytes);
     StagedPiece piece{first, count, regions_of(request, first, count)};

@@ -81,7 +81,7 @@ Recipe device_recipe(const Problem& problem, const dispatch::Parameters& paramet
     if (const std::size_t lines = problem.interleaved_lines(); lines > 1) {
         runtime::DeviceFacts limited = facts;
         if (const auto limit = parameters.find("group_limit"); limit != parameters.end()) {
-            limited.max_group_size = limit->second;
+            limited.max_group_size = std::min(facts.max_group_size, limit->second);
         }
         const Matrices input{problem.input, format_of(problem.line_input()).parts, problem.size, lines};
         const Matrices output{problem.output, format_of(problem.line_output()).parts, lines, problem.points};

@@ -185,9 +185,10 @@ TimedCandidate Fixture::enter(const std::function<runtime::CompletionPtr()>& fir
     std::optional<Samples> elements = elements_of(host_output_);
     // The tolerance is wider than the promised accuracy, since a few samples are a rough measure, and the answer has
     // its own rounding.
-    TimedCandidate timed_candidate{.error = elements ? error_of(*elements) : std::numeric_limits<double>::infinity(),
-                                   .tolerance = format_of(type_).is_double() ? 1e-12 : 4e-6,
-                                   .time = [&engine = engine_, usual_call] { return seconds_per_call(engine, usual_call); }};
+    TimedCandidate timed_candidate{
+        .error = elements ? error_of(*elements) : std::numeric_limits<double>::infinity(),
+        .tolerance = format_of(type_).is_double() ? 1e-12 : 4e-6,
+        .time = [&engine = engine_, usual_call] { return seconds_per_call(engine, usual_call); }};
     if (!verified_ && timed_candidate.is_right()) {
         verified_ = std::move(elements);
     }

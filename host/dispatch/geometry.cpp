@@ -1,6 +1,7 @@
 #include "dispatch/geometry.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "math/integers.hpp"
 
@@ -51,6 +52,30 @@ std::size_t chunk_bytes(const runtime::DeviceFacts& facts) {
 std::size_t usable_local_bytes(const runtime::DeviceFacts& facts) {
     constexpr std::size_t headroom = 256;
     return std::max<std::size_t>(facts.device.local_memory_bytes, headroom) - headroom;
+}
+
+// A device that reports 64 KiB or more may be reporting a whole multiprocessor's memory.
+// The other devices report a limit for one group, and a multiprocessor has room for two such groups.
+std::size_t resident_local_bytes(const runtime::DeviceFacts& facts) {
+    constexpr std::size_t whole_multiprocessor = 64 << 10;
+    const std::size_t reported = facts.device.local_memory_bytes;
+    return reported >= whole_multiprocessor ? reported / 2 : usable_local_bytes(facts);
+}
+
+std::vector<std::size_t> coalescing_counts(std::size_t signals) {
+    constexpr std::size_t most_neighbours = 8;
+    std::vector<std::size_t> counts;
+    for (std::size_t count = std::min(std::bit_ceil(signals), most_neighbours); count > 0; count /= 2) {
+        counts.push_back(count);
+    }
+    return counts;
+}
+
+// A transaction is at least 32 bytes long.
+double wasted_transactions(std::size_t signals, std::size_t neighbours, std::size_t sample_bytes) {
+    const std::size_t run_bytes = std::min(neighbours, signals) * sample_bytes;
+    const std::size_t fetched_bytes = std::clamp<std::size_t>(32, run_bytes, signals * sample_bytes);
+    return static_cast<double>(fetched_bytes) / static_cast<double>(run_bytes);
 }
 
 }  // namespace clsignal::dispatch

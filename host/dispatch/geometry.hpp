@@ -45,4 +45,15 @@ std::size_t chunk_bytes(const runtime::DeviceFacts& facts);
 /// The local memory that kernels may plan with. Drivers keep a little for themselves.
 std::size_t usable_local_bytes(const runtime::DeviceFacts& facts);
 
+/// The most local memory with which two work-groups still share a multiprocessor, and so hide each other's latency.
+std::size_t resident_local_bytes(const runtime::DeviceFacts& facts);
+
+/// How many interleaved signals neighbouring work-items should take, so that their accesses coalesce.
+/// The counts are powers of two, best first, and the last count is 1.
+std::vector<std::size_t> coalescing_counts(std::size_t signals);
+
+/// The bytes that cross the memory bus for each useful byte, if neighbouring work-items take `neighbours` of so many
+/// interleaved signals.
+double wasted_transactions(std::size_t signals, std::size_t neighbours, std::size_t sample_bytes);
+
 }  // namespace clsignal::dispatch

@@ -39,7 +39,8 @@ Paths choose_paths(runtime::Engine& engine, const Table& strategies, const Probl
 
 /// The length at which the device is expected to catch up with native loops that take `cycles` for each unit.
 /// A call on the device makes this many `launches`.
-std::size_t estimated_crossover(double cycles, const CallUnit& unit, const runtime::DeviceFacts& facts, std::size_t launches = 1);
+std::size_t estimated_crossover(double cycles, const CallUnit& unit, const runtime::DeviceFacts& facts,
+                                std::size_t launches = 1);
 
 /// Times host calls of growing length on both paths, and returns the length at which the device catches up.
 std::size_t measured_crossover(const TimedCandidate& device, const TimedCandidate& native, const CallUnit& unit);

@@ -77,7 +77,7 @@ public:
           store_(store),
           options_(engine.settings().tuning),
           checkpoint_(store.load_checkpoint(key)),
- group_limits_(task, engine.facts()) {
+          group_limits_(task, engine.facts()) {
         const std::string driver = printable(engine.facts().device.driver);
         if (checkpoint_.driver != driver) {
             checkpoint_ = {driver};
@@ -148,7 +148,8 @@ private:
             group_limits_.learn(candidate, error);
             // A size that the device refuses says nothing about the strategy's other sizes, and so is not counted.
             if (error.code() == ErrorCode::unsupported) {
-                std::erase_if(checkpoint_.attempts, [&](const Attempt& other) { return other.choice == Choice::of(candidate); });
+                std::erase_if(checkpoint_.attempts,
+                              [&](const Attempt& other) { return other.choice == Choice::of(candidate); });
             }
         }
         save_checkpoint();
@@ -201,7 +202,8 @@ private:
                 return false;
             }
             for (const Stage& stage : task_.stages(candidate, engine_.facts())) {
-                kernels += fmt::format("{} {} {}\n{}", candidate.name, stage.geometry.group_size, stage.geometry.max_groups, assemble(stage.program));
+                kernels += fmt::format("{} {} {}\n{}", candidate.name, stage.geometry.group_size,
+                                       stage.geometry.max_groups, assemble(stage.program));
             }
         } catch (const Error&) {
             return false;

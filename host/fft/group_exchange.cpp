@@ -49,7 +49,7 @@ ExchangeLayout layout_within(const GroupDimensions& dimensions, const std::vecto
         for (const Padding& padding : {Padding{}, Padding{span, exchange.done}, Padding{2 * span, exchange.done},
                                        Padding{4 * span, exchange.done}, least_padding}) {
             const double taken = cycles_per_access(dimensions, slot_words, padding, exchange);
-            if (padding.place(dimensions.size - 1) < plane_words && taken < fewest.value_or(taken + 1)) {
+            if (padding.place(dimensions.exchanged() - 1) < plane_words && taken < fewest.value_or(taken + 1)) {
                 fewest = taken;
                 best = padding;
             }
@@ -62,17 +62,17 @@ ExchangeLayout layout_within(const GroupDimensions& dimensions, const std::vecto
 }  // namespace
 
 std::size_t least_slot_words(const GroupDimensions& dimensions) {
-    return (dimensions.planes * least_padding.place(dimensions.size)) | 1U;
+    return (dimensions.planes * least_padding.place(dimensions.exchanged())) | 1U;
 }
 
 // An odd slot length wins ties, since it also avoids conflicts when whole rows are staged in local memory.
 ExchangeLayout best_layout(const GroupDimensions& dimensions, const std::vector<Exchange>& exchanges,
                            std::size_t room_bytes) {
     ExchangeLayout best =
-        layout_within(dimensions, exchanges, least_padding.place(dimensions.size), least_slot_words(dimensions));
+        layout_within(dimensions, exchanges, least_padding.place(dimensions.exchanged()), least_slot_words(dimensions));
     const std::size_t strides = dimensions.slots > 1 ? bank_bytes / dimensions.scalar_bytes : 1;
     for (const std::size_t share : {32U, 16U, 8U}) {
-        const std::size_t plane_words = dimensions.size + dimensions.size / share;
+        const std::size_t plane_words = dimensions.exchanged() + dimensions.exchanged() / share;
         for (std::size_t spare = 0; spare < strides && best.cycles_per_access > 1; ++spare) {
             const std::size_t slot_words = dimensions.planes * plane_words + spare;
             if (slot_words * dimensions.slots * dimensions.scalar_bytes <= room_bytes) {

@@ -31,6 +31,10 @@ struct GroupDimensions {
     std::size_t slots;   ///< Transforms per work-group.
     std::size_t planes;  ///< 1 if the real and the imaginary parts are exchanged one after the other, else 2.
     std::size_t scalar_bytes;
+    std::size_t halves;  ///< 2 if the lower and the upper elements are exchanged one after the other, else 1.
+
+    /// The elements that are in local memory at once.
+    [[nodiscard]] std::size_t exchanged() const { return size / halves; }
 };
 
 struct ExchangeLayout {

@@ -6,6 +6,7 @@
 #include "common/fail.hpp"
 #include "fft/radices.hpp"
 #include "fft/strategies.hpp"
+#include "math/integers.hpp"
 
 namespace clsignal::fft {
 namespace {
@@ -23,21 +24,25 @@ GroupFamily::GroupFamily(const Problem& problem, const dispatch::Parameters& par
       facts_(std::move(facts)),
       points_(parameters.at("points")),
       wanted_items_(parameters.at("group")) {
-    facts_.max_group_size = parameters.at("group_limit");
+    facts_.max_group_size = std::min(facts_.max_group_size, parameters.at("group_limit"));
 }
 
+// Groups of up to 256 come first, since every vendor allows those and several of them share a multiprocessor.
 // A built kernel may allow smaller groups than its device does, hence the lower limits.
+// Limits beyond the device's own are listed too, since tuning records name them.
 std::vector<dispatch::Candidate> GroupFamily::candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<std::size_t> limits{256, 512, 64};
+    for (const std::size_t limit : {std::min<std::size_t>(facts.max_group_size, 512), std::size_t{1}}) {
+        if (facts.allows_group(limit) && std::ranges::count(limits, limit) == 0) {
+            limits.push_back(limit);
+        }
+    }
     std::vector<dispatch::Candidate> found;
-    const std::size_t highest = std::min<std::size_t>(facts.max_group_size, 512);
     for (const std::size_t group : {128U, 256U, 64U}) {
         for (const std::size_t points : problem.is_double() ? std::array{8U, 16U, 4U} : std::array{16U, 8U, 32U}) {
-            for (const std::size_t limit : {highest, std::size_t{256}, std::size_t{64}, std::size_t{1}}) {
-                const dispatch::Parameters parameters{
-                    {"points", points}, {"group", group}, {"group_limit", std::min(limit, highest)}};
-                if (found.empty() || found.back().parameters != parameters) {
-                    found.push_back({parameters, dispatch::cost_by_order(found.size())});
-                }
+            for (const std::size_t limit : limits) {
+                found.push_back({{{"points", points}, {"group", group}, {"group_limit", limit}},
+                                 dispatch::cost_by_order(found.size())});
             }
         }
     }
@@ -60,8 +65,17 @@ double GroupFamily::convolution_cost(std::size_t size, std::size_t /*planes*/) c
     return plan ? plan->cost() : 0;
 }
 
+bool GroupFamily::postprocesses_real(std::size_t pairs, std::size_t /*planes*/) const {
+    const std::optional<GroupPlan> plan =
+        math::is_smooth(pairs, largest_prime_radix) ? plan_for(pairs, false) : std::nullopt;
+    return plan && plan->with_whole_planes(facts_);
+}
+
 void GroupFamily::complete(const TransformStep& step, dispatch::Stage& stage) const {
-    const std::optional<GroupPlan> plan = plan_for(step.length, !step.takes_rows());
+    std::optional<GroupPlan> plan = plan_for(step.length, !step.takes_rows());
+    if (plan && step.takes_rows() && (step.real_in == RealMap::preprocess || step.real_out == RealMap::postprocess)) {
+        plan = plan->with_whole_planes(facts_).value_or(*plan);
+    }
     if (!plan) {
         fail(ErrorCode::unsupported, "{} has too little local memory for {} points", facts_.device.name, step.length);
     }

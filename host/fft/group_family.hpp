@@ -18,10 +18,7 @@ public:
     [[nodiscard]] std::vector<std::size_t> split(std::size_t size, std::size_t stride,
                                                  std::size_t planes) const override;
     [[nodiscard]] double convolution_cost(std::size_t size, std::size_t planes) const override;
-    /// A transform that fits one kernel is limited by memory bandwidth, so a half-length real FFT gains nothing.
-    [[nodiscard]] bool postprocesses_real(std::size_t /*pairs*/, std::size_t /*planes*/) const override {
-        return false;
-    }
+    [[nodiscard]] bool postprocesses_real(std::size_t pairs, std::size_t planes) const override;
     /// The gather and the scatter of Rader's algorithm would not coalesce.
     [[nodiscard]] bool has_rader() const override { return false; }
     [[nodiscard]] std::size_t lanes() const override { return 1; }

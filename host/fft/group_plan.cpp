@@ -16,6 +16,9 @@ namespace {
 constexpr std::size_t fewest_columns = 4;
 constexpr std::size_t wanted_columns = 16;
 
+// More points would spill out of a work-item's registers.
+constexpr std::size_t most_bytes_per_item = 256;
+
 // With fewer work-items on a row, half of each 128-byte transaction would be wasted.
 constexpr std::size_t fewest_row_items = 8;
 
@@ -52,26 +55,54 @@ std::string list_passes(const std::vector<std::size_t>& radices, std::size_t siz
 
 std::optional<GroupPlan> GroupPlan::fit(std::size_t size, std::size_t points, std::size_t scalar_bytes,
                                         const runtime::DeviceFacts& facts, bool columns, std::size_t wanted_items) {
-    GroupPlan plan{
-        .size = size, .scalar_bytes = scalar_bytes, .radices = radices_for(size, std::min(points, largest_radix))};
+    GroupPlan plan{.size = size,
+                   .scalar_bytes = scalar_bytes,
+                   .radices = radices_for(size, std::min(points, largest_radix)),
+                   .slots = columns ? std::min(fewest_columns, facts.max_group_size) : 1,
+                   .has_fast_local_memory = facts.has_fast_local_memory};
     if (plan.radices.empty()) {
         plan.radices = {1};
     }
-    const std::size_t butterflies = size / plan.radices.front();
-    plan.items = math::ceil_div(butterflies, std::max<std::size_t>(1, points / plan.radices.front()));
-    if (!columns) {
-        plan.items = std::max(plan.items, std::min({butterflies, fewest_row_items, facts.max_group_size}));
-    }
-    plan.slots = columns ? std::min(fewest_columns, facts.max_group_size) : 1;
-    const std::size_t room = plan.room_bytes = dispatch::usable_local_bytes(facts);
-    plan.split_exchange = plan.local_bytes() > room;
-    if (plan.items * plan.slots > facts.max_group_size || plan.local_bytes() > room) {
+    if (!plan.choose_items(points, columns ? 1 : fewest_row_items, facts.max_group_size / plan.slots) ||
+        !plan.choose_exchange(facts)) {
         return std::nullopt;
     }
     const std::size_t wanted = std::max(wanted_items / plan.items, columns ? wanted_columns : 1);
-    const std::size_t by_memory = room / (plan.local_bytes() / plan.slots);
+    const std::size_t by_memory = plan.room_bytes / (plan.local_bytes() / plan.slots);
     plan.slots = std::max(plan.slots, std::bit_floor(std::min({wanted, by_memory, facts.max_group_size / plan.items})));
     return plan;
+}
+
+bool GroupPlan::choose_items(std::size_t points, std::size_t fewest_items, std::size_t most_items) {
+    const std::size_t butterflies = size / radices.front();
+    items = math::ceil_div(butterflies, std::max<std::size_t>(1, points / radices.front()));
+    items = std::max(items, std::min({butterflies, fewest_items, most_items}));
+    if (items <= most_items) {
+        return true;
+    }
+    items = math::ceil_div(butterflies, math::ceil_div(butterflies, most_items));
+    return points_per_item() * 2 * scalar_bytes <= most_bytes_per_item;
+}
+
+// The forms of exchange take less and less memory. The first with which two groups fit a multiprocessor is chosen.
+bool GroupPlan::choose_exchange(const runtime::DeviceFacts& facts) {
+    room_bytes = dispatch::resident_local_bytes(facts);
+    split_exchange = local_bytes() > room_bytes;
+    const bool has_halves = std::has_single_bit(size) && size / radices.front() >= 2 * items;
+    halves = local_bytes() > room_bytes && has_halves ? 2 : 1;
+    if (local_bytes() > room_bytes) {
+        room_bytes = dispatch::usable_local_bytes(facts);
+    }
+    return local_bytes() <= room_bytes;
+}
+
+std::optional<GroupPlan> GroupPlan::with_whole_planes(const runtime::DeviceFacts& facts) const {
+    GroupPlan plan = *this;
+    if (halves > 1) {
+        plan.halves = 1;
+        plan.room_bytes = dispatch::usable_local_bytes(facts);
+    }
+    return plan.local_bytes() <= plan.room_bytes ? std::optional(plan) : std::nullopt;
 }
 
 std::size_t GroupPlan::points_per_item() const {
@@ -82,20 +113,25 @@ std::size_t GroupPlan::points_per_item() const {
     return points;
 }
 
-// An exchange through local memory counts as ten instructions a point.
+// An exchange through local memory counts as ten instructions a point, or three times that through a cache.
 // Many points per work-item lower the occupancy, so that latency is no longer hidden.
 double GroupPlan::cost(bool kept) const {
-    const double crowding = points_per_item() * (kept ? 4 : 2) * scalar_bytes > 128 ? 1.5 : 1;
-    const auto exchanges = static_cast<double>((split_exchange ? 14 : 10) * (radices.size() - 1));
+    const double crowding = points_per_item() * (kept ? 4 : 2) * scalar_bytes > 128 ? 2 : 1;
+    const auto exchanges =
+        static_cast<double>((split_exchange ? 14U : 10U) * (has_fast_local_memory ? 1U : 3U) * (radices.size() - 1));
     return crowding * (8 + 3 * std::log2(static_cast<double>(size)) + exchanges) *
            static_cast<double>(points_per_item() * items);
 }
 
-GroupDimensions GroupPlan::dimensions() const { return {size, items, slots, split_exchange ? 1U : 2U, scalar_bytes}; }
+GroupDimensions GroupPlan::dimensions() const {
+    return {size, items, slots, split_exchange ? 1U : 2U, scalar_bytes, halves};
+}
 
 std::size_t GroupPlan::local_bytes() const { return slots * least_slot_words(dimensions()) * scalar_bytes; }
 
-bool GroupPlan::has_narrow_rows() const { return items < fewest_row_items && size > 1 && slots > 1 && !split_exchange; }
+bool GroupPlan::has_narrow_rows() const {
+    return items < fewest_row_items && size > 1 && slots > 1 && !split_exchange && has_fast_local_memory;
+}
 
 ExchangeLayout GroupPlan::layout(ItemMapping mapping) const {
     std::vector<Exchange> exchanges;
@@ -110,8 +146,8 @@ void GroupPlan::add_to(dispatch::Stage& stage, ItemMapping mapping) const {
     dispatch::Table& twiddles = stage.add_table("twiddles");
     const std::string forward = list_passes(radices, size, paddings, twiddles);
     const std::vector<std::size_t> reversed(radices.rbegin(), radices.rend());
-    const std::string inverse =
-        reversed == radices ? forward : list_passes(reversed, size, paddings.subspan(radices.size() - 1), twiddles);
+    // The inverse gets twiddles of its own. A compiler would keep shared ones in registers, and halve the occupancy.
+    const std::string inverse = list_passes(reversed, size, paddings.subspan(radices.size() - 1), twiddles);
     stage.local_bytes = slots * words.slot_words * scalar_bytes;
     stage.program.define("FFT_SIZE", size)
         .define("ITEMS", items)
@@ -121,6 +157,7 @@ void GroupPlan::add_to(dispatch::Stage& stage, ItemMapping mapping) const {
         .define("PLANE_WORDS", words.plane_words)
         .define("EXCHANGE_WORDS", words.slot_words)
         .flag("SPLIT_EXCHANGE", split_exchange)
+        .define("HALVES", halves)
         .define("FIRST_RADIX", radices.front())
         .define("LAST_RADIX", radices.back())
         .define("FORWARD_PASSES(PASS)", forward)

@@ -39,10 +39,10 @@ struct Rounds {
     std::size_t row_bytes;
     Pieces phases;
 
-    Rounds(const Problem& problem, std::size_t tile, std::size_t room)
+    Rounds(const Problem& problem, std::size_t tile, std::size_t slots, std::size_t room)
         : steps(math::ceil_div(problem.taps, problem.decimation), most_round_steps),
           row_steps(row_steps_for(steps.length)),
-          row_bytes(((tile + row_steps - 1) | 1U) * problem.out_parts() * problem.scalar_bytes()),
+          row_bytes(((tile + row_steps - 1) | 1U) * slots * problem.out_parts() * problem.scalar_bytes()),
           phases(
               std::min(std::bit_ceil(problem.taps), problem.decimation),
               std::clamp<std::size_t>(std::min(room, wanted_local_bytes) / row_bytes, 1, most_round_taps / row_steps)) {
@@ -50,28 +50,39 @@ struct Rounds {
 };
 
 // Estimates the instructions for one tile. A round with few phases reads scattered input, which costs more.
-double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items, std::size_t item_outputs) {
+double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items, std::size_t slots,
+                 std::size_t item_outputs) {
     const auto rows = static_cast<double>(rounds.steps.count * rounds.phases.count * rounds.phases.length *
                                           problem.filters * problem.inputs);
     const auto per_step =
         static_cast<double>(item_outputs * problem.in_parts() * problem.tap_parts() + 4 * problem.in_parts());
     const double scattering = rounds.phases.length < std::min<std::size_t>(4, problem.decimation) ? 2 : 1;
     const double staging = 12 * scattering * static_cast<double>(items * item_outputs + rounds.steps.length);
-    const double idle_lanes = items < 64 ? 64.0 / static_cast<double>(items) : 1;
-    return idle_lanes * rows * (staging + per_step * static_cast<double>(items * rounds.steps.length));
+    const double idle_lanes = 64.0 / static_cast<double>(std::min<std::size_t>(items * slots, 64));
+    const auto frames = static_cast<double>(items * item_outputs * problem.decimation);
+    return idle_lanes * rows * (staging + per_step * static_cast<double>(items * rounds.steps.length)) +
+           uncoalesced_cost(problem, math::ceil_div(slots, problem.filters)) * frames;
 }
 
+// `items` counts the work-items of the whole group.
 std::vector<dispatch::Candidate> group_direct_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
-    const std::size_t room = dispatch::usable_local_bytes(facts);
-    for (const std::size_t items : {128U, 64U, 16U, 1U}) {
-        for (const std::size_t item_outputs : {7U, 3U, 1U}) {
-            const Rounds rounds(problem, items * item_outputs, room);
-            if (facts.allows_group(items) && rounds.row_bytes <= room) {
-                found.push_back(
-                    {{{"items", items}, {"run", item_outputs}},
-                     call_cost(problem, items * item_outputs * problem.decimation,
-                               tile_cost(problem, rounds, items, item_outputs), facts.device.compute_units)});
+    const std::size_t room = dispatch::resident_local_bytes(facts);
+    const std::size_t interleaved = problem.layout == Layout::interleaved ? problem.output_signals() : 1;
+    for (const std::size_t slots : dispatch::coalescing_counts(interleaved)) {
+        for (const std::size_t group : {128U, 256U, 64U, 16U, 1U}) {
+            // The largest group only makes up for the items that its slots take from each tile.
+            if (!facts.allows_group(group) || group < slots || (group == 256 && slots == 1)) {
+                continue;
+            }
+            for (const std::size_t item_outputs : {7U, 3U, 1U}) {
+                const std::size_t tile = group / slots * item_outputs;
+                const Rounds rounds(problem, tile, slots, room);
+                if (rounds.row_bytes <= room) {
+                    const double cost = tile_cost(problem, rounds, group / slots, slots, item_outputs);
+                    found.push_back({{{"items", group}, {"run", item_outputs}, {"slots", slots}},
+                                     group_call_cost(problem, tile * problem.decimation, cost, facts)});
+                }
             }
         }
     }
@@ -96,9 +107,10 @@ std::vector<std::uint32_t> order_of_use(const Problem& problem, const Rounds& ro
 
 Recipe group_direct_recipe(const Problem& problem, const dispatch::Parameters& parameters,
                            const runtime::DeviceFacts& facts) {
-    const std::size_t items = parameters.at("items");
+    const std::size_t slots = parameters.at("slots");
+    const std::size_t items = parameters.at("items") / slots;
     const std::size_t tile = items * parameters.at("run");
-    const Rounds rounds(problem, tile, dispatch::usable_local_bytes(facts));
+    const Rounds rounds(problem, tile, slots, dispatch::resident_local_bytes(facts));
     const std::size_t round_taps = rounds.phases.length * rounds.steps.length;
 
     Recipe result{.taps = {.order = order_of_use(problem, rounds)}, .frames_per_job = tile * problem.decimation};
@@ -106,6 +118,7 @@ Recipe group_direct_recipe(const Problem& problem, const dispatch::Parameters& p
     stage.kernel = "direct";
     stage.program = stream_program("fir/group_direct.cl", problem, facts, 1);
     stage.program.define("ITEMS", items)
+        .define("SLOTS", slots)
         .define("RUN", parameters.at("run"))
         .define("TAP_PARTS", problem.tap_parts())
         .define("ROUND_PHASES", rounds.phases.length)
@@ -115,8 +128,7 @@ Recipe group_direct_recipe(const Problem& problem, const dispatch::Parameters& p
         {"round_steps", rounds.steps.length},
         {"step_rounds", rounds.steps.count},
         {"fold_rounds", std::max<std::size_t>(1, stream::partial_sum_length(problem.taps) / round_taps)}};
-    stage.geometry.group_size = items;
-    stage.geometry.pieces_per_job = problem.filters;
+    stage.geometry = {.group_size = items * slots, .pieces_per_job = problem.filters, .pieces_per_group = slots};
     stage.loop_steps = problem.inputs * result.taps.order.size() * (2 + tile / (items * rounds.steps.length));
     stage.local_bytes = rounds.phases.length * rounds.row_bytes;
     return result;

@@ -11,8 +11,6 @@ namespace clsignal::fir {
 namespace {
 
 constexpr std::size_t smallest_size = 1024;
-// The cost of writing one point to global memory and reading it back, in instructions.
-constexpr double memory_cost = 60;
 
 struct Matrix {
     fft::GroupPlan columns;
@@ -32,23 +30,31 @@ std::optional<Matrix> matrix_for(const Problem& problem, std::size_t size, std::
     return std::nullopt;
 }
 
+// Every compute unit works on each segment.
+double long_segments_cost(const Problem& problem, const Segments& segments, const Matrix& matrix,
+                          const runtime::DeviceFacts& facts) {
+    constexpr double launches = 3;
+    const auto points = static_cast<double>(segments.size);
+    const double one_pass = instructions_per_byte * 2 * static_cast<double>(problem.scalar_bytes()) * points;
+    // Between the columns and the rows, each point is written to global memory and read back.
+    const double one_way = matrix.columns.cost() * static_cast<double>(matrix.rows.size) +
+                           matrix.rows.cost(problem.filters > 1) * static_cast<double>(matrix.columns.size) +
+                           2 * one_pass;
+    const double segment = one_way * static_cast<double>(problem.filters + problem.inputs) +
+                           one_pass * static_cast<double>(problem.filters * (problem.inputs - 1)) +
+                           uncoalesced_cost(problem, 1) * static_cast<double>(segments.frames_per_transform);
+    const double shared = segment / static_cast<double>(facts.device.compute_units);
+    return launches * launch_instructions + call_cost(problem, segments.frames_per_transform, shared, 1);
+}
+
 std::vector<dispatch::Candidate> group_long_segments_candidates(const Problem& problem,
                                                                 const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (const Segments& segments : possible_segments(problem, smallest_size, 1)) {
         for (const std::size_t points : {16U, 8U}) {
             if (const std::optional<Matrix> matrix = matrix_for(problem, segments.size, points, facts)) {
-                const double one_way =
-                    matrix->columns.cost() * static_cast<double>(matrix->rows.size) +
-                    matrix->rows.cost(problem.filters > 1) * static_cast<double>(matrix->columns.size) +
-                    memory_cost * static_cast<double>(segments.size);
-                // Every compute unit works on each segment.
-                const auto products = static_cast<double>(problem.filters * (problem.inputs - 1) * segments.size);
-                const double shared =
-                    (one_way * static_cast<double>(problem.filters + problem.inputs) + memory_cost / 2 * products) /
-                    static_cast<double>(facts.device.compute_units);
                 found.push_back({{{"fft_size", segments.size}, {"points", points}},
-                                 call_cost(problem, segments.frames_per_transform, shared, 1)});
+                                 long_segments_cost(problem, segments, *matrix, facts)});
             }
         }
     }

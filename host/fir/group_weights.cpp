@@ -24,9 +24,9 @@ std::vector<dispatch::Candidate> group_weights_candidates(const Problem& problem
             const std::size_t per_tile = std::max<std::size_t>(items, 64) * blocks * problem.inputs * (12 + products);
             if (facts.allows_group(items) &&
                 staged_bytes(problem, items, block) <= dispatch::usable_local_bytes(facts)) {
-                found.push_back({{{"items", items}, {"block", block}},
-                                 call_cost(problem, items * problem.decimation, static_cast<double>(per_tile),
-                                           facts.device.compute_units)});
+                found.push_back(
+                    {{{"items", items}, {"block", block}},
+                     group_call_cost(problem, items * problem.decimation, static_cast<double>(per_tile), facts)});
             }
         }
     }

@@ -16,7 +16,8 @@ Plan::Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& 
       frames_per_job_(recipe.frames_per_job),
       taps_(uploaded(taps)) {
     if (recipe.partitioning) {
-        partitions_ = std::make_unique<Partitions>(engine, problem, *recipe.partitioning, recipe.stages, zero_point);
+        const bool is_lanes = recipe.partitioning->family == KernelFamily::lanes;
+        partitions_ = (is_lanes ? make_lanes_partitions : make_group_partitions)(engine, problem, recipe, zero_point);
         return;
     }
     // The intermediate buffers hold enough jobs to keep a large device busy.

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "dispatch/ready_stage.hpp"
 #include "fir/partitions.hpp"
 
 namespace clsignal::fir {

@@ -89,6 +89,23 @@ double call_cost(const Problem& problem, std::size_t frames_per_job, double job_
     return static_cast<double>(math::ceil_div(jobs, workers)) * job_cost;
 }
 
+double group_call_cost(const Problem& problem, std::size_t frames_per_job, double job_cost,
+                       const runtime::DeviceFacts& facts) {
+    return launch_instructions + call_cost(problem, frames_per_job, job_cost, facts.device.compute_units);
+}
+
+// Other groups use the rest of a transaction at about the same time, so the waste is served by the last-level cache.
+// That cache is about twice as fast as the memory.
+double uncoalesced_cost(const Problem& problem, std::size_t neighbours) {
+    const auto wasted_bytes = [&](SampleType type) {
+        const std::size_t bytes = format_of(type).bytes();
+        return (dispatch::wasted_transactions(problem.channels, neighbours, bytes) - 1) * static_cast<double>(bytes);
+    };
+    const double bytes =
+        wasted_bytes(problem.input) + wasted_bytes(problem.output) / static_cast<double>(problem.decimation);
+    return problem.layout == Layout::planar ? 0 : instructions_per_byte / 2 * bytes;
+}
+
 double gathering_call_cost(const Problem& problem, std::size_t frames_per_job, double job_cycles,
                            const runtime::DeviceFacts& facts) {
     constexpr double cycles_per_sample = 2;

@@ -100,6 +100,19 @@ runtime::Program stream_program(std::string file, const Problem& problem, const 
 /// The cost of a typical call, if `workers` share jobs of `frames_per_job` frames that each cost `job_cost`.
 double call_cost(const Problem& problem, std::size_t frames_per_job, double job_cost, std::size_t workers);
 
+/// The costs of `group` kernels count the instructions of one compute unit, at about 100 instructions a nanosecond.
+/// A launch takes about 5 microseconds. Moving a byte to or from global memory takes as long as 9 instructions.
+inline constexpr double launch_instructions = 5e5;
+inline constexpr double instructions_per_byte = 9;
+
+/// call_cost() for a `group` kernel that takes a call in one launch.
+double group_call_cost(const Problem& problem, std::size_t frames_per_job, double job_cost,
+                       const runtime::DeviceFacts& facts);
+
+/// What one frame of one channel loses to partly used memory transactions, in instructions.
+/// Neighbouring work-items take `neighbours` channels.
+double uncoalesced_cost(const Problem& problem, std::size_t neighbours);
+
 /// call_cost() in cycles, for a `lanes` kernel that gathers and scatters interleaved signals one sample at a time.
 double gathering_call_cost(const Problem& problem, std::size_t frames_per_job, double job_cycles,
                            const runtime::DeviceFacts& facts);

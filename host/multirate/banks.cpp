@@ -1,5 +1,6 @@
 // The strategies for a channelizer's polyphase filter bank: cl/multirate/lanes_bank.cl and group_bank.cl.
 #include <algorithm>
+#include <numeric>
 
 #include "math/integers.hpp"
 #include "multirate/problem.hpp"
@@ -9,17 +10,9 @@
 namespace clsignal::multirate {
 namespace {
 
-// The oversampling factor, channels / decimation, if that is an integer of at most 4, and otherwise 0.
-// Output frames that are this far apart can share their loads of input.
-std::size_t hops_of(const Problem& problem) {
-    return problem.branches % problem.down == 0 && problem.branches / problem.down <= 4
-               ? problem.branches / problem.down
-               : 0;
-}
-
 void define_bank(Recipe& recipe, const Problem& problem, std::size_t depth, std::size_t shared,
                  std::size_t strip_frames) {
-    recipe.stage.program.define("BANK", problem.branches).define("HOPS", hops_of(problem)).define("RUN", strip_frames);
+    recipe.stage.program.define("BANK", problem.branches).define("HOPS", problem.hops()).define("RUN", strip_frames);
     recipe.stage.constants = {{"depth", depth},
                               {"fold_rows", math::round_up(stream::partial_sum_length(depth), shared)}};
 }
@@ -29,7 +22,7 @@ std::vector<dispatch::Candidate> lanes_candidates(const Problem& problem, const 
     for (const std::size_t strip_frames : {8U, 10U, 4U}) {
         for (const std::size_t shared : {4U, 3U, 2U, 1U}) {
             const auto rows = static_cast<double>(math::round_up(problem.taps_per_phase(), shared));
-            if (problem.kind == Kind::channelizer && (shared == 1 || hops_of(problem) > 0)) {
+            if (problem.kind == Kind::channelizer && (shared == 1 || problem.hops() > 0)) {
                 found.push_back({{{"lanes", dispatch::lanes_of(KernelFamily::lanes, facts, problem.scalar_bytes())},
                                   {"run", strip_frames},
                                   {"shared", shared}},
@@ -106,6 +99,8 @@ Recipe group_recipe(const Problem& problem, const dispatch::Parameters& paramete
                   .outputs_per_job = parameters.at("run"),
                   .family = KernelFamily::group};
     define_bank(result, problem, depth, 1, parameters.at("run"));
+    const std::size_t interleaved = problem.layout == Layout::interleaved ? problem.channels : 1;
+    result.stage.program.define("NEIGHBOURS", std::gcd(interleaved, std::size_t{4}));
     result.stage.geometry = {.group_size = parameters.at("items"),
                              .pieces_per_job = problem.channels * problem.branches,
                              .pieces_per_group = parameters.at("items")};

@@ -48,6 +48,9 @@ void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constr
                    const std::function<void()>& complete) {
     const auto on_device = [&](Recipe recipe) {
         recipe_ = std::move(recipe);
+        if (recipe_.includes_transform) {
+            recipe_.stage.program.define("DETECT", static_cast<std::size_t>(detect_));
+        }
         taps_ = upload_taps(engine_, taps, recipe_.taps, computed_type(problem_.input, problem_.tap_parts));
         stage_ = ready_stage(recipe_.stage, taps_);
         if (complete) {
@@ -152,6 +155,10 @@ FilterBank::FilterBank(runtime::Engine& engine, const Problem& problem, const st
       output_(computed_type(problem.input, detect == Detect::none ? 2 : 1)) {
     const runtime::DeviceFacts& facts = engine.facts();
     plan(taps, constraints, [&] {
+        transform_.reset();
+        if (recipe_.includes_transform) {
+            return;
+        }
         const std::size_t frame_bytes = problem.channels * problem.branches * format_of(problem.output()).bytes();
         chunk_ = math::round_up(
             std::clamp<std::size_t>(dispatch::chunk_bytes(facts) / frame_bytes, 1, problem.usual_outputs()),
@@ -192,6 +199,10 @@ void FilterBank::run(const stream::NativeTile& tile) {
 
 // For interleaved complex output, the sums are written to the output buffer and transformed in place.
 runtime::CompletionPtr FilterBank::launch(const stream::KernelCall& call, runtime::WaitList after) {
+    if (recipe_.includes_transform) {
+        return stage_->launch(call.arguments({{"rotation", call.position % problem_.branches}}),
+                              math::ceil_div(call.outputs, recipe_.outputs_per_job), after);
+    }
     runtime::CompletionPtr done;
     for (std::size_t first = 0; first == 0 || first < call.outputs; first += chunk_) {
         const call::View output{call.output.memory, call.output.offset + first * problem_.channels * problem_.branches};

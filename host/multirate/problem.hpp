@@ -47,6 +47,11 @@ struct Problem {
     [[nodiscard]] std::size_t out_parts() const { return format_of(output()).parts; }
     [[nodiscard]] std::size_t scalar_bytes() const { return format_of(input).scalar_bytes(); }
     [[nodiscard]] std::size_t taps_per_phase() const;
+    /// A channelizer's oversampling factor, if that is an integer of at most 4, and otherwise 0.
+    /// Output frames that are this far apart can share their loads of input.
+    [[nodiscard]] std::size_t hops() const {
+        return branches % down == 0 && branches / down <= 4 ? branches / down : 0;
+    }
     [[nodiscard]] std::size_t usual_frames() const;
     [[nodiscard]] std::size_t usual_outputs() const;
     [[nodiscard]] dispatch::CallUnit call_unit() const;
@@ -61,6 +66,8 @@ struct Recipe {
     /// The kernel's period, in outputs. Each launch gets the index of its first output modulo this period.
     std::size_t period = 1;
     KernelFamily family = KernelFamily::automatic;
+    /// Whether a channelizer's kernel also does the FFT and the detector, and writes the final layout.
+    bool includes_transform = false;
 };
 
 using Strategy = dispatch::Strategy<Problem, Recipe>;
@@ -88,13 +95,14 @@ Strategy lanes_transposed();
 Strategy group_polyphase();
 Strategy lanes_bank();
 Strategy group_bank();
+Strategy group_bank_fused();
 // The native strategies are in native_plan.cpp.
 Strategy native_dots();
 Strategy native_bank();
 
 inline auto strategies() {
     return std::array{lanes_dots(), lanes_bands(), lanes_segments(), lanes_transposed(), group_polyphase(),
-                      lanes_bank(), group_bank(),  native_dots(),    native_bank()};
+                      lanes_bank(), group_bank(),  native_dots(),    native_bank(),      group_bank_fused()};
 }
 
 }  // namespace clsignal::multirate

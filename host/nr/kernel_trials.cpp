@@ -185,7 +185,7 @@ double peaks_error(runtime::Engine& engine, const dispatch::Constraints& constra
     std::vector<cf32> matches(6 * length);
     matches[3 * length + 70 + sync_symbol - 1] = {0, 8};
     const Peak peak =
-        finder.find(put(engine, std::vector<cf32>(length, 1)).get(), put(engine, matches).get(), length).at(4);
+        finder.find(put(engine, std::vector<cf32>(length, 1)).get(), put(engine, matches).get(), 128, length).at(4);
     return peak.start == 70 && peak.filter == 3 && std::abs(peak.share - 0.25) < 1e-6 ? 0 : 1;
 }
 

@@ -12,25 +12,25 @@ constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks"};
 struct SetMember {
     KernelSet set;
     const char* kernel;
-    // The fewest jobs for which another CPU core is used.
-    // 0 if each job takes a whole work-group (cl/nr/work_group.cl).
-    std::size_t jobs_per_core;
+    std::size_t jobs_per_core;  // The fewest jobs for which another CPU core is used.
+    // If not 0, each job takes a whole work-group of this size on a GPU (cl/nr/work_group.cl).
+    std::size_t items_per_job = 0;
 };
 
-constexpr std::array<SetMember, 14> set_members{{{KernelSet::transport, "sum_pieces", 0},
-                                                 {KernelSet::transport, "segment", 0},
+constexpr std::array<SetMember, 14> set_members{{{KernelSet::transport, "sum_pieces", 8, 128},
+                                                 {KernelSet::transport, "segment", 8, 128},
                                                  {KernelSet::transport, "select_bits", 512},
-                                                 {KernelSet::transport, "recover_rate", 0},
-                                                 {KernelSet::transport, "join_pieces", 0},
+                                                 {KernelSet::transport, "recover_rate", 8, 128},
+                                                 {KernelSet::transport, "join_pieces", 8, 128},
                                                  {KernelSet::transport, "conclude", 1},
                                                  {KernelSet::modulation, "scramble", 65536},
                                                  {KernelSet::modulation, "descramble", 16384},
                                                  {KernelSet::modulation, "map_bits", 2048},
                                                  {KernelSet::modulation, "demap", 2048},
                                                  {KernelSet::pdsch, "fill_grid", 2048},
-                                                 {KernelSet::pdsch, "estimate_channel", 32},
+                                                 {KernelSet::pdsch, "estimate_channel", 32, 32},
                                                  {KernelSet::pdsch, "equalise", 1024},
-                                                 {KernelSet::peaks, "find_peaks", 32}}};
+                                                 {KernelSet::peaks, "find_peaks", 32, 64}}};
 
 template <KernelFamily Family>
 std::vector<dispatch::Candidate> set_candidates(const SetProblem& /*problem*/, const runtime::DeviceFacts& facts) {
@@ -48,8 +48,8 @@ SetRecipe set_recipe(const SetProblem& problem, const dispatch::Parameters& para
         if (member.set == problem.set) {
             dispatch::Stage stage{program, member.kernel,
                                   dispatch::job_geometry(facts, lanes, 1, member.jobs_per_core)};
-            if (member.jobs_per_core == 0) {
-                stage.geometry.pieces_per_group = lanes > 1 ? 8 : 1;
+            if (member.items_per_job > 0 && lanes == 1) {
+                stage.geometry = {.group_size = std::min(member.items_per_job, facts.max_group_size)};
             }
             stage.loop_steps = lanes > 1 ? std::numeric_limits<std::size_t>::max() : 0;
             recipe.stages.push_back(std::move(stage));

@@ -18,20 +18,21 @@ public:
     static constexpr std::size_t sequences = 3;
     static constexpr std::size_t stretch = 64;
 
-    /// `starts` is the number of start positions. Each PSS has `offsets` matched filters, one per frequency offset.
-    PeakFinder(runtime::Engine& engine, std::size_t starts, std::size_t offsets,
+    /// A call tests up to `most_starts` start positions. Each PSS has `offsets` matched filters, one per frequency
+    /// offset.
+    PeakFinder(runtime::Engine& engine, std::size_t most_starts, std::size_t offsets,
                const dispatch::Constraints& constraints = {})
         : engine_(engine),
-
-          peaks_(starts / stretch * sequences),
-          memory_(engine.allocate(peaks_.size() * sizeof(Peak), "peaks")),
+          memory_(engine.allocate(most_starts / stretch * sequences * sizeof(Peak), "peaks")),
           kernels_(engine, KernelSet::peaks, {"find_peaks"}, constraints,
                    {{"stretch", stretch}, {"offsets", offsets}, {"peaks", memory_}}) {}
 
     [[nodiscard]] const KernelChoice& choice() const { return kernels_.choice(); }
 
     /// The signal and each row of `matches` have `length` samples, which is at least one symbol more than `starts`.
-    const std::vector<Peak>& find(const runtime::Memory* signal, const runtime::Memory* matches, std::size_t length) {
+    const std::vector<Peak>& find(const runtime::Memory* signal, const runtime::Memory* matches, std::size_t starts,
+                                  std::size_t length) {
+        peaks_.resize(starts / stretch * sequences);
         const runtime::CompletionPtr found =
             kernels_.launch("find_peaks", peaks_.size(),
                             {{"jobs", peaks_.size()}, {"signal", signal}, {"matches", matches}, {"length", length}});
@@ -42,7 +43,6 @@ public:
 
 private:
     runtime::Engine& engine_;
-
     std::vector<Peak> peaks_;
     runtime::MemoryPtr memory_;
     Kernels kernels_;

@@ -25,9 +25,11 @@ constexpr std::array tried_offsets{-1.0, -0.5, 0.0, 0.5, 1.0};
 // Noise crosses the threshold once in three million tests.
 constexpr float least_share = 0.08F;
 
-// The matched filters test this many start positions at a time.
+// The matched filters test whole segments of this many start positions, which a CPU keeps in its cache.
 constexpr std::size_t segment_starts = 16384;
-constexpr std::size_t segment_length = segment_starts + sync_symbol;
+
+// A GPU takes many segments and long pieces of input at once, since each transfer makes the host wait.
+std::size_t segments_per_batch(const Context& context) { return context.device().kind == DeviceKind::gpu ? 16 : 1; }
 
 std::vector<std::vector<cf32>> pss_filters() {
     std::vector<std::vector<cf32>> filters;
@@ -91,13 +93,15 @@ public:
     Search(const Context& context, const CellSearchOptions& options)
         : context_(context),
           spacing_hz_(1e3 * static_cast<double>(options.spacing_khz)),
+          batch_starts_(segments_per_batch(context) * segment_starts),
           decimation_(options),
           converter_(context, decimation_.taps,
                      {.frequency = options.offset_hz / options.sample_rate_hz, .decimation = decimation_.decimation}),
-          matched_filters_(context, pss_filters(), {.layout = Layout::planar, .block_size = segment_length}),
-          finder_(*detail::Access::engine(context), segment_starts, tried_offsets.size()),
-          segment_(context.allocate<cf32>(segment_length)),
-          matches_(context.allocate<cf32>(matched_filters_.output_size(segment_length))) {
+          matched_filters_(context, pss_filters(),
+                           {.layout = Layout::planar, .block_size = batch_starts_ + sync_symbol}),
+          finder_(*detail::Access::engine(context), batch_starts_, tried_offsets.size()),
+          segment_(context.allocate<cf32>(batch_starts_ + sync_symbol)),
+          matches_(context.allocate<cf32>(matched_filters_.output_size(segment_.size()))) {
         if (decimation_.up != decimation_.down) {
             resampler_.emplace(context,
                                ResamplerOptions{.up = decimation_.up, .down = decimation_.down, .remove_delay = true});
@@ -105,7 +109,7 @@ public:
     }
 
     void process(std::span<const cf32> samples) {
-        constexpr std::size_t piece = 1 << 18;
+        const std::size_t piece = 16 * batch_starts_;
         for (std::size_t first = 0; first < samples.size(); first += piece) {
             const std::span<const cf32> part = samples.subspan(first, std::min(piece, samples.size() - first));
             narrow_.resize(converter_.output_size(part.size()));
@@ -122,7 +126,8 @@ public:
             resampler_->flush(extend(resampler_->tail_size()));
         }
         extend(segment_starts + sync_span);
-        search_segments();
+        search_batches();
+        search((signal_.size() - sync_span) / segment_starts * segment_starts);
         signal_.assign(sync_prefix, 0);
         position_ = 0;
         std::vector<Cell> cells;
@@ -155,22 +160,30 @@ private:
         } else {
             std::ranges::copy(narrow_, extend(narrow_.size()).begin());
         }
-        search_segments();
+        search_batches();
     }
 
-    void search_segments() {
-        while (signal_.size() >= segment_starts + sync_span) {
-            context_.upload(std::span(signal_).subspan(sync_prefix, segment_length), segment_);
-            matched_filters_.enqueue(segment_, matches_);
-            for (const Peak& peak :
-                 finder_.find(untyped(segment_).memory.get(), untyped(matches_).memory.get(), segment_length)) {
-                if (peak.share > least_share) {
-                    examine(peak);
-                }
-            }
-            signal_.erase(signal_.begin(), signal_.begin() + segment_starts);
-            position_ += segment_starts;
+    void search_batches() {
+        while (signal_.size() >= batch_starts_ + sync_span) {
+            search(batch_starts_);
         }
+    }
+
+    void search(std::size_t starts) {
+        if (starts == 0) {
+            return;
+        }
+        const std::size_t length = starts + sync_symbol;
+        context_.upload(std::span(signal_).subspan(sync_prefix, length), segment_);
+        matched_filters_.enqueue(segment_.view(0, length), matches_.view(0, matched_filters_.output_size(length)));
+        for (const Peak& peak :
+             finder_.find(untyped(segment_).memory.get(), untyped(matches_).memory.get(), starts, length)) {
+            if (peak.share > least_share) {
+                examine(peak);
+            }
+        }
+        signal_.erase(signal_.begin(), signal_.begin() + static_cast<std::ptrdiff_t>(starts));
+        position_ += starts;
     }
 
     void examine(const Peak& peak) {
@@ -188,6 +201,7 @@ private:
 
     Context context_;
     double spacing_hz_;
+    std::size_t batch_starts_;
     DecimationChain decimation_;
     DownConverter<cf32> converter_;
     std::optional<Resampler<cf32>> resampler_;

@@ -83,7 +83,7 @@ DeviceFacts read_facts(const cl::Device& device, const std::string& platform) {
              std::min(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device), item_limits.empty() ? 1 : item_limits.front()),
          .vector_bytes = std::bit_floor(std::clamp<std::size_t>(floats, 4, 16)) * sizeof(float),
          .cache_bytes = query<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device),
- .has_fast_local_memory = kind != DeviceKind::gpu || query<CL_DEVICE_LOCAL_MEM_TYPE>(device) == CL_LOCAL});
+         .has_fast_local_memory = kind != DeviceKind::gpu || query<CL_DEVICE_LOCAL_MEM_TYPE>(device) == CL_LOCAL});
 }
 
 void add_platform(Inventory& inventory, const cl::Platform& platform) {

@@ -221,7 +221,8 @@ void Engine::clear(const Memory& memory, std::size_t bytes, std::uint8_t value) 
 
 std::size_t Engine::group_limit_of(const Kernel& kernel) const {
     cl_int status = CL_SUCCESS;
-    const std::size_t limit = kernel.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handles_->shared->device, &status);
+    const std::size_t limit =
+        kernel.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handles_->shared->device, &status);
     check(status, "report a kernel's limits");
     return limit;
 }

@@ -22,7 +22,8 @@ std::byte* HostLink::pinned(std::size_t block, std::size_t bytes) {
     std::unique_ptr<PinnedMemory>& memory = pinned_[block];
     if (!memory || memory->bytes() < bytes) {
         made(uploads_);
-        const std::size_t room = std::min<std::size_t>(std::bit_ceil(bytes), engine_.facts().device.max_allocation_bytes);
+        const std::size_t room =
+            std::min<std::size_t>(std::bit_ceil(bytes), engine_.facts().device.max_allocation_bytes);
         memory = std::make_unique<PinnedMemory>(engine_, uploads_, room, "a host call's transfers");
     }
     return memory->data();

@@ -102,7 +102,7 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::entry_for(const std::string& 
 }
 
 ProgramCache::Found ProgramCache::get(const Engine& engine, const cl::Context& context, const cl::Device& device,
-                              const Program& program) {
+                                      const Program& program) {
     const std::shared_ptr<Entry> entry = entry_for(assemble(program), engine.settings().cached_programs);
     std::unique_lock building(entry->building);
     if (!engine.settings().dump_dir.empty()) {

@@ -55,9 +55,8 @@ cl_int Queue::try_flush() noexcept { return needs_flush_.exchange(false) ? queue
 
 void Queue::wait_for_earlier_commands() {
     if (exposed_ && in_order_) {
-        submit("queue a marker", {}, [](auto& queue, auto* events, auto* done) {
-            return queue.enqueueMarkerWithWaitList(events, done);
-        });
+        submit("queue a marker", {},
+               [](auto& queue, auto* events, auto* done) { return queue.enqueueMarkerWithWaitList(events, done); });
     }
     wait_for_last_command();
 }

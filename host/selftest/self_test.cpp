@@ -20,7 +20,8 @@ void check(runtime::Engine& engine, const dispatch::Task& task, std::span<const 
     dispatch::GroupLimits group_limits(task, engine.facts());
     for (const dispatch::Candidate& candidate : candidates) {
         try {
-            if (candidate.strategy != candidates.front().strategy || group_limits.rule_out(candidate) || ++attempts > 8) {
+            if (candidate.strategy != candidates.front().strategy || group_limits.rule_out(candidate) ||
+                ++attempts > 8) {
                 continue;
             }
             result.strategy = to_text(candidate);

@@ -16,7 +16,7 @@ DeviceAnalysis::DeviceAnalysis(runtime::Engine& engine, const Problem& problem, 
         correlate_.emplace(engine, *recipe.correlate);
     }
     if (recipe.fused) {
-        // The kernel has an FFT's parameters, but no use for some of them.
+        // The `lanes` kernel has an FFT's parameters, but no use for some of them.
         fused_.emplace(engine, *recipe.fused,
                        dispatch::Arguments{{"zero_point", problem.framing.zero_point},
                                            {"scale_re", problem.framing.scale},
@@ -74,7 +74,7 @@ std::vector<KernelChoice> DeviceAnalysis::choices(const KernelChoice& own) const
 // The FFT's row hooks know nothing of averages, so their launch must end with the present average.
 std::size_t DeviceAnalysis::most_frames(std::size_t summed) const {
     const std::size_t frames = map_for(summed).frames_in(chunk_);
-    return problem_.is_direct() && frames_per_row_ > 1 ? std::min(frames, problem_.average_length() - summed) : frames;
+    return is_fft_alone() && frames_per_row_ > 1 ? std::min(frames, problem_.average_length() - summed) : frames;
 }
 
 // The segments are in the order of the output: frame after frame, except for a planar Stft.
@@ -100,7 +100,7 @@ runtime::CompletionPtr DeviceAnalysis::transform_segments(const call::View& firs
 
 runtime::CompletionPtr DeviceAnalysis::submit(const call::View& first, std::size_t frames, std::size_t summed,
                                               const call::View& output) {
-    if (problem_.is_direct()) {
+    if (is_fft_alone()) {
         return transform_->submit_forward(first, output, frames);
     }
     if (!fused_ && !correlate_) {

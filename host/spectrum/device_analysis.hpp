@@ -31,6 +31,8 @@ private:
     [[nodiscard]] RowMap map_for(std::size_t summed) const {
         return {frames_per_row_, summed, problem_.average_length()};
     }
+    /// Whether the FFT reads the frames and writes the rows itself.
+    [[nodiscard]] bool is_fft_alone() const { return problem_.is_direct() && !fused_; }
     void prepare_direct(runtime::Engine& engine, const Recipe& recipe);
     void prepare_separate(runtime::Engine& engine, const Recipe& recipe, const dispatch::Stage& segments);
     runtime::CompletionPtr transform_segments(const call::View& first, std::size_t frames, const call::View& output);

@@ -61,23 +61,21 @@ public:
         }
     }
 
-    void add_slices(std::span<const std::byte> slices, std::size_t pitch) override {
-        const auto rows = native::Array<T>::from_bytes(slices);
-        for (std::size_t slice = 0; slice < rows.size(); slice += 2 * channels_ * pitch) {
-            for (std::size_t channel = 0; channel < channels_; ++channel) {
-                const T* sums = &rows[slice + channel * pitch];
-                accumulate(sums, 1, channel);
-                for (std::size_t column = 0; column < columns_; ++column) {
-                    lost_[channel * columns_ + column] += usable(sums[channels_ * pitch + column]);
-                }
+    void add_device_sums(std::span<const std::byte> bytes, std::size_t pitch) override {
+        const auto rows = native::Array<T>::from_bytes(bytes);
+        for (std::size_t channel = 0; channel < channels_; ++channel) {
+            const T* sums = &rows[channel * pitch];
+            accumulate(sums, 1, channel);
+            for (std::size_t column = 0; column < columns_; ++column) {
+                lost_[channel * columns_ + column] += usable(sums[channels_ * pitch + column]);
             }
         }
     }
 
-    void write_slice(std::byte* slice, std::size_t pitch) const override {
+    void write_device_sums(std::byte* bytes, std::size_t pitch) const override {
         for (std::size_t channel = 0; channel < channels_; ++channel) {
-            std::memcpy(slice + channel * pitch * sizeof(T), &rounded_[channel * columns_], row_.bytes());
-            std::memcpy(slice + (channels_ + channel) * pitch * sizeof(T), &lost_[channel * columns_], row_.bytes());
+            std::memcpy(bytes + channel * pitch * sizeof(T), &rounded_[channel * columns_], row_.bytes());
+            std::memcpy(bytes + (channels_ + channel) * pitch * sizeof(T), &lost_[channel * columns_], row_.bytes());
         }
     }
 

@@ -28,11 +28,10 @@ public:
     /// Writes each output channel's spectrum, given the number of frames in the sums.
     virtual void write_mean(std::size_t frames, const call::View& output) = 0;
 
-    /// The device keeps its sums in slices. Each slice is a row of sums and a row of their rounding errors.
+    /// The device keeps a row of sums and a row of their rounding errors.
     /// A row has `pitch` scalars for each output channel.
-    /// add_slices() adds such slices, and write_slice() writes the sums as one slice.
-    virtual void add_slices(std::span<const std::byte> slices, std::size_t pitch) = 0;
-    virtual void write_slice(std::byte* slice, std::size_t pitch) const = 0;
+    virtual void add_device_sums(std::span<const std::byte> bytes, std::size_t pitch) = 0;
+    virtual void write_device_sums(std::byte* bytes, std::size_t pitch) const = 0;
 };
 
 }  // namespace clsignal::spectrum

@@ -52,7 +52,7 @@ struct Problem {
     [[nodiscard]] dispatch::Key key() const;
 };
 
-/// Unless the problem is direct, a recipe has either `segments`, which an FFT follows, or `fused`.
+/// A recipe has `fused`, or `segments`, which an FFT follows. A direct problem needs neither.
 struct Recipe {
     std::optional<dispatch::Stage> segments{};
     std::optional<dispatch::Stage> correlate{};
@@ -61,8 +61,8 @@ struct Recipe {
     std::optional<dispatch::Stage> copy_rows{};
     KernelFamily family = KernelFamily::automatic;
     std::size_t segments_per_job = 1;
-    std::size_t pitch = 0;  ///< The scalars from one output channel to the next, in a row.
-    std::size_t slices = 1;
+    std::size_t pitch = 0;   ///< The scalars from one output channel to the next, in a row.
+    std::size_t slices = 1;  ///< The work-items that share each column of an average.
     std::size_t frames_per_row = 1;
     std::size_t chunk = 1;  ///< The rows that each launch processes.
 };

@@ -40,10 +40,10 @@ std::size_t complete_group_segments(dispatch::Stage& stage, const Problem& probl
 
 }  // namespace
 
-void add_segments(Recipe& recipe, const Problem& problem, const runtime::DeviceFacts& facts, std::size_t lanes) {
+dispatch::Stage segments_stage(std::string file, std::string kernel, const Problem& problem,
+                               const runtime::DeviceFacts& facts, std::size_t lanes) {
     const Framing& framing = problem.framing;
-    const char* file = lanes == 1 ? "spectrum/group_segments.cl" : "spectrum/lanes_segments.cl";
-    dispatch::Stage stage{dispatch::program_for(file, facts, problem.input, lanes), "prepare_segments"};
+    dispatch::Stage stage{dispatch::program_for(std::move(file), facts, problem.input, lanes), std::move(kernel)};
     stage.program.define("SIZE", framing.size)
         .define("FOLDED", framing.folded_size())
         .define("HOP", framing.hop)
@@ -55,6 +55,13 @@ void add_segments(Recipe& recipe, const Problem& problem, const runtime::DeviceF
     for (std::size_t n = 0; n < framing.size + lanes; ++n) {
         window.add(framing.weight(n));
     }
+    return stage;
+}
+
+void add_segments(Recipe& recipe, const Problem& problem, const runtime::DeviceFacts& facts, std::size_t lanes) {
+    const Framing& framing = problem.framing;
+    const char* file = lanes == 1 ? "spectrum/group_segments.cl" : "spectrum/lanes_segments.cl";
+    dispatch::Stage stage = segments_stage(file, "prepare_segments", problem, facts, lanes);
     if (lanes == 1) {
         recipe.segments_per_job = complete_group_segments(stage, problem, facts);
     } else {
@@ -93,7 +100,8 @@ dispatch::Stage correlate_stage(const Problem& problem, const Recipe& recipe, co
 
 dispatch::Stage average_stage(const Problem& problem, const Recipe& recipe, const runtime::DeviceFacts& facts,
                               std::size_t lanes, std::size_t piece) {
-    dispatch::Stage stage{dispatch::program_for("spectrum/average.cl", facts, problem.input, lanes), "average"};
+    const char* file = lanes == 1 ? "spectrum/group_average.cl" : "spectrum/lanes_average.cl";
+    dispatch::Stage stage{dispatch::program_for(file, facts, problem.input, lanes), "average"};
     stage.program.define("BINS", problem.columns())
         .define("PITCH", recipe.pitch)
         .define("OUT_CHANNELS", problem.output_channels())
@@ -102,8 +110,12 @@ dispatch::Stage average_stage(const Problem& problem, const Recipe& recipe, cons
         .define("DETECT", static_cast<std::size_t>(problem.decibels ? Detect::power_db : Detect::power));
     stage.tables.emplace("weights", problem.weights(recipe.pitch));
     const std::size_t pieces = problem.output_channels() * recipe.pitch / piece;
-    stage.geometry = lanes == 1 ? dispatch::Geometry{piece * recipe.slices, pieces}
-                                : dispatch::job_geometry(facts, lanes, pieces, 1);
+    // A job is one of the averages that end in a launch. A `lanes` kernel makes them one after another.
+    stage.geometry = dispatch::Geometry{piece * recipe.slices, pieces};
+    if (lanes > 1) {
+        stage.geometry = dispatch::job_geometry(facts, lanes, pieces, 1);
+        stage.geometry.max_groups = stage.geometry.groups(1);
+    }
     return stage;
 }
 

@@ -10,6 +10,9 @@
 namespace clsignal::spectrum {
 namespace {
 
+// A fused kernel saves a pass through memory.
+constexpr double fused_cost = 0.6;
+
 dispatch::Parameters lanes_parameters(const Problem& problem, const runtime::DeviceFacts& facts) {
     dispatch::Parameters parameters{
         {"lanes", dispatch::lanes_of(KernelFamily::lanes, facts, format_of(problem.input).scalar_bytes())}};
@@ -27,8 +30,6 @@ std::vector<dispatch::Candidate> lanes_candidates(const Problem& problem, const 
 }
 
 std::vector<dispatch::Candidate> fused_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    // The fused kernel saves a pass through memory.
-    constexpr double relative_cost = 0.6;
     std::vector<dispatch::Candidate> found;
     if (!can_fuse(problem, facts)) {
         return found;
@@ -39,28 +40,62 @@ std::vector<dispatch::Candidate> fused_candidates(const Problem& problem, const 
         for (const std::size_t job_kib : {128U, 256U, 512U}) {
             parameters["block"] = block;
             parameters["job_kib"] = job_kib;
-            found.push_back({parameters, relative_cost * dispatch::cost_by_order(found.size())});
+            found.push_back({parameters, fused_cost * dispatch::cost_by_order(found.size())});
         }
     }
     return found;
 }
 
-// Many channels give enough columns to keep a GPU busy, so that fewer work-items need to share each column.
-std::vector<dispatch::Candidate> group_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
-    if (problem.product == Product::bins) {
-        return in_chunks({{{"lanes", 1}}}, facts);
-    }
-    std::vector<std::pair<std::size_t, std::size_t>> shapes{{16, 16}, {8, 32}, {16, 4}, {1, 1}};
-    if (!problem.is_direct() && problem.output_channels() * problem.columns() >= 1 << 15) {
-        shapes.insert(shapes.begin(), {64, 1});
-    }
+// The parameters of cl/spectrum/group_average.cl, the best guess first.
+// Narrow pieces spread one long average over the device. Many columns or many averages need few slices.
+std::vector<dispatch::Parameters> average_shapes(const Problem& problem, const runtime::DeviceFacts& facts) {
+    const std::size_t averages = std::max<std::size_t>(1, problem.usual_frames() / problem.average_length());
+    const std::size_t columns = problem.output_channels() * problem.columns() * averages;
+    std::vector<std::pair<std::size_t, std::size_t>> shapes{{64, 1}, {16, 16}, {8, 32}, {4, 64},
+                                                            {16, 4}, {8, 4},   {1, 1}};
+    const auto fills_the_device = [&](const auto& shape) {
+        const std::size_t groups_per_unit = shape.second == 1 ? 4 : 1;
+        return columns / shape.first >= groups_per_unit * facts.device.compute_units || shape.first == 4;
+    };
+    const auto best = std::ranges::find_if(shapes, fills_the_device);
+    std::rotate(shapes.begin(), best, best + 1);
     std::vector<dispatch::Parameters> parameter_sets;
     for (const auto& [piece, slices] : shapes) {
         if (facts.allows_group(piece * slices)) {
             parameter_sets.push_back({{"lanes", 1}, {"piece", piece}, {"slices", slices}});
         }
     }
-    return in_chunks(parameter_sets, facts);
+    return parameter_sets;
+}
+
+std::vector<dispatch::Candidate> group_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    if (problem.product == Product::bins) {
+        return in_chunks({{{"lanes", 1}}}, facts);
+    }
+    return in_chunks(average_shapes(problem, facts), facts);
+}
+
+std::vector<dispatch::Candidate> power_sums_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
+    std::vector<dispatch::Candidate> found;
+    if (problem.product != Product::powers) {
+        return found;
+    }
+    const bool is_double = format_of(problem.input).is_double();
+    dispatch::Parameters parameters = average_shapes(problem, facts).front();
+    parameters["chunk_kib"] = std::max<std::size_t>(1, dispatch::chunk_bytes(facts) >> 10U);
+    for (const std::size_t points : is_double ? std::array{8U, 16U} : std::array{16U, 8U}) {
+        for (const std::size_t group : {256U, 128U, 64U}) {
+            for (const std::size_t groups_per_unit : {2U, 4U, 8U}) {
+                parameters["points"] = points;
+                parameters["group"] = group;
+                parameters["groups_per_unit"] = groups_per_unit;
+                if (can_sum_powers(problem, parameters, facts)) {
+                    found.push_back({parameters, fused_cost * dispatch::cost_by_order(found.size())});
+                }
+            }
+        }
+    }
+    return found;
 }
 
 std::vector<dispatch::Candidate> native_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
@@ -150,6 +185,14 @@ Recipe fused_recipe(const Problem& problem, const dispatch::Parameters& paramete
     return recipe;
 }
 
+Recipe power_sums_recipe(const Problem& problem, const dispatch::Parameters& parameters,
+                         const runtime::DeviceFacts& facts) {
+    Recipe recipe = recipe_without_fft(problem, parameters, facts);
+    add_power_sums(recipe, problem, parameters, facts);
+    recipe.chunk = chunk_for(problem, recipe, parameters, facts, row_bytes_of(problem, recipe));
+    return recipe;
+}
+
 }  // namespace
 
 std::vector<dispatch::Strategy<Problem, Recipe>> strategies(Product product) {
@@ -164,7 +207,8 @@ std::vector<dispatch::Strategy<Problem, Recipe>> strategies(Product product) {
     return {{own.lanes, own.method, KernelFamily::lanes, lanes_candidates, separate_recipe},
             {own.group, own.method, KernelFamily::group, group_candidates, separate_recipe},
             {own.native, own.method, KernelFamily::native, native_candidates},
-            {own.fused, own.method, KernelFamily::lanes, fused_candidates, fused_recipe}};
+            {own.fused, own.method, KernelFamily::lanes, fused_candidates, fused_recipe},
+            {"average-fused/group", own.method, KernelFamily::group, power_sums_candidates, power_sums_recipe}};
 }
 
 }  // namespace clsignal::spectrum

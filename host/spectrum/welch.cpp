@@ -32,7 +32,7 @@ void Periodogram::prepare(const Recipe& recipe) {
     rows_ = engine_.allocate(recipe.chunk * row_bytes, "the frames' powers");
     engine_.clear(*rows_, recipe.chunk * row_bytes);
     pitch_ = recipe.pitch;
-    sums_bytes_ = 2 * recipe.slices * row_bytes;
+    sums_bytes_ = 2 * row_bytes;
     sums_ = engine_.allocate(sums_bytes_, "the sums of powers");
     stage_.emplace(engine_, recipe.average.value(),
                    dispatch::Arguments{{"powers", rows_},
@@ -69,19 +69,19 @@ runtime::CompletionPtr Periodogram::average(std::size_t frames, std::size_t aver
                            {"output", output.memory},
                            {"out_offset", output.offset * problem_.output_parts()},
                            {"out_pitch", problem_.output_pitch(output) * problem_.output_parts()}},
-                          1, after);
+                          std::max<std::size_t>(1, (summed_ + frames) / averages), after);
 }
 
 void Periodogram::move_to_path(bool is_native) {
     if (is_native != is_on_host_ && summed_ > 0) {
-        std::vector<std::byte> slices(sums_bytes_);
+        std::vector<std::byte> sums(sums_bytes_);
         if (is_native) {
-            engine_.wait(engine_.read(*sums_, 0, slices.data(), sums_bytes_));
+            engine_.wait(engine_.read(*sums_, 0, sums.data(), sums_bytes_));
             native_->clear();
-            native_->add_slices(slices, pitch_);
+            native_->add_device_sums(sums, pitch_);
         } else {
-            native_->write_slice(slices.data(), pitch_);
-            engine_.write(*sums_, std::move(slices));
+            native_->write_device_sums(sums.data(), pitch_);
+            engine_.write(*sums_, std::move(sums));
         }
     }
     is_on_host_ = is_native;

@@ -166,7 +166,8 @@ void replace_entries(cl_icd_dispatch& table) {
     table.clCreateBuffer = create_buffer;
     table.clEnqueueMapBuffer = map_buffer;
     table.clEnqueueUnmapMemObject = unmap;
-    table.clEnqueueWriteBuffer = [](auto queue, auto memory, auto blocks, auto at, auto bytes, auto host, auto... rest) {
+    table.clEnqueueWriteBuffer = [](auto queue, auto memory, auto blocks, auto at, auto bytes, auto host,
+                                    auto... rest) {
         log_transfer(Action::upload, queue, host);
         return pocl.clEnqueueWriteBuffer(queue, memory, blocks, at, bytes, host, rest...);
     };

@@ -1,5 +1,7 @@
 // Writes into a folder the programs that other devices would compile, so that compilers can check them: `typical`
 // holds every strategy's, and each GPU vendor's folder those that its facts select.
+#include <fmt/core.h>
+
 #include <cstdio>
 #include <exception>
 #include <set>
@@ -11,6 +13,7 @@
 #include "fir/strategies.hpp"
 #include "multirate/operators.hpp"
 #include "pipeline/frame_map.hpp"
+#include "spectrum/problem.hpp"
 #include "support/device_facts.hpp"
 
 namespace clsignal {
@@ -38,6 +41,16 @@ std::vector<dispatch::Task> varied_tasks() {
     return tasks;
 }
 
+// gpu_compilers.sh reads the first line. A program that is already in the folder for that group size is left out.
+void write_stage(const std::string& folder, const dispatch::Stage& stage, const std::string& problem) {
+    static std::set<std::string> written;
+    const std::string source = assemble(stage.program);
+    if (written.insert(fmt::format("{} {} {}", folder, stage.geometry.group_size, source)).second) {
+        runtime::dump(folder, stage.program.file,
+                      fmt::format("// {} {}\n{}", stage.geometry.group_size, problem, source));
+    }
+}
+
 // Each strategy's best candidate, among those that the constraints allow.
 void write(const std::string& folder, const dispatch::Task& task, const runtime::DeviceFacts& facts,
            const dispatch::Constraints& constraints, std::size_t strategies) {
@@ -45,27 +58,55 @@ void write(const std::string& folder, const dispatch::Task& task, const runtime:
     for (const dispatch::Candidate& candidate : task.candidates(facts, constraints)) {
         if (seen.size() < strategies && seen.insert(candidate.strategy).second) {
             for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
-                runtime::dump(folder, stage.program.file, assemble(stage.program));
+                write_stage(folder, stage, task.description);
             }
         }
     }
 }
 
-// The kernels that must keep everything in registers.
-void write_lean(const std::string& folder, const runtime::DeviceFacts& facts) {
+// The f32 FFT, overlap-save and the direct FIR, of which two groups must fit a multiprocessor.
+void write_resident(const std::string& folder, const runtime::DeviceFacts& facts) {
     using enum SampleType;
-    for (std::size_t size = 64; size <= 4096; size *= 2) {
+    for (const std::size_t size :
+         {64U, 128U, 256U, 512U, 1000U, 1024U, 2048U, 3000U, 4096U, 8192U, 1U << 16U, 1U << 22U}) {
         write(folder, fft_task(fft::fft_setup(cf32, cf32, {.shape = {size}})), facts, {}, 1);
+    }
+    for (const std::size_t size : {64U, 1024U, 8192U}) {
+        const fft::Setup setup = fft::fft_setup(f32, cf32, {.shape = {size}});
+        write(folder, fft_task(setup), facts, {}, 1);
+        write(folder, task_for(fft::strategies(), setup.inverse.value()), facts, {}, 1);
     }
     for (const fir::Problem& problem : std::vector<fir::Problem>{{.taps = 16},
                                                                  {.taps = 129, .complex_taps = true},
+                                                                 {.taps = 513},
                                                                  {.taps = 1025, .complex_taps = true},
+                                                                 {.taps = 3000},
+                                                                 {.taps = 257, .channels = 16},
+                                                                 {.taps = 257, .filters = 4, .layout = Layout::planar},
                                                                  {.input = f32, .output = f32, .taps = 257},
+                                                                 {.input = f32, .output = f32, .taps = 3000},
                                                                  {.input = ci16, .taps = 128, .decimation = 16}}) {
         for (const char* strategy : {"direct/group", "overlap-save/group"}) {
             write(folder, task_for(fir::strategies(), problem), facts, {.strategy = strategy}, 1);
         }
     }
+}
+
+// The fused kernels at the sizes of real use, at which the registers are fullest.
+std::vector<dispatch::Task> large_tasks() {
+    using enum SampleType;
+    std::vector<dispatch::Task> tasks{fft_task(fft::fft_setup(f32, cf32, {.shape = {16384}})),
+                                      fft_task(fft::fft_setup(cf64, cf64, {.shape = {4096}})),
+                                      task_for(fir::strategies(), fir::Problem{.taps = 480'000, .block_size = 256})};
+    for (const std::size_t size : {64U, 1024U, 4096U}) {
+        const spectrum::Problem welch = spectrum::welch_problem(cf32, {.size = size});
+        tasks.push_back(task_for(spectrum::strategies(welch.product), welch));
+        tasks.push_back(
+            task_for(multirate::strategies(),
+                     multirate::Problem{
+                         .kind = multirate::Kind::channelizer, .taps = 12 * size, .down = size, .branches = size}));
+    }
+    return tasks;
 }
 
 void write_all(const std::string& folder) {
@@ -77,10 +118,6 @@ void write_all(const std::string& folder) {
                 facts.device.kind == DeviceKind::cpu ? KernelFamily::lanes : KernelFamily::group;
             write(folder + "/typical", task, facts, {.family = family}, 100);
         }
-        for (const std::size_t device : {0U, 1U}) {
-            const runtime::DeviceFacts facts = test::foreign_devices().at(device);
-            write(folder + "/" + facts.device.name + "/others", task, facts, {}, 1);
-        }
     }
     for (const runtime::DeviceFacts& facts : test::typical_devices()) {
         const KernelFamily family = facts.suits_lanes() ? KernelFamily::lanes : KernelFamily::group;
@@ -91,7 +128,17 @@ void write_all(const std::string& folder) {
     }
     for (const std::size_t device : {0U, 1U}) {
         const runtime::DeviceFacts facts = test::foreign_devices().at(device);
-        write_lean(folder + "/" + facts.device.name + "/lean", facts);
+        const std::string vendor = folder + "/" + facts.device.name;
+        write_resident(vendor + "/resident", facts);
+        for (const dispatch::Task& task : varied_tasks()) {
+            write(vendor + "/others", task, facts, {.family = KernelFamily::group}, 100);
+        }
+        for (const dispatch::Task& task : large_tasks()) {
+            write(vendor + "/others", task, facts, {}, 1);
+        }
+        write_stage(vendor + "/others", fir::Fade::stage_for({}, facts), "a fade");
+        write_stage(vendor + "/others", multirate::FilterBank::spreading_stage({}, facts, KernelFamily::group),
+                    "planar channels");
     }
 }
 

@@ -24,7 +24,9 @@ struct InfoAnswer {
         }
         return 0;
     }
-    [[nodiscard]] std::int32_t text(std::string_view literal) const { return bytes(literal.data(), literal.size() + 1); }
+    [[nodiscard]] std::int32_t text(std::string_view literal) const {
+        return bytes(literal.data(), literal.size() + 1);
+    }
     /// A narrower type gets the number's low bytes, which suits a little-endian host.
     [[nodiscard]] std::int32_t number(std::uint64_t value) const { return bytes(&value, sizeof value); }
 };

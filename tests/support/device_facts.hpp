@@ -32,7 +32,7 @@ inline std::vector<runtime::DeviceFacts> typical_devices() {
             facts_of("large GPU", DeviceKind::gpu, 132, 48, 1024, 16)};
 }
 
-/// Devices that the tests cannot run, with limits like those that their drivers report.
+/// Devices that the tests cannot run, with limits like those that their drivers report for a kernel.
 inline std::vector<runtime::DeviceFacts> foreign_devices() {
     const auto single_precision = [](runtime::DeviceFacts facts, bool shares_host_memory) {
         facts.device.double_precision = false;
@@ -40,13 +40,14 @@ inline std::vector<runtime::DeviceFacts> foreign_devices() {
         return facts;
     };
     std::vector<runtime::DeviceFacts> all{
-        facts_of("NVIDIA", DeviceKind::gpu, 132, 48, 1024, 16),
+        facts_of("NVIDIA", DeviceKind::gpu, 132, 48, 256, 16),
         facts_of("AMD", DeviceKind::gpu, 60, 64, 256, 16),
         single_precision(facts_of("Intel Arc", DeviceKind::gpu, 512, 64, 1024, 16), false),
         single_precision(facts_of("Apple", DeviceKind::gpu, 8, 32, 256, 16), true),
         single_precision(facts_of("Mali", DeviceKind::gpu, 4, 32, 256, 16), true),
         facts_of("groups of one", DeviceKind::gpu, 4, 32, 1, 16)};
     all[4].device.max_allocation_bytes = 128 << 20;
+    all[4].has_fast_local_memory = false;
     return all;
 }
 

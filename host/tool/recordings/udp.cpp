@@ -218,7 +218,8 @@ std::unique_ptr<Source> read_udp(const std::string& address, const Description& 
 
 }  // namespace tool
 #else
-std::unique_ptr<tool::Source> tool::read_udp(const std::string& /*address*/, const Description& /*samples*/, bool /*sequenced*/) {
+std::unique_ptr<tool::Source> tool::read_udp(const std::string& /*address*/, const Description& /*samples*/,
+                                             bool /*sequenced*/) {
     fail("reading from UDP needs Linux");
 }
 #endif
