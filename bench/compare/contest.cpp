@@ -15,22 +15,30 @@ constexpr std::size_t trial_rounds = 3;
 
 // Beside a timing of this length, the cost of reading the clock is negligible.
 constexpr double shortest_timing_seconds = 1e-3;
+// The same for the latency of a queue's first launch and of the wait at its end.
+constexpr double shortest_queue_seconds = 4e-3;
 
-// One timing's worth of consecutive calls.
+// One timing's worth of consecutive calls. Calls on the device are all queued before the one wait.
 struct Burst {
     std::function<void()> call{};
+    std::function<void()> wait{};
     std::size_t calls = 1;
 
     void operator()() const {
         for (std::size_t i = 0; i < calls; ++i) {
             call();
         }
+        if (wait) {
+            wait();
+        }
     }
 };
 
-Burst burst_of(const std::function<void()>& call) {
-    Burst burst{call};
-    while (bench::seconds_for(burst) < shortest_timing_seconds) {
+// The first call may compile a kernel, and so is not timed.
+Burst burst_of(const Entry& entry) {
+    Burst burst{entry.run, entry.wait};
+    burst();
+    while (bench::seconds_for(burst) < (entry.wait ? shortest_queue_seconds : shortest_timing_seconds)) {
         burst.calls *= 2;
     }
     return burst;
@@ -38,7 +46,7 @@ Burst burst_of(const std::function<void()>& call) {
 
 struct Finalist {
     Score score;
-    std::function<void()> run{};
+    std::optional<Burst> burst{};
 };
 
 Finalist best_setting(const Contest& contest, const Rival& rival) {
@@ -49,11 +57,11 @@ Finalist best_setting(const Contest& contest, const Rival& rival) {
             const Entry entry = make();
             const double error = entry.first_run ? contest.error(entry.first_run()) : 0;
             if (error <= contest.tolerance) {
-                const Burst burst = burst_of(entry.run);
+                const Burst burst = burst_of(entry);
                 const double seconds =
                     bench::median_seconds({burst}, trial_rounds).front() / static_cast<double>(burst.calls);
-                if (!best.run || seconds < best.score.seconds) {
-                    best = {{rival.name, entry.setting, seconds, error}, entry.run};
+                if (!best.burst || seconds < best.score.seconds) {
+                    best = {{rival.name, entry.setting, seconds, error, entry.wait != nullptr}, burst};
                 }
                 continue;
             }
@@ -61,7 +69,7 @@ Finalist best_setting(const Contest& contest, const Rival& rival) {
         } catch (const std::exception& failure) {
             fault = fmt::format("FAILED: {}", failure.what());
         }
-        if (!best.run) {
+        if (!best.burst) {
             best.score.setting = fault;
         }
     }
@@ -77,10 +85,9 @@ Row hold(const Contest& contest, std::size_t rounds) {
     for (const Rival& rival : contest.rivals) {
         const Finalist finalist = best_setting(contest, rival);
         row.scores.push_back(finalist.score);
-        if (finalist.run) {
-            const Burst burst = burst_of(finalist.run);
-            runs.emplace_back(burst);
-            calls.push_back(static_cast<double>(burst.calls));
+        if (finalist.burst) {
+            runs.emplace_back(*finalist.burst);
+            calls.push_back(static_cast<double>(finalist.burst->calls));
         }
     }
     const std::vector<double> medians = bench::median_seconds(runs, rounds);

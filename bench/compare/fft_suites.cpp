@@ -1,6 +1,7 @@
 // The transform rows.
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <numbers>
@@ -39,21 +40,23 @@ public:
         Contest contest = contest_among(group, {{"clsignal", {[this] { return on_device(); }}},
                                                 {"clsignal, host spans", {[this] { return on_host(); }}},
                                                 copy_limit(arena_.raw(), input_.size() * sizeof(In))});
-        add_cufft_transform(contest, spec_, std::as_bytes(std::span(input_)), output_bytes(), arena_.context.device());
+        const std::span<const std::byte> input = std::as_bytes(std::span(input_));
+        if (!arena_.context.device().shares_host_memory) {
+            contest.rivals.push_back(bus_limit(arena_.raw(), input.size(), output_bytes().size()));
+        }
+        if (arena_.cuda != nullptr) {
+            add_cufft_transform(contest, *arena_.cuda, spec_, input, output_bytes());
+        }
+        for (const DevicePeer& peer : device_peers()) {
+            if (peer.takes_every_size || is_short_power_of_two()) {
+                contest.rivals.push_back(on_raw_device(peer));
+            }
+        }
         return contest;
     }
 
     Contest host_contest() {
         return contest_among("", {{"clsignal", {[this] { return on_host(); }}}});
-    }
-
-    Rival on_raw_device(const DevicePeer& peer) {
-        return {peer.name, {[this, peer] {
-                    const cl::Buffer output = arena_.raw().allocate(output_bytes().size());
-                    const cl::Buffer input = arena_.raw().upload(std::as_bytes(std::span(input_)));
-                    return arena_.raw().entry("", peer.plan(arena_.raw(), spec_, input, output), output,
-                                              output_bytes());
-                }}};
     }
 
     /// The library with a window and decibels. It is checked through a window of ones.
@@ -67,7 +70,7 @@ public:
                                                       .detect = clsignal::Detect::power_db});
                     const auto levels = context.allocate<float>(input_.size());
                     const auto run = [fft, input = context.upload(input_), levels] {
-                        fft->enqueue_forward(input, levels).wait();
+                        fft->enqueue_forward(input, levels);
                     };
                     run();
                     const std::vector<float> result = context.download(levels);
@@ -76,12 +79,30 @@ public:
                             throw std::runtime_error("a level is wrong");
                         }
                     }
-                    return Entry{.run = run};
+                    return Entry{.run = run, .wait = [context] { context.finish(); }};
                 }}};
     }
 
 private:
     std::span<std::byte> output_bytes() { return std::as_writable_bytes(std::span(output_)); }
+
+    [[nodiscard]] bool is_short_power_of_two() const {
+        return spec_.shape.size() == 1 && !spec_.real && !spec_.double_precision &&
+               std::has_single_bit(spec_.points()) && spec_.points() <= 4096;
+    }
+
+    Rival on_raw_device(const DevicePeer& peer) {
+        Rival rival{peer.name};
+        for (const DeviceSetting& setting : peer.settings) {
+            rival.settings.emplace_back([this, setting] {
+                const RawDevice& raw = arena_.raw();
+                const cl::Buffer output = raw.allocate(output_bytes().size());
+                const cl::Buffer input = raw.upload(std::as_bytes(std::span(input_)));
+                return raw.entry(setting.name, setting.plan(raw, spec_, input, output), output, output_bytes());
+            });
+        }
+        return rival;
+    }
 
     // The peers on the host follow the `first` rivals.
     Contest contest_among(const std::string& group, const std::vector<Rival>& first) {
@@ -160,9 +181,7 @@ private:
     Entry on_device() {
         const auto fft = make_fft();
         const auto output = arena_.context.template allocate<Bin>(output_.size());
-        const auto run = [fft, input = arena_.context.upload(input_), output] {
-            fft->enqueue_forward(input, output).wait();
-        };
+        const auto run = [fft, input = arena_.context.upload(input_), output] { fft->enqueue_forward(input, output); };
         return buffer_entry(bench::plan_of(fft->choices()), run, arena_.context, output, std::span(output_));
     }
 
@@ -218,9 +237,6 @@ void short_row(const Arena& arena, std::size_t size) {
     FftTask<cf32> task(arena, {size});
     Contest contest = task.contest("short powers of two");
     contest.rivals.push_back(task.with_decibels());
-    for (const DevicePeer& peer : device_peers()) {
-        contest.rivals.push_back(task.on_raw_device(peer));
-    }
     arena.hold(contest);
 }
 

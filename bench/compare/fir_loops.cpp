@@ -70,7 +70,7 @@ kernel void discard(global const float2* restrict segments, global float2* restr
         segments[get_global_id(1) * size + get_global_id(0)].yx;
 })";
 
-Entry device_loop(FirTask& task, const RawDevice& raw, const DevicePeer& peer, std::size_t size) {
+Entry device_loop(FirTask& task, const RawDevice& raw, const DeviceSetting& peer, std::size_t size) {
     const Segmenting segments(task, size);
     const std::size_t all_bytes = segments.count * size * sizeof(cf32);
     const cl::Buffer input = raw.upload(
@@ -101,7 +101,8 @@ Entry device_loop(FirTask& task, const RawDevice& raw, const DevicePeer& peer, s
         inverse();
         raw.queue.enqueueNDRangeKernel(discarder, cl::NullRange, cl::NDRange(hop, count));
     };
-    return raw.entry(fmt::format("size {}", size), enqueue, output, task.output_bytes());
+    return raw.entry(fmt::format("size {}{}{}", size, peer.name.empty() ? "" : ", ", peer.name), enqueue, output,
+                     task.output_bytes());
 }
 
 }  // namespace
@@ -121,9 +122,11 @@ Rival host_overlap_save(FirTask& task, const HostPeer& peer, std::size_t size_co
 }
 
 Rival device_overlap_save(FirTask& task, const RawDevice& raw, const DevicePeer& peer) {
-    Rival rival{peer.name};
+    Rival rival{unfused(peer.name)};
     for (const std::size_t size : segment_sizes(task, 4)) {
-        rival.settings.emplace_back([&task, &raw, peer, size] { return device_loop(task, raw, peer, size); });
+        for (const DeviceSetting& setting : peer.settings) {
+            rival.settings.emplace_back([&task, &raw, setting, size] { return device_loop(task, raw, setting, size); });
+        }
     }
     return rival;
 }

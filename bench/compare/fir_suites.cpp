@@ -23,7 +23,7 @@ Entry on_device(const clsignal::Context& context, FirTask& task) {
     const auto filter = make_filter(context, task);
     const auto input = context.upload(std::span(task.input(), task.samples));
     const auto output = context.allocate<cf32>(task.samples);
-    const auto run = [=] { filter->enqueue(input, output).done.wait(); };
+    const auto run = [=] { filter->enqueue(input, output); };
     return buffer_entry(bench::plan_of(filter->choices()), run, context, output,
                         std::span(task.output).first(task.samples));
 }
@@ -52,10 +52,14 @@ Contest filter_contest(FirTask& task, const std::string& group, std::vector<Riva
 }
 
 Contest contest_for(const Arena& arena, FirTask& task, const std::string& group) {
-    return filter_contest(task, group,
-                          {{"clsignal", {[&] { return on_device(arena.context, task); }}},
-                           {"clsignal, host spans", {[&] { return on_host(arena.context, task); }}},
-                           copy_limit(arena.raw(), task.samples * sizeof(cf32))});
+    const std::size_t bytes = task.samples * sizeof(cf32);
+    std::vector<Rival> first{{"clsignal", {[&] { return on_device(arena.context, task); }}},
+                             {"clsignal, host spans", {[&] { return on_host(arena.context, task); }}},
+                             copy_limit(arena.raw(), bytes)};
+    if (!arena.context.device().shares_host_memory) {
+        first.push_back(bus_limit(arena.raw(), bytes, bytes));
+    }
+    return filter_contest(task, group, std::move(first));
 }
 
 // Overlap-save round each peer's FFT. A peer that also has a filter of its own is listed twice.
@@ -76,7 +80,9 @@ void long_filter_row(const Arena& arena, std::size_t taps) {
     for (const DevicePeer& peer : device_peers()) {
         contest.rivals.push_back(device_overlap_save(task, arena.raw(), peer));
     }
-    add_cufft_overlap_save(contest, task, arena.context.device());
+    if (arena.cuda != nullptr) {
+        add_cufft_overlap_save(contest, *arena.cuda, task);
+    }
     arena.hold(contest);
 }
 

@@ -40,7 +40,7 @@ void ldpc_row(const Arena& arena, std::size_t columns) {
         const auto to = arena.context.upload(decoded);
         const auto run = [&decoder, from = arena.context.upload(soft_bits), to,
                           results = arena.context.allocate<nr::BlockResult>(blocks)] {
-            decoder.enqueue(from, to, results).wait();
+            decoder.enqueue(from, to, results);
         };
         return buffer_entry(bench::plan_of(decoder.choices()), run, arena.context, to, std::span(decoded));
     };

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <iterator>
 #include <memory>
@@ -26,20 +27,44 @@ struct Request {
     std::string plot;
     std::string call_plot;
     std::optional<double> planning_seconds;
-    std::size_t samples = 1 << 22;
+    std::string cufft_file;
+    std::optional<std::size_t> samples;
     std::size_t rounds = 11;
     bool json = false;
 };
 
 // Keeps the library, which is the first rival, and the rivals that `peers` names in any letter case.
+// A name also keeps that peer's variants, such as "cuFFT, unfused". The library's call on host spans always stays.
 void keep_only(const std::vector<std::string>& peers, std::vector<compare::Rival>& rivals) {
-    const auto is_unwanted = [&peers](const compare::Rival& rival) {
-        return std::ranges::none_of(peers, [&rival](const std::string& name) {
-            return CLI::ignore_case(name) == CLI::ignore_case(rival.name);
-        });
+    const auto is_named = [&peers](const compare::Rival& rival) {
+        const std::string peer = CLI::ignore_case(rival.name.substr(0, rival.name.find(',')));
+        return std::ranges::any_of(peers, [&peer](const std::string& name) { return CLI::ignore_case(name) == peer; });
+    };
+    const auto is_unwanted = [&](const compare::Rival& rival) {
+        return !is_named(rival) && rival.name != "clsignal, host spans";
     };
     if (!peers.empty()) {
         rivals.erase(std::remove_if(rivals.begin() + 1, rivals.end(), is_unwanted), rivals.end());
+    }
+}
+
+// A GPU's last-level cache would hold 2^22 samples, so a GPU gets as many as its memory has room for, up to 2^25.
+// All the rivals of a row hold their buffers at once.
+std::size_t usual_samples(const clsignal::Device& device) {
+    constexpr std::size_t on_cpu = 1 << 22;
+    constexpr std::size_t bytes_per_sample = 384;
+    const std::size_t affordable = std::bit_floor(device.memory_bytes / bytes_per_sample);
+    return device.kind == clsignal::DeviceKind::gpu ? std::clamp<std::size_t>(affordable, on_cpu, 1 << 25) : on_cpu;
+}
+
+// Returns cuFFT's version, or the reason why the rows will lack cuFFT.
+std::string open_cuda(std::optional<compare::Cuda>& cuda, const clsignal::Device& device,
+                      const std::string& cufft_file) {
+    try {
+        return cuda.emplace(device.name, cufft_file).version();
+    } catch (const std::runtime_error& error) {
+        cuda.reset();
+        return fmt::format("No cuFFT: {}", error.what());
     }
 }
 
@@ -57,17 +82,24 @@ void run(const Request& request, const std::vector<compare::Suite>& suites) {
     const std::size_t threads =
         is_opencl_cpu ? device.compute_units : std::max(1U, std::thread::hardware_concurrency());
     std::FILE* progress = request.json ? stderr : stdout;
-    fmt::print(progress, "{} ({} {}), up to {} threads for the peers. Ratios are clsignal's speed over the rival's.\n",
-               device.name, device.platform, device.driver, threads);
+    std::optional<compare::Cuda> cuda;
+    const std::string cufft = open_cuda(cuda, device, request.cufft_file);
+    const std::size_t samples = request.samples.value_or(usual_samples(device));
+    fmt::print(progress, "{} ({}, {} {}), {} samples in a long call, up to {} threads for the peers.\n{}.\n",
+               device.name, compare::kind_of(device), device.platform, device.driver, samples, threads, cufft);
+    fmt::print(progress, "Ratios are clsignal's speed over the rival's{}.\n",
+               device.shares_host_memory ? "" : ", with both on the device or both on host spans");
+    static_cast<void>(std::fflush(progress));
     std::vector<compare::Row> rows;
     const auto hold = [&](compare::Contest contest) {
         keep_only(request.peers, contest.rivals);
         rows.push_back(compare::hold(contest, request.rounds));
+        rows.back().has_transfers = !device.shares_host_memory;
         fmt::print(progress, "{}", compare::row_text(rows.back()));
         static_cast<void>(std::fflush(progress));
     };
-    const compare::Arena arena{context, open_raw,     request.samples,         threads,
-                               hold,    request.rows, request.planning_seconds};
+    const compare::Arena arena{
+        context, open_raw, samples, threads, hold, request.rows, request.planning_seconds, cuda ? &*cuda : nullptr};
     for (const compare::Suite& suite : suites) {
         if (request.suites.empty() || std::ranges::count(request.suites, suite.name) > 0) {
             for (const std::size_t size : request.sizes.empty() ? suite.sizes : request.sizes) {
@@ -79,7 +111,7 @@ void run(const Request& request, const std::vector<compare::Suite>& suites) {
         tool::fail("--rows names no row of these suites at these sizes");
     }
     if (request.json) {
-        compare::print_json(device, rows);
+        compare::print_json(device, cufft, rows);
     } else {
         fmt::print("\n{}", compare::means_text(rows));
     }
@@ -121,9 +153,12 @@ void define(CLI::App& app) {
     app.add_option("--planning", request->planning_seconds,
                    "FFTW's seconds to plan a transform row; by default 1 in calls and calls-other, and else unlimited")
         ->check(CLI::Range(0.0, 3600.0));
-    app.add_option("--samples", request->samples, "Samples per call, except in calls and calls-other")
+    app.add_option("--samples", request->samples,
+                   "Samples per call, except in calls and calls-other; 2^22, or up to 2^25 on a GPU")
         ->check(CLI::Range(1 << 12, 1 << 28));
     app.add_option("--rounds", request->rounds, "Timed rounds per row")->check(CLI::Range(1, 1000));
+    app.add_option("--cufft", request->cufft_file, "cuFFT's shared library, if the system does not find it")
+        ->type_name("FILE");
     app.add_flag("--json", request->json, "Print JSON");
     app.add_option("--plot", request->plot, "Draw the ratios as PNG or SVG")->type_name("FILE");
     app.add_option("--plot-calls", request->call_plot, "Draw speed against call length as PNG or SVG")

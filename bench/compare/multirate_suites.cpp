@@ -75,7 +75,7 @@ Contest contest_for(const Arena& arena, MultirateTask<In>& task, const Options& 
     const auto on_device = [&arena, &task, make] {
         const auto output = arena.context.allocate<cf32>(task.outputs);
         const auto run = [stream = make(), input = arena.context.upload(std::span(task.input(), task.samples)),
-                          output] { stream->enqueue(input, output).done.wait(); };
+                          output] { stream->enqueue(input, output); };
         return buffer_entry("", run, arena.context, output, std::span(task.output).first(task.outputs));
     };
     return {.group = group,

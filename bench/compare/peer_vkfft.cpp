@@ -1,9 +1,10 @@
-// VkFFT's OpenCL backend, for one-dimensional complex transforms.
+// VkFFT's OpenCL backend.
 #include "compare/transforms.hpp"
 
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
 
@@ -41,10 +42,9 @@ struct Plan {
     std::uint64_t output_bytes = 0;
 };
 
-}  // namespace
-
-DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
-                           const cl::Buffer& output) {
+// Without `twiddle_tables`, VkFFT decides by the device and the precision whether to compute its twiddles.
+DeviceTransform plan_with(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
+                          const cl::Buffer& output, bool twiddle_tables) {
     const auto plan = std::make_shared<Plan>();
     raw.device.getInfo(CL_DEVICE_PLATFORM, &plan->platform);
     plan->device = raw.device;
@@ -56,11 +56,12 @@ DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, cons
     plan->output_bytes = output.getInfo<CL_MEM_SIZE>();
 
     VkFFTConfiguration configuration{};
-    configuration.FFTdim = 1;
-    configuration.size[0] = spec.points();
+    configuration.FFTdim = spec.shape.size();
+    std::ranges::reverse_copy(spec.shape, std::begin(configuration.size));
+    configuration.performR2C = spec.real ? 1 : 0;
     configuration.numberBatches = spec.batch;
     configuration.doublePrecision = spec.double_precision ? 1 : 0;
-    configuration.useLUT = 1;
+    configuration.useLUT = twiddle_tables ? 1 : 0;
     configuration.platform = &plan->platform;
     configuration.device = &plan->device();
     configuration.context = &plan->context();
@@ -69,7 +70,7 @@ DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, cons
     configuration.isInputFormatted = 1;
     configuration.inputBuffer = &plan->input();
     configuration.inputBufferSize = &plan->input_bytes;
-    configuration.inputBufferStride[0] = spec.distance();
+    configuration.inputBufferStride[0] = spec.shape.size() == 1 ? spec.distance() : spec.shape.back();
     configuration.makeForwardPlanOnly = 1;
     check(initializeVkFFT(&plan->application, configuration));
     plan->ready = true;
@@ -78,6 +79,18 @@ DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, cons
         launch.commandQueue = &plan->queue();
         check(VkFFTAppend(&plan->application, -1, &launch));
     };
+}
+
+}  // namespace
+
+DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
+                           const cl::Buffer& output) {
+    return plan_with(raw, spec, input, output, false);
+}
+
+DeviceTransform plan_vkfft_with_tables(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
+                                       const cl::Buffer& output) {
+    return plan_with(raw, spec, input, output, true);
 }
 
 }  // namespace compare

@@ -1,6 +1,7 @@
 #include "compare/raw_device.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -48,11 +49,46 @@ kernel void multiply_add(global VECTOR* out, float factor, uint rounds) {
 Entry limit_entry(const RawDevice& raw, const cl::Kernel& kernel, std::size_t items, const cl::NDRange& group,
                   const std::vector<cl::Buffer>& kept_alive) {
     // NOLINTNEXTLINE(bugprone-exception-escape): moving a CLHPP handle is noexcept but may release one.
-    return {.run = [&raw, kernel, items, group, kept_alive] {
-        raw.queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(items), group);
-        raw.queue.finish();
-    }};
+    return {.run = [&raw, kernel, items, group,
+                    kept_alive] { raw.queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(items), group); },
+            .wait = [&raw] { raw.queue.finish(); }};
 }
+
+// One direction of the bus: a queue of its own, a buffer on the device, and pinned memory that stays mapped.
+class BusDirection {
+public:
+    BusDirection(const RawDevice& raw, std::size_t bytes)
+        : queue_(raw.context, raw.device),
+          device_(raw.allocate(bytes)),
+          pinned_(raw.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
+          host_(queue_.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
+          bytes_(bytes) {}
+    BusDirection(const BusDirection&) = delete;
+    BusDirection(BusDirection&&) = delete;
+    BusDirection& operator=(const BusDirection&) = delete;
+    BusDirection& operator=(BusDirection&&) = delete;
+    ~BusDirection() {
+        clEnqueueUnmapMemObject(queue_(), pinned_(), host_, 0, nullptr, nullptr);
+        clFinish(queue_());
+    }
+
+    void start_upload() const {
+        queue_.enqueueWriteBuffer(device_, CL_FALSE, 0, bytes_, host_);
+        queue_.flush();
+    }
+    void start_download() const {
+        queue_.enqueueReadBuffer(device_, CL_FALSE, 0, bytes_, host_);
+        queue_.flush();
+    }
+    void finish() const { queue_.finish(); }
+
+private:
+    cl::CommandQueue queue_;
+    cl::Buffer device_;
+    cl::Buffer pinned_;
+    void* host_;
+    std::size_t bytes_;
+};
 
 }  // namespace
 
@@ -79,11 +115,7 @@ cl::Kernel RawDevice::kernel(const std::string& source, const char* name) const 
 
 Entry RawDevice::entry(std::string setting, const std::function<void()>& enqueue, const cl::Buffer& output,
                        std::span<std::byte> host) const {
-    return {std::move(setting),
-            [this, enqueue] {
-                enqueue();
-                queue.finish();
-            },
+    return {std::move(setting), enqueue,
             // NOLINTNEXTLINE(bugprone-exception-escape): moving a CLHPP handle is noexcept but may release one.
             [this, enqueue, output, host] {
                 poison(host);
@@ -91,7 +123,8 @@ Entry RawDevice::entry(std::string setting, const std::function<void()>& enqueue
                 enqueue();
                 queue.enqueueReadBuffer(output, CL_TRUE, 0, host.size(), host.data());
                 return std::span<const std::byte>(host);
-            }};
+            },
+            [this] { queue.finish(); }};
 }
 
 Rival copy_limit(const RawDevice& raw, std::size_t bytes) {
@@ -102,6 +135,20 @@ Rival copy_limit(const RawDevice& raw, std::size_t bytes) {
                 kernel.setArg(0, buffers[0]);
                 kernel.setArg(1, buffers[1]);
                 return limit_entry(raw, kernel, std::max<std::size_t>(items, 1), cl::NullRange, buffers);
+            }}};
+}
+
+Rival bus_limit(const RawDevice& raw, std::size_t upload_bytes, std::size_t download_bytes) {
+    return {"limit: the bus", {[&raw, upload_bytes, download_bytes] {
+                const auto up = std::make_shared<BusDirection>(raw, upload_bytes);
+                const auto down = std::make_shared<BusDirection>(raw, download_bytes);
+                raw.queue.finish();
+                return Entry{.run = [up, down] {
+                    up->start_upload();
+                    down->start_download();
+                    up->finish();
+                    down->finish();
+                }};
             }}};
 }
 

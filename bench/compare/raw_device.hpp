@@ -35,6 +35,9 @@ struct RawDevice {
 /// A kernel that only copies `bytes` bytes.
 Rival copy_limit(const RawDevice& raw, std::size_t bytes);
 
+/// An upload and a download at the same time, between the device and pinned memory.
+Rival bus_limit(const RawDevice& raw, std::size_t upload_bytes, std::size_t download_bytes);
+
 /// A kernel that only does this many single-precision multiply-adds, in registers.
 Rival arithmetic_limit(const RawDevice& raw, std::size_t multiply_adds);
 

@@ -15,13 +15,27 @@ namespace compare {
 namespace {
 
 // Peers of one kind: each row's faster one is also counted under a joint name.
-constexpr std::array<std::array<std::string_view, 2>, 2> pairs{{{"oneMKL", "FFTW"}, {"VkFFT", "clFFT"}}};
+constexpr std::array<std::array<std::string_view, 2>, 3> pairs{
+    {{"oneMKL", "FFTW"}, {"VkFFT", "clFFT"}, {"VkFFT, unfused", "clFFT, unfused"}}};
 
-// How many times faster than each rival the first one is.
+bool is_library(const Score& score) { return score.name.starts_with("clsignal"); }
+
+// The library's time against which a rival is measured, or 0 if the row has none.
+// Where transfers count, a peer on host memory meets the library on host memory, and likewise on the device.
+double like_seconds(const Row& row, const Score& rival) {
+    const auto is_alike = [&](const Score& own) {
+        return is_library(own) && own.on_device == rival.on_device && own.seconds > 0;
+    };
+    const auto own =
+        row.has_transfers && !is_library(rival) ? std::ranges::find_if(row.scores, is_alike) : row.scores.begin();
+    return own == row.scores.end() ? 0 : own->seconds;
+}
+
+// How many times faster than each rival the library is.
 std::map<std::string, double> ratios(const Row& row) {
     std::map<std::string, double> found;
-    const double own = row.scores.front().seconds;
     for (const Score& score : std::span(row.scores).subspan(1)) {
+        const double own = like_seconds(row, score);
         if (own > 0 && score.seconds > 0) {
             found[score.name] = score.seconds / own;
         }
@@ -31,13 +45,6 @@ std::map<std::string, double> ratios(const Row& row) {
             found[fmt::format("the better of {} and {}", a, b)] =
                 std::min(found[std::string(a)], found[std::string(b)]);
         }
-    }
-    const auto time_of = [&](std::string_view name) {
-        const auto score = std::ranges::find(row.scores, name, &Score::name);
-        return score == row.scores.end() ? 0 : score->seconds;
-    };
-    if (time_of("clsignal, host spans") > 0 && time_of("cuFFT, with transfers") > 0) {
-        found["cuFFT, both with transfers"] = time_of("cuFFT, with transfers") / time_of("clsignal, host spans");
     }
     return found;
 }
@@ -85,7 +92,7 @@ std::string row_text(const Row& row) {
         const std::string rate =
             score.seconds > 0 ? fmt::format("{:.0f} MS/s", static_cast<double>(row.samples) / score.seconds / 1e6) : "";
         const std::string times = ratio.contains(score.name) ? fmt::format("{:.2f}x", ratio.at(score.name)) : "";
-        text += fmt::format("  {:<24}{:>12}{:>9}  {}\n", score.name, rate, times, score.setting);
+        text += fmt::format("  {:<28}{:>12}{:>9}  {}\n", score.name, rate, times, score.setting);
     }
     return text;
 }
@@ -110,7 +117,8 @@ std::optional<tool::Colour> colour_of(const std::string& rival) {
                                                       {"VOLK", {0, 0.6, 0.45}},       {"liquid-dsp", {0.8, 0.45, 0.65}},
                                                       {"VkFFT", {0.35, 0.7, 0.9}},    {"clFFT", tool::grey},
                                                       {"cuFFT", tool::ink},           {"plain C++", {0.6, 0.4, 0.1}}};
-    const auto found = colours.find(rival);
+    const auto found = std::ranges::find_if(
+        colours, [&](const auto& entry) { return rival == entry.first || rival == unfused(entry.first); });
     return found == colours.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -152,8 +160,17 @@ void draw_chart(const std::string& path, const clsignal::Device& device, const s
     canvas.commit();
 }
 
-void print_json(const clsignal::Device& device, const std::vector<Row>& rows) {
-    tool::Json report{{"device", device.name}, {"platform", device.platform}, {"driver", device.driver}};
+std::string_view kind_of(const clsignal::Device& device) {
+    constexpr std::array<std::string_view, 3> names{"gpu", "cpu", "other"};
+    return names.at(static_cast<std::size_t>(device.kind));
+}
+
+void print_json(const clsignal::Device& device, const std::string& cufft, const std::vector<Row>& rows) {
+    tool::Json report{{"device", device.name},
+                      {"platform", device.platform},
+                      {"driver", device.driver},
+                      {"kind", kind_of(device)},
+                      {"cufft", cufft}};
     for (const Row& row : rows) {
         tool::Json entry{{"group", row.group}, {"label", row.label}, {"samples", row.samples}};
         for (const Score& score : row.scores) {

@@ -26,6 +26,10 @@ void draw_chart(const std::string& path, const clsignal::Device& device, const s
 /// Speed against the length of a call, for each series that has two rows or more.
 void draw_call_chart(const std::string& path, const clsignal::Device& device, const std::vector<Row>& rows);
 
-void print_json(const clsignal::Device& device, const std::vector<Row>& rows);
+/// "gpu", "cpu" or "other".
+std::string_view kind_of(const clsignal::Device& device);
+
+/// `cufft` gives cuFFT's version, or says why there is no cuFFT.
+void print_json(const clsignal::Device& device, const std::string& cufft, const std::vector<Row>& rows);
 
 }  // namespace compare

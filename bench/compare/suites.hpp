@@ -9,6 +9,7 @@
 
 #include "clsignal/context.hpp"
 #include "compare/contest.hpp"
+#include "compare/cuda.hpp"
 #include "compare/raw_device.hpp"
 
 namespace compare {
@@ -23,6 +24,7 @@ struct Arena {
     std::function<void(Contest)> hold;
     std::vector<std::string> rows{};  ///< The rows to run of call_suites(). Empty means all.
     std::optional<double> planning_seconds{};
+    const Cuda* cuda = nullptr;  ///< Null unless the device is one of CUDA's cards, and the host has cuFFT.
 };
 
 struct Suite {

@@ -48,9 +48,15 @@ struct HostPeer {
     std::size_t most_axes = 2;
 };
 
-struct DevicePeer {
+struct DeviceSetting {
     std::string name;
     DeviceTransform (*plan)(const RawDevice&, const TransformSpec&, const cl::Buffer& input, const cl::Buffer& output);
+};
+
+struct DevicePeer {
+    std::string name;
+    std::vector<DeviceSetting> settings;
+    bool takes_every_size;  ///< If false, the peer races only on short complex powers of two.
 };
 
 HostTransform plan_fftw(const TransformSpec& spec);
@@ -60,6 +66,8 @@ HostTransform plan_ipp(const TransformSpec& spec);
 HostTransform plan_mkl(const TransformSpec& spec);
 DeviceTransform plan_vkfft(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
                            const cl::Buffer& output);
+DeviceTransform plan_vkfft_with_tables(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
+                                       const cl::Buffer& output);
 DeviceTransform plan_clfft(const RawDevice& raw, const TransformSpec& spec, const cl::Buffer& input,
                            const cl::Buffer& output);
 
@@ -80,10 +88,10 @@ inline std::vector<HostPeer> host_peers() {
 inline std::vector<DevicePeer> device_peers() {
     return {
 #ifdef HAVE_VKFFT
-        {"VkFFT", plan_vkfft},
+        {"VkFFT", {{"default twiddles", plan_vkfft}, {"twiddle tables", plan_vkfft_with_tables}}, true},
 #endif
 #ifdef HAVE_CLFFT
-        {"clFFT", plan_clfft},
+        {"clFFT", {{"", plan_clfft}}, false},
 #endif
     };
 }

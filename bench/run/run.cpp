@@ -66,6 +66,7 @@ void run(const RunRequest& request) {
         if (!request.json && request.latency_calls > 0) {
             fmt::print("  microseconds a host call: {}\n", result["host_call_microseconds"].dump());
         }
+        static_cast<void>(std::fflush(stdout));
     }
     if (request.json) {
         tool::print_json(report);

@@ -15,10 +15,10 @@
 #error "group_passes.cl needs FFT_SIZE, ITEMS, SLOTS, POINTS and the layout of local memory"
 #endif
 
-// The local memory of a work-item's transform, and the work-item's index among that transform's ITEMS work-items.
+// A work-item's transform: its local memory, its slot in the work-group, and the work-item's index among its ITEMS.
 typedef struct {
     local scalar* words;
-    uint item;
+    uint slot, item;
 } LocalIndex;
 
 // An exchange leaves `words` spare words after every `period` elements, to avoid bank conflicts.
@@ -132,7 +132,7 @@ INLINE uint slot_of_item(bool across) {
 }
 
 INLINE LocalIndex local_index_in(local scalar* all_words, bool across) {
-    const LocalIndex local_index = {all_words + slot_of_item(across) * EXCHANGE_WORDS,
+    const LocalIndex local_index = {all_words + slot_of_item(across) * EXCHANGE_WORDS, slot_of_item(across),
                                     across ? (uint)get_local_id(0) / SLOTS : (uint)get_local_id(0) % ITEMS};
     return local_index;
 }

@@ -31,13 +31,23 @@ INLINE void stage_round(local scalar* planes, const Stream* stream, uint channel
     const long oldest_step = (long)first_step + steps - 1;
     const long last_phase = (long)first_phase + ROUND_PHASES - 1;
     const long oldest = stream->first + (tile_start - oldest_step) * DECIMATION - last_phase;
-    for (uint i = item_in_slot(); i < (TILE + steps - 1) * ROUND_PHASES; i += ITEMS) {
-        const uint column = i / ROUND_PHASES, later = i % ROUND_PHASES;
-        const scalar2 sample = sample_at(stream, channel, oldest + (long)column * DECIMATION + later);
-        const uint word = ((ROUND_PHASES - 1 - later) * ROW_PITCH + column) * SLOTS;
-        planes[word] = sample.x;
-        if (IN_PARTS == 2) {
-            planes[PLANE + word] = sample.y;
+    const uint count = (TILE + steps - 1) * ROUND_PHASES;
+    for (uint first = item_in_slot(); first < count; first += LOADS_IN_FLIGHT * ITEMS) {
+        scalar2 samples[LOADS_IN_FLIGHT];
+        unrolled_for (int load = 0; load < LOADS_IN_FLIGHT; ++load) {
+            const uint i = first + load * ITEMS;
+            const long position = oldest + (long)(i / ROUND_PHASES) * DECIMATION + i % ROUND_PHASES;
+            samples[load] = i < count ? sample_at(stream, channel, position) : (scalar2)(0);
+        }
+        unrolled_for (int load = 0; load < LOADS_IN_FLIGHT; ++load) {
+            const uint i = first + load * ITEMS;
+            const uint word = ((ROUND_PHASES - 1 - i % ROUND_PHASES) * ROW_PITCH + i / ROUND_PHASES) * SLOTS;
+            if (i < count) {
+                planes[word] = samples[load].x;
+            }
+            if (i < count && IN_PARTS == 2) {
+                planes[PLANE + word] = samples[load].y;
+            }
         }
     }
 }

@@ -38,7 +38,8 @@ INLINE cplx load_hook(const struct hooks* hooks, uint row) {
     if (hooks->inverse) {
         return twiddled(hooks, row, swap_parts(broadcast(hooks->matrix[index])));
     }
-    return load_from_segment(&hooks->segment, hooks->signal, index);
+    const cplx point = load_from_segment(&hooks->segment, hooks->signal, index, false);
+    return add(point, load_from_segment(&hooks->segment, hooks->signal, index, true));
 }
 
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) { return (void)hooks, (void)bin, value; }
@@ -60,7 +61,7 @@ INLINE void transform_columns(const Stream* stream, long first_job, long jobs, u
                               global const scalar2* twiddles, global const scalar2* roots, local scalar* words,
                               bool inverse) {
     const LocalIndex local_index = local_index_in(words, true);
-    const long column = (long)get_group_id(0) * SLOTS + slot_of_item(true);
+    const long column = (long)get_group_id(0) * SLOTS + local_index.slot;
     const long matrix = column / ROW_SIZE;
     const uint matrices_per_job = inverse ? FILTERS : INPUTS;
     const long job = matrix / matrices_per_job;

@@ -10,23 +10,38 @@
 #error "group_overlap_save.cl needs ACROSS"
 #endif
 
-// Pairs of real floats do without a second copy of the loads, which would double the registers.
-// Those samples need no conversion, so even their checked loads can all be in flight at once.
-#define HAS_UNCHECKED_LOADS (SEGMENTS_PER_TRANSFORM == 1 || IN_BITS > 0)
-
 struct hooks {
     Segment segment;
     uint input, filter;
 };
 
 INLINE cplx load_hook(const struct hooks* hooks, uint index) {
-    return load_from_segment(&hooks->segment, hooks->input, index);
+    return load_from_segment(&hooks->segment, hooks->input, index, false);
 }
 
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) { return (void)hooks, (void)bin, value; }
 
 INLINE void store_hook(const struct hooks* hooks, uint index, cplx sample) {
     store_to_segment(&hooks->segment, hooks->filter, index, sample);
+}
+
+// A checked load that is converted at once would keep the next load from starting.
+// Integer samples therefore get a second copy of the loads, without checks. The copy would cost floats many registers.
+INLINE void load_segment(struct hooks hooks, cplx* points, LocalIndex local_index) {
+    if (IN_BITS > 0 && is_inside(&hooks.segment)) {
+        hooks.segment.inside = true;
+        load_samples(&hooks, points, local_index);
+        return;
+    }
+    load_samples(&hooks, points, local_index);
+    if (reaches_history(&hooks.segment)) {
+        unrolled_for (int p = 0; p < POINTS; ++p) {
+            if (holds_point(local_index.item, p, FIRST_RADIX)) {
+                const uint index = element_of(local_index.item, p, FIRST_RADIX);
+                points[p] = add(points[p], load_from_segment(&hooks.segment, hooks.input, index, true));
+            }
+        }
+    }
 }
 
 // Sums the products of each input's bins with that input's response. A response is divided by FFT_SIZE.
@@ -49,18 +64,13 @@ GROUP_KERNEL void overlap_save(STREAM_ARGS, global const scalar2* responses, glo
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const Stream stream = STREAM_FROM_ARGS;
     const LocalIndex local_index = local_index_in(words, ACROSS);
-    const long job = (long)get_group_id(0) * SLOTS + slot_of_item(ACROSS);
+    const long job = (long)get_group_id(0) * SLOTS + local_index.slot;
     struct hooks hooks = {segment_of(&stream, job, overlap), 0, 0};
 
     cplx bins[INPUTS * POINTS];
     unrolled_for (uint i = 0; i < INPUTS; ++i) {
         hooks.input = i;
-        if (HAS_UNCHECKED_LOADS && is_inside(&hooks.segment)) {
-            hooks.segment.inside = true;
-            load_samples(&hooks, bins + i * POINTS, local_index);
-        } else {
-            load_samples(&hooks, bins + i * POINTS, local_index);
-        }
+        load_segment(hooks, bins + i * POINTS, local_index);
         transform_points(bins + i * POINTS, local_index, local_index, twiddles);
     }
     for (hooks.filter = 0; hooks.filter < FILTERS; ++hooks.filter) {

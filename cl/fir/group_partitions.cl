@@ -108,7 +108,7 @@ INLINE void transform_blocks(const Stream* stream, const DelayLine* line, long s
                              global const scalar2* twiddles, local scalar* words) {
     const LocalIndex local_index = local_index_in(words, false);
     const uint signals = inverse ? STREAMS : CHANNELS;
-    const long job = (long)get_group_id(0) * SLOTS + slot_of_item(false), block = job / signals;
+    const long job = (long)get_group_id(0) * SLOTS + local_index.slot, block = job / signals;
     const struct hooks hooks = {stream,  line,           start + block * PARTITION, (uint)block, (uint)(job % signals),
                                 inverse, block >= blocks};
     cplx points[POINTS];

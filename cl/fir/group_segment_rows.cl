@@ -39,7 +39,7 @@ GROUP_KERNEL void convolve_rows(long first_job, long jobs, uint banks, uint rows
                                 global const scalar2* restrict twiddles) {
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const LocalIndex local_index = local_index_in(words, false);
-    const uint line = (uint)get_group_id(0) * SLOTS + slot_of_item(false);
+    const uint line = (uint)get_group_id(0) * SLOTS + local_index.slot;
     const size_t job = line / rows, row = line % rows;
     const uint bank = DIAGONAL ? (uint)((first_job + (long)job) % banks) : 0;
     struct hooks hooks = {0, 0, 0, (size_t)rows * FFT_SIZE, (long)job >= jobs};

@@ -33,31 +33,35 @@ INLINE long first_position(const Segment* segment, int part) {
 INLINE uint within_segment(long index) { return (uint)clamp(index, 0L, (long)SEGMENT_SIZE); }
 
 // True if all the segment's samples are in the call's input.
-// The loads then need no bounds checks, and can all be in flight at once.
+// The loads then need no bounds checks.
 INLINE bool is_inside(const Segment* segment) {
     return first_position(segment, 0) >= 0 &&
            first_position(segment, SEGMENTS_PER_TRANSFORM - 1) + SEGMENT_SIZE <= segment->stream->frames;
 }
 
-INLINE scalar2 segment_sample(const Segment* segment, int part, uint input, uint index) {
+INLINE bool reaches_history(const Segment* segment) { return first_position(segment, 0) < 0; }
+
+// Returns zero unless the sample is in the history, with `from_history`, or else in the call's input.
+INLINE scalar2 segment_sample(const Segment* segment, int part, uint input, uint index, bool from_history) {
     const Stream* stream = segment->stream;
     const uint channel = segment->bank + input;
     const long first = first_position(segment, part);
-    const bool is_history = index < within_segment(-first);
-    if (segment->inside || (!is_history && index < within_segment(stream->frames - first))) {
-        return convert_sample(input_at(stream, channel, first) + (size_t)index * IN_STEP * IN_PARTS,
-                              stream->zero_point);
+    const uint from = within_segment((from_history ? -stream->held : 0) - first);
+    const uint end = within_segment((from_history ? 0 : stream->frames) - first);
+    if (!segment->inside && index - from >= end - from) {
+        return (scalar2)(0);
     }
-    if (is_history && index >= within_segment(-stream->held - first)) {
+    if (from_history) {
         return history_sample(stream, channel, first + index, IN_PARTS);
     }
-    return (scalar2)(0);
+    return convert_sample(input_at(stream, channel, first) + (size_t)index * IN_STEP * IN_PARTS, stream->zero_point);
 }
 
-INLINE cplx load_from_segment(const Segment* segment, uint input, uint index) {
-    scalar2 sample = segment_sample(segment, 0, input, index);
+// A point of the transform is the sum of its share from the input and its share from the history.
+INLINE cplx load_from_segment(const Segment* segment, uint input, uint index, bool from_history) {
+    scalar2 sample = segment_sample(segment, 0, input, index, from_history);
     if (SEGMENTS_PER_TRANSFORM == 2) {
-        sample.y = segment_sample(segment, 1, input, index).x;
+        sample.y = segment_sample(segment, 1, input, index, from_history).x;
     }
     return broadcast(sample);
 }

@@ -133,7 +133,7 @@ GROUP_KERNEL void channelize(STREAM_ARGS, long rotation, global const scalar* ta
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const Stream stream = STREAM_FROM_ARGS;
     const LocalIndex local_index = local_index_in(words, ACROSS);
-    const uint channel = (uint)(get_group_id(0) % CHANNELS), slot = slot_of_item(ACROSS);
+    const uint channel = (uint)(get_group_id(0) % CHANNELS), slot = local_index.slot;
     const long turns = CEIL_DIV(outputs, CEIL_DIV((long)get_num_groups(0), CHANNELS) * SLOTS);
     const long strip_frames = turns * RUN, group_start = (long)(get_group_id(0) / CHANNELS) * STRIPS * strip_frames;
     const long pitch = ACROSS ? out_pitch : 1;

@@ -31,6 +31,22 @@ INLINE void put_local(local scalar* word, scalar2 sample) {
 
 INLINE scalar2 get_local(local const scalar* word) { return (scalar2)(word[0], OUT_PARTS == 2 ? word[PLANE] : 0); }
 
+INLINE void stage_frames(local scalar* planes, const Branch* branch, uint item, long oldest, uint span) {
+    for (uint first = item; first < span; first += LOADS_IN_FLIGHT * ITEMS) {
+        scalar2 samples[LOADS_IN_FLIGHT];
+        unrolled_for (int load = 0; load < LOADS_IN_FLIGHT; ++load) {
+            const uint i = first + load * ITEMS;
+            samples[load] = i < span ? branch_sample(branch, oldest + i) : (scalar2)(0);
+        }
+        unrolled_for (int load = 0; load < LOADS_IN_FLIGHT; ++load) {
+            const uint i = first + load * ITEMS;
+            if (i < span) {
+                put_local(planes + PADDED(i), samples[load]);
+            }
+        }
+    }
+}
+
 // Adds the sums of SPLIT neighbouring work-items. Only the first of those work-items receives the total.
 INLINE scalar2 reduce_split(local scalar* planes, uint item, scalar2 sum) {
     if (SPLIT > 1) {
@@ -67,9 +83,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS * SLOTS, 1, 1))) void polyphase
     for (uint round = 0; round < rounds; ++round) {
         const long oldest = tile.frame + 1 - (long)(rounds - round) * round_taps;
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint i = item; i < span; i += ITEMS) {
-            put_local(planes + PADDED(i), branch_sample(&branch, oldest + i));
-        }
+        stage_frames(planes, &branch, item, oldest, span);
         barrier(CLK_LOCAL_MEM_FENCE);
         scalar2 sums[RUN];
         unrolled_for (int r = 0; r < RUN; ++r) {

@@ -124,7 +124,7 @@ GROUP_KERNEL void sum_powers(global const in_part* restrict input, long in_offse
                              global scalar* restrict output) {
     local scalar words[SLOTS * EXCHANGE_WORDS];
     const LocalIndex local_index = local_index_in(words, ACROSS);
-    const long job = (long)get_group_id(0) * SLOTS + slot_of_item(ACROSS);
+    const long job = (long)get_group_id(0) * SLOTS + local_index.slot;
     const long channel = job / SHARING % CHANNELS, row = job / SHARING / CHANNELS;
     const long start = row < rows ? FIRST_FRAME_OF(row) : 0, end = row < rows ? FIRST_FRAME_OF(row + 1) : 0;
 

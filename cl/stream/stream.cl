@@ -44,6 +44,9 @@ INLINE global scalar* output_at(const Stream* stream, uint channel, uint filter,
     return stream->output + ((channel * FILTERS + filter) * stream->out_pitch + index * OUT_STEP) * OUT_PARTS;
 }
 
+// A `group` kernel starts this many loads before it uses the first, so that their latencies overlap.
+#define LOADS_IN_FLIGHT 4
+
 // Returns the sample at a negative `position` in one row of the history. Each sample has `parts` parts.
 INLINE scalar2 history_sample(const Stream* stream, uint row, long position, int parts) {
     // With the same form as input_at(), LLVM merges the two addresses, and a GPU then spills the whole Stream.

@@ -10,8 +10,8 @@ namespace {
 
 // A `lanes` kernel has one work-item in each group, and could run on a GPU for long enough to trip its watchdog.
 bool allows(const Constraints& constraints, const Candidate& candidate, const runtime::DeviceFacts& facts) {
-    const bool is_for_device =
-        candidate.family != KernelFamily::native && (candidate.family != KernelFamily::lanes || !facts.is_gpu());
+    const bool is_unasked_lanes = candidate.family == KernelFamily::lanes && constraints.strategy.empty();
+    const bool is_for_device = candidate.family != KernelFamily::native && !(is_unasked_lanes && facts.is_gpu());
     const bool has_method = constraints.method.empty() || constraints.method == candidate.method ||
                             constraints.other_method == candidate.method;
     return has_method &&

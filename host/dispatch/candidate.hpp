@@ -58,7 +58,7 @@ struct Constraints {
 
 /// Returns the candidates that the constraints allow, in the order in which to try them.
 /// The family that suits the device comes first, and clFFT last. Within a family, the lowest cost comes first.
-/// Native candidates, and `lanes` candidates on a GPU, are listed only if their family is forced.
+/// Native candidates are listed only if their family is forced. A GPU gets `lanes` candidates only if they are forced.
 std::vector<Candidate> rank(std::vector<Candidate> candidates, const runtime::DeviceFacts& facts,
                             const Constraints& constraints);
 

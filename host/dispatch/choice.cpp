@@ -55,6 +55,7 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
     }
     const Device& device = engine.facts().device;
     std::optional<Error> first_failure;
+    std::optional<std::size_t> first_limit;
     std::map<std::size_t, double> failures;
     GroupLimits group_limits(task, engine.facts());
     for (const Candidate& candidate : candidates) {
@@ -73,7 +74,10 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
             group_limits.learn(candidate, error);
             engine.log(fmt::format("passing over {}: {}", to_text(candidate), error.what()));
             failures[candidate.strategy] += weight_of(error.code());
-            first_failure = first_failure.value_or(error);
+            if (!first_failure) {
+                first_failure = error;
+                first_limit = group_limits.limit_of(candidate);
+            }
             continue;
         }
         std::string reason = tuned ? tuned->reason : "the fastest by estimate";
@@ -96,7 +100,13 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
         return choice;
     }
     if (first_failure) {
-        fail(first_failure->code(), "cannot run {}{}: {}", problem, to_text(constraints), first_failure->what());
+        const std::string text =
+            fmt::format("cannot run {}{}: {}", problem, to_text(constraints), first_failure->what());
+        // The tuner and the self-test learn the limit from the error.
+        if (first_limit) {
+            throw runtime::GroupTooLarge(text, *first_limit);
+        }
+        throw Error(first_failure->code(), text);
     }
     if (is_native) {
         fail(ErrorCode::unsupported, "the native family cannot run {}{}; use an OpenCL device", problem,

@@ -62,6 +62,20 @@ std::size_t resident_local_bytes(const runtime::DeviceFacts& facts) {
     return reported >= whole_multiprocessor ? reported / 2 : usable_local_bytes(facts);
 }
 
+// A load takes about 500 nanoseconds, in which a compute unit could run 50,000 instructions.
+double memory_latency_cost(const runtime::DeviceFacts& facts, std::size_t loads, std::size_t group_size,
+                           std::size_t local_bytes, std::size_t groups) {
+    constexpr double load_instructions = 5e4;
+    constexpr std::size_t loads_in_flight = 4;
+    constexpr std::size_t most_groups = 32;
+    constexpr std::size_t most_items = 2048;
+    const std::size_t resident =
+        std::min({most_groups, most_items / group_size, 2 * resident_local_bytes(facts) / local_bytes,
+                  math::ceil_div(groups, facts.device.compute_units)});
+    return load_instructions * static_cast<double>(math::ceil_div(loads, loads_in_flight)) /
+           static_cast<double>(std::max<std::size_t>(resident, 1));
+}
+
 std::vector<std::size_t> coalescing_counts(std::size_t signals) {
     constexpr std::size_t most_neighbours = 8;
     std::vector<std::size_t> counts;

@@ -48,6 +48,12 @@ std::size_t usable_local_bytes(const runtime::DeviceFacts& facts);
 /// The most local memory with which two work-groups still share a multiprocessor, and so hide each other's latency.
 std::size_t resident_local_bytes(const runtime::DeviceFacts& facts);
 
+/// The least time that a compute unit spends on each of a launch's `groups`, in instructions, if every work-item makes
+/// this many `loads`, four at a time (LOADS_IN_FLIGHT in cl/stream/stream.cl).
+/// Only the groups that are resident together wait at the same time.
+double memory_latency_cost(const runtime::DeviceFacts& facts, std::size_t loads, std::size_t group_size,
+                           std::size_t local_bytes, std::size_t groups);
+
 /// How many interleaved signals neighbouring work-items should take, so that their accesses coalesce.
 /// The counts are powers of two, best first, and the last count is 1.
 std::vector<std::size_t> coalescing_counts(std::size_t signals);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <optional>
 
 #include "dispatch/task.hpp"
 
@@ -21,12 +22,16 @@ public:
         }
     }
 
+    [[nodiscard]] std::optional<std::size_t> limit_of(const Candidate& candidate) const {
+        const auto found = limits_.find(candidate.strategy);
+        return found == limits_.end() ? std::nullopt : std::optional(found->second);
+    }
+
     /// Whether the candidate needs larger work-groups than its strategy was allowed. Throws what its recipe throws.
     [[nodiscard]] bool rule_out(const Candidate& candidate) const {
-        const auto limit = limits_.find(candidate.strategy);
-        return limit != limits_.end() && std::ranges::any_of(task_.stages(candidate, facts_), [&](const Stage& stage) {
-                   return stage.geometry.group_size > limit->second;
-               });
+        const std::optional<std::size_t> limit = limit_of(candidate);
+        return limit && std::ranges::any_of(task_.stages(candidate, facts_),
+                                            [&](const Stage& stage) { return stage.geometry.group_size > *limit; });
     }
 
 private:

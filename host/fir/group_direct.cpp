@@ -64,6 +64,19 @@ double tile_cost(const Problem& problem, const Rounds& rounds, std::size_t items
            uncoalesced_cost(problem, math::ceil_div(slots, problem.filters)) * frames;
 }
 
+// The time that a tile waits for the samples that it stages.
+double tile_latency(const Problem& problem, const Rounds& rounds, std::size_t group, std::size_t slots,
+                    std::size_t tile, const runtime::DeviceFacts& facts) {
+    const std::size_t round_loads =
+        math::ceil_div((tile + rounds.steps.length - 1) * rounds.phases.length * slots, group);
+    const std::size_t loads = round_loads * rounds.phases.count * rounds.steps.count * problem.inputs;
+    const std::size_t tiles =
+        math::ceil_div(problem.usual_frames(), tile * problem.decimation) * problem.output_signals();
+    const double per_group = dispatch::memory_latency_cost(facts, loads, group, rounds.phases.length * rounds.row_bytes,
+                                                           math::ceil_div(tiles, slots));
+    return per_group * static_cast<double>(problem.filters) / static_cast<double>(slots);
+}
+
 // `items` counts the work-items of the whole group.
 std::vector<dispatch::Candidate> group_direct_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
@@ -79,7 +92,8 @@ std::vector<dispatch::Candidate> group_direct_candidates(const Problem& problem,
                 const std::size_t tile = group / slots * item_outputs;
                 const Rounds rounds(problem, tile, slots, room);
                 if (rounds.row_bytes <= room) {
-                    const double cost = tile_cost(problem, rounds, group / slots, slots, item_outputs);
+                    const double cost = std::max(tile_cost(problem, rounds, group / slots, slots, item_outputs),
+                                                 tile_latency(problem, rounds, group, slots, tile, facts));
                     found.push_back({{{"items", group}, {"run", item_outputs}, {"slots", slots}},
                                      group_call_cost(problem, tile * problem.decimation, cost, facts)});
                 }

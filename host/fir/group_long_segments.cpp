@@ -34,12 +34,13 @@ std::optional<Matrix> matrix_for(const Problem& problem, std::size_t size, std::
 double long_segments_cost(const Problem& problem, const Segments& segments, const Matrix& matrix,
                           const runtime::DeviceFacts& facts) {
     constexpr double launches = 3;
+    constexpr double twiddle_instructions = 24;  // Two loads, their indices and two complex products.
     const auto points = static_cast<double>(segments.size);
     const double one_pass = instructions_per_byte * 2 * static_cast<double>(problem.scalar_bytes()) * points;
-    // Between the columns and the rows, each point is written to global memory and read back.
+    // Between the columns and the rows, each point gets a twiddle, and is written to global memory and read back.
     const double one_way = matrix.columns.cost() * static_cast<double>(matrix.rows.size) +
                            matrix.rows.cost(problem.filters > 1) * static_cast<double>(matrix.columns.size) +
-                           2 * one_pass;
+                           twiddle_instructions * points + 2 * one_pass;
     const double segment = one_way * static_cast<double>(problem.filters + problem.inputs) +
                            one_pass * static_cast<double>(problem.filters * (problem.inputs - 1)) +
                            uncoalesced_cost(problem, 1) * static_cast<double>(segments.frames_per_transform);

@@ -51,8 +51,11 @@ double group_partitions_cost(const Problem& problem, const Partitioning& partiti
     const std::size_t old_products = std::min(batch, partitioning.count) * partitioning.count * partitioning.pitch *
                                      problem.output_signals() * problem.inputs;
     const std::size_t terms = std::min(batch, partitioning.count) * problem.inputs + partitioning.slices;
+    // Each spectrum is written to the ring and read back.
+    const double ring_traffic =
+        2 * instructions_per_byte * static_cast<double>(partitioning.pitch * 2 * problem.scalar_bytes());
     const double forward =
-        transform.cost() * static_cast<double>(math::ceil_div(batch * problem.input_signals(), units));
+        (transform.cost() + ring_traffic) * static_cast<double>(math::ceil_div(batch * problem.input_signals(), units));
     const double inverse = (transform.cost() + product_instructions * static_cast<double>(terms * transform.size)) *
                            static_cast<double>(math::ceil_div(batch * problem.output_signals(), units));
     const double summing = product_instructions * static_cast<double>(old_products) / static_cast<double>(units);

@@ -66,13 +66,26 @@ double tile_cost(const Problem& problem, const Tiling& tiles, const dispatch::Pa
     return (rounds + static_cast<double>(joining)) * (items * slots < 64 ? 2 : 1);
 }
 
+// The time that a tile waits for the samples that it stages.
+double tile_latency(const Problem& problem, const Tiling& tiles, const dispatch::Parameters& parameters,
+                    const runtime::DeviceFacts& facts) {
+    const std::size_t slots = parameters.at("slots");
+    const std::size_t items = tiles.columns * parameters.at("split");
+    const std::size_t loads = tiles.rounds * math::ceil_div(tiles.span, items);
+    const std::size_t jobs = math::ceil_div(problem.usual_outputs(), tiles.columns * parameters.at("run")) *
+                             problem.channels * problem.branches;
+    return dispatch::memory_latency_cost(facts, loads, items * slots, tiles.local_bytes, math::ceil_div(jobs, slots)) /
+           static_cast<double>(slots);
+}
+
 std::vector<dispatch::Candidate> group_polyphase_candidates(const Problem& problem, const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     const auto offer = [&](const dispatch::Parameters& parameters) {
         const std::optional<Tiling> tiles = tiling(problem, parameters, facts);
         if (tiles && facts.allows_group(tiles->columns * parameters.at("split") * parameters.at("slots"))) {
-            found.push_back({parameters, call_cost(problem, tiles->columns * parameters.at("run"),
-                                                   tile_cost(problem, *tiles, parameters), facts)});
+            const double cost =
+                std::max(tile_cost(problem, *tiles, parameters), tile_latency(problem, *tiles, parameters, facts));
+            found.push_back({parameters, call_cost(problem, tiles->columns * parameters.at("run"), cost, facts)});
         }
     };
     const std::size_t interleaved = problem.layout == Layout::interleaved ? problem.channels * problem.branches : 1;

@@ -24,6 +24,10 @@ struct Shared {
     std::map<clfftPlanHandle, const ClfftPlan*> owners;
 };
 
+// After a teardown, the application may get one of the library's handle numbers for a plan in the same context.
+// The library never runs a backward transform, so that transform's scale marks the library's plans.
+constexpr cl_float own_mark = 0x1.c15162p-1F;
+
 // Never destroyed, since a plan with static storage may outlive it.
 Shared& shared() {
     static Shared& state = *new Shared;
@@ -66,9 +70,9 @@ ClfftPlan::~ClfftPlan() {
 
 bool ClfftPlan::is_intact() const {
     const auto owner = shared().owners.find(handle_);
-    cl_context context = nullptr;
+    cl_float mark = 0;
     return owner != shared().owners.end() && owner->second == this &&
-           clfftGetPlanContext(handle_, &context) == CLFFT_SUCCESS && context == context_of(engine_);
+           clfftGetPlanScale(handle_, CLFFT_BACKWARD, &mark) == CLFFT_SUCCESS && mark == own_mark;
 }
 
 void ClfftPlan::create() {
@@ -79,6 +83,7 @@ void ClfftPlan::create() {
                 engine_, "plan");
     shared().owners[handle_] = this;
     tear_down_at_exit();
+    check_clfft(clfftSetPlanScale(handle_, CLFFT_BACKWARD, own_mark), engine_, "plan");
     check_clfft(clfftSetPlanPrecision(handle_, specification_.double_precision ? CLFFT_DOUBLE : CLFFT_SINGLE), engine_,
                 "plan");
     check_clfft(clfftSetPlanBatchSize(handle_, specification_.batch), engine_, "plan");

@@ -26,7 +26,7 @@ std::string ranked(std::size_t device, const dispatch::Constraints& constraints)
 
 TEST_CASE("dispatch: the device orders the families, and forcing narrows the candidates" * tag::asan) {
     CHECK(ranked(1, {}) == "fast/lanes slow/lanes fast/group ");
-    CHECK(ranked(4, {}) == "fast/group fast/lanes slow/lanes ");
+    CHECK(ranked(4, {}) == "fast/group ");
     CHECK(ranked(1, {.method = "fast"}) == "fast/lanes fast/group ");
     CHECK(ranked(4, {.family = KernelFamily::lanes}) == "fast/lanes slow/lanes ");
     CHECK(ranked(1, {.parameters = {{"size", 1}}}) == "slow/lanes ");

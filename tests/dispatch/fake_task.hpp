@@ -19,6 +19,7 @@ struct FakeTask {
     std::map<std::size_t, double> times{};  ///< By x; 1 for the others.
     std::set<std::size_t> wrong{};
     std::set<std::size_t> crashing{};
+    std::set<std::size_t> refused{};  ///< Too large for the device.
     double noise = 0;
     std::size_t size = 100;
 
@@ -73,6 +74,9 @@ struct FakeTask {
         built.push_back(x);
         if (crashing.contains(x)) {
             throw Crash{};
+        }
+        if (refused.contains(x)) {
+            throw Error(ErrorCode::unsupported, "too large");
         }
         return {wrong.contains(x) ? 1.0 : 0.0, 1e-6, [this, x] {
                     timed.insert(x);

@@ -40,6 +40,15 @@ TEST_CASE("search: an estimate that is wrong on this device is replaced" * tag::
     CHECK(contains(task.description, "the estimate's choice failed"));
 }
 
+TEST_CASE("search: a refused size does not count against its strategy, and no kernel is built twice" * tag::asan) {
+    const TuningFolder folder;
+    FakeTask later_strategy{.times = {{6, 0.5}}, .refused = {4, 5}};
+    CHECK(later_strategy.plan(folder.open(Tuning::again)) == 6);
+    FakeTask everything{.refused = {0, 1, 2, 3, 4, 5, 6, 7}};
+    everything.plan(folder.open(Tuning::again));
+    CHECK(everything.built == std::vector<std::size_t>{0, 1, 2, 3, 4, 5, 6});
+}
+
 TEST_CASE("search: after a crash it goes on, without the candidate that crashed" * tag::asan) {
     const TuningFolder folder;
     const Context context = folder.open(Tuning::missing);

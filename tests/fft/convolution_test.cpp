@@ -163,7 +163,7 @@ TEST_CASE("convolution: every edge mode on the device" * tag::wide) {
 TEST_CASE("convolution: double precision on both sides of the limit of one kernel" * tag::wide) {
     const Context context = open_device(KernelFamily::group, as_small_gpu);
     const std::vector<cf64> kernel = noise<cf64>(49, 3);
-    for (const auto& [length, steps] : {std::pair(2000U, "1 step"), {4048U, "4 steps"}}) {
+    for (const auto& [length, steps] : {std::pair(4048U, "1 step"), {8144U, "4 steps"}}) {
         const std::vector<cf64> input = noise<cf64>(length, 4);
         Convolution<cf64> convolution(context, kernel, {.shape = {length}});
         std::vector<cf64> output(length + 48);

@@ -80,14 +80,16 @@ TEST_CASE("fft: lanes transforms of several steps") {
 
 TEST_CASE("fft: both sides of local memory") {
     const Context context = open_device(KernelFamily::group, as_small_gpu);
-    check_steps(context, {{{SampleType::cf32, {4096}}, "1"},
-                          {{SampleType::cf32, {8192}}, "2"},
-                          {{SampleType::cf64, {2048}}, "1"},
+    check_steps(context, {{{SampleType::cf32, {8192}}, "1"},
+                          {{SampleType::cf32, {16384}}, "2"},
+                          {{SampleType::cf64, {4096}}, "1"},
                           {{SampleType::cf64, {2 * 3 * 5 * 7 * 22}}, "2"},
-                          {{SampleType::cf32, {2039}}, "1"},
-                          {{SampleType::cf32, {2053}}, "4"},
-                          {{f32, {10'000}}, "3"},
-                          {{SampleType::cf32, {1000}, 2, {{"group_limit", 1}}}, "3"}});
+                          {{SampleType::cf32, {4093}}, "1"},
+                          {{SampleType::cf32, {4099}}, "4"},
+                          {{f32, {10'000}}, "1"},
+                          {{f32, {16384}}, "2"},
+                          {{f32, {32768}}, "3"},
+                          {{SampleType::cf32, {3000}, 2, {{"group_limit", 64}}}, "2"}});
 }
 
 TEST_CASE("fft: two and three dimensions") {
@@ -110,7 +112,7 @@ TEST_CASE("fft: two and three dimensions") {
 
 TEST_CASE("fft: columns that take several steps") {
     check_steps(open_device(KernelFamily::lanes), {SampleType::cf32, {60, 11}, 2, {{"line", 16}}}, "3");
-    check_steps(open_device(KernelFamily::group, as_small_gpu), {SampleType::cf32, {2048, 3}, 1}, "3");
+    check_steps(open_device(KernelFamily::group, as_small_gpu), {SampleType::cf32, {4096, 3}, 1}, "3");
 }
 
 TEST_CASE("fft: vectors of 16 and of 64 bytes, and plain OpenCL C") {
@@ -204,7 +206,7 @@ TEST_CASE("fft: small cases" * tag::simulated) {
         check_fft(context, {SampleType::cf32, {20, 19}, 1});
         check_fft(context, {f32, {128}, 2});
         check_fft(context, {f32, {45}, 3});
-        check_fft(context, {f32, {2 * 67}, 1, small});
+        check_fft(open_device(family), {f32, {2 * 67}, 1, small});
     }
 }
 

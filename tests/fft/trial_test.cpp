@@ -26,8 +26,8 @@ void check_verified(const std::function<void(const Context&)>& make, std::size_t
     make(tuned);
     CHECK(searches > 0);
     CHECK_FALSE_MESSAGE(contains(log, "dropping"), log);
-    CHECK(detail::Access::engine(tuned)->programs_built() ==
-          detail::Access::engine(untuned)->programs_built() + stand_in_programs);
+    // The two contexts share their programs.
+    CHECK(detail::Access::engine(tuned)->programs_built() == stand_in_programs);
 }
 
 TEST_CASE("tuning: a transform is verified on the kernel that will run") {

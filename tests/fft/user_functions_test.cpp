@@ -71,7 +71,7 @@ TEST_CASE("fft: a spectral filter, in one step where it fits") {
     families_share({[](const Context& context) { check_delay<cf32>(context, 1536, "; 1 step"); },
                     [](const Context& context) { check_delay<cf64>(context, 37, "; 2 steps"); },
                     [](const Context& context) { check_delay<float>(context, 256, "; 2 steps"); }});
-    check_delay<cf32>(open_device(KernelFamily::group, as_small_gpu), 8192, "; 4 steps");
+    check_delay<cf32>(open_device(KernelFamily::group, as_small_gpu), 16384, "; 4 steps");
 }
 
 TEST_CASE("fft: the user's names and macros do not meet the kernel's") {

@@ -17,6 +17,17 @@ TEST_CASE("fir: partitions, in channels and banks, with a ring that wraps" * tag
     }
 }
 
+TEST_CASE("fir: the two launches of a GPU's partitions share the ring without a race" * tag::simulated) {
+    const Context context = open_device(KernelFamily::group, as_small_gpu);
+    fir::Problem matrix = fir_problem(SampleType::cf32, 600, true);
+    matrix.inputs = matrix.filters = 2;
+    matrix.block_size = 100;
+    fir::Problem real = fir_problem(SampleType::f32, 90, false, 2);
+    real.block_size = 0;
+    check_stream(context, {matrix, "partitioned/group", {{"partition", 32}}, 900});
+    check_stream(context, {real, "partitioned/group", {{"partition", 32}}, 900});
+}
+
 TEST_CASE("fir: short blocks under many taps are partitioned, and the last partition is not lost") {
     for (const std::size_t length : {std::size_t{32'768}, std::size_t{1} << 22}) {
         const std::size_t block = length / 128;

@@ -60,9 +60,12 @@ void check_strategies(const Context& context, const std::vector<multirate::Probl
     for (multirate::Problem problem : problems) {
         problem.block_size = frames / 4;
         std::set<std::string> names;
-        for (const dispatch::Candidate& candidate :
-             candidates_for(multirate::strategies(), problem, detail::Access::engine(context)->facts(), {})) {
-            names.emplace(candidate.name);
+        for (const KernelFamily family : families) {
+            const runtime::DeviceFacts& facts = detail::Access::engine(context)->facts();
+            for (const dispatch::Candidate& candidate :
+                 candidates_for(multirate::strategies(), problem, facts, {.family = family})) {
+                names.emplace(candidate.name);
+            }
         }
         CHECK(names.size() >= 2);
         for_each_instruction_set([&](const Context& native) { check_strategy(native, problem, {}, frames); });
@@ -152,7 +155,26 @@ TEST_CASE("multirate: channelizers") {
          {.kind = kind, .input = ci8, .taps = 40, .down = 5, .branches = 10, .channels = 9},
          {.kind = kind, .input = f32, .taps = 64, .down = 16, .branches = 16, .channels = 4},
          {.kind = kind, .input = cf64, .taps = 1801, .down = 1, .branches = 4}},
-        {"bank/lanes", "bank/group"});
+        {"bank/lanes", "bank/group", "bank-fused/group"});
+}
+
+// The cases have several strips, several columns for each work-item, a split exchange, and groups that are not full.
+TEST_CASE("multirate: channelizers that are fused with their FFT" * tag::simulated) {
+    using enum SampleType;
+    constexpr Kind kind = Kind::channelizer;
+    const std::vector<multirate::Problem> problems{
+        {.kind = kind, .input = ci8, .taps = 37, .down = 4, .branches = 16},
+        {.kind = kind, .input = f32, .taps = 500, .down = 300, .branches = 300, .tap_parts = 2},
+        {.kind = kind, .input = cf64, .taps = 100, .down = 16, .branches = 32, .channels = 2, .layout = Layout::planar},
+        {.kind = kind, .input = cf32, .taps = 4100, .down = 4096, .branches = 4096}};
+    const Context context = open_device(KernelFamily::group, [](runtime::DeviceFacts& facts) {
+        as_small_gpu(facts);
+        facts.device.compute_units = 1;
+    });
+    for_sample({problems.size()}, [&](std::size_t i) {
+        check_strategy(context, problems[i], {.strategy = "bank-fused/group"},
+                       std::max<std::size_t>(2500, 4 * problems[i].down));
+    });
 }
 
 TEST_CASE("multirate: vectors of 64 bytes") {

@@ -1,11 +1,13 @@
 // Recipes for devices that are not here, from their facts alone.
 #include "catalogue/catalogue.hpp"
+#include "dispatch/paths.hpp"
 #include "fft/group_plan.hpp"
 #include "fft/harness.hpp"
 #include "fft/options.hpp"
 #include "fft/strategies.hpp"
 #include "fir/harness.hpp"
 #include "fir/strategies.hpp"
+#include "runtime/quirks.hpp"
 #include "support/device_facts.hpp"
 
 namespace clsignal::test {
@@ -56,8 +58,61 @@ TEST_CASE("portability: a GPU takes a transform in one kernel for as long as its
             CHECK(kernels(device, size)[0].geometry.group_size >= 128);
         }
     }
-    CHECK(kernels(0, 8192).size() == 1);
-    CHECK(kernels(3, 8192).size() == 2);
+    for (const std::size_t device : {0U, 1U, 2U, 3U, 4U}) {
+        CAPTURE(device);
+        CHECK(kernels(device, 3000).size() == 1);
+        CHECK(kernels(device, 8192).size() == 1);
+        CHECK(kernels(device, 1U << 21U).size() == 2);
+    }
+}
+
+TEST_CASE("portability: a GPU is offered no lanes kernel and no group of one, unless they are asked for") {
+    const runtime::DeviceFacts facts = foreign_devices().at(0);
+    for (const dispatch::Task& task : catalogue::self_test_tasks()) {
+        for (const dispatch::Candidate& candidate : task.candidates(facts, {})) {
+            INFO(to_text(candidate), " for ", task.description);
+            REQUIRE(candidate.family != KernelFamily::lanes);
+            const auto size = candidate.parameters.find("fft_size");
+            if (size == candidate.parameters.end() || size->second <= 4096) {
+                for (const dispatch::Stage& stage : task.stages(candidate, facts)) {
+                    REQUIRE(stage.geometry.group_size > 1);
+                }
+            }
+        }
+        CHECK_FALSE(task.candidates(facts, {.family = KernelFamily::lanes}).empty());
+    }
+}
+
+TEST_CASE("portability: a GPU's estimate counts launches, and coalesces interleaved channels") {
+    for (const runtime::DeviceFacts& facts : {foreign_devices().at(0), foreign_devices().at(1)}) {
+        CAPTURE(facts.device.name);
+        const auto first = [&](const fir::Problem& problem) {
+            return candidates_for(fir::strategies(), problem, facts, {}).at(0);
+        };
+        CHECK(first({.taps = 480'000, .block_size = 256}).name == "partitioned/group");
+        CHECK(first({.taps = 3000}).name == "overlap-save/group");
+        CHECK(first({.taps = 16, .channels = 16}).parameters.at("slots") >= 4);
+        CHECK(first({.taps = 16, .channels = 16, .layout = Layout::planar}).parameters.at("slots") == 1);
+        const fir::Problem interleaved{.taps = 257, .channels = 16};
+        const dispatch::Stage stage = task_for(fir::strategies(), interleaved).stages(first(interleaved), facts).at(0);
+        CHECK(stage.program.defines.at("ACROSS") == "1");
+        const dispatch::CallUnit frame{"frames", 16};
+        CHECK(estimated_crossover(100, frame, facts, 5) > estimated_crossover(100, frame, facts, 1));
+    }
+}
+
+TEST_CASE("portability: only drivers that are known to work in the host's memory borrow it") {
+    const auto gpu = [](const char* platform, bool shares) {
+        return Device{.platform = platform, .kind = DeviceKind::gpu, .shares_host_memory = shares};
+    };
+    CHECK(runtime::should_borrow(gpu("Intel(R) OpenCL Graphics", true), 4096, 640));
+    CHECK_FALSE(runtime::should_borrow(gpu("Intel(R) OpenCL Graphics", true), 4096 + 16, 640));
+    CHECK_FALSE(runtime::should_borrow(gpu("Intel(R) OpenCL Graphics", true), 4096, 648));
+    CHECK_FALSE(runtime::should_borrow(gpu("Intel(R) OpenCL Graphics", false), 4096, 640));
+    CHECK_FALSE(runtime::should_borrow(gpu("ARM Platform", true), 4096, 640));
+    CHECK_FALSE(runtime::should_borrow(gpu("AMD Accelerated Parallel Processing", false), 4096, 640));
+    CHECK(runtime::should_borrow({.kind = DeviceKind::cpu, .shares_host_memory = true}, 4, 4));
+    CHECK(runtime::gains_from_binaries(gpu("AMD Accelerated Parallel Processing", false)));
 }
 
 TEST_CASE("portability: the exchanges of powers of two are free of bank conflicts") {

@@ -81,6 +81,7 @@ void write_resident(const std::string& folder, const runtime::DeviceFacts& facts
                                                                  {.taps = 513},
                                                                  {.taps = 1025, .complex_taps = true},
                                                                  {.taps = 3000},
+                                                                 {.input = ci16, .taps = 1025},
                                                                  {.taps = 257, .channels = 16},
                                                                  {.taps = 257, .filters = 4, .layout = Layout::planar},
                                                                  {.input = f32, .output = f32, .taps = 257},
@@ -97,6 +98,8 @@ std::vector<dispatch::Task> large_tasks() {
     using enum SampleType;
     std::vector<dispatch::Task> tasks{fft_task(fft::fft_setup(f32, cf32, {.shape = {16384}})),
                                       fft_task(fft::fft_setup(cf64, cf64, {.shape = {4096}})),
+                                      fft_task(fft::fft_setup(cf32, cf32, {.shape = {4093}})),
+                                      task_for(fir::strategies(), fir::Problem{.taps = 65536}),
                                       task_for(fir::strategies(), fir::Problem{.taps = 480'000, .block_size = 256})};
     for (const std::size_t size : {64U, 1024U, 4096U}) {
         const spectrum::Problem welch = spectrum::welch_problem(cf32, {.size = size});

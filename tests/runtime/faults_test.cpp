@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #include <atomic>
+#include <optional>
 
 #include "runtime/access.hpp"
 #include "support/testing.hpp"
@@ -68,11 +69,13 @@ TEST_CASE("faults: a failed allocation, build or enqueue leaves no leak and a co
             return open_device(KernelFamily::lanes,
                                [](runtime::DeviceFacts& facts) { facts.device.shares_host_memory = false; });
         };
-        Context context = open();
+        // A second context keeps the programs, unless the builds are to fail.
+        const std::optional<Context> keeper = kind == Call::build ? std::nullopt : std::optional(open());
         int call = 0;
+        long programs = 0;
         for (faults.struck = true; faults.struck.exchange(false); ++call) {
             INFO("call ", call, " of kind ", static_cast<int>(kind));
-            context = kind == Call::build ? open() : context;
+            const Context context = open();
             faults.until_first = call;
             faults.kind = kind;
             try {
@@ -86,8 +89,9 @@ TEST_CASE("faults: a failed allocation, build or enqueue leaves no leak and a co
             }
             faults.kind = Call::none;
             work(context);
-            // A context keeps its programs and its latest event, and nothing else.
-            CHECK(faults.handles - before == detail::Access::engine(context)->programs_built() + 1);
+            programs = (keeper ? programs : 0) + static_cast<long>(detail::Access::engine(context)->programs_built());
+            // A context keeps its programs, the latest event of each of two queues, and two blocks of pinned memory.
+            CHECK(faults.handles - before == programs + 4);
         }
         CHECK(call > 2);
     }

@@ -38,6 +38,19 @@ TEST_CASE("runtime: the least recently used program is evicted, and its kernels 
     CHECK(engine->programs_built() == 4);
 }
 
+TEST_CASE("runtime: contexts on one device share its programs, for as long as one of them lives" * tag::asan) {
+    auto first = engine_that_caches(8);
+    auto second = engine_that_caches(8);
+    probe_variant(*first, 0);
+    first.reset();
+    probe_variant(*second, 0);
+    CHECK(second->programs_built() == 0);
+    second.reset();
+    const auto third = engine_that_caches(8);
+    probe_variant(*third, 0);
+    CHECK(third->programs_built() == 1);
+}
+
 TEST_CASE("runtime: threads share one build of a program") {
     const auto engine = engine_that_caches(1);
     probe_variant(*engine, 0);

@@ -29,6 +29,8 @@ inline constexpr Tag wide{"wide"};
 inline constexpr Tag simulated{"simulated"};
 /// Tier: a test that takes minutes. Only `./dev test --all` runs it, in one process for each core.
 inline constexpr Tag exhaustive{"exhaustive", true};
+/// Tier: a test that needs the test driver, tests/card/driver.cpp. CTest runs these tests together on each card.
+inline constexpr Tag on_card{"on-card", true};
 
 /// `./dev sanitize` runs the test under AddressSanitizer and UndefinedBehaviorSanitizer.
 /// It suits a test of host code. A test that varies only the kernels gains nothing.
