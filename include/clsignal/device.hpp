@@ -35,7 +35,7 @@ struct Device {
     std::uint64_t local_memory_bytes = 0;
     /// True if the device can process f64 and cf64 samples.
     bool double_precision = false;
-    /// True if the device works in the host's memory, so that calls on spans need no copy.
+    /// True if the device's memory is the host's, so that no data crosses a bus. A GPU's driver may still copy a span.
     bool shares_host_memory = false;
 };
 

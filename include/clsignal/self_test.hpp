@@ -39,6 +39,7 @@ struct SelfTestOptions {
 
 /// Checks every operator's strategies on the context's device against known answers, and returns the results. Blocks.
 /// If the context forces a kernel family, only the strategies of that family run.
+/// A GPU runs the `lanes` strategies only if that family is forced.
 /// A failed check is a result, not an exception.
 CLSIGNAL_API std::vector<SelfTestResult> self_test(const Context& context, const SelfTestOptions& options = {});
 

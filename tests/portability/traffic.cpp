@@ -30,17 +30,24 @@ AnyStream stream_for(const Context& context, const std::string& what, std::size_
     return make_overlap_save(context, type, SampleType::cf32, std::vector{tap_span}, {.fft_size = 2048});
 }
 
+// The counts before this line are those of the launches that warm the kernels up.
+void announce_call() {
+    std::printf("samples %zu\n", samples);
+    static_cast<void>(std::fflush(stdout));
+}
+
 void run(const std::string& what, std::size_t size, SampleType type) {
     const Context context("", {.kernels = KernelFamily::group, .tuning = {.mode = Tuning::off}});
     const AnyBuffer input(context, type, samples);
     if (what == "fft") {
         AnyTransform fft = make_fft(context, type, SampleType::cf32, {.shape = {size}});
+        announce_call();
         fft.enqueue_forward(input, AnyBuffer(context, SampleType::cf32, fft.output_size(samples))).wait();
     } else {
         AnyStream stream = stream_for(context, what, size, type);
+        announce_call();
         stream.enqueue(input, AnyBuffer(context, stream.shape().output_type, samples)).done.wait();
     }
-    std::printf("samples %zu\n", samples);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ program=$1
 count() {
     env -u CLSIGNAL_DEVICE LC_ALL=C oclgrind --inst-counts --local-mem-size 49152 "$program" "$@" |
         awk '/^samples/ { samples = $2 }
-             / - (load|store) global/ { gsub(/[(,]/, ""); bytes[$3] += $5 }
+             samples && / - (load|store) global/ { gsub(/[(,]/, ""); bytes[$3] += $5 }
              END { print samples, bytes["load"], bytes["store"] }'
 }
 
