@@ -89,6 +89,7 @@ foreach(card nvidia-card amd-card)
   set_tests_properties("${card}: small cases" "${card}: launches, groups and transfers"
                        PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+label_test("amd-card: small cases" runtimes wide)
 label_test("amd-card: launches, groups and transfers" runtimes)
 function(selftest_in_part runtime family only)
   test_on(${runtime} "selftest of ${family} on ${runtime}, for '${only}'"

@@ -5,6 +5,7 @@ set -eu
 
 usage="usage: gpu-report [--budget SECONDS] [--output FILE] [--device SELECTOR] [--allow-cpu] [--cufft LIBRARY]
        gpu-report --unpack REPORT FOLDER
+       gpu-report --run clsignal|clsignal-bench|clsignal-compare ARGUMENTS...
 
 Runs the self-test, tunes, compares with cuFFT and VkFFT, and writes a report that includes the tuning profile.
   --budget SECONDS   the time in all; 480 by default
@@ -12,7 +13,8 @@ Runs the self-test, tunes, compares with cuFFT and VkFFT, and writes a report th
   --device SELECTOR  an index, or part of a name; the first GPU by default
   --allow-cpu        accept a device that is not a GPU, and say so in the report
   --cufft LIBRARY    cuFFT's shared library, if the search does not find it
-  --unpack           write the tuning records of a report into a tuning folder"
+  --unpack           write the tuning records of a report into a tuning folder
+  --run              run one of the bundle's commands, with the drivers and the libraries that a report would use"
 
 bundle=$(dirname "$(readlink -f "$0")")
 budget=480
@@ -76,7 +78,9 @@ offer_drivers() {
         [ ! -f "$listed" ] || cp "$listed" "$work/vendors"
     done
     for library in libnvidia-opencl.so.1 libamdocl64.so libigdrcl.so libRusticlOpenCL.so.1 libmali.so libpocl.so.2; do
-        echo "$library" >"$work/vendors/unlisted-$library.icd"
+        if ! grep -qs "${library%%.so*}" "$work"/vendors/*.icd; then
+            echo "$library" >"$work/vendors/unlisted-$library.icd"
+        fi
     done
     export OCL_ICD_VENDORS="$work/vendors"
     driver_folders=${LD_LIBRARY_PATH:-}
@@ -98,11 +102,12 @@ find_cufft() {
 # The driver may need the host's own system libraries, so those come first if they are new enough for the commands.
 # An older host gets the bundle's C library, which only the bundle's dynamic linker can load.
 choose_libraries() {
+    case $bundle in *[:\;]*) stop 1 "the bundle's folder has a colon or a semicolon in its path, which the dynamic linker cannot take" ;; esac
     system=/usr/lib/$(uname -m)-linux-gnu:/lib/$(uname -m)-linux-gnu:/usr/lib64:/lib64:/usr/lib
     libraries=$bundle/lib:${driver_folders:+$driver_folders:}$system:$bundle/lib/system
     linker=''
     for command in clsignal clsignal-bench clsignal-compare; do
-        if ! LD_BIND_NOW=1 LD_LIBRARY_PATH=$libraries "$bundle/bin/$command" --version >/dev/null 2>&1; then
+        if ! LD_BIND_NOW=1 LD_LIBRARY_PATH=$libraries "$bundle/libexec/$command" --version >/dev/null 2>&1; then
             libraries=$bundle/lib:$bundle/lib/system${driver_folders:+:$driver_folders}:$system
             linker=$bundle/lib/system/ld.so
             return
@@ -111,14 +116,19 @@ choose_libraries() {
 }
 
 # within SECONDS COMMAND ARGUMENTS... replaces the current shell with one of the bundle's commands.
+# With 0 seconds, the command has no limit.
 within() {
     seconds=$1
-    program=$bundle/bin/$2
+    program=$bundle/libexec/$2
     shift 2
+    set -- "$program" "$@"
     if [ -n "$linker" ]; then
-        exec timeout -k 2 "$seconds" "$linker" --library-path "$libraries" "$program" "$@"
+        set -- "$linker" --library-path "$libraries" "$@"
+    else
+        export LD_LIBRARY_PATH="$libraries"
     fi
-    exec timeout -k 2 "$seconds" env LD_LIBRARY_PATH="$libraries" "$program" "$@"
+    [ "$seconds" -eq 0 ] || set -- timeout -k 2 "$seconds" "$@"
+    exec "$@"
 }
 
 choose_device() {
@@ -166,6 +176,7 @@ run() {
     left=$(seconds_left)
     if [ "$left" -le 0 ]; then
         printf '(no time was left for: %s)\n' "$*" >>"$report"
+        unfinished=$((unfinished + 1))
         return
     fi
     printf '$ %s\n' "$*" >>"$report"
@@ -176,7 +187,7 @@ run() {
     running=''
     case $status in
     0) ;;
-    124) printf '\n(stopped at the end of its time)\n' >>"$report" ;;
+    124) printf '\n(stopped at the end of its time)\n' >>"$report" && unfinished=$((unfinished + 1)) ;;
     *) printf '\n(FAILED with status %s)\n' "$status" >>"$report" && failures=$((failures + 1)) ;;
     esac
 }
@@ -224,16 +235,43 @@ cut_off() {
     stop 1 "cut off; $report holds what was measured so far"
 }
 
+# A driver that hangs makes every command run out of time, which must not look like success.
+conclude() {
+    rows=$(grep -c '^  clsignal  .* MS/s' "$report" || true)
+    records=$(grep -c '^--- record ' "$report" || true)
+    self_test=$(grep ' passed, .* failed and ' "$report" || echo 'not finished')
+    summary="$rows rows compared, $records tuning records, $failures commands failed, $unfinished ran out of time
+The self-test: $self_test"
+    printf '\n== Finished after %s s\n%s\n' "$(($(date +%s) - started))" "$summary" >>"$report"
+    printf '%s\n' "$summary"
+    [ "$failures" -eq 0 ] || stop 1 "a command failed; $report says which"
+    [ "$rows" -gt 0 ] || stop 1 "no row was finished in its time; the driver hangs, or --budget is too short"
+    printf 'Done: %s\n' "$report"
+}
+
+prepare_host() {
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+    trap 'exit 1' HUP INT TERM
+    export OMP_WAIT_POLICY=passive
+    offer_drivers
+    choose_libraries
+}
+
+if [ "${1:-}" = --run ]; then
+    shift
+    [ -f "$bundle/libexec/${1:-}" ] || stop 2 "--run needs clsignal, clsignal-bench or clsignal-compare"
+    prepare_host
+    (within 0 "$@")
+    exit
+fi
+
 started=$(date +%s)
 read_options "$@"
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-trap 'exit 1' HUP INT TERM
+prepare_host
 unset CLSIGNAL_KERNELS CLSIGNAL_TUNE
-export CLSIGNAL_TUNING_DIR="$work/tuning" XDG_CACHE_HOME="$work/cache" CUDA_CACHE_PATH="$work/cuda" OMP_WAIT_POLICY=passive
-offer_drivers
+export CLSIGNAL_TUNING_DIR="$work/tuning" XDG_CACHE_HOME="$work/cache" CUDA_CACHE_PATH="$work/cuda"
 find_cufft
-choose_libraries
 choose_device
 
 (write_heading >"$report") || stop 1 "cannot write $report"
@@ -241,7 +279,6 @@ trap cut_off HUP INT TERM
 printf 'Measuring %s for up to %s s, into %s\n' "$device" "$budget" "$report"
 shares_used=0
 failures=0
+unfinished=0
 measure
-printf '\n== Finished after %s s, with %s failed commands\n' "$(($(date +%s) - started))" "$failures" >>"$report"
-[ "$failures" -eq 0 ] || stop 1 "$failures commands failed; $report says which"
-printf 'Done: %s\n' "$report"
+conclude

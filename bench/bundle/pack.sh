@@ -7,7 +7,7 @@ source_dir=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 bundle=$work/clsignal-bundle
-mkdir -p "$bundle"/{bin,lib/system,licenses}
+mkdir -p "$bundle"/{libexec,lib/system,licenses}
 
 # Copies the licence of the Debian package that owns a file. dpkg knows the file with /usr or without.
 add_license() {
@@ -27,7 +27,7 @@ add_library() {
     add_license "$1"
 }
 
-install --strip "$1"/bin/clsignal{,-bench,-compare} "$bundle/bin"
+install --strip "$1"/bin/clsignal{,-bench,-compare} "$bundle/libexec"
 mapfile -t libraries < <(ldd "$1"/bin/clsignal{,-bench,-compare} | grep -o '/[^ ]* (0x' | cut -d ' ' -f 1 | sort -u)
 for library in "${libraries[@]}"; do
     add_library "$library"
@@ -37,11 +37,14 @@ for library in "${libraries[@]}"; do
     fi
 done
 strip "$bundle"/lib/libclsignal.*
+# The commands must not look for libraries in the build folder.
+patchelf --remove-rpath "$bundle"/libexec/* "$bundle"/lib/libclsignal.*
 [[ ! -f /usr/include/vkFFT.h ]] || add_license /usr/include/vkFFT.h
 
 install "$source_dir/bench/bundle/gpu-report.sh" "$bundle/gpu-report"
 cp "$source_dir/LICENSE" "$bundle"
-cp "$source_dir/docs/gpus.md" "$bundle/README.md"
+# The other pages of the manual are not in the bundle, so links become plain text.
+sed -E 's/\[([^]]*)\]\([^)]*\)/\1/g' "$source_dir/docs/gpus.md" >"$bundle/README.md"
 commit=$(git -C "$source_dir" describe --always --dirty 2>/dev/null || true)
 echo "$("$1/bin/clsignal" --version)${commit:+ ($commit)}" >"$bundle/VERSION"
 tar --create --gzip --owner=0 --group=0 --file "$2" --directory "$work" clsignal-bundle

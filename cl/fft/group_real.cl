@@ -2,7 +2,8 @@
 //
 // Point k needs point FFT_SIZE - k, which another work-item holds. The two meet in local memory.
 // Each sample and each bin therefore crosses the memory bus once.
-// Local memory must hold whole planes, so HALVES is 1 wherever these functions are called.
+// Expects: FFT_SIZE equal to HALF, which is half of the real FFT's length, and local memory that holds all the points'
+// real parts at once (HALVES of 1), wherever these functions are called.
 #include "fft/group_transform.cl"
 #include "fft/planes.cl"
 

@@ -5,13 +5,15 @@
 // 2. fir/group_segment_rows.cl convolves each row with each filter.
 // 3. `inverse_columns` removes the twiddles and inverts the columns' transform.
 // `spectra` holds a matrix for each job and input, and `filtered` holds a matrix for each job and filter.
-// Expects: SEGMENT_SIZE.
+// Neighbouring work-items take the same column of NEIGHBOURS consecutive matrices, and then neighbouring columns.
+// The accesses to interleaved channels then coalesce, as do those to each matrix.
+// Expects: SEGMENT_SIZE, NEIGHBOURS.
 #include "fft/group_transform.cl"
 #include "fft/roots.cl"
 #include "fir/group_segments.cl"
 
-#ifndef SEGMENT_SIZE
-#error "group_long_segments.cl needs SEGMENT_SIZE"
+#if !defined(SEGMENT_SIZE) || !defined(NEIGHBOURS)
+#error "group_long_segments.cl needs SEGMENT_SIZE and NEIGHBOURS"
 #endif
 
 #define ROW_SIZE (SEGMENT_SIZE / FFT_SIZE)
@@ -61,13 +63,13 @@ INLINE void transform_columns(const Stream* stream, long first_job, long jobs, u
                               global const scalar2* twiddles, global const scalar2* roots, local scalar* words,
                               bool inverse) {
     const LocalIndex local_index = local_index_in(words, true);
-    const long column = (long)get_group_id(0) * SLOTS + local_index.slot;
-    const long matrix = column / ROW_SIZE;
+    const long line = (long)get_group_id(0) * SLOTS + local_index.slot;
+    const long matrix = line / (NEIGHBOURS * ROW_SIZE) * NEIGHBOURS + line % NEIGHBOURS;
     const uint matrices_per_job = inverse ? FILTERS : INPUTS;
     const long job = matrix / matrices_per_job;
     const struct hooks hooks = {segment_of(stream, first_job + job, overlap),
                                 (uint)(matrix % matrices_per_job),
-                                (uint)(column % ROW_SIZE),
+                                (uint)(line / NEIGHBOURS % ROW_SIZE),
                                 inverse,
                                 job >= jobs,
                                 matrices + matrix * SEGMENT_SIZE,

@@ -9,8 +9,8 @@
 #include "fir/partitions.cl"
 #include "stream/group_stream.cl"
 
-// The spectra in each partial sum.
-#define FOLD 64
+// The products that are summed before their sum joins the total, which keeps the rounding error small.
+#define PARTIAL_SUM 64
 
 #define DELAY_LINE_ARGS                                                           \
     long start, long blocks, long newest, global scalar2 *ring, uint ring_blocks, \
@@ -28,29 +28,37 @@ typedef struct {
 } DelayLine;
 
 // `block` counts from the launch's first block, and is negative for an older spectrum.
+// The slot is (newest + block) modulo ring_blocks. The sum lies less than one turn outside the ring, on either side.
 INLINE global scalar2* spectrum_of(const DelayLine* line, int block, uint channel) {
-    const uint unwrapped = line->newest + (uint)block + (block < -(int)line->newest ? line->ring_blocks : 0);
-    const uint slot = unwrapped < line->ring_blocks ? unwrapped : unwrapped - line->ring_blocks;
+    const int place = (int)line->newest + block, length = (int)line->ring_blocks;
+    const int slot = place < 0 ? place + length : place >= length ? place - length : place;
     return line->ring + ((size_t)slot * CHANNELS + channel) * PITCH;
 }
 
-// Returns one bin of the sum over the ages from `first_age` up to `end_age`.
-INLINE cplx sum_of_ages(const DelayLine* line, uint block, uint stream, uint bin, uint first_age, uint end_age) {
-    cplx total = zero();
+// Adds the products of the ages from `first_age` up to `end_age` to `count` bins of one output signal's block.
+// The loop over the bins is innermost, so that their loads overlap and the compiler sees each long loop only once.
+INLINE void add_products(cplx* totals, const uint* bins, int count, const DelayLine* line, uint block, uint signal,
+                         uint first_age, uint end_age) {
     for (uint input = 0; input < INPUTS; ++input) {
-        const size_t response = first_response(stream / FILTERS, stream % FILTERS) + input;
-        global const scalar2* responses = line->responses + response * line->partitions * PITCH + bin;
-        for (uint fold = first_age; fold < end_age; fold += FOLD) {
-            cplx sum = zero();
-            for (uint age = fold; age < min(fold + FOLD, end_age); ++age) {
-                const scalar2 value = spectrum_of(line, (int)block - (int)age, stream / FILTERS + input)[bin];
-                sum =
-                    add(sum, mul(broadcast(value), broadcast(responses[(size_t)(line->partitions - 1 - age) * PITCH])));
+        const size_t response = first_response(signal / FILTERS, signal % FILTERS) + input;
+        for (uint from = first_age; from < end_age; from += PARTIAL_SUM) {
+            cplx sums[POINTS];
+            unrolled_for (int i = 0; i < count; ++i) {
+                sums[i] = zero();
             }
-            total = add(total, sum);
+            for (uint age = from; age < min(from + PARTIAL_SUM, end_age); ++age) {
+                global const scalar2* spectrum = spectrum_of(line, (int)block - (int)age, signal / FILTERS + input);
+                global const scalar2* partition =
+                    line->responses + ((response + 1) * line->partitions - 1 - age) * PITCH;
+                unrolled_for (int i = 0; i < count; ++i) {
+                    sums[i] = add(sums[i], mul(broadcast(spectrum[bins[i]]), broadcast(partition[bins[i]])));
+                }
+            }
+            unrolled_for (int i = 0; i < count; ++i) {
+                totals[i] = add(totals[i], sums[i]);
+            }
         }
     }
-    return total;
 }
 
 // The blocks of a launch that have a product with an older spectrum.
@@ -65,27 +73,35 @@ struct hooks {
     bool inverse, idle;
 };
 
-INLINE cplx output_bin(const struct hooks* hooks, uint bin) {
-    const DelayLine* line = hooks->line;
-    cplx sum = sum_of_ages(line, hooks->block, hooks->signal, bin, 0, min(hooks->block + 1, line->partitions));
-    global const scalar2* slices = line->sums + ((size_t)hooks->block * STREAMS + hooks->signal) * line->slices * PITCH;
-    for (uint slice = 0; hooks->block + 1 < line->partitions && slice < line->slices; ++slice) {
-        sum = add(sum, broadcast(slices[(size_t)slice * PITCH + bin]));
-    }
-    return sum;
+// Loads the forward FFT's samples. Future input reads as zero.
+INLINE cplx load_hook(const struct hooks* hooks, uint index) {
+    return hooks->idle ? zero() : broadcast(sample_at(hooks->stream, hooks->signal, hooks->start - PARTITION + index));
 }
 
-// Future input reads as zero. The inverse FFT is a forward FFT, with the parts swapped before and after.
-INLINE cplx load_hook(const struct hooks* hooks, uint index) {
-    if (hooks->idle) {
-        return zero();
+// Computes the inverse FFT's points, from the products of the launch's own spectra and from the slices.
+// The inverse FFT is a forward FFT, with the real and imaginary parts swapped before and after.
+INLINE void sum_output_spectrum(const struct hooks* hooks, cplx* points, uint item) {
+    const DelayLine* line = hooks->line;
+    uint bins[POINTS];
+    unrolled_for (int p = 0; p < POINTS; ++p) {
+        const uint bin = holds_point(item, p, FIRST_RADIX) ? element_of(item, p, FIRST_RADIX) : 0;
+        bins[p] = bin < PITCH ? bin : FFT_SIZE - bin;
+        points[p] = zero();
     }
-    if (!hooks->inverse) {
-        return broadcast(sample_at(hooks->stream, hooks->signal, hooks->start - PARTITION + index));
+    const uint new_ages = hooks->idle ? 0 : min(hooks->block + 1, line->partitions);
+    add_products(points, bins, POINTS, line, hooks->block, hooks->signal, 0, new_ages);
+
+    const uint slices = hooks->idle || new_ages == line->partitions ? 0 : line->slices;
+    const size_t first_row = ((size_t)hooks->block * STREAMS + hooks->signal) * line->slices;
+    for (uint slice = 0; slice < slices; ++slice) {
+        unrolled_for (int p = 0; p < POINTS; ++p) {
+            points[p] = add(points[p], broadcast(line->sums[(first_row + slice) * PITCH + bins[p]]));
+        }
     }
-    const bool is_mirrored = index >= PITCH;
-    const cplx bin = output_bin(hooks, is_mirrored ? FFT_SIZE - index : index);
-    return swap_parts(is_mirrored ? conjugate(bin) : bin);
+    unrolled_for (int p = 0; p < POINTS; ++p) {
+        const bool is_mirrored = element_of(item, p, FIRST_RADIX) >= PITCH;
+        points[p] = swap_parts(is_mirrored ? conjugate(points[p]) : points[p]);
+    }
 }
 
 INLINE cplx spectrum_hook(const struct hooks* hooks, uint bin, cplx value) { return (void)hooks, (void)bin, value; }
@@ -112,7 +128,11 @@ INLINE void transform_blocks(const Stream* stream, const DelayLine* line, long s
     const struct hooks hooks = {stream,  line,           start + block * PARTITION, (uint)block, (uint)(job % signals),
                                 inverse, block >= blocks};
     cplx points[POINTS];
-    load_samples(&hooks, points, local_index);
+    if (inverse) {
+        sum_output_spectrum(&hooks, points, local_index.item);
+    } else {
+        load_samples(&hooks, points, local_index);
+    }
     transform_points(points, local_index, local_index, twiddles);
     store_bins(&hooks, points, local_index);
 }
@@ -120,10 +140,11 @@ INLINE void transform_blocks(const Stream* stream, const DelayLine* line, long s
 // A job is one bin of one slice.
 INLINE void sum_slice(const DelayLine* line, long job, long known) {
     const uint bin = (uint)(job % PITCH), row = (uint)(job / PITCH);
-    const uint slice = row % line->slices, stream = row / line->slices % STREAMS, block = row / line->slices / STREAMS;
+    const uint slice = row % line->slices, signal = row / line->slices % STREAMS, block = row / line->slices / STREAMS;
     const uint slice_ages = CEIL_DIV(line->partitions, line->slices);
     const uint end_age = (uint)min((long)min((slice + 1) * slice_ages, line->partitions), known + block + 1);
-    const cplx sum = sum_of_ages(line, block, stream, bin, max(slice * slice_ages, block + 1), end_age);
+    cplx sum = zero();
+    add_products(&sum, &bin, 1, line, block, signal, max(slice * slice_ages, block + 1), end_age);
     line->sums[job] = (scalar2)(sum.re, sum.im);
 }
 

@@ -48,6 +48,7 @@ INLINE scalar2 segment_sample(const Segment* segment, int part, uint input, uint
     const long first = first_position(segment, part);
     const uint from = within_segment((from_history ? -stream->held : 0) - first);
     const uint end = within_segment((from_history ? 0 : stream->frames) - first);
+    // An index below `from` wraps to a large number, so one comparison checks both bounds.
     if (!segment->inside && index - from >= end - from) {
         return (scalar2)(0);
     }

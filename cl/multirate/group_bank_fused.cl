@@ -1,13 +1,13 @@
 // A channelizer on a GPU in one kernel: the polyphase filter of multirate/bank.cl, and the FFT of each output frame.
 //
-// A work-group takes STRIPS strips of consecutive output frames of one input channel.
-// Each column of a strip belongs to one work-item, which slides the column's window of samples along in registers.
-// Apart from the window at the start of a strip, each sample of a column is therefore loaded once.
-// In each turn, every strip advances by RUN frames, whose sums pass through local memory to the SLOTS transforms.
-// Frames that are HOPS apart share samples, so HOPS * DECIMATION must equal BANK.
+// A column is one polyphase branch. A strip is a long run of consecutive output frames of one input channel.
+// A work-group takes STRIPS strips, and each column of a strip belongs to one work-item.
+// The work-item keeps the branch's delay line in registers, so it loads each sample once after the strip's start.
+// In each turn of the main loop, every strip advances by TURN_FRAMES frames.
+// The sums of those frames pass through local memory to the work-group's SLOTS transforms.
 // `taps` is [DEPTH][BANK], and starts with the tap for the oldest sample.
-// Expects: DEPTH (the taps in a branch), HOPS, STRIPS, DETECT. FFT_SIZE is BANK, and SPLIT_EXCHANGE may be 1 but
-// HALVES may not be 2.
+// Expects: DEPTH (the taps in a branch), HOPS (the oversampling factor, which is BANK / DECIMATION and whole), STRIPS,
+// DETECT. FFT_SIZE is BANK, and HALVES must be 1.
 #include "common/detect.cl"
 #include "fft/group_transform.cl"
 #include "multirate/bank.cl"
@@ -17,7 +17,7 @@
 #error "group_bank_fused.cl needs DEPTH, HOPS, STRIPS and whole planes"
 #endif
 
-#define RUN (SLOTS / STRIPS)
+#define TURN_FRAMES (SLOTS / STRIPS)
 #define COLUMNS CEIL_DIV(STRIPS* BANK, ITEMS* SLOTS)
 // The samples of a column that the next turn needs again. They are DECIMATION apart.
 #define KEPT ((DEPTH - 1) * HOPS)
@@ -56,19 +56,20 @@ INLINE long oldest_position(const Stream* stream, long frame, uint column) {
     return stream->first + frame * DECIMATION - (DEPTH * BANK - 1) + column;
 }
 
-// Sums the column for RUN frames, and slides its window on. `window` has the KEPT samples, and then RUN new ones.
+// Sums the column for TURN_FRAMES frames, and slides its window on. `window` has the KEPT samples, and then TURN_FRAMES
+// new ones.
 INLINE void sum_column(scalar2* sums, scalar2* window, global const scalar* taps) {
-    unrolled_for (int r = 0; r < RUN; ++r) {
+    unrolled_for (int r = 0; r < TURN_FRAMES; ++r) {
         sums[r] = 0;
     }
     unrolled_for (int row = 0; row < DEPTH; ++row) {
         const scalar2 tap = tap_at(taps, row * BANK);
-        unrolled_for (int r = 0; r < RUN; ++r) {
+        unrolled_for (int r = 0; r < TURN_FRAMES; ++r) {
             sums[r] = add_product(sums[r], tap, window[r + row * HOPS]);
         }
     }
     unrolled_for (int i = 0; i < KEPT; ++i) {
-        window[i] = window[i + RUN];
+        window[i] = window[i + TURN_FRAMES];
     }
 }
 
@@ -76,11 +77,11 @@ INLINE void sum_column(scalar2* sums, scalar2* window, global const scalar* taps
 INLINE void scatter_sums(local scalar* words, const scalar2* sums, bool imaginary, const uint* first_points) {
     unrolled_for (int c = 0; c < COLUMNS; ++c) {
         const Column own = own_column(c);
-        unrolled_for (int r = 0; r < RUN; ++r) {
+        unrolled_for (int r = 0; r < TURN_FRAMES; ++r) {
             if (own.exists) {
                 const uint point = wrapped(first_points[c] + r * DECIMATION % BANK);
-                words[(own.strip * RUN + r) * EXCHANGE_WORDS + point] =
-                    imaginary ? sums[c * RUN + r].y : sums[c * RUN + r].x;
+                words[(own.strip * TURN_FRAMES + r) * EXCHANGE_WORDS + point] =
+                    imaginary ? sums[c * TURN_FRAMES + r].y : sums[c * TURN_FRAMES + r].x;
             }
         }
     }
@@ -135,30 +136,32 @@ GROUP_KERNEL void channelize(STREAM_ARGS, long rotation, global const scalar* ta
     const LocalIndex local_index = local_index_in(words, ACROSS);
     const uint channel = (uint)(get_group_id(0) % CHANNELS), slot = local_index.slot;
     const long turns = CEIL_DIV(outputs, CEIL_DIV((long)get_num_groups(0), CHANNELS) * SLOTS);
-    const long strip_frames = turns * RUN, group_start = (long)(get_group_id(0) / CHANNELS) * STRIPS * strip_frames;
+    const long strip_frames = turns * TURN_FRAMES,
+               group_start = (long)(get_group_id(0) / CHANNELS) * STRIPS * strip_frames;
     const long pitch = ACROSS ? out_pitch : 1;
 
-    scalar2 windows[COLUMNS][KEPT + RUN];
+    scalar2 windows[COLUMNS][KEPT + TURN_FRAMES];
     unrolled_for (int c = 0; c < COLUMNS; ++c) {
         const Column own = own_column(c);
         load_column(windows[c], KEPT, &stream, channel,
                     oldest_position(&stream, group_start + own.strip * strip_frames, own.column));
     }
-    for (long start = group_start; start < min(group_start + strip_frames, outputs); start += RUN) {
-        scalar2 sums[COLUMNS * RUN];
+    for (long start = group_start; start < min(group_start + strip_frames, outputs); start += TURN_FRAMES) {
+        scalar2 sums[COLUMNS * TURN_FRAMES];
         uint first_points[COLUMNS];
         unrolled_for (int c = 0; c < COLUMNS; ++c) {
             const Column own = own_column(c);
             const long frame = start + own.strip * strip_frames;
-            load_column(windows[c] + KEPT, RUN, &stream, channel, oldest_position(&stream, frame + KEPT, own.column));
-            sum_column(sums + c * RUN, windows[c], taps + own.column * TAP_PARTS);
+            load_column(windows[c] + KEPT, TURN_FRAMES, &stream, channel,
+                        oldest_position(&stream, frame + KEPT, own.column));
+            sum_column(sums + c * TURN_FRAMES, windows[c], taps + own.column * TAP_PARTS);
             first_points[c] = wrapped(point_of_column_zero(rotation, first + frame * DECIMATION) + own.column);
         }
         cplx points[POINTS];
         sums_to_points(points, sums, first_points, words);
         transform_points(points, local_index, local_index, twiddles);
 
-        const long frame = start + slot / RUN * strip_frames + slot % RUN;
+        const long frame = start + slot / TURN_FRAMES * strip_frames + slot % TURN_FRAMES;
         const struct hooks hooks = {output + (out_offset + channel * BANK * pitch + frame * OUT_STEP) * BIN_PARTS,
                                     pitch, frame >= outputs};
         store_bins(&hooks, points, local_index);

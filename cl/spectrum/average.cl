@@ -15,7 +15,7 @@
 #define BLOCK_ROWS 16
 
 // A launch adds `frames` frames to `sums`, which is [2][ROW] and already holds `summed` frames: the sums, and then
-// their errors. The launch writes a spectrum each time that the count reaches `averages`.
+// their errors. `averages` is the number of frames in one average, after which the launch writes a spectrum.
 // The output's offset, its pitch between channels and its step between spectra count scalars.
 #define AVERAGE_ARGS                                                                                           \
     global const scalar *restrict powers, long frames, long frames_per_row, global scalar *sums, long summed,  \

@@ -56,7 +56,9 @@ kernel __attribute__((reqd_work_group_size(PIECE * SLICES, 1, 1))) void average(
     const long place = (long)get_group_id(0) % (ROW / PIECE) * PIECE + (uint)get_local_id(0) % PIECE;
     const uint slice = (uint)get_local_id(0) / PIECE, column = (uint)(place % PITCH);
     const long finished = (summed + frames) / max(averages, 1L);
-    const int turns = averages == 0 ? 0 : own_number == 0 && finished > 0 ? 2 : 1;
+    const bool starts_next_average = own_number == 0 && finished > 0;
+    const bool is_warm_up = averages == 0;
+    const int turns = is_warm_up ? 0 : 1 + starts_next_average;
 
     for (int turn = 0; turn < turns; ++turn) {
         const long number = turn == 0 ? own_number : finished;

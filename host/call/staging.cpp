@@ -44,18 +44,17 @@ std::size_t Staging::piece_limit() const {
 }
 
 void Staging::reserve(std::initializer_list<std::size_t> operand_bytes, runtime::HostLink& link) {
-    // An uneven split makes the pieces a little larger than their share.
     const std::size_t pieces = pieces_for(std::max(operand_bytes));
-    const std::size_t shares = pieces == 1 ? 8 : 7 * pieces;
-    for (std::size_t slot = 0; slot < std::min(pieces, slots); ++slot) {
-        for (std::size_t operand = 0; const std::size_t bytes : operand_bytes) {
-            const std::size_t piece_bytes = std::min(math::ceil_div(bytes, shares), piece_limit() / 8) * 8;
-            if (piece_bytes > 0) {
-                device_side(slot, operand, piece_bytes);
-                pinned_side(link, slot, operand, piece_bytes);
-            }
-            ++operand;
+    std::size_t operand = 0;
+    for (const std::size_t bytes : operand_bytes) {
+        // Pieces are whole units of work, so a piece may be a little larger than its even share.
+        const std::size_t share = bytes / pieces;
+        const std::size_t piece_bytes = std::min({share + share / 8, bytes, piece_limit()});
+        for (std::size_t slot = 0; piece_bytes > 0 && slot < std::min(pieces, slots); ++slot) {
+            device_side(slot, operand, piece_bytes);
+            pinned_side(link, slot, operand, piece_bytes);
         }
+        ++operand;
     }
 }
 
@@ -74,11 +73,13 @@ std::size_t Staging::units_per_piece(const Request& request) const {
     const std::size_t whole_bytes = largest_bytes(request, 0, request.units, &HostRegion::packed_bytes);
     const std::size_t pieces = is_discrete() ? pieces_for(whole_bytes) : 1;
     const std::size_t units = math::ceil_div(request.units, pieces);
-    const bool gains = 4 * largest_bytes(request, 0, units, &HostRegion::packed_bytes) < 3 * whole_bytes;
-    return gains ? units : request.units;
+    const std::size_t piece_bytes = largest_bytes(request, 0, units, &HostRegion::packed_bytes);
+    const bool spans_most_of_the_call = piece_bytes > whole_bytes / 4 * 3;
+    return spans_most_of_the_call ? request.units : units;
 }
 
-// A piece may exceed the usual limit if that lets the piece take several interleaved arrays for the price of one.
+// A piece may exceed the usual limit to be half as large again as one unit.
+// That room takes a whole batch of interleaved arrays at once.
 Staging::StagedPiece Staging::piece_at(const Request& request, std::size_t first, std::size_t most_units) const {
     const std::size_t unit_bytes = largest_bytes(request, first, 1, &HostRegion::packed_bytes);
     const std::size_t limit = std::min<std::size_t>(std::max(piece_limit() + 1, 2 * unit_bytes) - 1,

@@ -1,5 +1,6 @@
 // The strategy for cl/fir/group_long_segments.cl and group_segment_rows.cl.
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "fft/group_plan.hpp"
@@ -16,6 +17,10 @@ struct Matrix {
     fft::GroupPlan columns;
     fft::GroupPlan rows;
 };
+
+std::size_t neighbouring_channels(const Problem& problem) {
+    return problem.layout == Layout::interleaved ? std::min<std::size_t>(std::bit_floor(problem.channels), 4) : 1;
+}
 
 // A work-group can take many short columns side by side, so columns only grow if the rows would not fit.
 std::optional<Matrix> matrix_for(const Problem& problem, std::size_t size, std::size_t points,
@@ -41,9 +46,10 @@ double long_segments_cost(const Problem& problem, const Segments& segments, cons
     const double one_way = matrix.columns.cost() * static_cast<double>(matrix.rows.size) +
                            matrix.rows.cost(problem.filters > 1) * static_cast<double>(matrix.columns.size) +
                            twiddle_instructions * points + 2 * one_pass;
-    const double segment = one_way * static_cast<double>(problem.filters + problem.inputs) +
-                           one_pass * static_cast<double>(problem.filters * (problem.inputs - 1)) +
-                           uncoalesced_cost(problem, 1) * static_cast<double>(segments.frames_per_transform);
+    const double segment =
+        one_way * static_cast<double>(problem.filters + problem.inputs) +
+        one_pass * static_cast<double>(problem.filters * (problem.inputs - 1)) +
+        uncoalesced_cost(problem, neighbouring_channels(problem)) * static_cast<double>(segments.frames_per_transform);
     const double shared = segment / static_cast<double>(facts.device.compute_units);
     return launches * launch_instructions + call_cost(problem, segments.frames_per_transform, shared, 1);
 }
@@ -67,7 +73,7 @@ dispatch::Stage column_stage(const Problem& problem, const Segments& segments, c
     dispatch::Stage stage{.program = stream_program("fir/group_long_segments.cl", problem, facts, 1),
                           .kernel = "forward_columns",
                           .constants = {{"overlap", segments.overlap}}};
-    stage.program.define("SEGMENT_SIZE", segments.size);
+    stage.program.define("SEGMENT_SIZE", segments.size).define("NEIGHBOURS", neighbouring_channels(problem));
     matrix.columns.add_to(stage, {true, true});
     fft::add_roots(stage, segments.size);
     stage.geometry.pieces_per_job = matrix.rows.size;
@@ -97,7 +103,8 @@ Recipe group_long_segments_recipe(const Problem& problem, const dispatch::Parame
     Recipe result{.stages = {forward, row_stage(problem, matrix, facts), inverse},
                   .taps = {.fft_size = segments.size},
                   .frames_per_job = segments.frames_per_transform,
-                  .intermediate_bytes = segments.size * 2 * problem.scalar_bytes()};
+                  .intermediate_bytes = segments.size * 2 * problem.scalar_bytes(),
+                  .jobs_together = neighbouring_channels(problem)};
     for (std::size_t row = 0; row < matrix.columns.size; ++row) {
         for (std::size_t column = 0; column < matrix.rows.size; ++column) {
             result.taps.order.push_back(static_cast<std::uint32_t>(row + column * matrix.columns.size));

@@ -17,12 +17,13 @@ std::optional<fft::GroupPlan> partition_transform(const Problem& problem, std::s
     constexpr std::size_t wanted_items = 64;
     runtime::DeviceFacts limited = facts;
     limited.max_group_size = std::min<std::size_t>(facts.max_group_size, 256);
-    const std::size_t points = std::clamp<std::size_t>(2 * block / limited.max_group_size, 4, 16);
-    const std::optional<fft::GroupPlan> plan =
-        fft::GroupPlan::fit(2 * block, points, problem.scalar_bytes(), limited, false, wanted_items);
-    return plan || block > smallest_partition
-               ? plan
-               : fft::GroupPlan::fit(2 * block, 2 * block, problem.scalar_bytes(), limited, false, wanted_items);
+    const std::size_t points = std::max<std::size_t>(4, 2 * block / limited.max_group_size);
+    // Each point needs a partial sum beside it, in registers.
+    const std::size_t most_points = 64 / problem.scalar_bytes();
+    if (points > most_points && block > smallest_partition) {
+        return std::nullopt;
+    }
+    return fft::GroupPlan::fit(2 * block, points, problem.scalar_bytes(), limited, false, wanted_items);
 }
 
 Partitioning group_partitioning(const Problem& problem, std::size_t block, const runtime::DeviceFacts& facts) {
@@ -88,8 +89,7 @@ Recipe group_partitions_recipe(const Problem& problem, const dispatch::Parameter
     inverting.program.define("PARTITION", block).define("PITCH", partitioning.pitch);
     transform.add_to(inverting);
     inverting.loop_steps =
-        transform.points_per_item() *
-        (problem.inputs * (std::min(partitioning.batch, partitioning.count) + 2) + partitioning.slices);
+        2 * problem.inputs * (std::min(partitioning.batch, partitioning.count) + 2) + partitioning.slices;
     dispatch::Stage transforming = inverting;
     transforming.kernel = "transform_and_sum";
     transforming.loop_steps = 2 * problem.inputs * (partitioning.count / partitioning.slices + 2);

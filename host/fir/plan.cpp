@@ -14,6 +14,7 @@ Plan::Plan(runtime::Engine& engine, const Problem& problem, const stream::Taps& 
       layout_(recipe.taps),
       copies_across_channels_(recipe.copies_across_channels),
       frames_per_job_(recipe.frames_per_job),
+      jobs_together_(recipe.jobs_together),
       taps_(uploaded(taps)) {
     if (recipe.partitioning) {
         const bool is_lanes = recipe.partitioning->family == KernelFamily::lanes;
@@ -87,7 +88,7 @@ runtime::CompletionPtr Plan::launch(const stream::KernelCall& call, runtime::Wai
         const std::size_t count = std::min(batch_, jobs - first);
         const dispatch::Arguments arguments = call.arguments({{"first_job", first}, {"jobs", count}});
         for (dispatch::ReadyStage& stage : stages_) {
-            done = stage.launch(arguments, count, std::exchange(after, {}));
+            done = stage.launch(arguments, math::round_up(count, jobs_together_), std::exchange(after, {}));
         }
     }
     return done;

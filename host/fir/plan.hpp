@@ -31,6 +31,7 @@ private:
     stream::TapLayout layout_;
     std::size_t copies_across_channels_;
     std::size_t frames_per_job_;
+    std::size_t jobs_together_;
     runtime::MemoryPtr taps_;
     std::vector<dispatch::ReadyStage> stages_;
     std::size_t batch_ = 0;  ///< The jobs that `intermediate_` has room for, or 0 if the recipe needs no such buffers.

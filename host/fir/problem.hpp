@@ -79,6 +79,7 @@ struct Recipe {
     /// If not 0, the stages take the jobs in batches, with two intermediate buffers between the stages.
     /// The first buffer has this size for each job and input, and the second for each job and filter.
     std::size_t intermediate_bytes = 0;
+    std::size_t jobs_together = 1;  ///< Such stages are launched for a multiple of this many jobs.
     std::optional<Partitioning> partitioning{};
     /// If not 0, the table of taps is transposed: each value is followed by the same value of the other channels.
     /// Each channel's value is stored this many times.

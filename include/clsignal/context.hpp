@@ -47,7 +47,8 @@ struct ContextOptions {
 /// The native context has no device, and runs every call on the calling thread.
 ///
 /// A context is a copyable handle that threads may share.
-/// A context runs queued calls in order. Host calls on several threads do not wait for each other.
+/// A context runs queued calls in order.
+/// Host calls on several threads do not wait for each other, unless the context has adopted your own queue.
 /// The contexts on one device share their compiled programs.
 /// Operators, buffers and events keep the device open, so they may outlive the context.
 class CLSIGNAL_API Context {

@@ -3,6 +3,7 @@
 
 #include "card/log.hpp"
 #include "fft/harness.hpp"
+#include "fir/harness.hpp"
 #include "run/problem.hpp"
 #include "support/workspace.hpp"
 
@@ -118,6 +119,11 @@ TEST_CASE("card: a kernel with a lower limit costs one refused build, and the re
     CHECK(refusals == 1);
     CHECK(fir.choices().front().strategy == "overlap-save/group");
     CHECK(output.back() == doctest::Approx(300));
+}
+
+TEST_CASE("card: the largest partitions build, and are right" * tag::on_card) {
+    check_stream(open_device(),
+                 {fir_problem(SampleType::cf32, 4200, false), "partitioned/group", {{"partition", 2048}}, 5000});
 }
 
 TEST_CASE("card: the largest transforms of one kernel, and two passes of long columns, are right" * tag::on_card) {

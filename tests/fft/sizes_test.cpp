@@ -206,7 +206,9 @@ TEST_CASE("fft: small cases" * tag::simulated) {
         check_fft(context, {SampleType::cf32, {20, 19}, 1});
         check_fft(context, {f32, {128}, 2});
         check_fft(context, {f32, {45}, 3});
-        check_fft(open_device(family), {f32, {2 * 67}, 1, small});
+        // A GPU is not offered groups of one.
+        const auto as_cpu = [](runtime::DeviceFacts& facts) { facts.device.kind = DeviceKind::cpu; };
+        check_fft(open_device(family, as_cpu), {f32, {2 * 67}, 1, small});
     }
 }
 

@@ -164,6 +164,22 @@ TEST_CASE("fir: other shapes of the direct kernels") {
 }
 
 // Small enough for Oclgrind, which also runs them.
+TEST_CASE("fir: neighbouring work-items take interleaved channels, also where the count is ragged" * tag::simulated) {
+    const Context context = open_device(KernelFamily::group, as_small_gpu);
+    fir::Problem channels = fir_problem(SampleType::ci16, 40, false, 2);
+    channels.channels = 5;
+    channels.block_size = 300;
+    fir::Problem banks = fir_problem(SampleType::f32, 33, false);
+    banks.channels = 3;
+    banks.filters = 2;
+    const std::vector<FirCase> cases{{channels, "direct/group", {{"slots", 8}}, 700},
+                                     {banks, "direct/group", {{"slots", 4}}, 700},
+                                     {channels, "overlap-save/group", {{"fft_size", 128}}, 700},
+                                     {channels, "overlap-save-long/group", {{"fft_size", 1024}}, 1100},
+                                     {banks, "overlap-save-long/group", {{"fft_size", 1024}}, 2100}};
+    for_sample({cases.size()}, [&](std::size_t i) { check_stream(context, cases[i]); });
+}
+
 TEST_CASE("fir: small cases" * tag::simulated) {
     const Context context = open_device(KernelFamily::automatic, as_small_gpu);
     fir::Problem bank = with_streams(fir_problem(f32, 12, false), 2, Layout::planar, 2);

@@ -6,10 +6,10 @@ set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 test "$(stat --format %s "$1")" -lt 50000000
-mkdir "$work/a folder" "$work/no-drivers"
-tar --extract --file "$1" --directory "$work/a folder"
+mkdir "$work/a folder=1" "$work/no-drivers"
+tar --extract --file "$1" --directory "$work/a folder=1"
 cd "$work"
-bundle="$work/a folder/clsignal-bundle"
+bundle="$work/a folder=1/clsignal-bundle"
 # No .icd file names PoCL, so the script must find the driver itself.
 gpu_report=(env -i PATH=/usr/bin:/bin OCL_ICD_VENDORS="$work/no-drivers" "$bundle/gpu-report")
 
@@ -22,7 +22,7 @@ refuses() {
 }
 
 echo "The bundle holds every library that its commands load, and none of FFTW"
-for command in "$bundle"/bin/*; do
+for command in "$bundle"/libexec/*; do
     "$bundle/lib/system/ld.so" --inhibit-cache --library-path "$bundle/lib:$bundle/lib/system" --list "$command" >loaded
     if grep ' => ' loaded | grep --invert-match --fixed-strings "$bundle" || grep fftw loaded; then
         exit 1
@@ -34,13 +34,16 @@ refuses "is not a GPU" --device cpu
 refuses "whole seconds" --budget 8m
 test ! -e clsignal-report.txt
 
-echo "A short run ends in time"
+echo "A driver is listed once, with or without its .icd file"
+test "$("${gpu_report[@]}" --run clsignal devices | grep --count Portable)" -eq 1
+test "$("$bundle/gpu-report" --run clsignal devices | grep --count Portable)" -eq 1
+
+echo "A run ends in time, and is no success if it has measured nothing"
 SECONDS=0
-"${gpu_report[@]}" --device cpu --allow-cpu --budget 20
-test "$SECONDS" -le 25
+refuses "no row was finished" --device cpu --allow-cpu --budget 3
+test "$SECONDS" -le 8
 head -n 1 clsignal-report.txt | grep "NOT A GPU"
-grep " ok " clsignal-report.txt | head -n 1
-grep "== Finished" clsignal-report.txt
+grep "The self-test: not finished" clsignal-report.txt
 refuses "exists" --device cpu --allow-cpu
 
 echo "A run that is cut off keeps its rows"
@@ -57,9 +60,9 @@ grep "MS/s" cut.txt | head -n 1
 grep "cut off" cut.txt
 
 echo "The records of a report can be used, also after a trip through mail"
-export LD_LIBRARY_PATH=$bundle/lib CLSIGNAL_DEVICE=cpu
-CLSIGNAL_TUNING_DIR=made "$bundle/bin/clsignal-bench" tune fir:taps=5,block=1000 --budget 0.01
+export CLSIGNAL_DEVICE=cpu
+CLSIGNAL_TUNING_DIR=made "$bundle/gpu-report" --run clsignal-bench tune fir:taps=5,block=1000 --budget 0.01
 record=$(cd made && echo ./*/*.v1.json)
 printf -- '--- record %s\n%s\n--- end\n' "${record#./}" "$(cat "made/$record")" | sed 's/$/\r/' >mailed.txt
 "${gpu_report[@]}" --unpack mailed.txt unpacked
-CLSIGNAL_TUNING_DIR=unpacked "$bundle/bin/clsignal-bench" show | grep "5 real taps"
+CLSIGNAL_TUNING_DIR=unpacked "$bundle/gpu-report" --run clsignal-bench show | grep "5 real taps"

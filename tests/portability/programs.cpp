@@ -100,6 +100,7 @@ std::vector<dispatch::Task> large_tasks() {
                                       fft_task(fft::fft_setup(cf64, cf64, {.shape = {4096}})),
                                       fft_task(fft::fft_setup(cf32, cf32, {.shape = {4093}})),
                                       task_for(fir::strategies(), fir::Problem{.taps = 65536}),
+                                      task_for(fir::strategies(), fir::Problem{.taps = 1 << 22, .block_size = 32768}),
                                       task_for(fir::strategies(), fir::Problem{.taps = 480'000, .block_size = 256})};
     for (const std::size_t size : {64U, 1024U, 4096U}) {
         const spectrum::Problem welch = spectrum::welch_problem(cf32, {.size = size});
