@@ -47,8 +47,10 @@ KernelChoice choose(runtime::Engine& engine, const Task& task, const Constraints
     std::vector<Candidate> candidates = task.candidates(engine.facts(), constraints);
     const std::optional<TunedChoice> tuned = tuned_choice(engine, task, constraints, candidates);
     if (tuned) {
-        const auto winner = candidates.begin() + (tuned->candidate - candidates.data());
-        std::rotate(candidates.begin(), winner, winner + 1);
+        std::erase_if(candidates, [&](const Candidate& candidate) {
+            return candidate.name == tuned->candidate.name && candidate.parameters == tuned->candidate.parameters;
+        });
+        candidates.insert(candidates.begin(), tuned->candidate);
         if (tuned_crossover != nullptr) {
             *tuned_crossover = tuned->crossover;
         }

@@ -48,10 +48,12 @@ public:
 
     [[nodiscard]] std::optional<TunedChoice> from_own_record() const {
         for (const Record& record : records()) {
-            const Candidate* candidate = record.choice.among(candidates_);
-            if (candidate != nullptr && record.key.sizes == key_.sizes &&
-                (record.driver == driver_ || verify_again(record, *candidate))) {
-                return TunedChoice{candidate, reason_for(record), printable(record.description), crossover_of(record)};
+            if (record.key.sizes != key_.sizes) {
+                continue;
+            }
+            const std::optional<Candidate> candidate = winner_of(record);
+            if (candidate && (record.driver == driver_ || verify_again(record, *candidate))) {
+                return TunedChoice{*candidate, reason_for(record), printable(record.description), crossover_of(record)};
             }
         }
         return std::nullopt;
@@ -66,7 +68,7 @@ public:
             }
             if (candidate != nullptr && record.driver == driver_) {
                 const std::string neighbour = printable(record.description);
-                return TunedChoice{candidate, fmt::format("as tuned for {} before", neighbour), neighbour,
+                return TunedChoice{*candidate, fmt::format("as tuned for {} before", neighbour), neighbour,
                                    crossover_of(record)};
             }
         }
@@ -90,12 +92,31 @@ public:
         if (!result.record) {
             return std::nullopt;
         }
-        return TunedChoice{result.record->choice.among(candidates_),
+        return TunedChoice{*result.record->choice.among(candidates_),
                            reason_for(*result.record) + (result.fault.empty() ? "" : "; " + result.fault),
                            task_.description, result.record->crossover};
     }
 
 private:
+    // Naming the record's strategy asks for that strategy, and so a GPU then has the `lanes` candidates too.
+    [[nodiscard]] std::optional<Candidate> winner_of(const Record& record) const {
+        if (const Candidate* candidate = record.choice.among(candidates_)) {
+            return *candidate;
+        }
+        Constraints named = constraints_;
+        named.strategy = record.choice.strategy;
+        const std::vector<Candidate> of_strategy = task_.candidates(engine_.facts(), named);
+        if (const Candidate* candidate = record.choice.among(of_strategy)) {
+            return *candidate;
+        }
+        if (record.key.traits == key_.traits) {
+            engine_.log(fmt::format("the record of {} is skipped, as {} is no candidate; tune again",
+                                    printable(record.description),
+                                    printable(to_text(record.choice.strategy, record.choice.parameters))));
+        }
+        return std::nullopt;
+    }
+
     // Other constraints may leave another native candidate.
     [[nodiscard]] std::optional<std::size_t> crossover_of(const Record& record) const {
         return record.key.traits == key_.traits ? record.crossover : std::nullopt;

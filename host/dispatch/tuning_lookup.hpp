@@ -10,13 +10,14 @@
 namespace clsignal::dispatch {
 
 struct TunedChoice {
-    const Candidate* candidate;
+    Candidate candidate;
     std::string reason;
     std::string record_problem;  ///< The description of the problem that the record was made for.
     std::optional<std::size_t> crossover{};
 };
 
-/// `candidates` are the task's candidates under `constraints`. A record that names none of them is ignored.
+/// `candidates` are the task's candidates under `constraints`. A record that names none of them is ignored,
+/// except that the task's own record may name a `lanes` kernel on a GPU, which the record has measured there.
 std::optional<TunedChoice> tuned_choice(runtime::Engine& engine, const Task& task, const Constraints& constraints,
                                         std::span<const Candidate> candidates);
 

@@ -91,11 +91,13 @@ struct TuningFolder {
     ScopedVariable variable{"CLSIGNAL_TUNING_DIR", workspace.path("tuning").string()};
 
     /// A device whose identity is the same on every machine.
-    static Context open(Tuning mode, const std::string& driver = "1.0", TuningOptions options = {.seconds = 1000}) {
+    static Context open(Tuning mode, const std::string& driver = "1.0", TuningOptions options = {.seconds = 1000},
+                        const std::function<void(std::string_view)>& log = {}) {
         runtime::FoundDevice found = runtime::discover().devices.at(0);
         found.facts.device = {.name = "Example GPU 3000", .platform = "Example", .driver = driver, .compute_units = 8};
         options.mode = mode;
-        return detail::Access::context(runtime::open_first({found}, runtime::read_settings({.tuning = options})));
+        return detail::Access::context(
+            runtime::open_first({found}, runtime::read_settings({.tuning = options, .log = log})));
     }
 };
 

@@ -28,15 +28,21 @@ struct Tuned : TuningFolder {
     }
 };
 
-TEST_CASE("records: those of format 1 are found and followed, in the folder and as profiles" * tag::asan) {
-    const ScopedVariable variable("CLSIGNAL_TUNING_DIR", FIXTURES_DIR "/tuning");
-    const Context context = open_device(KernelFamily::automatic, [](runtime::DeviceFacts& facts) {
+// The device that the fixtures' records were made for.
+Context example_device(DeviceKind kind) {
+    return open_device(KernelFamily::automatic, [kind](runtime::DeviceFacts& facts) {
         facts.device.name = "Example CPU";
         facts.device.platform = "Example";
         facts.device.driver = "1.0";
+        facts.device.kind = kind;
         facts.device.compute_units = 2;
         facts.vector_bytes = 32;
     });
+}
+
+TEST_CASE("records: those of format 1 are found and followed, in the folder and as profiles" * tag::asan) {
+    const ScopedVariable variable("CLSIGNAL_TUNING_DIR", FIXTURES_DIR "/tuning");
+    const Context context = example_device(DeviceKind::cpu);
     const std::string filter = Fir<cf32>(context, noise<float>(257, 1), {.block_size = 1 << 16}).describe();
     CHECK(filter.starts_with("overlap-save/lanes (fft_size=1024, lanes=8, radix=4)"));
     CHECK(contains(filter, "tuned, 1.25 times"));
@@ -76,7 +82,7 @@ TEST_CASE("records: under another driver they are verified before use" * tag::as
     CHECK(tuned.task.built.empty());
 }
 
-TEST_CASE("records: they can name only what is on candidate, for their own device and format" * tag::asan) {
+TEST_CASE("records: they can name only a candidate, for their own device and format" * tag::asan) {
     Tuned tuned;
     for (const auto& [from, to] : std::vector<std::array<std::string, 2>>{{R"("x": 5)", R"("x": 9)"},
                                                                           {R"("x": 5)", R"("x": 5, "y": 1)"},
@@ -92,6 +98,26 @@ TEST_CASE("records: they can name only what is on candidate, for their own devic
     CHECK(contains(tuning_records(tuned.context).at(0).fault, "format is 2"));
     tuned.edit("{", "\xEF\xBB\xBF{\r\n\"note\": [\"from the lab\"],");
     CHECK(tuned.task.plan(tuned.context) == 5);
+}
+
+TEST_CASE("records: one that names no candidate still opens, and the log says that it is skipped") {
+    Tuned tuned;
+    tuned.edit(R"("x": 5)", R"("x": 9)");
+    std::string log;
+    const Context context = Tuned::open(Tuning::stored, "1.0", {}, [&](std::string_view message) { log += message; });
+    CHECK(tuned.task.plan(context) == 0);
+    CHECK(contains(log, "fast/lanes (x=9) is no candidate"));
+    CHECK(tuning_records(context).at(0).choice == "fast/lanes (x=9)");
+}
+
+TEST_CASE("records: a GPU follows its own record of a lanes kernel, and a similar problem does not") {
+    const ScopedVariable variable("CLSIGNAL_TUNING_DIR", FIXTURES_DIR "/tuning");
+    const Context context = example_device(DeviceKind::gpu);
+    const auto filter = [&](std::size_t taps) {
+        return Fir<cf32>(context, noise<float>(taps, 1), {.block_size = 1 << 16}).choices().front();
+    };
+    CHECK(filter(257).description.starts_with("overlap-save/lanes (fft_size=1024, lanes=8, radix=4)"));
+    CHECK(filter(256).family == KernelFamily::group);
 }
 
 TEST_CASE("records: a damaged one is skipped, costs no other, and is made again" * tag::asan) {
