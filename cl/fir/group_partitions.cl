@@ -143,9 +143,11 @@ INLINE void sum_slice(const DelayLine* line, long job, long known) {
     const uint slice = row % line->slices, signal = row / line->slices % STREAMS, block = row / line->slices / STREAMS;
     const uint slice_ages = CEIL_DIV(line->partitions, line->slices);
     const uint end_age = (uint)min((long)min((slice + 1) * slice_ages, line->partitions), known + block + 1);
-    cplx sum = zero();
-    add_products(&sum, &bin, 1, line, block, signal, max(slice * slice_ages, block + 1), end_age);
-    line->sums[job] = (scalar2)(sum.re, sum.im);
+    // Mesa 22's compiler crashes if a pointer to a lone variable is indexed, hence the arrays of one.
+    const uint bins[1] = {bin};
+    cplx sums[1] = {zero()};
+    add_products(sums, bins, 1, line, block, signal, max(slice * slice_ages, block + 1), end_age);
+    line->sums[job] = (scalar2)(sums[0].re, sums[0].im);
 }
 
 // A launch that only fills the ring has no work-groups beyond the transforms.
