@@ -90,7 +90,8 @@ foreach(card nvidia-card amd-card)
                        PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
 label_test("amd-card: small cases" runtimes wide)
-label_test("amd-card: launches, groups and transfers" runtimes)
+label_test("nvidia-card: launches, groups and transfers" runtimes)
+label_test("amd-card: launches, groups and transfers" runtimes wide)
 function(selftest_in_part runtime family only)
   test_on(${runtime} "selftest of ${family} on ${runtime}, for '${only}'"
           env CLSIGNAL_KERNELS=${family} $<TARGET_FILE:clsignal_tool> selftest --only "${only}")
@@ -98,6 +99,13 @@ endfunction()
 # `lanes` kernels have groups of one, and so are the same on the small device.
 selftest_in_part(small-pocl group ":")
 selftest_in_part(small-pocl lanes "45 complex taps")
+# A whole self-test takes minutes of compiling, so these take turns, and one filter runs every time.
+foreach(runtime pocl-7 intel)
+  label_test("selftest on ${runtime}" runtimes wide)
+  selftest_in_part(${runtime} lanes "45 complex taps")
+  selftest_in_part(${runtime} group "45 complex taps")
+endforeach()
+label_test("selftest on nvidia-card" runtimes wide)
 # rusticl takes twenty seconds to compile a transform, so it gets only some of those.
 selftest_in_part(rusticl group "45 complex taps")
 selftest_in_part(rusticl lanes "ci8 to cf32")

@@ -62,5 +62,12 @@ test "$(LD_LIBRARY_PATH=$work/hidden venv/bin/python device.py 2>warning)" = cls
 grep --count NoOpenCLWarning warning | grep --line-regexp 1
 if [[ $(uname -m) == x86_64 ]]; then
     venv/bin/pip install --quiet --disable-pip-version-check --no-deps pocl-binary-distribution
-    test "$(LD_LIBRARY_PATH=$work/hidden venv/bin/python device.py)" = "Portable Computing Language"
+    export LD_LIBRARY_PATH=$work/hidden
+    test "$(venv/bin/python -c 'import clsignal; print(clsignal.devices()[0].platform)')" = "Portable Computing Language"
+    # This PoCL has LLVM 14, which builds no kernel at all for a CPU that it does not know. The error must then say so.
+    if venv/bin/python device.py >platform 2>error; then
+        grep --line-regexp "Portable Computing Language" platform
+    else
+        grep "unknown target CPU" error || { cat error >&2 && exit 1; }
+    fi
 fi

@@ -12,6 +12,7 @@ set_tests_properties("python: cluster" "python: pyopencl" "python: nr" "python: 
 set(scipy_suite "${Python_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/scipy_suite/run.py")
 add_test(NAME "python: a sample of SciPy's tests" COMMAND ${scipy_suite} --sample 4)
 add_test(NAME "python: all of SciPy's tests" COMMAND ${scipy_suite})
+set_tests_properties("python: a sample of SciPy's tests" PROPERTIES COST 50)
 # Each new size costs a compile.
 add_test(NAME "python: SciPy's tests on OpenCL" COMMAND ${scipy_suite} --kernels lanes --sample 1 --seconds 60)
 set_tests_properties("python: all of SciPy's tests" "python: SciPy's tests on OpenCL" PROPERTIES LABELS runtimes COST 100)
