@@ -11,7 +11,8 @@ tar --extract --file "$1" --directory "$work/a folder=1"
 cd "$work"
 bundle="$work/a folder=1/clsignal-bundle"
 # No .icd file names PoCL, so the script must find the driver itself.
-gpu_report=(env -i PATH=/usr/bin:/bin OCL_ICD_VENDORS="$work/no-drivers" "$bundle/gpu-report")
+# `env` would take the script's path for an assignment, so `sh` starts the script.
+gpu_report=(env -i PATH=/usr/bin:/bin OCL_ICD_VENDORS="$work/no-drivers" sh "$bundle/gpu-report")
 
 # refuses MESSAGE OPTIONS...
 refuses() {
