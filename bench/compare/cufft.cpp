@@ -47,7 +47,8 @@ constexpr const char* pipeline_ptx = R"(
 }
 
 // output[i] = segments[i / hop * size + i % hop], for i below count.
-.visible .entry discard(.param .u64 segments, .param .u64 output, .param .u32 size, .param .u32 hop, .param .u32 count) {
+.visible .entry discard(.param .u64 segments, .param .u64 output, .param .u32 size, .param .u32 hop,
+                        .param .u32 count) {
     .reg .pred beyond;
     .reg .u32 i, block, threads, thread, limit, length, kept, segment, index;
     .reg .u64 base, address, sample;

@@ -78,8 +78,8 @@ std::size_t Staging::units_per_piece(const Request& request) const {
     return spans_most_of_the_call ? request.units : units;
 }
 
-// A piece may exceed the usual limit to be half as large again as one unit.
-// That room takes a whole batch of interleaved arrays at once.
+// A piece may exceed the usual limit while the piece is less than twice as large as one unit.
+// Interleaved arrays span almost the same memory, so such a piece takes the whole batch at once.
 Staging::StagedPiece Staging::piece_at(const Request& request, std::size_t first, std::size_t most_units) const {
     const std::size_t unit_bytes = largest_bytes(request, first, 1, &HostRegion::packed_bytes);
     const std::size_t limit = std::min<std::size_t>(std::max(piece_limit() + 1, 2 * unit_bytes) - 1,

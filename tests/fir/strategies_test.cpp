@@ -163,7 +163,6 @@ TEST_CASE("fir: other shapes of the direct kernels") {
     check_stream(context, {fir_problem(SampleType::cf32, 99, true, 7), "direct/group", {{"items", 16}, {"run", 3}}});
 }
 
-// Small enough for Oclgrind, which also runs them.
 TEST_CASE("fir: neighbouring work-items take interleaved channels, also where the count is ragged" * tag::simulated) {
     const Context context = open_device(KernelFamily::group, as_small_gpu);
     fir::Problem channels = fir_problem(SampleType::ci16, 40, false, 2);
@@ -180,6 +179,7 @@ TEST_CASE("fir: neighbouring work-items take interleaved channels, also where th
     for_sample({cases.size()}, [&](std::size_t i) { check_stream(context, cases[i]); });
 }
 
+// Small enough for Oclgrind, which also runs them.
 TEST_CASE("fir: small cases" * tag::simulated) {
     const Context context = open_device(KernelFamily::automatic, as_small_gpu);
     fir::Problem bank = with_streams(fir_problem(f32, 12, false), 2, Layout::planar, 2);
