@@ -1,6 +1,7 @@
 # Instrumented copies of the programs, which the target clsignal_sanitized builds in sanitized/asan and sanitized/tsan.
 add_custom_target(clsignal_sanitized)
-set_source_files_properties(${native_loops} PROPERTIES ${native_loops_properties})
+set_source_files_properties(${native_loops} "${PROJECT_SOURCE_DIR}/host/tool/difi/unpack_loops.cpp"
+                            PROPERTIES ${native_loops_properties})
 
 # The hand-written sources of the targets, as absolute paths.
 function(sources_of result)

@@ -62,6 +62,9 @@ inline int run_command(const char* name, void (*define)(CLI::App&), int argc, ch
         if (std::fflush(stdout) != 0) {
             fail_with_errno("cannot write to standard output");
         }
+        if (!deferred_failure().empty()) {
+            fail("{}", deferred_failure());
+        }
         return 0;
     } catch (const UsageError& error) {
         return report(error, 2);

@@ -29,8 +29,8 @@ inline clsignal::Context context_for(const std::string& selector, const Descript
     // One core transforms about this many samples in a second, with the conversions before and after.
     constexpr double samples_per_second = 1e8;
     constexpr double live_seconds = 10;
-    const double frames =
-        input.frames ? static_cast<double>(*input.frames) : live_seconds * input.rate_hz.value_or(HUGE_VAL);
+    const double frames = input.likely_frames() ? static_cast<double>(*input.likely_frames())
+                                                : live_seconds * input.rate_hz.value_or(HUGE_VAL);
     const bool is_small =
         frames * static_cast<double>(input.channels) * std::max(1.0, effort) <= seconds * samples_per_second;
     return clsignal::Context(is_small && !has_own_choice(selector) ? "native" : selector);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tool/command.hpp"
+#include "tool/difi/selector.hpp"
 #include "tool/numbers.hpp"
 #include "tool/recordings/reader.hpp"
 #include "tool/steps/step.hpp"
@@ -17,11 +18,14 @@ struct Input {
 
     /// A command that has a --channels of its own takes raw input of one channel.
     void add_to(CLI::App& command, bool with_channels = true) {
-        command.add_option("IN", path, "SigMF, sound, CSV, .npy or raw samples; - for a pipe; or udp://ADDRESS:PORT")
+        command
+            .add_option("IN", path, "SigMF, sound, CSV, .npy, raw samples or pcap; - for a pipe; or udp://ADDRESS:PORT")
             ->required();
         command.add_option("--format", options_.format,
                            fmt::format("What IN holds, if its name does not say: wav, csv, npy, {}", format_names));
         command.add_option("--rate", rate_, "The sample rate, such as 48k or 2.4M, if IN does not say")
+            ->type_name("HZ");
+        command.add_option("--center-frequency", centre_, "The radio frequency at the centre of IN, such as 1950M")
             ->type_name("HZ");
         command.add_flag("--iq", options_.iq, "Take two channels as I and Q");
         command.add_option("--channel", options_.channel, "Take only this channel; the first is 0")
@@ -37,12 +41,19 @@ struct Input {
         command.add_option("--samples", options_.frames, "Stop after this many in each channel")
             ->check(CLI::NonNegativeNumber);
         command.add_flag("--sequenced", options_.sequenced, "Each datagram begins with a little-endian 64-bit count");
+        add_difi_options(command);
         add_device_option(command, device);
     }
 
     [[nodiscard]] Reader open() const {
         InputOptions options = options_;
         options.rate_hz = rate_ ? std::optional(parse_hz(*rate_, "--rate")) : std::nullopt;
+        if (centre_) {
+            options.centre_hz = parse_offset_hz(*centre_, "--center-frequency");
+        }
+        if (difi_stream_) {
+            options.difi_stream = difi::parse_stream_choice(*difi_stream_);
+        }
         if (time_column_) {
             const Step column = Step::from_option("", *time_column_, "--time-column");
             options.time_column = *time_column_ == "none" ? 0 : column.count(main_value, 1, max_channels);
@@ -51,8 +62,21 @@ struct Input {
     }
 
 private:
+    void add_difi_options(CLI::App& command) {
+        CLI::Option* flag =
+            command.add_flag("--difi", options_.difi, "IN is DIFI (VITA 49.2), from udp:// or in a capture");
+        command.add_option("--difi-bits", options_.difi_bits, "The bits of I and of Q, if no context packet says")
+            ->check(CLI::Range(difi::fewest_bits, difi::most_bits))
+            ->needs(flag);
+        command.add_option("--difi-stream", difi_stream_, "The DIFI stream to take, if there are several")
+            ->type_name("ID[@PORT]")
+            ->needs(flag);
+    }
+
     InputOptions options_;
     std::optional<std::string> rate_;
+    std::optional<std::string> centre_;
+    std::optional<std::string> difi_stream_;
     std::optional<std::string> time_column_;
 };
 

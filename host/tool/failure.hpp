@@ -1,10 +1,11 @@
-// The two ways in which a command fails.
+// The ways in which a command fails.
 #pragma once
 
 #include <fmt/core.h>
 
 #include <cerrno>
 #include <stdexcept>
+#include <string>
 #include <system_error>
 #include <utility>
 
@@ -31,5 +32,14 @@ template <class... Args>
     const std::error_code cause(errno, std::generic_category());
     throw std::system_error(cause, fmt::format(text, std::forward<Args>(args)...));
 }
+
+/// The cause of a failure that the command reports after it has finished its output, or an empty string.
+inline std::string& deferred_failure() {
+    static std::string cause;
+    return cause;
+}
+
+/// For an input that has to end early, although its samples so far are good and cannot be had again.
+inline void fail_after_finishing(std::string cause) { deferred_failure() = std::move(cause); }
 
 }  // namespace tool

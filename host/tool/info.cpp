@@ -49,7 +49,8 @@ std::vector<Fact> facts_of(const Reader& reader) {
 }
 
 void run_info(const InfoRequest& request) {
-    const Reader reader = request.input.open();
+    Reader reader = request.input.open();
+    reader.count_frames();
     std::vector<std::string> names = reader.description().channel_names;
     if (request.json) {
         Json report{{"file", reader.name()}, {"kind", reader.kind()}};

@@ -75,20 +75,23 @@ std::size_t InputFile::receive(std::span<std::byte> buffer) {
 
 std::size_t InputFile::read(std::span<std::byte> buffer) {
     const auto deadline = std::chrono::steady_clock::now() + longest_wait_for_more;
-    std::size_t filled = 0;
-    if (size_ || !ahead_.empty()) {
-        filled = read_some_at(position_, buffer);
-        ahead_.erase(0, filled);
+    std::size_t filled = buffer.empty() ? 0 : read_some(buffer);
+    for (std::size_t count = filled; !size_ && count > 0 && filled < buffer.size(); filled += count) {
+        count = readable_before(descriptor_, deadline) ? read_some(buffer.subspan(filled)) : 0;
     }
-    while (!size_ && filled < buffer.size() && (filled == 0 || readable_before(descriptor_, deadline))) {
-        const std::size_t count = receive(buffer.subspan(filled));
-        if (count == 0) {
-            break;
-        }
-        filled += count;
-    }
-    position_ += filled;
     return filled;
+}
+
+std::size_t InputFile::read_some(std::span<std::byte> buffer) {
+    const std::size_t count = size_ || !ahead_.empty() ? read_some_at(position_, buffer) : receive(buffer);
+    ahead_.erase(0, count);
+    position_ += count;
+    return count;
+}
+
+bool InputFile::is_readable_within(std::chrono::milliseconds time) const {
+    return size_ || !ahead_.empty() || ended_ || stop_is_due() ||
+           readable_before(descriptor_, std::chrono::steady_clock::now() + time);
 }
 
 std::size_t InputFile::read_some_at(std::uint64_t offset, std::span<std::byte> buffer) {

@@ -39,6 +39,11 @@ public:
     /// Fills `buffer`, or only part of it if a live source is slow. Returns the byte count, which is 0 only at the end.
     std::size_t read(std::span<std::byte> buffer);
 
+    /// Like read(), but never waits for more than the first bytes.
+    std::size_t read_some(std::span<std::byte> buffer);
+    /// Waits until a read would return at once, and returns whether that came about in time.
+    [[nodiscard]] bool is_readable_within(std::chrono::milliseconds time) const;
+
     /// Like read(), but at any offset. The position stays.
     std::size_t read_some_at(std::uint64_t offset, std::span<std::byte> buffer);
     /// Returns `count` bytes from `offset` on, or as many as there are. The position stays.

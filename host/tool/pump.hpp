@@ -30,8 +30,8 @@ inline void read_all(Reader& reader, const std::function<std::span<std::byte>()>
         }
         take(block.first(bytes));
         const auto done = static_cast<double>(reader.frames_read());
-        const std::optional<std::uint64_t> all = reader.description().frames;
-        bar.show(all ? std::optional(done / static_cast<double>(*all)) : std::nullopt,
+        const std::optional<std::uint64_t> all = reader.description().likely_frames();
+        bar.show(all ? std::optional(std::min(1.0, done / static_cast<double>(*all))) : std::nullopt,
                  fmt::format("{:.1f} MS at {:.1f} MS/s", done / 1e6, done / 1e6 / bar.seconds()));
     }
 }

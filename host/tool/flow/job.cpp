@@ -47,7 +47,7 @@ std::size_t threads_for(const Plan& plan, const Segment& segment) {
     constexpr std::size_t most_threads = 4;
     constexpr std::uint64_t fewest_samples = 1 << 22;
     const Description& input = plan.input();
-    const bool is_long_file = input.frames && *input.frames >= fewest_samples / input.channels;
+    const bool is_long_file = input.likely_frames() >= fewest_samples / input.channels;
     const bool has_pieces = &segment == &plan.segments().front() && segment.tail == Tail::dropped &&
                             std::ranges::none_of(segment.links, &ChainLink::is_recursive);
     return is_long_file && has_pieces ? std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_threads)
@@ -83,7 +83,7 @@ clsignal::Context context_for(const std::string& selector, const Plan& plan) {
     for (const Segment& segment : plan.segments()) {
         kernels += std::max<std::size_t>(1, segment.links.size());
     }
-    const std::size_t seconds = plan.input().frames ? kernels * threads_for(plan, plan.segments().front()) : 1;
+    const std::size_t seconds = plan.input().likely_frames() ? kernels * threads_for(plan, plan.segments().front()) : 1;
     return context_for(selector, plan.input(), plan.effort(), static_cast<double>(seconds));
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tool/difi/datagrams.hpp"
 #include "tool/input_file.hpp"
 #include "tool/recordings/headers.hpp"
 #include "tool/recordings/recording.hpp"
@@ -46,5 +47,9 @@ std::unique_ptr<Sink> write_sigmf(const std::string& path, const Description& de
 
 /// The socket is bound at the first read, and Ctrl-C then ends the stream.
 std::unique_ptr<Source> read_udp(const std::string& address, const Description& samples, bool sequenced);
+
+/// The two sources of DIFI packets. receive_udp() binds the socket at once.
+std::unique_ptr<difi::Datagrams> receive_udp(const std::string& address);
+std::unique_ptr<difi::Datagrams> read_pcap(Opened file);
 
 }  // namespace tool

@@ -73,9 +73,10 @@ constexpr auto known_kinds = [] {
              "in Python, save the dataset with numpy.save('x.npy', h5py.File('x.h5')['x'][:])"},
         Kind{unread, "a capture of network packets", ".pcap .pcapng",
              [](Start start) {
-                 return starts_with_any(start, {"\xD4\xC3\xB2\xA1", "\x4D\x3C\xB2\xA1", "\n\r\r\n"});
+                 return starts_with_any(start, {"\xD4\xC3\xB2\xA1", "\x4D\x3C\xB2\xA1", "\xA1\xB2\xC3\xD4",
+                                                "\xA1\xB2\x3C\x4D", "\n\r\r\n"});
              },
-             "save the packets' samples without their headers"},
+             "if the packets are DIFI (VITA 49.2), give --difi"},
         Kind{unread, "a spreadsheet", ".xlsx .xls .ods",
              [](Start start) { return start.starts_with("\xD0\xCF\x11\xE0"); }, "save the sheet as CSV"},
         Kind{unread, "an EDF or BDF recording", ".edf .bdf",

@@ -1,4 +1,5 @@
 // Decides what kind of recording an input is, and opens its reader.
+#include "tool/difi/stream.hpp"
 #include "tool/failure.hpp"
 #include "tool/numbers.hpp"
 #include "tool/recordings/containers.hpp"
@@ -130,6 +131,31 @@ std::unique_ptr<Source> open_kind(Opened file, const Kind& kind, const InputOpti
     }
 }
 
+std::unique_ptr<Source> open_difi(const std::string& path, const InputOptions& options) {
+    const std::string format = lower_case(options.format);
+    const std::initializer_list<std::pair<bool, std::string_view>> others{
+        {!format.empty() && format != "pcap" && format != "pcapng", "--format"},
+        {options.sequenced, "--sequenced"},
+        {options.iq, "--iq"},
+        {options.channels.has_value(), "--channels"},
+        {options.skip_bytes.has_value(), "--skip-bytes"},
+        {options.time_axis.has_value(), "--time-axis"},
+        {options.time_column.has_value(), "--time-column"}};
+    for (const auto& [is_given, option] : others) {
+        if (is_given) {
+            wrong_usage("{} does not go with --difi, whose packets describe their own samples", option);
+        }
+    }
+    if (container_of(path) == Container::udp) {
+        return difi::read_stream(receive_udp(path.substr(udp_prefix.size())), options);
+    }
+    Opened file = open_file(path);
+    const std::optional<std::uint64_t> file_bytes = file->size();
+    std::unique_ptr<Source> source = difi::read_stream(read_pcap(std::move(file)), options, file_bytes);
+    source->files = {path};
+    return source;
+}
+
 std::optional<Encoding> raw_encoding(const std::string& path, const InputOptions& options) {
     if (!options.format.empty()) {
         return Encoding::named(options.format);
@@ -141,12 +167,15 @@ std::optional<Encoding> raw_encoding(const std::string& path, const InputOptions
 }  // namespace
 
 std::unique_ptr<Source> open_source(const std::string& path, const InputOptions& options) {
+    if (options.difi) {
+        return open_difi(path, options);
+    }
     const Kind* named = kind_by_name(options.format.empty() ? path : "." + options.format);
     // "rf64" is a kind of file, although it also spells a sample type.
     const std::optional<Encoding> encoding = named == nullptr ? raw_encoding(path, options) : std::nullopt;
     const bool is_udp = container_of(path) == Container::udp;
     if (!encoding && is_udp) {
-        wrong_usage("{} needs --format {}", path, format_names);
+        wrong_usage("{} needs --format {}; or --difi for DIFI packets", path, format_names);
     }
     if (!encoding && !options.format.empty() && named == nullptr) {
         wrong_usage("--format is '{}', but must be {}, or a kind of file such as wav, csv, npy or sigmf",

@@ -6,6 +6,8 @@
 #include "tool/failure.hpp"
 #include "tool/output_file.hpp"
 #include "tool/recordings/containers.hpp"
+#include "tool/recordings/overrides.hpp"
+#include "tool/recordings/sigmf_metadata.hpp"
 #include "tool/signals.hpp"
 #include "tool/text.hpp"
 
@@ -36,7 +38,7 @@ Reader::Reader(const std::string& path, const InputOptions& options)
         wrong_usage("--channel is {}, but {} has channels 0 to {}", *channel_, name(), stored.channels - 1);
     }
     if (options.rate_hz && stored.rate_hz && options.rate_hz != stored.rate_hz) {
-        notify("{} says that its rate is {} Hz; taking --rate's {} Hz", name(), *stored.rate_hz, *options.rate_hz);
+        notify_of_given_rate(name(), *stored.rate_hz, *options.rate_hz);
     }
     description_ = stored;
     description_.encoding = Encoding::of(stored.encoding.format());
@@ -51,9 +53,29 @@ Reader::Reader(const std::string& path, const InputOptions& options)
         description_.rate_hz = options.rate_hz;
         origins.rate = "--rate";
     }
+    if (options.centre_hz) {
+        set_centre(*options.centre_hz);
+    }
     if (limit_ && *limit_ < stored.frames.value_or(UINT64_MAX)) {
         description_.frames = limit_;
         origins.frames = "--samples";
+    }
+}
+
+void Reader::set_centre(double centre_hz) {
+    if (description_.centre_hz && description_.centre_hz != centre_hz) {
+        notify_of_given_centre(name(), *description_.centre_hz, centre_hz);
+    }
+    if (description_.sigmf) {
+        description_.sigmf = recentred(*description_.sigmf, centre_hz);
+    }
+    description_.centre_hz = centre_hz;
+    source_->origins.centre = "--center-frequency";
+}
+
+void Reader::count_frames() {
+    if (const std::optional<std::uint64_t> frames = description_.frames ? std::nullopt : source_->count_frames()) {
+        description_.frames = frames;
     }
 }
 

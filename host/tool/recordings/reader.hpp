@@ -27,6 +27,9 @@ public:
     /// Makes the recording end after this many frames, at the latest.
     void stop_after(std::uint64_t frames) { limit_ = std::min(frames, limit_.value_or(frames)); }
 
+    /// Completes the description with a length that only a pass over the file shows. Nothing can be read afterwards.
+    void count_frames();
+
     /// Refuses an output that would be written over this recording.
     void require_distinct_from(const std::string& output_path) const;
 
@@ -35,6 +38,7 @@ public:
     std::size_t read(std::span<std::byte> buffer);
 
 private:
+    void set_centre(double centre_hz);
     void pair_channels(bool by_option);
     std::size_t read_stored(std::span<std::byte> buffer);
 

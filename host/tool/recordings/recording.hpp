@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "tool/recordings/captures.hpp"
 #include "tool/recordings/encoding.hpp"
 
 namespace tool {
@@ -22,7 +23,13 @@ struct Description {
     std::optional<std::uint64_t> frames{};
     std::shared_ptr<const SigmfMetadata> sigmf{};
     std::vector<std::string> channel_names{};  ///< One for each channel, or none.
+    /// The times and frequencies of a stream that states them as it goes. The list is complete when the input has
+    /// ended.
+    std::shared_ptr<const Captures> captures{};
+    /// A guess at the length of a file whose frames are not counted before they are read.
+    std::optional<std::uint64_t> estimated_frames{};
 
+    [[nodiscard]] std::optional<std::uint64_t> likely_frames() const { return frames ? frames : estimated_frames; }
     [[nodiscard]] std::size_t frame_bytes() const { return channels * encoding.bytes(); }
 };
 
@@ -39,6 +46,12 @@ struct Origins {
 
 inline constexpr std::size_t max_channels = 1 << 16;
 
+/// Names a DIFI stream.
+struct StreamChoice {
+    std::uint32_t id = 0;
+    std::optional<std::uint16_t> port{};  ///< The destination port.
+};
+
 /// What the user says about an input.
 struct InputOptions {
     std::string format{};  ///< An encoding or a kind of file, if the file's name gives neither.
@@ -51,6 +64,10 @@ struct InputOptions {
     std::optional<std::uint64_t> skip_bytes{};
     std::optional<int> time_axis{};
     std::optional<std::size_t> time_column{};  ///< A table's first column is 1. 0 means that there is no such column.
+    std::optional<double> centre_hz{};
+    bool difi = false;
+    std::optional<unsigned> difi_bits{};
+    std::optional<StreamChoice> difi_stream{};
 };
 
 /// Gives a recording's samples as they are stored, in pieces of any length.
@@ -67,6 +84,8 @@ public:
     virtual std::size_t read(std::span<std::byte> buffer) = 0;
     /// Reports what happened during reading, such as lost datagrams.
     virtual void report() const {}
+    /// Reads a file to its end to find a length that the description lacks. Nothing can be read afterwards.
+    virtual std::optional<std::uint64_t> count_frames() { return std::nullopt; }
 
     Description description{};
     Origins origins{};

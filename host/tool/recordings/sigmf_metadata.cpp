@@ -1,7 +1,9 @@
 #include "tool/recordings/sigmf_metadata.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <ctime>
 #include <nlohmann/json.hpp>
 
 #include "tool/failure.hpp"
@@ -137,20 +139,67 @@ std::vector<std::string> required_extensions(const Fields& global) {
 }
 
 // An annotation's edges are radio frequencies if its capture has core:frequency. Otherwise they are offsets from the
-// centre, and so move with a shift.
-void move_edges(Fields& annotation, const Fields& captures, const Mapping& mapping) {
+// centre.
+bool edges_are_offsets(const Fields& annotation, const Fields& captures) {
     const auto& list = captures.get_ref<const Fields::array_t&>();
     const auto after = std::ranges::upper_bound(list, annotation.at("core:sample_start"), {},
                                                 [](const Fields& capture) { return capture.at("core:sample_start"); });
-    const bool are_offsets =
-        list.empty() || Checker::field(after == list.begin() ? *after : after[-1], "core:frequency").is_null();
-    for (const char* key : {"core:freq_lower_edge", "core:freq_upper_edge"}) {
-        if (!mapping.keeps_frequencies) {
-            annotation.erase(key);
-        } else if (are_offsets && mapping.shift_hz != 0 && Checker::field(annotation, key).is_number()) {
-            annotation[key] = annotation[key].get<double>() - mapping.shift_hz;
+    return list.empty() || Checker::field(after == list.begin() ? *after : after[-1], "core:frequency").is_null();
+}
+
+constexpr std::array edge_keys{"core:freq_lower_edge", "core:freq_upper_edge"};
+
+void add_to_edges(Fields& annotation, double hz) {
+    for (const char* key : edge_keys) {
+        if (hz != 0 && Checker::field(annotation, key).is_number()) {
+            annotation[key] = annotation[key].get<double>() + hz;
         }
     }
+}
+
+// Offsets from the centre move with a shift.
+void move_edges(Fields& annotation, const Fields& captures, const Mapping& mapping) {
+    if (!mapping.keeps_frequencies) {
+        for (const char* key : edge_keys) {
+            annotation.erase(key);
+        }
+    } else if (edges_are_offsets(annotation, captures)) {
+        add_to_edges(annotation, -mapping.shift_hz);
+    }
+}
+
+// ISO 8601, to the picosecond. Zeros after the microseconds are left out.
+std::string datetime_text(const UtcTime& time) {
+    constexpr std::int64_t picoseconds_per_second = 1'000'000'000'000;
+    const std::int64_t picoseconds = std::llround(time.fraction * picoseconds_per_second);
+    const std::time_t seconds = time.posix_seconds + picoseconds / picoseconds_per_second;
+    std::tm date{};
+    gmtime_r(&seconds, &date);
+    std::string digits = fmt::format("{:012}", picoseconds % picoseconds_per_second);
+    while (digits.size() > 6 && digits.ends_with("000")) {
+        digits.resize(digits.size() - 3);
+    }
+    return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{}Z", date.tm_year + 1900, date.tm_mon + 1, date.tm_mday,
+                       date.tm_hour, date.tm_min, date.tm_sec, digits);
+}
+
+// The captures of an input that is not SigMF, at the input's samples and frequencies.
+// After a change of rate a capture may start a part of a sample later, and its time is that of its first output.
+Fields logged_captures(const Description& output, const Mapping& mapping) {
+    Fields captures = Fields::array();
+    for (const Capture& logged : output.captures ? *output.captures : Captures{}) {
+        Fields& capture = captures.emplace_back(Fields{{"core:sample_start", logged.first_frame}});
+        if (logged.centre_hz) {
+            capture["core:frequency"] = *logged.centre_hz;
+        }
+        if (logged.time) {
+            const long double exact = static_cast<long double>(logged.first_frame) * mapping.up / mapping.down;
+            const auto frames_later = static_cast<double>(std::ceil(exact) - exact);
+            capture["core:datetime"] =
+                datetime_text(logged.time->later_by(frames_later / output.rate_hz.value_or(HUGE_VAL)));
+        }
+    }
+    return captures;
 }
 
 }  // namespace
@@ -192,9 +241,28 @@ ParsedSigmf parse_sigmf(std::string_view text, const std::string& name) {
     return parsed;
 }
 
+std::shared_ptr<const SigmfMetadata> recentred(const SigmfMetadata& metadata, double centre_hz) {
+    const std::string name = "the input's metadata";
+    const Checker check(name);
+    Fields document = metadata.document;
+    Fields& captures = document["captures"];
+    if (captures.empty()) {
+        captures.push_back({{"core:sample_start", 0}});
+    }
+    const double first_hz = check.number(captures.front(), "core:frequency").value_or(centre_hz);
+    for (Fields& annotation : document["annotations"]) {
+        add_to_edges(annotation, edges_are_offsets(annotation, captures) ? centre_hz : centre_hz - first_hz);
+    }
+    for (Fields& capture : captures) {
+        capture["core:frequency"] = centre_hz + (check.number(capture, "core:frequency").value_or(first_hz) - first_hz);
+    }
+    return std::make_shared<SigmfMetadata>(SigmfMetadata{std::move(document)});
+}
+
 std::string sigmf_text(const Description& output, const Mapping& mapping, std::uint64_t frames) {
-    Fields document =
-        output.sigmf ? output.sigmf->document : Fields{{"captures", Fields::array()}, {"annotations", Fields::array()}};
+    Fields document = output.sigmf
+                          ? output.sigmf->document
+                          : Fields{{"captures", logged_captures(output, mapping)}, {"annotations", Fields::array()}};
     Fields& global = document["global"];
     const std::string name = "the input's metadata";
     const Checker check(name);
@@ -233,7 +301,7 @@ std::string sigmf_text(const Description& output, const Mapping& mapping, std::u
         const std::optional<double> hz = check.number(capture, "core:frequency");
         if (!mapping.keeps_frequencies) {
             capture.erase("core:frequency");
-        } else if (!output.sigmf && output.centre_hz) {
+        } else if (!output.sigmf && !output.captures && output.centre_hz) {
             capture["core:frequency"] = *output.centre_hz;
         } else if (hz && (mapping.shift_hz != 0 || capture["core:frequency"].is_string())) {
             capture["core:frequency"] = *hz + mapping.shift_hz;
