@@ -2,6 +2,7 @@
 
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -11,6 +12,8 @@
 
 namespace tool {
 namespace {
+
+thread_local std::vector<std::string>* collected_notices = nullptr;
 
 // The Levenshtein distance.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -59,6 +62,19 @@ void print_to_stderr(const std::string& text) noexcept {
     sigaction(SIGPIPE, &ignore, &before);
     static_cast<void>(std::fputs(text.c_str(), stderr));
     sigaction(SIGPIPE, &before, nullptr);
+}
+
+NoticeCollector::NoticeCollector(std::vector<std::string>& notices) { collected_notices = &notices; }
+
+NoticeCollector::~NoticeCollector() { collected_notices = nullptr; }
+
+void give_notice(const std::string& notice) {
+    if (collected_notices != nullptr) {
+        collected_notices->push_back(notice);
+        return;
+    }
+    // On a terminal, a progress bar may be in the way.
+    print_to_stderr(fmt::format("{}clsignal: {}\n", isatty(STDERR_FILENO) == 1 ? "\r\x1b[K" : "", notice));
 }
 
 }  // namespace tool

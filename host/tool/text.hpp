@@ -2,7 +2,6 @@
 #pragma once
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <string>
 #include <string_view>
@@ -44,12 +43,23 @@ std::string_view nearest_name(std::string_view typed, const std::vector<std::str
 /// Writes to standard error. A closed or full standard error is no failure.
 void print_to_stderr(const std::string& text) noexcept;
 
+/// While a collector exists, its thread's notices go into `notices` and are not printed, since a library never prints.
+class NoticeCollector {
+public:
+    explicit NoticeCollector(std::vector<std::string>& notices);
+    NoticeCollector(const NoticeCollector&) = delete;
+    NoticeCollector(NoticeCollector&&) = delete;
+    NoticeCollector& operator=(const NoticeCollector&) = delete;
+    NoticeCollector& operator=(NoticeCollector&&) = delete;
+    ~NoticeCollector();
+};
+
+void give_notice(const std::string& notice);
+
 /// Prints a notice to standard error. The command continues.
 template <class... Args>
 void notify(fmt::format_string<Args...> text, Args&&... args) {
-    // On a terminal, a progress bar may be in the way.
-    print_to_stderr(fmt::format("{}clsignal: {}\n", isatty(STDERR_FILENO) == 1 ? "\r\x1b[K" : "",
-                                fmt::format(text, std::forward<Args>(args)...)));
+    give_notice(fmt::format(text, std::forward<Args>(args)...));
 }
 
 }  // namespace tool

@@ -25,6 +25,9 @@ enum class Tail {
     kept,
 };
 
+/// The values of a link that can be replaced while the link runs.
+enum class Control { fixed, frequency, taps, sections, gain };
+
 /// One call on the library's chain.
 struct ChainLink {
     std::function<clsignal::AnyChain(const clsignal::AnyChain&)> append;
@@ -32,6 +35,9 @@ struct ChainLink {
     double effort = 0.25;  ///< The work for each input sample, relative to the work of one FFT.
     std::size_t taps = 0;  ///< The length of the link's filter. Blocks are made several times as long.
     bool is_recursive = false;
+    Control control = Control::fixed;
+    /// Gives this link's values to a running link with the same `control`.
+    std::function<void(clsignal::PipelineStep)> update{};
 };
 
 /// Links that are built as one pipeline, or else one zero-phase filter.
@@ -104,6 +110,8 @@ public:
     std::optional<Filter> last_filter{};
     std::vector<std::string> files{};  ///< Every file that a step has read.
     bool needs_opencl = false;
+    /// Keeps each shift apart from the taps of the filter after it, so that either can change while the plan runs.
+    bool is_retunable = false;
 
 private:
     [[nodiscard]] double samples_per_input_sample() const;

@@ -62,7 +62,9 @@ void add_filter(const Step& step, Plan& plan, const Filter& filter, const Passba
         step.exclude({"method"}, "a recursive filter");
         plan.add({.append = [sections = filter.sections](const AnyChain& chain) { return chain.iir(sections); },
                   .effort = 0.25 * static_cast<double>(filter.sections.size()),
-                  .is_recursive = true});
+                  .is_recursive = true,
+                  .control = Control::sections,
+                  .update = [sections = filter.sections](clsignal::PipelineStep iir) { iir.set_sections(sections); }});
     }
     plan.signal.passband = plan.signal.passband.within(passband);
     plan.last_filter = filter;

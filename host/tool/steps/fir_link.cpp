@@ -7,6 +7,7 @@
 namespace tool {
 
 using clsignal::AnyChain;
+using clsignal::PipelineStep;
 
 // A shift, a filter and a decimation, of which later steps may still add the last two.
 struct TunedFir {
@@ -14,12 +15,14 @@ struct TunedFir {
     std::vector<Taps> responses{};
     clsignal::FirOptions options{};
     bool fans_out = false;
+    bool is_retunable = false;
 
     // A shift before the filter equals a band-pass filter, and then a shift at the lower rate. That form is faster
     // wherever FFT convolution is, since there complex taps cost no more than real taps.
     [[nodiscard]] bool shifts_last() const {
         constexpr std::size_t most_direct_taps_per_input = 24;
-        return frequency != 0 && !responses.empty() && options.method == clsignal::FirMethod::automatic &&
+        return !is_retunable && frequency != 0 && !responses.empty() &&
+               options.method == clsignal::FirMethod::automatic &&
                responses[0].size() > most_direct_taps_per_input * (options.decimation + 1);
     }
 
@@ -64,8 +67,13 @@ Taps moved_up(Taps taps, double frequency, std::size_t origin) {
 }
 
 void add_shift(Plan& plan, double frequency) {
-    const auto fir = std::make_shared<TunedFir>(TunedFir{frequency});
-    plan.add({[fir](const AnyChain& chain) { return fir->shifts_last() ? chain : chain.shift(fir->frequency); }});
+    const auto fir = std::make_shared<TunedFir>(TunedFir{.frequency = frequency, .is_retunable = plan.is_retunable});
+    const auto append = [fir](const AnyChain& chain) {
+        return fir->shifts_last() ? chain : chain.shift(fir->frequency);
+    };
+    plan.add({.append = append,
+              .control = Control::frequency,
+              .update = [frequency](PipelineStep step) { step.set_frequency(frequency); }});
     plan.open_fir = fir;
     plan.signal.complex = true;
 }
@@ -84,8 +92,12 @@ void add_fir(Plan& plan, const std::vector<Taps>& responses, clsignal::FirMethod
     fir->options.method = method;
     fir->fans_out = responses.size() > plan.signal.channels * plan.signal.bins;
     const std::size_t length = responses[0].size();
-    plan.add({[fir](const AnyChain& chain) { return fir->filter(chain); }, length > 1 ? Tail::dropped : Tail::absent,
-              effort_of_fir * static_cast<double>(fir->fans_out ? responses.size() : 1), length});
+    plan.add({.append = [fir](const AnyChain& chain) { return fir->filter(chain); },
+              .tail = length > 1 ? Tail::dropped : Tail::absent,
+              .effort = effort_of_fir * static_cast<double>(fir->fans_out ? responses.size() : 1),
+              .taps = length,
+              .control = Control::taps,
+              .update = [fir](PipelineStep step) { step.set_taps(TapViews(fir->responses).views); }});
     plan.open_fir = fir;
     plan.signal.complex = plan.signal.complex || std::ranges::any_of(responses, has_imaginary_parts);
     plan.signal.channels = fir->fans_out ? responses.size() : plan.signal.channels;

@@ -31,7 +31,10 @@ double frames_in(const Step& step, const std::string& key, const Plan& plan) {
 }
 
 void plan_gain(const Step& step, Plan& plan) {
-    plan.add({[factor = parse_gain(step.word(), step.label())](const AnyChain& chain) { return chain.gain(factor); }});
+    const double factor = parse_gain(step.word(), step.label());
+    plan.add({.append = [factor](const AnyChain& chain) { return chain.gain(factor); },
+              .control = Control::gain,
+              .update = [factor](clsignal::PipelineStep gain) { gain.set_gain(factor); }});
 }
 
 // The default level leaves room for peaks, so that the result can be played.

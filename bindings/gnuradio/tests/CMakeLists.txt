@@ -1,0 +1,5 @@
+find_package(Gnuradio 3.10 REQUIRED COMPONENTS blocks)
+add_executable(blocks_from_cpp blocks_from_cpp.cpp)
+target_link_libraries(blocks_from_cpp PRIVATE gnuradio-clsignal gnuradio::gnuradio-blocks gnuradio::gnuradio-filter)
+target_compile_options(blocks_from_cpp PRIVATE -O0)
+clsignal_warnings(blocks_from_cpp)
