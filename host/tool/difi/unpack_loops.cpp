@@ -73,6 +73,17 @@ using WordTag = hn::ScalableTag<std::uint16_t>;
 constexpr std::size_t vector_codes = hn::MaxLanes(WordTag{});
 constexpr std::size_t vector_blocks = vector_codes / block_codes;
 
+// A capture comes from main memory, where the processor's own prefetcher stops at each page.
+// The caller's block was last read by another core. A prefetch may name any address.
+INLINE void prefetch_ahead(const void* from, const void* to) {
+    constexpr std::uintptr_t read_distance = 4096;
+    constexpr std::uintptr_t write_distance = 1024;
+    // NOLINTBEGIN(performance-no-int-to-ptr): the addresses may lie beyond the arrays.
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(from) + read_distance), 0, 2);
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(to) + write_distance), 1);
+    // NOLINTEND(performance-no-int-to-ptr)
+}
+
 // Unpacks whole vectors. Reads up to a block beyond the last code.
 void unpack_vectors(const std::uint8_t* from, unsigned bits, std::size_t vectors, std::byte* to) {
     const WordTag words;
@@ -87,12 +98,14 @@ void unpack_vectors(const std::uint8_t* from, unsigned bits, std::size_t vectors
     auto* const wide_to = reinterpret_cast<std::uint16_t*>(to);
     if (bits == 16) {
         for (std::size_t i = 0; i < vectors; ++i) {
+            prefetch_ahead(from + 2 * i * vector_codes, wide_to + i * vector_codes);
             const auto swapped = hn::TableLookupBytes(hn::LoadU(bytes, from + 2 * i * vector_codes), first_two_bytes);
             hn::StoreU(hn::BitCast(words, swapped), words, wide_to + i * vector_codes);
         }
         return;
     }
     for (std::size_t i = 0; i < vectors; ++i) {
+        prefetch_ahead(from + i * vector_blocks * bits, to + i * vector_codes * unpacked_sample_bytes(bits) / 2);
         const auto blocks = load_blocks(bytes, from + i * vector_blocks * bits, bits);
         const auto head = hn::Mul(hn::BitCast(words, hn::TableLookupBytes(blocks, first_two_bytes)), left_shifts);
         if (bits <= 8) {

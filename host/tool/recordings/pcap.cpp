@@ -9,6 +9,7 @@
 #include "tool/difi/frames.hpp"
 #include "tool/failure.hpp"
 #include "tool/recordings/containers.hpp"
+#include "tool/recordings/mapped_frames.hpp"
 #include "tool/signals.hpp"
 #include "tool/text.hpp"
 
@@ -44,6 +45,10 @@ public:
         : file_(std::move(file)), capture_(open_capture()), decoder_(link_of(capture_.get(), file_->name())) {
         name = file_->name();
         medium = file_->size() ? Medium::file : Medium::pipe;
+        if (medium == Medium::file) {
+            mapped_.emplace(*file_, static_cast<std::size_t>(pcap_snapshot(capture_.get())));
+            mapped_offset_ = stream_offset();
+        }
     }
 
     Status next(difi::Datagram& datagram) override {
@@ -51,9 +56,10 @@ public:
             if (medium == Medium::pipe && !pipe_has_more()) {
                 return Status::idle;
             }
-            const std::optional<difi::Bytes> frame = next_frame();
+            const std::optional<CapturedFrame> frame = mapped_ ? next_mapped_frame() : next_frame();
             has_ended_ = !frame;
-            if (const std::optional<difi::Datagram> found = frame ? decoder_.decode(*frame) : std::nullopt) {
+            cut_frames_ += frame && frame->is_cut ? 1U : 0U;
+            if (const std::optional<difi::Datagram> found = frame ? decoder_.decode(frame->bytes) : std::nullopt) {
                 datagram = *found;
                 return Status::ready;
             }
@@ -93,12 +99,13 @@ private:
                 return -1;
             }
         };
-        const auto tell = [](void* cookie, off64_t* offset, int whence) {
-            const bool stays = *offset == 0 && whence == SEEK_CUR;
-            *offset = static_cast<off64_t>(static_cast<PcapDatagrams*>(cookie)->file_->position());
-            return stays ? 0 : -1;
+        const auto seek = [](void* cookie, off64_t* offset, int whence) {
+            InputFile& file = *static_cast<PcapDatagrams*>(cookie)->file_;
+            const auto target = static_cast<std::uint64_t>(*offset) + (whence == SEEK_CUR ? file.position() : 0);
+            *offset = static_cast<off64_t>(file.size() ? file.seek(target) : file.position());
+            return whence != SEEK_END && static_cast<std::uint64_t>(*offset) == target ? 0 : -1;
         };
-        FILE* const stream = fopencookie(this, "r", {read, nullptr, tell, nullptr});
+        FILE* const stream = fopencookie(this, "r", {read, nullptr, seek, nullptr});
         if (stream == nullptr) {
             fail_with_errno("cannot read {}", file_->name());
         }
@@ -120,19 +127,36 @@ private:
         }
     }
 
+    // The offset of the next byte that libpcap will read.
+    [[nodiscard]] std::uint64_t stream_offset() const {
+        return static_cast<std::uint64_t>(ftello(pcap_file(capture_.get())));
+    }
+
     [[nodiscard]] bool pipe_has_more() const {
-        const bool is_buffered = static_cast<std::uint64_t>(ftello(pcap_file(capture_.get()))) < file_->position();
-        return is_buffered || file_->is_readable_within(std::chrono::milliseconds(10));
+        return stream_offset() < file_->position() || file_->is_readable_within(std::chrono::milliseconds(10));
+    }
+
+    std::optional<CapturedFrame> next_mapped_frame() {
+        if (const std::optional<CapturedFrame> frame =
+                mapped_->is_usable() ? mapped_->take(mapped_offset_) : std::nullopt) {
+            return frame;
+        }
+        if (mapped_offset_ != stream_offset() &&
+            fseeko(pcap_file(capture_.get()), static_cast<off_t>(mapped_offset_), SEEK_SET) != 0) {
+            fail("cannot read {} from byte {} on", name, mapped_offset_);
+        }
+        const std::optional<CapturedFrame> frame = next_frame();
+        mapped_offset_ = stream_offset();
+        return frame;
     }
 
     // A capture that was interrupted ends within a frame, and every frame before that one is good.
-    std::optional<difi::Bytes> next_frame() {
+    std::optional<CapturedFrame> next_frame() {
         pcap_pkthdr* header = nullptr;
         const unsigned char* bytes = nullptr;
         const int result = pcap_next_ex(capture_.get(), &header, &bytes);
         if (result == 1) {
-            cut_frames_ += header->caplen < header->len ? 1 : 0;
-            return std::as_bytes(std::span(bytes, header->caplen));
+            return CapturedFrame{std::as_bytes(std::span(bytes, header->caplen)), header->caplen < header->len};
         }
         rethrow_read_failure();
         if (result == PCAP_ERROR && std::feof(pcap_file(capture_.get())) == 0) {
@@ -148,6 +172,8 @@ private:
     std::vector<char> stream_buffer_ = std::vector<char>(1 << 17);
     std::exception_ptr read_failure_;
     Handle capture_;
+    std::optional<MappedFrames> mapped_;
+    std::uint64_t mapped_offset_ = 0;
     difi::FrameDecoder decoder_;
     std::uint64_t cut_frames_ = 0;
     bool has_ended_ = false;

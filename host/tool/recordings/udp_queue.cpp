@@ -22,6 +22,8 @@ public:
     explicit UdpQueue(const std::string& address) : socket_(address) {
         name = socket_.name();
         medium = Medium::socket;
+        // The queue grows while the job is built, and at several Gbit/s the receiver has no time for page faults.
+        spare_.assign(prepared_chunks, {std::vector<std::byte>(chunk_bytes), std::vector<std::uint32_t>(256)});
         socket_.listen();
         receiver_ = std::async(std::launch::async, [this] { receive_all(); });
     }
@@ -55,6 +57,7 @@ public:
 private:
     static constexpr std::size_t chunk_bytes = 1 << 18;
     static constexpr std::size_t most_chunks = (256 << 20) / chunk_bytes;
+    static constexpr std::size_t prepared_chunks = (96 << 20) / chunk_bytes;
     static constexpr std::chrono::milliseconds longest_wait{5};
 
     // Datagrams, back to back.
@@ -82,11 +85,10 @@ private:
     }
 
     void receive_all() {
-        std::vector<std::byte> slots(UdpSocket::batch * UdpSocket::longest_datagram);
         std::array<iovec, UdpSocket::batch> pieces{};
         std::array<mmsghdr, UdpSocket::batch> messages{};
         for (std::size_t i = 0; i < messages.size(); ++i) {
-            pieces[i] = {&slots[i * UdpSocket::longest_datagram], UdpSocket::longest_datagram};
+            pieces[i] = {&slots_[i * UdpSocket::longest_datagram], UdpSocket::longest_datagram};
             messages[i].msg_hdr.msg_iov = &pieces[i];
             messages[i].msg_hdr.msg_iovlen = 1;
         }
@@ -94,7 +96,7 @@ private:
             const std::size_t count = socket_.receive(messages);
             received_ += count;
             for (std::size_t i = 0; i < count; ++i) {
-                enqueue(std::span(slots).subspan(i * UdpSocket::longest_datagram, messages[i].msg_len));
+                enqueue(std::span(slots_).subspan(i * UdpSocket::longest_datagram, messages[i].msg_len));
             }
         }
     }
@@ -124,6 +126,7 @@ private:
     }
 
     UdpSocket socket_;
+    std::vector<std::byte> slots_ = std::vector<std::byte>(UdpSocket::batch * UdpSocket::longest_datagram);
     std::mutex mutex_;  ///< Guards queue_ and spare_.
     std::condition_variable changed_;
     std::deque<Chunk> queue_;
