@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "fuzz/difi.hpp"
 #include "tool/recordings/headers.hpp"
 #include "tool/recordings/kinds.hpp"
 #include "tool/recordings/riff.hpp"
@@ -44,6 +45,14 @@ inline bool feed_table_parser(std::string_view bytes) {
 inline bool feed_parser(std::string_view input) try {
     const std::string_view bytes = input.substr(input.empty() ? 0 : 1);
     switch (input.empty() ? '\0' : input[0]) {
+        case 'D':
+            return feed_difi_packet(bytes);
+        case 'F':
+            return feed_frame_decoder(bytes);
+        case 'S':
+            return feed_difi_stream(bytes);
+        case 'T':
+            return feed_difi_timeline(bytes);
         case 'b':
             return tool::parse_blue_header(bytes, "f").start > 0;
         case 'c':
