@@ -29,20 +29,19 @@ struct NativeOutputs {
     /// Whether a filter can write consecutive outputs straight to address().
     [[nodiscard]] bool is_contiguous() const { return step == parts; }
 
-    /// Stores `outputs` outputs from number `output` on.
-    void put_outputs(std::size_t branch, std::size_t output, const T* values, std::size_t outputs) const {
+    /// Stores `outputs` outputs from number `output` on. In `values`, the outputs are `spacing` samples apart.
+    void put_outputs(std::size_t branch, std::size_t output, const T* values, std::size_t outputs,
+                     std::size_t spacing = 1) const {
         const std::size_t bytes = parts * sizeof(T);
-        native::copy_samples(values, bytes, outputs, bytes, address(branch, output), step * sizeof(T));
+        native::copy_samples(values, spacing * bytes, outputs, bytes, address(branch, output), step * sizeof(T));
     }
 
     /// Takes the filter's result at each of `frames` frames from `frame` on, and stores those that are outputs.
     void put_frames(std::size_t branch, std::size_t frame, const T* values, std::size_t frames) const {
         const std::size_t begin = outputs_before(frame);
         const std::size_t end = outputs_before(frame + frames);
-        const std::size_t bytes = parts * sizeof(T);
         if (begin < end) {
-            native::copy_samples(values + (first + begin * decimation - frame) * parts, decimation * bytes, end - begin,
-                                 bytes, address(branch, begin), step * sizeof(T));
+            put_outputs(branch, begin, values + (first + begin * decimation - frame) * parts, end - begin, decimation);
         }
     }
 

@@ -75,12 +75,14 @@ public:
           tiling_{stream::tile_frames_for(problem.input_signals())} {
         const auto sets = native::instruction_sets<T>(facts.native_vector_bytes);
         if (parameters.contains("fft_size")) {
-            const std::size_t step = segments_.emplace(sets, head_, parameters.at("fft_size")).longest_step();
+            const std::size_t step =
+                segments_.emplace(sets, head_, parameters.at("fft_size"), decimation_).longest_step();
             tiling_ = {math::round_up(4 * tiling_.frames, step), step};
         } else if (parameters.contains("partition")) {
             add_partitions(sets, problem, parameters.at("partition"));
         } else {
             dot_decimation_ = parameters.at("dots") * decimation_;
+            tiling_ = {stream::tile_frames_for(problem.input_signals(), dot_decimation_)};
         }
         NativePlanOf::prepare_taps(taps)();
     }
@@ -133,7 +135,7 @@ private:
     void add_partitions(fft::InstructionSets<T> sets, const Problem& problem, std::size_t block) {
         const std::vector<std::size_t> bounds = partition_bounds(problem, block);
         head_.taps = bounds.front();
-        const std::size_t step = segments_.emplace(sets, head_, 2 * block).longest_step();
+        const std::size_t step = segments_.emplace(sets, head_, 2 * block, 1).longest_step();
         tiling_ = {math::round_up(tiling_.frames, block), step};
         for (std::size_t set = 0; set + 1 < bounds.size(); ++set) {
             partitions_.emplace_back(sets, dimensions_of(problem, bounds[set + 1]), problem.channels, bounds[set]);
@@ -179,19 +181,23 @@ struct NativeCosts {
     }
 
     [[nodiscard]] double dots() const {
-        const double output = stream::native_dot_cycles(problem.taps * problem.in_parts(), sets.front().lanes);
+        const std::size_t frames = std::min(usual_native_frames(problem),
+                                            stream::tile_frames_for(problem.input_signals(), problem.decimation));
+        const double output = stream::native_dot_cycles(problem.taps * problem.in_parts(), sets.front().lanes,
+                                                        frames / problem.decimation);
         return output * static_cast<double>(problem.filters * problem.inputs * problem.tap_parts()) /
                static_cast<double>(problem.decimation);
     }
 
-    [[nodiscard]] double segments(std::size_t taps, std::size_t size) const {
+    [[nodiscard]] double segments(std::size_t taps, std::size_t size, std::size_t decimation) const {
         const std::size_t step = std::min(size - (taps - 1), usual_native_frames(problem));
-        return NativeSegments<T>::cycles(sets, size, dimensions_of(problem, taps)) / static_cast<double>(step);
+        return NativeSegments<T>::cycles(sets, size, dimensions_of(problem, taps), decimation) /
+               static_cast<double>(step);
     }
 
     [[nodiscard]] double partitioned(std::size_t block) const {
         const std::vector<std::size_t> bounds = partition_bounds(problem, block);
-        double cycles = 1 + std::min(direct(bounds.front()), segments(bounds.front(), 2 * block));
+        double cycles = 1 + std::min(direct(bounds.front()), segments(bounds.front(), 2 * block, 1));
         for (std::size_t set = 0; set + 1 < bounds.size(); ++set) {
             cycles += NativePartitions<T>::cycles(sets, dimensions_of(problem, bounds[set + 1]), bounds[set]);
         }
@@ -227,8 +233,9 @@ std::vector<dispatch::Candidate> native_segments_candidates(const Problem& probl
     std::vector<dispatch::Candidate> found;
     for (std::size_t size = std::max(min_fft_size, std::bit_ceil(problem.taps));
          size <= max_fft_size && affords_fft_size(problem, size); size *= 2) {
-        found.push_back(native_candidate(problem, facts, {{"fft_size", size}},
-                                         [&](const auto& costs) { return costs.segments(problem.taps, size); }));
+        found.push_back(native_candidate(problem, facts, {{"fft_size", size}}, [&](const auto& costs) {
+            return costs.segments(problem.taps, size, problem.decimation);
+        }));
     }
     return found;
 }

@@ -37,9 +37,10 @@ struct NativeInputs {
 
 /// Transforms `count` taps from `first` on, padded with zeros, and divided by the FFT's size. Allocates nothing.
 /// `padded` is scratch memory for the FFT's input, whose samples have `parts` parts.
+/// The taps are rotated `advance` places towards the start, which moves the results of a circular convolution likewise.
 template <class T>
 void compute_response(const fft::NativeLine<T>& forward, const Values& taps, std::size_t first, std::size_t count,
-                      std::size_t parts, std::span<T> padded, T* response) {
+                      std::size_t parts, std::span<T> padded, T* response, std::size_t advance = 0) {
     const double scale = static_cast<double>(parts) / static_cast<double>(padded.size());
     std::ranges::fill(padded, T{});
     for (std::size_t i = 0; i < count && first + i < taps.size(); ++i) {
@@ -48,6 +49,7 @@ void compute_response(const fft::NativeLine<T>& forward, const Values& taps, std
             padded[2 * i + 1] = static_cast<T>(taps[first + i].imag() * scale);
         }
     }
+    std::ranges::rotate(padded, padded.begin() + static_cast<std::ptrdiff_t>(advance * parts));
     forward.run(padded.data(), response);
 }
 

@@ -14,6 +14,9 @@
 namespace clsignal::multirate {
 namespace {
 
+// The outputs that a resampler or a down-converter computes at a time.
+constexpr std::size_t dots_piece = 1024;
+
 // The samples from one output frame to the next.
 std::size_t output_step_of(const Problem& problem) {
     return problem.layout == Layout::planar ? 1 : problem.channels * problem.branches;
@@ -29,7 +32,10 @@ stream::Taps parts_of(const stream::Taps& taps, std::size_t tap_parts) {
 }
 
 double dot_cycles(const Problem& problem, std::size_t lanes) {
-    return stream::native_dot_cycles(problem.taps_per_phase() * problem.branch_parts(), lanes);
+    const std::size_t tile = native_tile_frames(problem);
+    const std::size_t frames = problem.block_size > 0 ? std::min(problem.block_size, tile) : tile;
+    const std::size_t outputs_of_each_phase = std::min(frames / problem.down, dots_piece / problem.up);
+    return stream::native_dot_cycles(problem.taps_per_phase() * problem.branch_parts(), lanes, outputs_of_each_phase);
 }
 
 // The cycles for one output of NativePhases, or nothing if dot products are better.
@@ -55,17 +61,17 @@ public:
           sample_bytes_(problem.out_parts() * sizeof(T)),
           down_(problem.down),
           output_step_(output_step_of(problem)),
-          staged_(piece * problem.out_parts()),
-          of_one_part_(tap_parts_ == 2 ? piece * parts_ : 0) {
+          staged_(dots_piece * problem.out_parts()),
+          of_one_part_(tap_parts_ == 2 ? dots_piece * parts_ : 0) {
         if (phase_cycles(problem, loops_->lanes)) {
-            phases_.emplace(*loops_, parts_of(taps, tap_parts_), parts_, problem.up, down_, piece);
+            phases_.emplace(*loops_, parts_of(taps, tap_parts_), parts_, problem.up, down_, dots_piece);
         }
     }
 
     void run(const stream::NativeTile& tile, std::size_t row) override {
         const T* samples = reinterpret_cast<const T*>(tile.rows.end_of(row));
-        for (std::size_t done = 0; done < tile.outputs; done += piece) {
-            const std::size_t count = std::min(piece, tile.outputs - done);
+        for (std::size_t done = 0; done < tile.outputs; done += dots_piece) {
+            const std::size_t count = std::min(dots_piece, tile.outputs - done);
             const std::int64_t position = tile.first + static_cast<std::int64_t>(done * down_);
             std::byte* to = tile.output.address(sample_bytes_, row * tile.output.pitch + done * output_step_);
             if (output_step_ == 1) {
@@ -79,8 +85,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t piece = 1024;
-
     void filter_part(std::size_t tap_part, const T* samples, std::int64_t position, std::size_t count, T* to) const {
         if (phases_ && phases_->fills_vectors(count)) {
             phases_->filter(tap_part, samples, position, count, to);
@@ -247,6 +251,13 @@ std::vector<dispatch::Candidate> native_bank_candidates(const Problem& problem, 
 }
 
 }  // namespace
+
+std::size_t native_tile_frames(const Problem& problem) {
+    if (problem.kind == Kind::channelizer) {
+        return stream::tile_frames_for(problem.channels);
+    }
+    return stream::tile_frames_for(problem.channels * problem.branches, problem.down / problem.up);
+}
 
 std::unique_ptr<NativePlan> NativePlan::make(const runtime::DeviceFacts& facts, const Problem& problem,
                                              const stream::Taps& taps, Detect detect) {

@@ -26,4 +26,7 @@ public:
     virtual void run(const stream::NativeTile& tile, std::size_t row) = 0;
 };
 
+/// The input frames that the native path takes at a time.
+std::size_t native_tile_frames(const Problem& problem);
+
 }  // namespace clsignal::multirate

@@ -59,7 +59,7 @@ void Planned::plan(const stream::Taps& taps, const dispatch::Constraints& constr
     };
     const auto natively = [&](const dispatch::Candidate& /*candidate*/) {
         const bool is_channelizer = problem_.kind == Kind::channelizer;
-        tiling_ = {stream::tile_frames_for(problem_.channels * (is_channelizer ? 1 : problem_.branches))};
+        tiling_ = {native_tile_frames(problem_)};
         // A channelizer's window is padded to whole rows of the bank.
         history_ = history_.with_host_rows(tiling_.frames, is_channelizer ? problem_.branches : 0);
         native_ = NativePlan::make(engine_.facts(), problem_, taps, detect_);
@@ -118,8 +118,8 @@ void Polyphase::run(const stream::NativeTile& tile) {
         const std::byte* input = input_of(tile, channel, reader_.format());
         for (std::size_t branch = 0; branch < problem_.branches; ++branch, ++row) {
             if (problem_.kind == Kind::down_converter) {
-                reader_.read_complex(input, input_step_, tile.frames, tile.rows.end_of(row));
-                oscillators_.mix(branch, tile.position, tile.frames, tile.rows.end_of(row));
+                const void* samples = reader_.view(input, input_step_, tile.frames, 2, tile.rows.end_of(row));
+                oscillators_.mix(branch, tile.position, tile.frames, samples, tile.rows.end_of(row));
             } else {
                 reader_.read(input, input_step_, tile.frames, tile.rows.end_of(row));
             }

@@ -1,5 +1,14 @@
 // The native loops of filters. loops.hpp describes each loop.
 
+// GCC would otherwise repeat an unaligned load in each multiply-add.
+template <class V>
+INLINE typename V::real in_register(typename V::real samples) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && defined(__OPTIMIZE__) && !defined(__clang__)
+    asm("" : "+v"(samples));
+#endif
+    return samples;
+}
+
 // A direct-form FIR filter, as in cl/fir/lanes_direct.cl. Lanes run along time, and complex samples stay interleaved.
 // A strip is `Sums` vectors of output.
 // Taps that are a vector's frames apart multiply the same input vector, for neighbouring output vectors.
@@ -21,7 +30,7 @@ struct Strip {
                 held[i] = V::splat(taps[t + i * frames_per_vector]);
             }
             unrolled_for (std::size_t v = 0; v < Sums + Depth - 1; ++v) {
-                const real samples = in_register(V::load(window + t * Parts + v * V::lanes));
+                const real samples = in_register<V>(V::load(window + t * Parts + v * V::lanes));
                 unrolled_for (std::size_t i = 0; i < Depth; ++i) {
                     if (v >= i && v - i < Sums) {
                         sums[v - i] += held[i] * samples;
@@ -71,14 +80,6 @@ struct Strip {
         }
         return done;
     }
-
-    // GCC would otherwise repeat the unaligned load in each multiply-add.
-    INLINE real in_register(real samples) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && defined(__OPTIMIZE__) && !defined(__clang__)
-        asm("" : "+v"(samples));
-#endif
-        return samples;
-    }
 };
 
 template <class V, std::size_t Parts, class T = typename V::scalar>
@@ -126,55 +127,6 @@ INLINE typename V::real sum_of_products(const T* a, const T* b, std::size_t coun
         total += V::load(a) * V::load(b);
     }
     return total;
-}
-
-// Each output's products are summed lane by lane. Then one vector's worth of outputs is summed across the lanes.
-template <class V, std::size_t Parts, class T = typename V::scalar>
-void dots_of_parts(const Dots<T>& dots, const T* window, T* to) {
-    constexpr std::size_t group = std::max<std::size_t>(1, V::lanes / Parts);
-    const auto [taps, length, parts, up, down, first_phase, count] = dots;
-    const std::size_t window_step = down / up * Parts;
-    const std::size_t phase_step = down % up;
-    std::size_t phase = first_phase;
-    for (std::size_t done = 0; done < count; done += group) {
-        const std::size_t outputs = std::min(group, count - done);
-        typename V::real sums[std::max(group, Parts)];
-        for (std::size_t i = 0; i < outputs; ++i) {
-            const T* row = taps + phase * length;
-            if constexpr (V::lanes < Parts) {
-                sums[0] = sum_of_products<V>(window, row, length / Parts, Parts);
-                sums[1] = sum_of_products<V>(window + 1, row, length / Parts, Parts);
-            } else {
-                sums[i] = sum_of_products<V>(window, row, length / V::lanes, V::lanes);
-            }
-            phase += phase_step;
-            window += window_step + (phase >= up ? Parts : 0);
-            phase -= phase >= up ? up : 0;
-        }
-        std::fill(sums + outputs, sums + group, V::splat(0));
-        if constexpr (group > 1) {
-            unrolled_for (std::size_t vectors = group / 2; vectors > 0; vectors /= 2) {
-                unrolled_for (std::size_t i = 0; i < vectors; ++i) {
-                    sums[i] = V::template unzip<Parts, V::lanes, 0>(sums[2 * i], sums[2 * i + 1]) +
-                              V::template unzip<Parts, V::lanes, 1>(sums[2 * i], sums[2 * i + 1]);
-                }
-            }
-        }
-        if (outputs == group) {
-            std::memcpy(to + done * Parts, sums, group * Parts * sizeof(T));
-        } else {
-            std::memcpy(to + done * Parts, sums, outputs * Parts * sizeof(T));
-        }
-    }
-}
-
-template <class V, class T = typename V::scalar>
-void dots(const Dots<T>& outputs, const T* window, T* to) {
-    if (outputs.parts == 1) {
-        dots_of_parts<V, 1>(outputs, window, to);
-    } else {
-        dots_of_parts<V, 2>(outputs, window, to);
-    }
 }
 
 struct SumProducts {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -24,6 +25,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "native/elementwise-inl.hpp"
 #include "native/fft-inl.hpp"
 #include "native/filter-inl.hpp"
+// The dot products use the sums of filter-inl.hpp.
+#include "native/dots-inl.hpp"
 
 template <class T, std::size_t Lanes, std::size_t... Radix>
 constexpr Loops<T> loops_for(std::index_sequence<Radix...> /*radices*/) {

@@ -84,6 +84,10 @@ struct Dots {
     std::size_t count;
 };
 
+/// Outputs share their loads if a row of taps has at most this many vectors. Each lane is then one running sum, whose
+/// rounding error grows with its length.
+inline constexpr std::size_t longest_comb_vectors = 512;
+
 /// The loops of one instruction set, for scalars of type T.
 template <class T>
 struct Loops {
@@ -116,7 +120,7 @@ struct Loops {
     /// With conjugated twiddles, the loop is the pre-processing of the inverse FFT.
     void (*postprocess_real)(const T* from, const T* twiddles, std::size_t pairs, T* to);
 
-    // Filters (filter-inl.hpp).
+    // Filters (filter-inl.hpp and dots-inl.hpp).
 
     /// A direct-form FIR filter with real taps, which are reversed. Writes `scalars` scalars, or adds to them.
     void (*filter)(const T* window, std::size_t parts, std::span<const T> taps, bool add, std::size_t scalars, T* to);

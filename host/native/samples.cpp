@@ -83,4 +83,17 @@ void SampleReader::read_complex(const std::byte* from, std::size_t step, std::si
     }
 }
 
+const void* SampleReader::view(const std::byte* from, std::size_t step, std::size_t count, std::size_t parts,
+                               void* buffer) const {
+    if (from != nullptr && step == 1 && !format_->is_integer && format_->parts == parts) {
+        return from;
+    }
+    if (parts == 2) {
+        read_complex(from, step, count, buffer);
+    } else {
+        read(from, step, count, buffer);
+    }
+    return buffer;
+}
+
 }  // namespace clsignal::native

@@ -46,6 +46,10 @@ public:
     /// Like read(), but gives real samples an imaginary part of zero.
     void read_complex(const std::byte* from, std::size_t step, std::size_t count, void* to) const;
 
+    /// Returns `from` if the samples there are contiguous floating point with `parts` parts.
+    /// Otherwise reads the samples into `buffer`, as complex samples if `parts` is 2, and returns `buffer`.
+    const void* view(const std::byte* from, std::size_t step, std::size_t count, std::size_t parts, void* buffer) const;
+
 private:
     SampleType type_;
     const SampleFormat* format_;

@@ -1,6 +1,8 @@
 #include "pipeline/native_steps.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "native/array.hpp"
 #include "native/samples.hpp"
@@ -42,10 +44,16 @@ public:
         for (std::size_t done = 0; done < length; done += piece) {
             const std::size_t count = std::min(piece, length - done);
             for (std::size_t row = 0; row < rows_; ++row) {
-                read(input.address(reader_.format().bytes(), done * rows_ + row), count);
-                apply_steps(position + done, count, oscillators);
-                native::copy_samples(samples_.data(), result_parts() * sizeof(T), count, output_bytes_,
-                                     output.address(output_bytes_, done * rows_ + row), rows_ * output_bytes_);
+                const void* samples = reader_.view(input.address(reader_.format().bytes(), done * rows_ + row), rows_,
+                                                   count, parts_, samples_.data());
+                std::byte* place = output.address(output_bytes_, done * rows_ + row);
+                T* work = works_in_output() ? reinterpret_cast<T*>(place) : samples_.data();
+                const T* result =
+                    apply_steps(position + done, count, oscillators, static_cast<const T*>(samples), work);
+                if (result != reinterpret_cast<const T*>(place)) {
+                    native::copy_samples(result, result_parts() * sizeof(T), count, output_bytes_, place,
+                                         rows_ * output_bytes_);
+                }
             }
         }
     }
@@ -55,32 +63,32 @@ private:
 
     [[nodiscard]] std::size_t result_parts() const { return detect_ == Detect::none ? parts_ : 1; }
 
-    void read(const std::byte* from, std::size_t count) {
-        if (parts_ == 2) {
-            reader_.read_complex(from, rows_, count, samples_.data());
-        } else {
-            reader_.read(from, rows_, count, samples_.data());
-        }
-    }
+    // The steps can work in the output if that is contiguous, and if no step narrows the samples.
+    [[nodiscard]] bool works_in_output() const { return rows_ == 1 && detect_ == Detect::none && !real_part_; }
 
+    // The first step reads `samples` and writes `work`, and the later steps work in place. Returns the result.
     // `position` counts frames wherever a step needs it, since those steps take one channel at a time.
-    void apply_steps(std::uint64_t position, std::size_t count, const stream::Oscillators& oscillators) {
-        T* samples = samples_.data();
+    const T* apply_steps(std::uint64_t position, std::size_t count, const stream::Oscillators& oscillators,
+                         const T* samples, T* work) const {
         if (shifts_) {
-            oscillators.mix(0, position, count, samples);
+            oscillators.mix(0, position, count, std::exchange(samples, work), work);
         }
         if (period_ > 0) {
-            loops_->multiply(samples, &window_[position % period_ * parts_], count * parts_, samples);
+            loops_->multiply(std::exchange(samples, work), &window_[position % period_ * parts_], count * parts_, work);
         }
-        for (std::size_t i = 0; real_part_ && parts_ == 2 && i < count; ++i) {
-            samples[2 * i + 1] = 0;
+        if (real_part_ && parts_ == 2) {
+            std::memmove(work, std::exchange(samples, work), 2 * count * sizeof(T));
+            for (std::size_t i = 0; i < count; ++i) {
+                work[2 * i + 1] = 0;
+            }
         }
         if (detect_ != Detect::none) {
-            loops_->detect(samples, detect_, count, samples);
+            loops_->detect(std::exchange(samples, work), detect_, count, work);
         }
         if (gains_.size() > 0) {
-            loops_->multiply(samples, gains_.data(), count * result_parts(), samples);
+            loops_->multiply(std::exchange(samples, work), gains_.data(), count * result_parts(), work);
         }
+        return samples;
     }
 
     const native::Loops<T>* loops_;

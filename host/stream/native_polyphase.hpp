@@ -13,8 +13,13 @@
 namespace clsignal::stream {
 
 /// An estimate of the cycles for one output whose window has `scalars` scalars.
-inline double native_dot_cycles(std::size_t scalars, std::size_t lanes) {
-    return 10 + 1.5 * static_cast<double>(math::ceil_div(scalars, lanes));
+/// The outputs of a phase share their loads if a call has enough of them. See DotComb in native/dots-inl.hpp.
+inline double native_dot_cycles(std::size_t scalars, std::size_t lanes, std::size_t outputs_of_each_phase) {
+    constexpr std::size_t outputs_that_share = 32;
+    const std::size_t vectors = math::ceil_div(scalars, lanes);
+    const bool shares_loads =
+        lanes > 2 && outputs_of_each_phase >= outputs_that_share && vectors <= native::longest_comb_vectors;
+    return shares_loads ? 5 + 0.65 * static_cast<double>(vectors) : 10 + 1.5 * static_cast<double>(vectors);
 }
 
 template <class T>

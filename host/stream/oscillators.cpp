@@ -79,8 +79,8 @@ void Oscillators::reset() {
 }
 
 template <class T>
-void Oscillators::mix_in_precision(std::size_t oscillator, std::uint64_t position, std::size_t count,
-                                   T* samples) const {
+void Oscillators::mix_in_precision(std::size_t oscillator, std::uint64_t position, std::size_t count, const T* from,
+                                   T* to) const {
     const native::Loops<T>& loops = native::widest_loops<T>(engine_.facts());
     const std::size_t table_size = phasor_table_size(tunings_.size());
     const T* phasors = reinterpret_cast<const T*>(host_phasors_.data()) + 2 * oscillator * table_size;
@@ -88,16 +88,16 @@ void Oscillators::mix_in_precision(std::size_t oscillator, std::uint64_t positio
     for (std::size_t done = 0; done < count; done += table_size) {
         const std::complex<double> phasor = phasor_of(tuning.phase + tuning.step * (position + done - retuned_at_));
         const std::array start_phasor{static_cast<T>(phasor.real()), static_cast<T>(phasor.imag())};
-        loops.mix(samples + 2 * done, phasors, start_phasor.data(), std::min(table_size, count - done),
-                  samples + 2 * done);
+        loops.mix(from + 2 * done, phasors, start_phasor.data(), std::min(table_size, count - done), to + 2 * done);
     }
 }
 
-void Oscillators::mix(std::size_t oscillator, std::uint64_t position, std::size_t count, void* samples) const {
+void Oscillators::mix(std::size_t oscillator, std::uint64_t position, std::size_t count, const void* from,
+                      void* to) const {
     if (format_of(type_).is_double()) {
-        mix_in_precision(oscillator, position, count, static_cast<double*>(samples));
+        mix_in_precision(oscillator, position, count, static_cast<const double*>(from), static_cast<double*>(to));
     } else {
-        mix_in_precision(oscillator, position, count, static_cast<float*>(samples));
+        mix_in_precision(oscillator, position, count, static_cast<const float*>(from), static_cast<float*>(to));
     }
 }
 

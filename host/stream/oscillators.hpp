@@ -31,12 +31,13 @@ public:
     /// OSCILLATOR_ARGS for a call that starts at frame `position`. Valid until the next retune() or reset().
     [[nodiscard]] dispatch::Arguments arguments(std::uint64_t position) const;
 
-    /// Mixes `count` complex samples from frame `position` on with one oscillator, in place in host memory.
-    void mix(std::size_t oscillator, std::uint64_t position, std::size_t count, void* samples) const;
+    /// Mixes `count` complex samples from frame `position` on with one oscillator. `to` may be `from`.
+    void mix(std::size_t oscillator, std::uint64_t position, std::size_t count, const void* from, void* to) const;
 
 private:
     template <class T>
-    void mix_in_precision(std::size_t oscillator, std::uint64_t position, std::size_t count, T* samples) const;
+    void mix_in_precision(std::size_t oscillator, std::uint64_t position, std::size_t count, const T* from,
+                          T* to) const;
 
     struct Tuning {
         std::uint64_t phase;

@@ -22,7 +22,10 @@ struct Tiling {
 };
 
 /// The frames in a native tile of `rows` rows. A tile's input and output stay in the cache.
-inline std::size_t tile_frames_for(std::size_t rows) { return std::clamp<std::size_t>(32768 / rows, 16, 1024); }
+/// A tile that is decimated is longer, so that its dot products are enough to share their loads.
+inline std::size_t tile_frames_for(std::size_t rows, std::size_t decimation = 1) {
+    return std::clamp<std::size_t>(32768 / rows, 16, std::clamp<std::size_t>(256 * decimation, 1024, 4096));
+}
 
 /// `ClockType` is Clock or FractionalClock.
 template <class ClockType>

@@ -192,5 +192,14 @@ TEST_CASE("fir: small cases" * tag::simulated) {
     check_stream(context, {fir_problem(f32, 300, false), "direct/group", {{"items", 16}, {"run", 3}}, 60});
 }
 
+// The calls are long enough for dot products to share their loads. The decimations give odd and even spacings of the
+// dot products, and spectra that fold by 2, 4, 5 and 12.
+TEST_CASE("fir: native decimation in long calls") {
+    using enum SampleType;
+    check_natively({fir_problem(cf32, 223, false, 10), fir_problem(cf32, 300, true, 4), fir_problem(f32, 131, false, 3),
+                    fir_problem(cf64, 97, false, 12), fir_problem(f64, 200, false, 2), fir_problem(ci8, 9, false, 5)},
+                   6000);
+}
+
 }  // namespace
 }  // namespace clsignal::test

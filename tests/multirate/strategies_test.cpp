@@ -86,6 +86,20 @@ void check_strategies(const Context& context, const std::vector<multirate::Probl
     }
 }
 
+// The rows of taps end at every depth of a round of DotComb, and some rows take several rounds.
+TEST_CASE("multirate: native dot products that share their loads" * tag::asan) {
+    using enum SampleType;
+    for_each_instruction_set([&](const Context& native) {
+        std::size_t index = 0;
+        for (const SampleType input : {cf32, f32, cf64}) {
+            for (const auto& [up, down] : {std::pair{1U, 8U}, {1U, 5U}, {3U, 14U}, {2U, 7U}}) {
+                const std::size_t taps = up * (9 + 29 * index++);
+                check_strategy(native, {.input = input, .taps = taps, .up = up, .down = down}, {}, 2400);
+            }
+        }
+    });
+}
+
 TEST_CASE("multirate: resamplers") {
     using enum SampleType;
     check_strategies(open_device(KernelFamily::automatic, as_small_gpu),
