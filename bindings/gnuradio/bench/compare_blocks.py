@@ -1,12 +1,13 @@
 """Times each replacement against GNU Radio's own block, in flowgraphs with default buffers.
 
-A graph is a source of noise, the block, and null sinks. The two graphs of a row take turns.
+A graph is a file source that repeats 2 MiB of noise, the block, and null sinks. The two graphs of a row take turns.
 Before any timing, the row's two blocks must agree on the same noise.
-Usage: compare_blocks.py [PART OF A ROW'S NAME]...
 """
 
 import argparse
+import itertools
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -110,11 +111,10 @@ def fft_rows() -> list[Row]:
     return rows
 
 
-def chain_rows() -> list[Row]:
+def chain_rows(label: str, rate: float, centre: float, low_pass_step: str, decimation: int) -> list[Row]:
     """A tune, filter and decimate chain, in each of the ways in which GNU Radio's users build one."""
-    rate, centre, decimation = 2.4e6, 300e3, 10
-    steps = "shift:300k lowpass:100k,transition=40k,attenuation=60 decimate:10"
-    impulse_response = collect([clsignal.chain(steps.split()[1], rate)], np.eye(1, 1000, dtype=np.complex64)[0])
+    steps = f"shift:{centre} {low_pass_step} decimate:{decimation}"
+    impulse_response = collect([clsignal.chain(low_pass_step, rate)], np.eye(1, 4000, dtype=np.complex64)[0])
     taps = list(np.real(impulse_response[: 2 * np.argmax(np.abs(impulse_response)) + 1]))
     phase_step = -2 * np.pi * centre / rate
     originals: dict[str, Maker] = {
@@ -122,14 +122,29 @@ def chain_rows() -> list[Row]:
         "rotator and fir_filter": lambda: [blocks.rotator_cc(phase_step), filter.fir_filter_ccf(decimation, taps)],
         "rotator and fft_filter": lambda: [blocks.rotator_cc(phase_step), filter.fft_filter_ccf(decimation, taps)],
     }
+    label = f"chain {label}, {len(taps)} taps, decimation {decimation}"
     return [
-        Row(f"chain, {len(taps)} taps, decimation 10, against {name}", original, lambda: [clsignal.chain(steps, rate)])
-        for name, original in originals.items()
+        Row(f"{label}, against {name}", make, lambda: [clsignal.chain(steps, rate)]) for name, make in originals.items()
+    ]
+
+
+def all_rows() -> list[Row]:
+    def copy() -> list[Block]:
+        return [blocks.copy(gr.sizeof_gr_complex)]
+
+    return [
+        Row("GNU Radio's copy on both sides, which shows the scheduler's limit", copy, copy),
+        *filter_rows(),
+        *multirate_rows(),
+        *fft_rows(),
+        *chain_rows("A", 1e6, 40e3, "lowpass:50k,transition=15k,attenuation=60", 4),
+        *chain_rows("B", 2.4e6, 300e3, "lowpass:100k", 10),
+        *chain_rows("C", 2.4e6, 300e3, "lowpass:100k,transition=40k,attenuation=60", 10),
     ]
 
 
 def connect(graph: Block, series: list[Block]) -> None:
-    for source, sink in zip(series, series[1:], strict=False):
+    for source, sink in itertools.pairwise(series):
         for port in range(max(1, sink.input_signature().min_streams())):
             graph.connect((source, port), (sink, port))
 
@@ -138,16 +153,13 @@ def item_bytes(block: Block) -> int:
     return int(block.output_signature().sizeof_stream_item(0))
 
 
-def source_of(noise: np.ndarray, vlen: int, repeats: bool) -> Block:
-    return (blocks.vector_source_c if np.iscomplexobj(noise) else blocks.vector_source_f)(noise, repeats, vlen)
-
-
 def collect(series: list[Block], noise: np.ndarray, vlen: int = 1, outputs: int = 1) -> np.ndarray:
     """Returns the samples on the first output port."""
     graph = gr.top_block()
     is_complex = item_bytes(series[-1]) == vlen * gr.sizeof_gr_complex
     sink = (blocks.vector_sink_c if is_complex else blocks.vector_sink_f)(vlen)
-    connect(graph, [source_of(noise, vlen, False), *series, sink])
+    source = (blocks.vector_source_c if np.iscomplexobj(noise) else blocks.vector_source_f)(noise, False, vlen)
+    connect(graph, [source, *series, sink])
     for port in range(1, outputs):
         graph.connect((series[-1], port), blocks.null_sink(item_bytes(series[-1])))
     graph.run()
@@ -163,9 +175,11 @@ def agrees(row: Row, noise: np.ndarray) -> bool:
     return count > 0 and bool(np.linalg.norm(got * phase - wanted) < 1e-2 * np.linalg.norm(wanted))
 
 
-def samples_per_second(series: list[Block], row: Row, noise: np.ndarray) -> float:
+def samples_per_second(series: list[Block], row: Row, noise: np.ndarray, path: str, buffer_samples: int) -> float:
     graph = gr.top_block()
-    source = source_of(noise, row.vlen, True)
+    source = blocks.file_source(noise.itemsize * row.vlen, path, True)
+    if buffer_samples > 0:
+        source.set_min_output_buffer(buffer_samples // row.vlen)
     connect(graph, [source, *series])
     for port in range(row.outputs):
         graph.connect((series[-1], port), blocks.null_sink(item_bytes(series[-1])))
@@ -179,13 +193,18 @@ def samples_per_second(series: list[Block], row: Row, noise: np.ndarray) -> floa
     return float((last - first) * row.vlen / (ended - started))
 
 
-def measure(row: Row, noise: np.ndarray) -> str:
+def measure(row: Row, noise: np.ndarray, buffer_samples: int) -> str:
     if not agrees(row, noise):
         return f"| {row.name} | WRONG | | |"
-    rounds = [
-        [samples_per_second(make(), row, noise[: max(row.vlen, 8192)]) for make in (row.original, row.replacement)]
-        for _ in range(ROUNDS)
-    ]
+    with tempfile.NamedTemporaryFile() as file:
+        noise.tofile(file.name)
+        rounds = [
+            [
+                samples_per_second(make(), row, noise, file.name, buffer_samples)
+                for make in (row.original, row.replacement)
+            ]
+            for _ in range(ROUNDS)
+        ]
     original, replacement = (statistics.median(rates) / 1e6 for rates in zip(*rounds, strict=True))
     ratio = statistics.median(ours / theirs for theirs, ours in rounds)
     return f"| {row.name} | {original:.0f} | {replacement:.0f} | {ratio:.1f} |"
@@ -194,13 +213,14 @@ def measure(row: Row, noise: np.ndarray) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="run only the rows whose names hold one of these")
-    parts = parser.parse_args().parts
+    parser.add_argument("--buffer", type=int, default=0, help="the samples in the source's buffer, if not the default")
+    options = parser.parse_args()
+    gr.logging().set_default_level(gr.log_levels.warn)
     noise = np.random.default_rng(1).standard_normal(1 << 19, dtype=np.float32)
-    limit = Row("copy, which shows the scheduler's limit", *[lambda: [blocks.copy(gr.sizeof_gr_complex)]] * 2)
     print("| Block | GNU Radio, MS/s | clsignal, MS/s | Ratio |\n| --- | --- | --- | --- |")
-    for row in [limit, *filter_rows(), *multirate_rows(), *fft_rows(), *chain_rows()]:
-        if not parts or any(part in row.name for part in parts):
-            print(measure(row, noise if row.is_real else noise.view(np.complex64)), flush=True)
+    for row in all_rows():
+        if not options.parts or any(part in row.name for part in options.parts):
+            print(measure(row, noise if row.is_real else noise.view(np.complex64), options.buffer), flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <clsignal/spectrum.hpp>
+#include <cstring>
 
 #include "messages.hpp"
 
@@ -12,17 +13,29 @@ namespace {
 
 using ::clsignal::SampleType;
 
-// Copies one vector into the order in which the forward FFT takes it.
-// For the inverse, element k of the result is the bin of frequency -k.
-template <class From, class To>
-void arrange(const fft_kind& kind, const From* vector, To* to) {
-    const From* const end = vector + kind.size;
+// Calls copy(from, to) with each element's index in an input vector, and with its index in the forward FFT's input.
+// For the inverse, the forward FFT's element k is the bin of frequency -k.
+// The input is read forwards, since it comes from another core's cache.
+template <class Copy>
+void arrange(const fft_kind& kind, Copy copy) {
+    const auto size = static_cast<std::size_t>(kind.size);
+    const std::size_t zero_frequency = kind.shift ? size / 2 : 0;
     if (kind.forward) {
-        std::copy(vector, end, to);
+        for (std::size_t from = 0; from < size; ++from) {
+            copy(from, from);
+        }
         return;
     }
-    const From* const after_zero_frequency = vector + (kind.shift ? kind.size / 2 : 0) + 1;
-    std::reverse_copy(after_zero_frequency, end, std::reverse_copy(vector, after_zero_frequency, to));
+    for (std::size_t from = 0; from <= zero_frequency; ++from) {
+        copy(from, zero_frequency - from);
+    }
+    for (std::size_t from = zero_frequency + 1; from < size; ++from) {
+        copy(from, size + zero_frequency - from);
+    }
+}
+
+std::vector<float> weights_of(const std::vector<float>& window, int size) {
+    return window.empty() ? std::vector<float>(static_cast<std::size_t>(size), 1) : window;
 }
 
 bool suits(const std::vector<float>& window, std::size_t size) { return window.empty() || window.size() == size; }
@@ -37,8 +50,9 @@ bool suits(const std::vector<float>& window, std::size_t size) { return window.e
         refuse("the window has {} weights, but must be empty or have fft_size weights, {}", window.size(), size);
     }
     std::vector<double> weights(size, 1);
-    if (!window.empty()) {
-        arrange(kind, window.data(), weights.data());
+    // Real samples are windowed while they are made complex, which saves a pass.
+    if (!window.empty() && !kind.is_real) {
+        arrange(kind, [&](std::size_t from, std::size_t to) { weights[to] = window[from]; });
     }
     return ::clsignal::make_stft(place.context, SampleType::cf32, SampleType::cf32,
                                  {.size = size,
@@ -60,7 +74,8 @@ any_fft::any_fft(const fft_kind& kind, const std::vector<float>& window, const p
                     .flushes = false,
                     .input_type = kind.is_real ? SampleType::f32 : SampleType::cf32}),
       kind_(kind),
-      place_(place) {
+      place_(place),
+      weights_(weights_of(window, kind.size)) {
     add_message_port("window", [this](const pmt::pmt_t& value) {
         const std::vector<float> weights = weights_in(value);
         if (!set_window(weights)) {
@@ -74,7 +89,10 @@ bool any_fft::set_window(const std::vector<float>& window) {
         return false;
     }
     ::clsignal::AnyStream replacement = fft_stream(kind_, window, place_);
-    with_stream([&](::clsignal::AnyStream& /*stream*/) { replace_stream(std::move(replacement)); });
+    with_stream([&](::clsignal::AnyStream& /*stream*/) {
+        replace_stream(std::move(replacement));
+        weights_ = weights_of(window, kind_.size);
+    });
     return true;
 }
 
@@ -86,10 +104,18 @@ const void* any_fft::gather(const gr_vector_const_void_star& inputs, std::size_t
     const auto size = static_cast<std::size_t>(kind_.size);
     arranged_.resize(std::max(arranged_.size(), count * size));
     for (std::size_t start = 0; start < count * size; start += size) {
+        auto* const parts = reinterpret_cast<float*>(&arranged_[start]);
         if (kind_.is_real) {
-            arrange(kind_, static_cast<const float*>(vectors) + start, &arranged_[start]);
+            const float* const samples = static_cast<const float*>(vectors) + start;
+            arrange(kind_, [samples, parts, weights = weights_.data()](std::size_t from, std::size_t to) {
+                parts[2 * to] = samples[from] * weights[from];
+                parts[2 * to + 1] = 0;
+            });
         } else {
-            arrange(kind_, static_cast<const gr_complex*>(vectors) + start, &arranged_[start]);
+            const gr_complex* const bins = static_cast<const gr_complex*>(vectors) + start;
+            arrange(kind_, [bins, parts](std::size_t from, std::size_t to) {
+                std::memcpy(parts + 2 * to, bins + from, sizeof(gr_complex));
+            });
         }
     }
     return arranged_.data();

@@ -1,24 +1,32 @@
 #include <gnuradio/clsignal/fir_filter.h>
 
+#include <bit>
 #include <clsignal/fir.hpp>
 
 #include "library_taps.hpp"
 #include "refuse.hpp"
+#include "runner.hpp"
 
 namespace gr::clsignal {
 namespace {
 
-::clsignal::AnyStream fir_stream(const filter_types& types, int decimation, const any_taps& taps,
+bool waits_for_blocks(const any_taps& taps, bool may_wait) { return may_wait && taps.size() > default_call_frames; }
+
+::clsignal::AnyStream fir_stream(const filter_types& types, int decimation, const any_taps& taps, bool may_wait,
                                  const placement& place) {
+    // The new samples in an overlap-save segment that has at least twice as many points as the filter has taps.
+    const std::size_t segment = 2 * std::bit_ceil(taps.size()) - (taps.size() - 1);
+    const std::size_t block_size = std::max(place.block_size, waits_for_blocks(taps, may_wait) ? segment : 0);
     return ::clsignal::make_fir(place.context, types.input, stream_output_type(types), library_taps(taps, types).span(),
-                                {.decimation = positive("decimation", decimation), .block_size = place.block_size});
+                                {.decimation = positive("decimation", decimation), .block_size = block_size});
 }
 
 }  // namespace
 
-any_fir_filter::any_fir_filter(const filter_types& types, int decimation, const any_taps& taps,
+any_fir_filter::any_fir_filter(const filter_types& types, int decimation, const any_taps& taps, bool may_wait,
                                const std::string& device)
-    : filter_block("clsignal_fir_filter", fir_stream(types, decimation, taps, placement(device)), {}, types, taps),
+    : filter_block("clsignal_fir_filter", fir_stream(types, decimation, taps, may_wait, placement(device)),
+                   {.waits_for_whole_calls = waits_for_blocks(taps, may_wait)}, types, taps),
       decimation_(static_cast<unsigned>(decimation)) {}
 
 void any_fir_filter::install_taps(const any_taps& taps, std::size_t /*present_count*/) {

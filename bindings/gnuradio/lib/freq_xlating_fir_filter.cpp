@@ -37,9 +37,10 @@ AnyStream tuned_stream(const filter_types& types, int decimation, const any_taps
 any_freq_xlating_fir_filter::any_freq_xlating_fir_filter(const filter_types& types, int decimation,
                                                          const any_taps& taps, double center_freq, double sampling_freq,
                                                          const std::string& device)
-    : filter_block("clsignal_freq_xlating_fir_filter",
-                   tuned_stream(types, decimation, taps, cycles_per_sample(center_freq, sampling_freq), placement(device)),
-                   {}, types, taps),
+    : filter_block(
+          "clsignal_freq_xlating_fir_filter",
+          tuned_stream(types, decimation, taps, cycles_per_sample(center_freq, sampling_freq), placement(device)), {},
+          types, taps),
       decimation_(static_cast<unsigned>(decimation)),
       sampling_freq_(sampling_freq),
       center_freq_(center_freq) {

@@ -88,10 +88,10 @@ std::vector<int> pfb_channelizer_ccf::channel_map() {
     return map;
 }
 
-// The original's first output lies at input sample D - 1, for a decimation of D. Every channel has zero phase there.
-// The stream starts so that this sample falls on a multiple of both D and the number of channels.
+// For a decimation of D, the original's outputs lie at the input samples D - 1, 2 D - 1 and so on.
+// Its oscillators have zero phase at input sample -(D + 1). A stream that starts at D + 1 has both properties.
 stream_block::start_point pfb_channelizer_ccf::restart(::clsignal::AnyStream& stream) {
-    const std::uint64_t position = channels_ * decimation_ - (decimation_ - 1);
+    const std::uint64_t position = decimation_ + 1;
     stream.start_at(position);
     return {.position = position};
 }

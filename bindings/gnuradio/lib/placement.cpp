@@ -4,11 +4,11 @@
 #include <clsignal/device.hpp>
 #include <cstdlib>
 
+#include "runner.hpp"
+
 namespace gr::clsignal {
 namespace {
 
-// The scheduler offers half of a default buffer in one call.
-constexpr std::size_t default_call_frames = 4096;
 // Long enough that a device's fixed cost of tens of microseconds is a small part of a call.
 constexpr std::size_t device_call_frames = 1 << 18;
 

@@ -48,7 +48,8 @@ any_rational_resampler::any_rational_resampler(const filter_types& types, unsign
                                                const any_taps& taps, float fractional_bw, const std::string& device)
     : any_rational_resampler(types, design(interpolation, decimation, taps, fractional_bw), placement(device)) {}
 
-any_rational_resampler::any_rational_resampler(const filter_types& types, const design& designed, const placement& place)
+any_rational_resampler::any_rational_resampler(const filter_types& types, const design& designed,
+                                               const placement& place)
     : multirate_block(
           "clsignal_rational_resampler",
           [types, place, up = designed.up, down = designed.down](::clsignal::AnyConstSpan taps) {

@@ -14,8 +14,8 @@ using ::clsignal::AnySpan;
 using ::clsignal::AnyStream;
 using ::clsignal::sample_bytes;
 
-// GNU Radio's default buffer holds this many complex samples.
-constexpr std::size_t default_buffer_frames = 8192;
+// Enough output items for a call of the next block to outweigh the waking of that block's thread.
+constexpr std::size_t batch_items = 2048;
 
 void require_ports_fit(const ::clsignal::StreamShape& shape, const stream_options& options) {
     const std::size_t input_samples = options.inputs * options.input_vlen;
@@ -61,7 +61,7 @@ std::size_t runner::output_item_bytes() const {
 }
 
 std::size_t runner::usual_items() const {
-    const std::size_t frames = std::max(shape_.block_size, default_buffer_frames);
+    const std::size_t frames = std::max(shape_.block_size, default_call_frames);
     return std::max<std::size_t>(1, frames * shape_.input_frame_size() / samples_per_item_);
 }
 
@@ -97,10 +97,24 @@ void runner::set_output_map(const std::vector<std::size_t>& map) {
     std::copy_n(map.begin(), std::min(map.size(), output_map_.size()), output_map_.begin());
 }
 
+// Waking the threads downstream can cost more than the filtering, so a decimator that has a backlog collects its
+// output. The output leaves as soon as no input waits, so the batches add no latency to a graph that keeps up.
+bool runner::collects_batch(std::size_t available, std::size_t room) const {
+    const std::size_t batch = std::min(room, batch_items);
+    const bool is_decimating = time_.rate() * static_cast<double>(usual_items()) < batch_items;
+    return is_decimating && available > 0 && time_.outputs_due(consumed_ + available) - delivered_ < batch;
+}
+
 // A call that has written nothing takes one item, even if that item's output has no room, so that the graph moves on.
 std::size_t runner::items_to_take(std::size_t available, const output_space& space) const {
     const std::size_t most = std::min(available, usual_items());
     const std::size_t fitting = time_.inputs_for(space.room() - std::min(space.room(), queued_), most);
+    if (space.is_collecting) {
+        return most;
+    }
+    if (options_.waits_for_whole_calls) {
+        return deliverable() == 0 ? most : 0;
+    }
     return fitting > 0 || space.written > 0 ? fitting : std::min<std::size_t>(most, 1);
 }
 
@@ -111,7 +125,7 @@ AnySpan runner::frames_at(std::byte* first, std::size_t frames) const {
 // Returns the place for `frames` more frames at the end of the queue.
 AnySpan runner::append_to_queue(std::size_t frames) {
     queue_.resize(std::max(queue_.size(), (queued_ + frames) * output_frame_bytes_));
-    if (queued_ > 0) {
+    if (queued_ > 0 && queue_start_ > 0) {
         std::memmove(queue_.data(), &queue_[queue_start_ * output_frame_bytes_], queued_ * output_frame_bytes_);
     }
     queue_start_ = 0;
@@ -138,7 +152,7 @@ void runner::process(const void* samples, std::size_t items, output_space& space
     consumed_ += items;
     position_ += input.size / shape_.input_frame_size();
     const bool port_holds_frames = options_.outputs == 1 && !options_.has_short_output;
-    if (port_holds_frames && to_skip_ == 0 && queued_ + frames <= space.room()) {
+    if (port_holds_frames && !space.is_collecting && to_skip_ == 0 && queued_ + frames <= space.room()) {
         process_into_port(input, frames, space);
     } else {
         stream_.process(input, append_to_queue(frames));
@@ -174,7 +188,7 @@ void runner::deliver(output_space& space) {
     queue_start_ += skipped;
     queued_ -= skipped;
 
-    const std::size_t count = std::min(deliverable(), space.room());
+    const std::size_t count = space.is_collecting ? 0 : std::min(deliverable(), space.room());
     const std::byte* const frames = queue_.data() + queue_start_ * output_frame_bytes_;
     if (options_.has_short_output) {
         narrow_to_shorts(frames, count * shape_.output_frame_size(),

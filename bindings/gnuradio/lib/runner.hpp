@@ -11,10 +11,14 @@
 
 namespace gr::clsignal {
 
+/// With default buffers, the scheduler offers a block at most this many complex output samples in a call.
+inline constexpr std::size_t default_call_frames = 4096;
+
 /// The output ports during one call of the scheduler.
 struct output_space {
     std::span<void* const> ports;
-    std::size_t size;  ///< The items that each port has room for.
+    std::size_t size;    ///< The items that each port has room for.
+    bool is_collecting;  ///< Whether this call keeps all its output in the queue.
     std::size_t written = 0;
 
     [[nodiscard]] std::size_t room() const { return size - written; }
@@ -45,6 +49,8 @@ public:
     void replace(::clsignal::AnyStream next);
     void set_output_map(const std::vector<std::size_t>& map);
 
+    /// Whether a call with these input items, and this room for output items, should only add to the queue.
+    [[nodiscard]] bool collects_batch(std::size_t available, std::size_t room) const;
     /// Returns how many of the `available` input items to take next. Returns 0 if the call should end.
     [[nodiscard]] std::size_t items_to_take(std::size_t available, const output_space& space) const;
     /// Runs the stream on the samples of `items` input items, and writes the output that is due and has room.

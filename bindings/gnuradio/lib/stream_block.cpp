@@ -22,13 +22,6 @@ gr::io_signature::sptr signature(std::size_t fewest_ports, std::size_t most_port
                                   static_cast<int>(item_bytes));
 }
 
-bool has_device(const AnyStream& stream) {
-    const auto is_native = [](const ::clsignal::KernelChoice& choice) {
-        return choice.family == ::clsignal::KernelFamily::native;
-    };
-    return !std::ranges::all_of(stream.choices(), is_native);
-}
-
 // A dictionary is a list of pairs, so it must be told from a plain pair by its first element.
 pmt::pmt_t value_in(const pmt::pmt_t& message, const std::string& name) {
     if (!pmt::is_pair(message)) {
@@ -99,22 +92,27 @@ void stream_block::add_message_port(const std::string& name, const std::function
 // start() withdraws the multiple, which would strand the end of a finite stream.
 bool stream_block::check_topology(int /*inputs*/, int /*outputs*/) {
     const auto lock = lock_stream();
-    if (has_device(runner_->stream()) && max_output_buffer(0) <= 0) {
-        const auto items = static_cast<double>(runner_->usual_items());
-        set_output_multiple(static_cast<int>(std::ceil(items * std::min(1.0, relative_rate()))));
+    const ::clsignal::StreamShape shape = runner_->stream().shape();
+    if (shape.block_size > default_call_frames && max_output_buffer(0) <= 0) {
+        // A call has at most `block_size` samples on the output side too.
+        const auto outputs = static_cast<std::size_t>(static_cast<double>(runner_->usual_items()) * relative_rate());
+        const std::size_t multiple = std::min(outputs, shape.block_size / shape.output_frame_size());
+        set_output_multiple(std::max(1, static_cast<int>(multiple)));
     }
     return true;
 }
 
-// After lock() and unlock() the buffers are those from before, and the stream continues.
+// After lock() and unlock() the input buffer is the one from before, so the stream continues.
+// GNU Radio then counts the items from zero again, and the first items' numbers wrap round below zero.
 bool stream_block::start() {
     const auto lock = lock_stream();
     set_output_multiple(1);
-    if (!first_input_ || runner_->is_flushed() || nitems_read(0) != *first_input_ + runner_->consumed()) {
+    if (runner_->is_flushed() || input_buffer_.lock() != detail()->input(0)) {
         const start_point point = restart(runner_->stream());
         runner_->begin(point.position, point.skipped_frames);
-        first_input_ = nitems_read(0);
+        input_buffer_ = detail()->input(0);
     }
+    first_input_ = nitems_read(0) - runner_->consumed();
     first_output_ = nitems_written(0) - runner_->delivered();
     return gr::block::start();
 }
@@ -124,21 +122,31 @@ stream_block::start_point stream_block::restart(AnyStream& stream) {
     return {};
 }
 
-bool stream_block::input_has_ended() {
+bool stream_block::input_ends_within(int items) {
     for (unsigned port = 0; port < options_.inputs; ++port) {
         const gr::buffer_reader_sptr reader = detail()->input(port);
         const gr::thread::scoped_lock lock(*reader->mutex());
-        if (reader->done() && reader->items_available() == 0) {
+        if (reader->done() && reader->items_available() <= items) {
             return true;
         }
     }
     return false;
 }
 
+int stream_block::half_buffer() { return (detail()->input(0)->max_possible_items_available() + 1) / 2; }
+
+int stream_block::fewest_items() {
+    if (!options_.waits_for_whole_calls) {
+        return 1;
+    }
+    const int whole_call = std::min(static_cast<int>(runner_->usual_items()), half_buffer());
+    return input_ends_within(whole_call) ? 1 : whole_call;
+}
+
 // The scheduler ends a block that needs input from a finished source. So a block that owes output must need no input.
 void stream_block::forecast(int /*output_items*/, gr_vector_int& required_items) {
-    const bool owes_output = runner_->deliverable() > 0 || (options_.flushes && input_has_ended());
-    std::ranges::fill(required_items, owes_output ? 0 : 1);
+    const bool owes_output = runner_->deliverable() > 0 || (options_.flushes && input_ends_within(0));
+    std::ranges::fill(required_items, owes_output ? 0 : fewest_items());
 }
 
 const void* stream_block::gather(const gr_vector_const_void_star& inputs, std::size_t first, std::size_t count) {
@@ -155,7 +163,7 @@ void stream_block::pass_tags(std::size_t items, std::size_t output_ports) {
     for (unsigned input = 0; input < options_.inputs; ++input) {
         get_tags_in_window(tags_, input, 0, items);
         for (gr::tag_t& tag : tags_) {
-            tag.offset = first_output_ + runner_->time().tagged_output(tag.offset - *first_input_);
+            tag.offset = first_output_ + runner_->time().tagged_output(tag.offset - first_input_);
             for (unsigned output = 0; output < output_ports; ++output) {
                 if (!options_.pairs_ports || output == input) {
                     add_item_tag(output, tag);
@@ -168,9 +176,12 @@ void stream_block::pass_tags(std::size_t items, std::size_t output_ports) {
 int stream_block::general_work(int output_items, gr_vector_int& input_items, gr_vector_const_void_star& inputs,
                                gr_vector_void_star& outputs) try {
     const auto lock = lock_stream();
-    const auto available = static_cast<std::size_t>(std::ranges::min(input_items));
-    output_space space{outputs, static_cast<std::size_t>(output_items)};
-    if (available == 0 && options_.flushes && !runner_->is_flushed() && input_has_ended()) {
+    // Taking at most half of the buffer lets the source fill the other half meanwhile.
+    const int offered = std::min(std::ranges::min(input_items), half_buffer());
+    const auto available = static_cast<std::size_t>(offered < fewest_items() ? 0 : offered);
+    const auto room = static_cast<std::size_t>(output_items);
+    output_space space{outputs, room, runner_->collects_batch(available, room)};
+    if (available == 0 && options_.flushes && !runner_->is_flushed() && input_ends_within(0)) {
         runner_->flush();
     }
     runner_->deliver(space);
@@ -181,6 +192,9 @@ int stream_block::general_work(int output_items, gr_vector_int& input_items, gr_
     while (const std::size_t items = runner_->items_to_take(available - taken, space)) {
         runner_->process(gather(inputs, taken, items), items, space);
         taken += items;
+        if (options_.waits_for_whole_calls) {
+            break;
+        }
     }
     if (tag_propagation_policy() == TPP_CUSTOM) {
         pass_tags(taken, outputs.size());

@@ -60,7 +60,7 @@ void bind_filters(py::module_& module) {
         .def("_present_taps", &filter_block::present_taps, without_gil());
 
     block_class<any_fir_filter, filter_block>(module, "fir_filter")
-        .def(constructor<any_fir_filter, filter_types, int, any_taps, string>())
+        .def(constructor<any_fir_filter, filter_types, int, any_taps, bool, string>())
         .def("decimation", &any_fir_filter::decimation);
 
     using xlating = any_freq_xlating_fir_filter;

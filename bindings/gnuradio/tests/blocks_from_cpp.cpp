@@ -65,7 +65,8 @@ int main() try {
         agrees("pfb_channelizer", through(ours::pfb_channelizer_ccf::make_with_one_input(4, taps, 4)), undecimated),
         agrees("fft_v", through(ours::fft_v<gr_complex, true>::make(4, taps), 4),
                through(gr::fft::fft_v<gr_complex, true>::make(4, taps), 4)),
-        agrees("chain", through(ours::chain::make("gain:0.5", 1000)), through(gr::filter::fir_filter_ccf::make(1, {0.5F})))};
+        agrees("chain", through(ours::chain::make("gain:0.5", 1000)),
+               through(gr::filter::fir_filter_ccf::make(1, {0.5F})))};
     return std::ranges::count(results, false) == 0 ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -110,8 +110,9 @@ public:
     std::optional<Filter> last_filter{};
     std::vector<std::string> files{};  ///< Every file that a step has read.
     bool needs_opencl = false;
-    /// Keeps each shift apart from the taps of the filter after it, so that either can change while the plan runs.
-    bool is_retunable = false;
+    /// Whether the plan will run as a StepList's pipeline, which has no zero-phase filters.
+    /// Each shift then stays apart from the taps of the filter after it, so that either can change while the plan runs.
+    bool is_live = false;
 
 private:
     [[nodiscard]] double samples_per_input_sample() const;

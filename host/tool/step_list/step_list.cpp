@@ -39,7 +39,8 @@ std::vector<StepLink> links_of(const tool::Plan& plan) {
         const tool::PlannedStep& step = plan.steps()[index];
         const tool::Segment& segment = plan.segments()[step.segment];
         if (segment.zero_phase) {
-            tool::wrong_usage("{}: a zero-phase filter needs the whole recording, so a stream cannot run it", step.text);
+            tool::wrong_usage("{}: a zero-phase filter needs the whole recording, so a stream cannot run it",
+                              step.text);
         }
         for (std::size_t& next = taken[step.segment]; next < step.links; ++next) {
             links.push_back({segment.links[next], index});
@@ -91,7 +92,8 @@ struct StepList::Planned {
             if (own != present.links_of_step(index) || !std::ranges::all_of(own, can_change) ||
                 !is_same_signal(step(index).output, present.step(index).output)) {
                 tool::wrong_usage(
-                    "'{}' cannot become '{}' in a running pipeline; only a shift's frequency, a filter's response and a "
+                    "'{}' cannot become '{}' in a running pipeline; only a shift's frequency, a filter's response and "
+                    "a "
                     "gain's factor can change",
                     present.step(index).text, step(index).text);
             }
@@ -110,7 +112,7 @@ struct StepList::Planned {
 StepList::StepList(SampleType input, const std::vector<std::string>& steps, const StepListOptions& options) try {
     auto planned = std::make_shared<Planned>(Planned{input, tool::Plan(description_of(input, options), "the stream")});
     const tool::NoticeCollector notices(planned->warnings);
-    planned->plan.is_retunable = true;
+    planned->plan.is_live = true;
     for (const std::string& step : steps) {
         tool::plan_step(tool::checked_step(step), planned->plan);
     }

@@ -29,10 +29,10 @@ void report_delay(const Step& step, const Plan& plan, const Taps& taps) {
     const double frames = static_cast<double>(taps.size() - 1) / 2;
     const bool is_much = frames >= 100 && signal.frames && frames > static_cast<double>(*signal.frames) / 10;
     if (has_linear_phase(taps) && (is_much || (signal.rate_hz && frames >= 0.1 * *signal.rate_hz))) {
-        notify("{}: the filter has {} taps, which delay the output by {}; {} removes the delay", step.text, taps.size(),
+        notify("{}: the filter has {} taps, which delay the output by {}{}", step.text, taps.size(),
                signal.rate_hz ? seconds_text(simplest_near(frames / *signal.rate_hz, 5e-3))
                               : fmt::format("{} samples", frames),
-               step.switch_for("zero-phase"));
+               plan.is_live ? "" : fmt::format("; {} removes the delay", step.switch_for("zero-phase")));
     }
 }
 

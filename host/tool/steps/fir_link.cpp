@@ -15,14 +15,13 @@ struct TunedFir {
     std::vector<Taps> responses{};
     clsignal::FirOptions options{};
     bool fans_out = false;
-    bool is_retunable = false;
+    bool is_live = false;
 
     // A shift before the filter equals a band-pass filter, and then a shift at the lower rate. That form is faster
     // wherever FFT convolution is, since there complex taps cost no more than real taps.
     [[nodiscard]] bool shifts_last() const {
         constexpr std::size_t most_direct_taps_per_input = 24;
-        return !is_retunable && frequency != 0 && !responses.empty() &&
-               options.method == clsignal::FirMethod::automatic &&
+        return !is_live && frequency != 0 && !responses.empty() && options.method == clsignal::FirMethod::automatic &&
                responses[0].size() > most_direct_taps_per_input * (options.decimation + 1);
     }
 
@@ -67,13 +66,13 @@ Taps moved_up(Taps taps, double frequency, std::size_t origin) {
 }
 
 void add_shift(Plan& plan, double frequency) {
-    const auto fir = std::make_shared<TunedFir>(TunedFir{.frequency = frequency, .is_retunable = plan.is_retunable});
+    const auto fir = std::make_shared<TunedFir>(TunedFir{.frequency = frequency, .is_live = plan.is_live});
     const auto append = [fir](const AnyChain& chain) {
         return fir->shifts_last() ? chain : chain.shift(fir->frequency);
     };
-    plan.add({.append = append,
-              .control = Control::frequency,
-              .update = [frequency](PipelineStep step) { step.set_frequency(frequency); }});
+    plan.add({.append = append, .control = Control::frequency, .update = [frequency](PipelineStep step) {
+                  step.set_frequency(frequency);
+              }});
     plan.open_fir = fir;
     plan.signal.complex = true;
 }

@@ -21,10 +21,11 @@ def _typed_taps(block: _blocks.filter_block, letters: str) -> list[complex]:
 
 class _FirFilter(_blocks.fir_filter):
     _letters: ClassVar[str]
+    _may_wait: ClassVar[bool] = False
 
     def __init__(self, decimation: int, taps: Taps, *, device: str = "") -> None:
         """Makes a FIR filter that keeps every `decimation`-th output."""
-        super().__init__(_filter_types(self._letters), decimation, taps, device)
+        super().__init__(_filter_types(self._letters), decimation, taps, self._may_wait, device)
 
     def taps(self) -> list[complex]:
         """Returns the present taps."""
@@ -32,6 +33,8 @@ class _FirFilter(_blocks.fir_filter):
 
 
 class _FftFilter(_FirFilter):
+    _may_wait = True
+
     def __init__(self, decimation: int, taps: Taps, nthreads: int = 1, *, device: str = "") -> None:
         """Makes a FIR filter that keeps every `decimation`-th output. `nthreads` is only stored."""
         super().__init__(decimation, taps, device=device)

@@ -5,6 +5,7 @@
 #include <gnuradio/gr_complex.h>
 
 #include <atomic>
+#include <clsignal/aligned.hpp>
 
 namespace gr::clsignal {
 
@@ -40,8 +41,9 @@ private:
 
     fft_kind kind_;
     placement place_;
+    std::vector<float> weights_;
     std::atomic<int> nthreads_ = 1;
-    std::vector<gr_complex> arranged_;
+    ::clsignal::AlignedVector<gr_complex> arranged_;
 };
 
 /// `In` is gr_complex or float.

@@ -11,8 +11,11 @@ namespace gr::clsignal {
 /// The library picks direct or FFT convolution, whichever is faster, so one class replaces both originals.
 class CLSIGNAL_API any_fir_filter : public filter_block {
 public:
+    /// With `may_wait`, a filter of more than 4096 taps waits for blocks of input, as GNU Radio's fft_filter does.
+    /// The filter then has the latency and the buffers of that original, and is faster. Otherwise it has no latency.
     /// `device` is a selector for placement.
-    any_fir_filter(const filter_types& types, int decimation, const any_taps& taps, const std::string& device);
+    any_fir_filter(const filter_types& types, int decimation, const any_taps& taps, bool may_wait,
+                   const std::string& device);
 
     [[nodiscard]] unsigned decimation() const { return decimation_; }
 
@@ -30,7 +33,7 @@ public:
 
     static sptr make(int decimation, const std::vector<Tap>& taps, const std::string& device = "") {
         return gnuradio::make_block_sptr<fir_filter_blk>(filter_types::of<In, Out, Tap>(), decimation,
-                                                         any_taps(taps.begin(), taps.end()), device);
+                                                         any_taps(taps.begin(), taps.end()), false, device);
     }
 };
 
@@ -43,7 +46,7 @@ public:
 
     static sptr make(int decimation, const std::vector<Tap>& taps, int nthreads = 1, const std::string& device = "") {
         sptr block = gnuradio::make_block_sptr<fft_filter>(filter_types::of<Sample, Sample, Tap>(), decimation,
-                                                           any_taps(taps.begin(), taps.end()), device);
+                                                           any_taps(taps.begin(), taps.end()), true, device);
         block->set_nthreads(nthreads);
         return block;
     }

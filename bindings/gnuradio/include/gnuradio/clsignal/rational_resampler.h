@@ -36,8 +36,9 @@ public:
 
     static sptr make(unsigned interpolation, unsigned decimation, const std::vector<Tap>& taps = {},
                      float fractional_bw = 0, const std::string& device = "") {
-        return gnuradio::make_block_sptr<rational_resampler>(filter_types::of<In, Out, Tap>(), interpolation, decimation,
-                                                             any_taps(taps.begin(), taps.end()), fractional_bw, device);
+        return gnuradio::make_block_sptr<rational_resampler>(filter_types::of<In, Out, Tap>(), interpolation,
+                                                             decimation, any_taps(taps.begin(), taps.end()),
+                                                             fractional_bw, device);
     }
 };
 

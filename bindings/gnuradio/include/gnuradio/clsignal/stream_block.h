@@ -31,6 +31,8 @@ struct stream_options {
     /// At the end of a finite stream, flushes the stream until the output lasts as long as the input.
     /// Otherwise N input items give at most floor(N * rate) output items, as in GNU Radio's decimators.
     bool flushes = true;
+    /// Waits for the stream's `block_size` of input, unless the input has ended. That trades latency for speed.
+    bool waits_for_whole_calls = false;
     /// Passes the tags of input port p to output port p alone. Otherwise every tag goes to every output port.
     bool pairs_ports = false;
     /// Gives real output as 16-bit integers, unscaled. Values are rounded towards zero, and saturate.
@@ -55,9 +57,9 @@ struct placement {
 
 /// Runs a clsignal::AnyStream with an interleaved layout in a flowgraph.
 ///
-/// The block takes whatever input has arrived, so it adds no latency and strands no samples.
+/// By default the block takes whatever input has arrived, so it adds no latency. No setting strands any samples.
 /// A tag on input item n moves to output item round(n * rate), where the rate counts output items per input item.
-/// If the stream runs on an OpenCL device, the block asks for buffers that hold two of the stream's `block_size`.
+/// If the stream's `block_size` is above 4096, the block asks for buffers that hold two such calls.
 class CLSIGNAL_API stream_block : public gr::block {
 public:
     using sptr = std::shared_ptr<stream_block>;
@@ -114,15 +116,17 @@ protected:
 
 private:
     std::unique_lock<std::mutex> lock_stream();
-    bool input_has_ended();
+    bool input_ends_within(int items);
+    int half_buffer();
+    int fewest_items();
     void pass_tags(std::size_t items, std::size_t output_ports);
 
     stream_options options_;
     std::unique_ptr<runner> runner_;
     std::mutex stream_mutex_;
     std::mutex turnstile_;
-    /// The scheduler's counts of items when the stream was last started. Unset before the first start.
-    std::optional<std::uint64_t> first_input_;
+    std::weak_ptr<gr::buffer_reader> input_buffer_;  // the one that the stream has read from so far
+    std::uint64_t first_input_ = 0;                  // the scheduler's numbers for the stream's first items
     std::uint64_t first_output_ = 0;
     std::vector<std::byte> interleaved_;
     std::vector<gr::tag_t> tags_;
