@@ -65,7 +65,6 @@ set_target_properties(clsignal_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 clsignal_warnings(clsignal_objects)
 clsignal_join_folders(clsignal_objects)
-clsignal_precompile(clsignal_objects)
 # Highway includes each of these files once for each instruction set. loops.cpp includes the butterflies from cl/.
 # The butterflies are written with products and sums, which the compiler may fuse, as it may in OpenCL C.
 set(native_loops_properties SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON

@@ -30,14 +30,14 @@ public:
     StepList(SampleType input, const std::vector<std::string>& steps, const StepListOptions& options);
 
     /// Builds all the steps as one pipeline.
-    /// Unlike the command, the pipeline keeps the filter delay of `analytic`, and of `envelope` on real samples.
+    /// `analytic`, and `envelope` on real samples, then have their filter's group delay, which the command removes.
     [[nodiscard]] AnyStream build(const Context& context, const PipelineOptions& options = {}) const;
 
     /// Gives this list's values to a running pipeline, from the pipeline's next input on.
-    /// `present` is the list that built `pipeline`, or the list that last updated `pipeline`.
+    /// `previous` is the list that built `pipeline`, or the list that last updated `pipeline`.
     /// The two lists must have the same input, and may differ only in the values of shifts, filters and gains.
     /// Oscillators keep their phase, and filters keep their history. A refused update changes nothing.
-    void update(AnyStream& pipeline, const StepList& present) const;
+    void update(AnyStream& pipeline, const StepList& previous) const;
 
     /// Returns the output's frames per second. Returns 0 if the steps give one mean of the whole stream.
     [[nodiscard]] double output_rate_hz() const;

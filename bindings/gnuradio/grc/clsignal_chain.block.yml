@@ -85,7 +85,8 @@ documentation: |-
     The values of shifts, filters and gains can change while the graph runs.
     Output Type and Output Vector Length must state what the steps give, or the graph refuses to connect.
     Each input is one channel. The outputs share the channels equally.
-    A number on the port freq retunes the first shift. A symbol on the port steps replaces Steps.
+    A number on the port freq retunes the first shift, within half the rate.
+    A symbol on the port steps replaces Steps.
     Device selects an OpenCL device, such as gpu, or native. Empty means the first GPU, or native if there is none.
 
 file_format: 1

@@ -38,7 +38,8 @@ chain::sptr chain::make(const std::string& steps, double sample_rate, const chai
 }
 
 chain::parsed chain::parse(std::vector<std::string> texts, double sample_rate, const chain_options& options) {
-    ::clsignal::StepList list(options.input_type, texts, {sample_rate, options.inputs});
+    ::clsignal::StepList list(options.input_type, texts,
+                              {sample_rate, positive("inputs", static_cast<std::int64_t>(options.inputs))});
     return {std::move(texts), std::move(list)};
 }
 

@@ -15,10 +15,14 @@ bool waits_for_blocks(const any_taps& taps, bool may_wait) { return may_wait && 
 ::clsignal::AnyStream fir_stream(const filter_types& types, int decimation, const any_taps& taps, bool may_wait,
                                  const placement& place) {
     // The new samples in an overlap-save segment that has at least twice as many points as the filter has taps.
-    const std::size_t segment = 2 * std::bit_ceil(taps.size()) - (taps.size() - 1);
+    const std::size_t segment = 2 * std::bit_ceil(taps.size()) + 1 - taps.size();
     const std::size_t block_size = std::max(place.block_size, waits_for_blocks(taps, may_wait) ? segment : 0);
-    return ::clsignal::make_fir(place.context, types.input, stream_output_type(types), library_taps(taps, types).span(),
-                                {.decimation = positive("decimation", decimation), .block_size = block_size});
+    // An FFT's rounding would take a whole result just below itself, and truncation would then lose a whole step.
+    const auto method =
+        types.output == ::clsignal::SampleType::i16 ? ::clsignal::FirMethod::direct : ::clsignal::FirMethod::automatic;
+    return ::clsignal::make_fir(
+        place.context, types.input, stream_output_type(types), library_taps(taps, types).span(),
+        {.decimation = positive("decimation", decimation), .method = method, .block_size = block_size});
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ void any_freq_xlating_fir_filter::set_center_freq(double center_freq) {
 // This stream starts one decimation period into a recording, at the frequency that gives that phase by then.
 stream_block::start_point any_freq_xlating_fir_filter::restart(AnyStream& stream) {
     const double frequency = cycles_per_sample(center_freq_, sampling_freq_);
-    const double first_phase = wrapped(frequency * static_cast<double>(present_taps().size() - 1) / 2);
+    const double first_phase = wrapped(frequency * (static_cast<double>(present_taps().size()) - 1) / 2);
     stream.step("tuner").set_frequency(first_phase / decimation_);
     stream.start_at(decimation_);
     stream.step("tuner").set_frequency(wrapped(frequency));

@@ -9,8 +9,8 @@ namespace gr::clsignal {
 /// The library scales 16-bit input to a full scale of 1, and GNU Radio does not, so the taps undo that scaling.
 class library_taps {
 public:
-    /// Refuses empty taps, and imaginary parts where `types` has real taps.
-    library_taps(const any_taps& taps, const filter_types& types);
+    /// Takes every `step`-th tap. No taps become one tap of zero. Refuses imaginary parts where `types` has real taps.
+    library_taps(const any_taps& taps, const filter_types& types, std::size_t step = 1);
 
     [[nodiscard]] ::clsignal::AnyConstSpan span() const;
 

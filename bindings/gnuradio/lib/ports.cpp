@@ -1,6 +1,7 @@
 #include "ports.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -65,7 +66,7 @@ void narrow_to_shorts(const std::byte* floats, std::size_t count, std::byte* sho
     const auto* from = reinterpret_cast<const float*>(floats);
     auto* to = reinterpret_cast<std::int16_t*>(shorts);
     for (std::size_t i = 0; i < count; ++i) {
-        to[i] = static_cast<std::int16_t>(std::min(32767.0F, std::max(-32768.0F, from[i])));
+        to[i] = static_cast<std::int16_t>(std::clamp(std::isnan(from[i]) ? 0 : from[i], -32768.0F, 32767.0F));
     }
 }
 

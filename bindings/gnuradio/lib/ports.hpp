@@ -22,7 +22,7 @@ struct shared_frames {
 void deinterleave(const shared_frames& frames, std::span<const std::size_t> map, std::span<void* const> ports,
                   std::size_t first);
 
-/// Converts floats to 16-bit integers. Values are rounded towards zero, and saturate. NaN becomes the lowest integer.
+/// Converts floats to 16-bit integers. Values are rounded towards zero, and saturate. NaN becomes 0.
 void narrow_to_shorts(const std::byte* floats, std::size_t count, std::byte* shorts);
 
 }  // namespace gr::clsignal

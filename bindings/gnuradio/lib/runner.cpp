@@ -42,6 +42,24 @@ double item_rate(const AnyStream& stream, const stream_options& options) {
     return stream.rate_ratio() * static_cast<double>(frames_per_item);
 }
 
+// Long calls need large buffers. So does a stream that holds much input back, as a long FFT does:
+// where the graph splits before the block and joins after it, the other branch waits in the block's input buffer.
+std::size_t outputs_to_buffer(const AnyStream& stream) {
+    constexpr double most_samples = 1 << 24;
+    const ::clsignal::StreamShape shape = stream.shape();
+    const auto frame_size = static_cast<double>(shape.output_frame_size());
+    const double rate = stream.rate_ratio();
+    double outputs = 1;
+    if (shape.block_size > default_call_frames) {
+        outputs = static_cast<double>(shape.block_size) * std::min(rate, 1 / frame_size);
+    }
+    const std::size_t held_back = rate > 0 ? stream.input_size_for(1) / shape.input_frame_size() : 0;
+    if (held_back > default_call_frames) {
+        outputs = std::max(outputs, std::min(static_cast<double>(held_back) * rate, most_samples / frame_size));
+    }
+    return static_cast<std::size_t>(std::max(1.0, outputs));
+}
+
 }  // namespace
 
 runner::runner(AnyStream stream, const stream_options& options)
@@ -52,7 +70,8 @@ runner::runner(AnyStream stream, const stream_options& options)
       input_item_bytes_(options.input_vlen * sample_bytes(options.input_type.value_or(shape_.input_type))),
       input_frame_bytes_(shape_.input_frame_size() * sample_bytes(shape_.input_type)),
       output_frame_bytes_(shape_.output_frame_size() * sample_bytes(shape_.output_type)),
-      time_(item_rate(stream_, options)) {
+      time_(item_rate(stream_, options)),
+      buffered_outputs_(outputs_to_buffer(stream_)) {
     set_output_map({});
 }
 

@@ -36,6 +36,9 @@ public:
     /// The input items in one of the stream's usual calls.
     [[nodiscard]] std::size_t usual_items() const;
 
+    /// The output items that the buffers on both sides must have time for, or 1 if default buffers suffice.
+    [[nodiscard]] std::size_t buffered_outputs() const { return buffered_outputs_; }
+
     /// The input items since the stream began.
     [[nodiscard]] std::uint64_t consumed() const { return consumed_; }
     /// The output items since the stream began.
@@ -77,6 +80,7 @@ private:
     std::size_t input_frame_bytes_;
     std::size_t output_frame_bytes_;
     timeline time_;
+    std::size_t buffered_outputs_;
     std::vector<std::size_t> output_map_;
 
     std::uint64_t position_ = 0;  // the stream's next input frame

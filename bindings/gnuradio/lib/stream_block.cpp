@@ -22,14 +22,15 @@ gr::io_signature::sptr signature(std::size_t fewest_ports, std::size_t most_port
                                   static_cast<int>(item_bytes));
 }
 
-// A dictionary is a list of pairs, so it must be told from a plain pair by its first element.
+// A dictionary is a list of pairs, so it is itself a pair: of its first entry, and of the other entries.
 pmt::pmt_t value_in(const pmt::pmt_t& message, const std::string& name) {
     if (!pmt::is_pair(message)) {
         return message;
     }
-    const bool is_dictionary = pmt::is_pair(pmt::car(message)) && !pmt::is_uniform_vector(pmt::cdr(message));
+    const pmt::pmt_t rest = pmt::cdr(message);
+    const bool is_dictionary = pmt::is_pair(pmt::car(message)) && (pmt::is_pair(rest) || pmt::is_null(rest));
     if (!is_dictionary) {
-        return pmt::cdr(message);
+        return rest;
     }
     if (!pmt::dict_has_key(message, pmt::mp(name))) {
         refuse("the dictionary has no key '{}'", name);
@@ -91,13 +92,8 @@ void stream_block::add_message_port(const std::string& name, const std::function
 // GNU Radio calls this just before it allocates the buffers, whose sizes on both sides follow the output multiple.
 // start() withdraws the multiple, which would strand the end of a finite stream.
 bool stream_block::check_topology(int /*inputs*/, int /*outputs*/) {
-    const auto lock = lock_stream();
-    const ::clsignal::StreamShape shape = runner_->stream().shape();
-    if (shape.block_size > default_call_frames && max_output_buffer(0) <= 0) {
-        // A call has at most `block_size` samples on the output side too.
-        const auto outputs = static_cast<std::size_t>(static_cast<double>(runner_->usual_items()) * relative_rate());
-        const std::size_t multiple = std::min(outputs, shape.block_size / shape.output_frame_size());
-        set_output_multiple(std::max(1, static_cast<int>(multiple)));
+    if (max_output_buffer(0) <= 0) {
+        set_output_multiple(static_cast<int>(runner_->buffered_outputs()));
     }
     return true;
 }

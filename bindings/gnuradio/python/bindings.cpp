@@ -26,12 +26,11 @@ using block_class = py::class_<Block, Base, std::shared_ptr<Block>>;
 
 template <class Block, class... Args>
 auto constructor() {
-    return py::init([](Args... args) { return gnuradio::make_block_sptr<Block>(args...); });
+    return py::init([](const Args&... args) { return gnuradio::make_block_sptr<Block>(args...); });
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
 void translate_refusal(std::exception_ptr thrown) try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
 } catch (const ::clsignal::Error& error) {
     const bool is_refusal = error.code() == ::clsignal::ErrorCode::invalid_argument;
     PyErr_SetString(is_refusal ? PyExc_ValueError : PyExc_RuntimeError, error.what());

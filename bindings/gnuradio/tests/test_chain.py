@@ -79,7 +79,11 @@ def test_the_output_rate():
 
 def test_the_commands_notices_go_to_the_log(capfd):
     clsignal.chain("decimate:4", RATE)
-    assert "the output will alias" in "".join(capfd.readouterr())
+    clsignal.chain("lowpass:100", 1000)
+    log = "".join(capfd.readouterr())
+    assert "the output will alias" in log
+    assert "delay the output" in log
+    assert "zero-phase" not in log
 
 
 @pytest.mark.parametrize(
@@ -91,7 +95,7 @@ def test_the_commands_notices_go_to_the_log(capfd):
         (lambda: clsignal.chain('"filter:a b', RATE), "not closed"),
         (lambda: clsignal.chain("gain:2", 0), "sample rate is 0"),
         (lambda: clsignal.chain("gain:2", RATE, "c64"), "input_type is 'c64'"),
-        (lambda: clsignal.chain("gain:2", RATE, inputs=0), "channels is 0"),
+        (lambda: clsignal.chain("gain:2", RATE, inputs=0), "inputs is 0"),
         (lambda: clsignal.chain("channelize:8", RATE, outputs=3), "must divide the number of output channels, 8"),
         (lambda: clsignal.chain("gain:2", RATE).set_center_freq(1), "no shift step"),
     ],

@@ -39,6 +39,19 @@ def test_fir_filter(letters, decimation, count):
     assert_agree(*both(f"fir_filter_{letters}", decimation, taps_of(count, letters[2])))
 
 
+def test_whole_results_are_not_truncated_to_the_integer_below():
+    samples = np.append(np.round(1000 * noise(9000, "f")), [1e6, -1e6, np.nan]).astype(np.float32)
+    got = through(clsignal.fir_filter_fsf(1, [1] + [0] * 400), samples, "s")
+    assert got.tolist() == [*samples[:-3], 32767, -32768, 0]
+
+
+def test_a_filter_may_get_its_taps_later():
+    for block in clsignal.fir_filter_ccf(1, []), clsignal.freq_xlating_fir_filter_ccf(1, [], 0, 1):
+        assert through(block, noise(10)).tolist() == [0] * 10
+        block.set_taps([2])
+        assert_close(through(block, noise(10)), 2 * noise(10))
+
+
 @pytest.mark.parametrize("letters", ["ccc", "ccf", "fff"])
 @pytest.mark.parametrize(("decimation", "count"), [(1, 129), (3, 500), (1, 5000), (2, 5000)])
 def test_fft_filter_also_gives_the_last_block(letters, decimation, count):
@@ -81,6 +94,15 @@ def test_rational_resampler_over_many_calls(up, down, count):
     upsampled = np.kron(samples, np.eye(1, up)[0])
     wanted = np.convolve(upsampled, taps)[(count - 1) // up * up : len(upsampled) : down]
     assert_close(through(clsignal.rational_resampler_ccf(up, down, taps), samples), wanted)
+
+
+def test_rational_resampler_takes_the_two_rates_as_its_ratio():
+    samples, taps = noise(4000), taps_of(3001, "f")
+    got, wanted = (
+        through(module.rational_resampler_ccf(2000, 100_000, taps), samples) for module in (clsignal, filter)
+    )
+    assert len(got) == 80
+    assert_close(got[: len(wanted)], wanted)
 
 
 @pytest.mark.parametrize("fractional_bw", [0.0, 0.25, 0.45])
@@ -150,7 +172,6 @@ def test_the_originals_keywords_and_getters():
     ("make", "cause"),
     [
         (lambda: clsignal.fir_filter_ccf(0, [1]), "decimation is 0"),
-        (lambda: clsignal.fir_filter_ccf(1, []), "taps is empty"),
         (lambda: clsignal.fft_filter_fff(1, [1j]), "takes real taps"),
         (lambda: clsignal.freq_xlating_fir_filter_ccf(1, [1], 5, 0), "sampling_freq is 0"),
         (lambda: clsignal.freq_xlating_fir_filter_ccf(1, [1], float("nan"), 1), "center_freq is nan"),

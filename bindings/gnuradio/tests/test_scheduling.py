@@ -137,6 +137,16 @@ def test_many_blocks_in_one_graph():
         assert_close(np.array(sink.data()), np.pad(samples, (4 * branch, 0))[: len(samples)])
 
 
+def test_a_graph_may_split_and_join_round_a_long_fft():
+    samples, graph = noise(5 * 16384), gr.top_block()
+    source, adder = source_of(samples), blocks.add_cc()
+    graph.connect(source, clsignal.chain("fft:16384 istft", 1e6), (adder, 0))
+    graph.connect(source, (adder, 1))
+    (sink,) = add_sinks(graph, adder)
+    run(graph)
+    assert_close(np.array(sink.data()), 2 * samples)
+
+
 def calls_into(block, samples):
     """Returns the block's output, and the most items that the block's input buffer held."""
     graph, source = gr.top_block(), source_of(samples)

@@ -74,28 +74,29 @@ struct StepList::Planned {
         return found;
     }
 
-    // Returns the links that must be updated in a pipeline of `present`. Refuses any other kind of difference.
-    [[nodiscard]] std::vector<std::size_t> changed_links(const Planned& present) const {
-        if (!is_same_signal(plan.input(), present.plan.input()) || plan.steps().size() != present.plan.steps().size()) {
-            tool::wrong_usage("a running pipeline keeps its input and its {} steps", present.plan.steps().size());
+    // Returns the links that must be updated in a pipeline of `previous`. Refuses any other kind of difference.
+    [[nodiscard]] std::vector<std::size_t> changed_links(const Planned& previous) const {
+        if (!is_same_signal(plan.input(), previous.plan.input()) ||
+            plan.steps().size() != previous.plan.steps().size()) {
+            tool::wrong_usage("a running pipeline keeps its input and its {} steps", previous.plan.steps().size());
         }
         std::vector<std::size_t> changed;
         for (std::size_t index = 0; index < plan.steps().size(); ++index) {
-            if (step(index).text == present.step(index).text) {
+            if (step(index).text == previous.step(index).text) {
                 continue;
             }
             const std::vector<std::size_t> own = links_of_step(index);
             const auto can_change = [&](std::size_t link) {
                 const tool::Control control = links[link].link.control;
-                return control != tool::Control::fixed && control == present.links[link].link.control;
+                return control != tool::Control::fixed && control == previous.links[link].link.control;
             };
-            if (own != present.links_of_step(index) || !std::ranges::all_of(own, can_change) ||
-                !is_same_signal(step(index).output, present.step(index).output)) {
+            if (own != previous.links_of_step(index) || !std::ranges::all_of(own, can_change) ||
+                !is_same_signal(step(index).output, previous.step(index).output)) {
                 tool::wrong_usage(
                     "'{}' cannot become '{}' in a running pipeline; only a shift's frequency, a filter's response and "
                     "a "
                     "gain's factor can change",
-                    present.step(index).text, step(index).text);
+                    previous.step(index).text, step(index).text);
             }
             changed.insert(changed.end(), own.begin(), own.end());
         }
@@ -134,12 +135,12 @@ AnyStream StepList::build(const Context& context, const PipelineOptions& options
     return chain.build(options);
 }
 
-void StepList::update(AnyStream& pipeline, const StepList& present) const try {
-    const std::vector<std::size_t> changed = planned_->changed_links(*present.planned_);
+void StepList::update(AnyStream& pipeline, const StepList& previous) const try {
+    const std::vector<std::size_t> changed = planned_->changed_links(*previous.planned_);
     try {
         planned_->apply(pipeline, changed);
     } catch (const Error&) {
-        present.planned_->apply(pipeline, changed);
+        previous.planned_->apply(pipeline, changed);
         throw;
     }
 } catch (const tool::UsageError& error) {

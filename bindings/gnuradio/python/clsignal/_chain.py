@@ -9,7 +9,7 @@ class chain(_blocks.chain):
     `sample_rate` is the input's rate in Hz.
     `input_type` is cf32, f32, ci16, i16, ci8, cu8, cf64 or f64. Integers are scaled to a full scale of 1.
     Each of the `inputs` ports is one channel.
-    The `outputs` ports share the output channels equally. An item holds a port's channels with all their bins.
+    With C output channels, an item on each of the `outputs` ports has C / `outputs` samples, or as many spectra.
     """
 
     def __init__(

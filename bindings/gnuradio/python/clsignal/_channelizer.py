@@ -35,9 +35,14 @@ class channelizer_ccf(_blocks.pfb_channelizer):
         device: str = "",
     ) -> None:
         if taps is None or len(taps) == 0:
-            taps = pfb.channelizer_ccf.create_taps(numchans, atten)
+            taps = self.create_taps(numchans, atten)
         super().__init__(numchans, taps, oversample_rate, True, device)
         self._numchans = numchans
+
+    @staticmethod
+    def create_taps(numchans: int, atten: float = 100) -> list[float]:
+        """Returns the original's prototype filter."""
+        return list(pfb.channelizer_ccf.create_taps(numchans, atten))
 
     def declare_sample_delay(self, delay: int) -> None:
         """Delays the tags by `delay` times `numchans` input samples, as the original does."""

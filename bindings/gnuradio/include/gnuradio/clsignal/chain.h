@@ -13,9 +13,9 @@ struct chain_options {
     ::clsignal::SampleType input_type = ::clsignal::SampleType::cf32;
     /// The input ports. Each port is one channel.
     std::size_t inputs = 1;
-    /// The output ports, which share the output channels equally. An item holds a port's channels with all their bins.
+    /// The output ports. With C output channels, an item has C / `outputs` samples, or as many spectra.
     std::size_t outputs = 1;
-    /// A selector for placement.
+    /// Selects a device, such as "gpu" or "native", as for `placement`.
     std::string device{};
 };
 
@@ -38,7 +38,8 @@ public:
     /// Returns the present steps.
     [[nodiscard]] std::string steps() const;
 
-    /// Gives the first `shift` step this frequency in Hz. Refuses a chain that has no `shift`.
+    /// Gives the first `shift` step this frequency in Hz, within half that step's rate. Refuses a chain with no
+    /// `shift`.
     void set_center_freq(double center_freq);
 
     /// Returns the items per second on each output port. Returns 0 if the steps give one mean of the whole stream.

@@ -24,7 +24,7 @@ struct fft_kind {
 /// The FFT of each input vector, after a window. A uniform vector on the message port "window" sets the window.
 class CLSIGNAL_API any_fft : public stream_block {
 public:
-    /// An empty window is rectangular. `device` is a selector for placement.
+    /// An empty window is rectangular. `device` selects a device, as for `placement`.
     any_fft(const fft_kind& kind, const std::vector<float>& window, const std::string& device);
 
     /// Replaces the window from the next vector on.

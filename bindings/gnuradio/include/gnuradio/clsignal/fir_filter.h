@@ -13,7 +13,7 @@ class CLSIGNAL_API any_fir_filter : public filter_block {
 public:
     /// With `may_wait`, a filter of more than 4096 taps waits for blocks of input, as GNU Radio's fft_filter does.
     /// The filter then has the latency and the buffers of that original, and is faster. Otherwise it has no latency.
-    /// `device` is a selector for placement.
+    /// `device` selects a device, as for `placement`.
     any_fir_filter(const filter_types& types, int decimation, const any_taps& taps, bool may_wait,
                    const std::string& device);
 

@@ -11,7 +11,7 @@ namespace gr::clsignal {
 /// A real number on the message port "freq" sets `center_freq`.
 class CLSIGNAL_API any_freq_xlating_fir_filter : public filter_block {
 public:
-    /// Both frequencies are in Hz. `device` is a selector for placement.
+    /// Both frequencies are in Hz. `device` selects a device, as for `placement`.
     any_freq_xlating_fir_filter(const filter_types& types, int decimation, const any_taps& taps, double center_freq,
                                 double sampling_freq, const std::string& device);
 

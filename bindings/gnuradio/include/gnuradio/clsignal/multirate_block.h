@@ -11,13 +11,15 @@ class CLSIGNAL_API multirate_block : public filter_block {
 protected:
     using stream_maker = std::function<::clsignal::AnyStream(::clsignal::AnyConstSpan taps)>;
 
+    /// The stream gets every `tap_step`-th tap.
     multirate_block(const std::string& name, stream_maker make_stream, stream_options options,
-                    const filter_types& types, const any_taps& taps);
+                    const filter_types& types, const any_taps& taps, std::size_t tap_step = 1);
 
 private:
     void install_taps(const any_taps& taps, std::size_t present_count) override;
 
     stream_maker make_stream_;
+    std::size_t tap_step_;
 };
 
 }  // namespace gr::clsignal

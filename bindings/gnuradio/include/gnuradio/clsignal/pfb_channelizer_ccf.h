@@ -13,7 +13,7 @@ public:
 
     /// Makes a block with `numchans` input ports, which stream_to_streams feeds, as it feeds the original.
     /// Each channel has `oversample_rate / numchans` of the sample rate, so that quotient must be 1 over a whole
-    /// number. `device` is a selector for placement.
+    /// number. `device` selects a device, as for `placement`.
     static sptr make(unsigned numchans, const std::vector<float>& taps, float oversample_rate,
                      const std::string& device = "");
     /// Makes the same channelizer with one input port, which needs no stream_to_streams and is faster.

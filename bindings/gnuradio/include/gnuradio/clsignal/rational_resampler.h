@@ -11,7 +11,7 @@ class CLSIGNAL_API any_rational_resampler : public multirate_block {
 public:
     /// With no taps, the ratio is reduced to its lowest terms, and the block has the filter that the original designs.
     /// That filter's pass band ends at `fractional_bw` times the lower of the two rates. 0 means 0.4.
-    /// `device` is a selector for placement.
+    /// `device` selects a device, as for `placement`.
     any_rational_resampler(const filter_types& types, unsigned interpolation, unsigned decimation, const any_taps& taps,
                            float fractional_bw, const std::string& device);
 

@@ -57,9 +57,11 @@ struct placement {
 
 /// Runs a clsignal::AnyStream with an interleaved layout in a flowgraph.
 ///
-/// By default the block takes whatever input has arrived, so it adds no latency. No setting strands any samples.
+/// By default the block takes whatever input has arrived, so it adds no latency.
+/// With any options, a finite stream is processed to its last sample.
 /// A tag on input item n moves to output item round(n * rate), where the rate counts output items per input item.
 /// If the stream's `block_size` is above 4096, the block asks for buffers that hold two such calls.
+/// The block does likewise if the stream takes more than 4096 frames before its first output.
 class CLSIGNAL_API stream_block : public gr::block {
 public:
     using sptr = std::shared_ptr<stream_block>;
@@ -106,7 +108,7 @@ protected:
     /// Continues with another stream of the same shape and rate. Call this only inside with_stream().
     void replace_stream(::clsignal::AnyStream next);
 
-    /// Gives output port p the share `map[p]` of each frame. Ports beyond the map keep their own shares.
+    /// Each output frame has `outputs` equal parts. Gives port p the part `map[p]`, or part p if the map is shorter.
     /// Call this only inside with_stream().
     void set_output_map(const std::vector<std::size_t>& map);
 
