@@ -19,7 +19,7 @@ inline double native_dot_cycles(std::size_t scalars, std::size_t lanes, std::siz
     const std::size_t vectors = math::ceil_div(scalars, lanes);
     const bool shares_loads =
         lanes > 2 && outputs_of_each_phase >= outputs_that_share && vectors <= native::longest_comb_vectors;
-    return shares_loads ? 5 + 0.65 * static_cast<double>(vectors) : 10 + 1.5 * static_cast<double>(vectors);
+    return shares_loads ? 7 + 0.58 * static_cast<double>(vectors) : 10 + 1.5 * static_cast<double>(vectors);
 }
 
 template <class T>

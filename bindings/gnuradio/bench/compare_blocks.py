@@ -20,7 +20,7 @@ from gnuradio.filter import pfb
 Block = Any
 Maker = Callable[[], list[Block]]
 
-ROUNDS = 7
+ROUNDS = 11
 SECONDS_PER_RUN = 0.15
 
 
