@@ -65,7 +65,7 @@ private:
     void add_difi_options(CLI::App& command) {
         CLI::Option* flag =
             command.add_flag("--difi", options_.difi, "IN is DIFI (VITA 49.2), from udp:// or in a capture");
-        command.add_option("--difi-bits", options_.difi_bits, "The bits of I and of Q, if no context packet says")
+        command.add_option("--difi-bits", options_.difi_bits, "The bits of I and of Q; overrides the context packets")
             ->check(CLI::Range(difi::fewest_bits, difi::most_bits))
             ->needs(flag);
         command.add_option("--difi-stream", difi_stream_, "The DIFI stream to take, if there are several")

@@ -84,11 +84,11 @@ inline bool feed_difi_timeline(std::string_view bytes) {
     using namespace tool::difi;
     std::uint64_t samples = 0;
     std::uint64_t last_arrival = 0;
-    Timeline timeline(1e6, 4, [&](const DataPacket& packet, const Joint& joint) {
+    Timeline timeline(1e6, 4, [&](const DataPacket& packet, const Continuity& continuity) {
         require_invariant(packet.arrival > last_arrival, "the packets are delivered out of order");
-        require_invariant(joint.lost_samples <= tool::Sequence::longest_gap_bytes / 4, "a gap exceeds the bound");
+        require_invariant(continuity.lost_samples <= tool::Sequence::longest_gap_bytes / 4, "a gap exceeds the bound");
         last_arrival = packet.arrival;
-        samples += joint.lost_samples + packet.samples;
+        samples += continuity.lost_samples + packet.samples;
     });
     DataPacket packet{.time = {.unit = Timestamp::Unit::free_running_samples}};
     for (; bytes.size() >= 3; bytes.remove_prefix(3)) {

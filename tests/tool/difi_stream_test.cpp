@@ -152,6 +152,56 @@ TEST_CASE("difi: a wild timestamp beside a loss, and a stray packet" * tag::asan
     }
 }
 
+TEST_CASE("difi: a short run of wild or early packets fills nothing" * tag::asan) {
+    const Sender s;
+    for (const double error : {640.0, 1234.5, 1.28e6}) {
+        const List wild{s.data(5, error), s.data(6, error), s.data(7, error)};
+        const Received result =
+            received(joined<std::string>({s.stream(from_to(0, 5)), wild, s.stream(from_to(8, 20))}));
+        CHECK_MESSAGE(result.samples == s.samples_of(from_to(0, 20)), result.notices);
+        CHECK(result.says(" 3 wild timestamps, 0 restarts"));
+    }
+    check_order(joined<int>({from_to(0, 5), {30, 31}, from_to(5, 30), from_to(32, 40)}),
+                joined<int>({from_to(0, 30), zeros(2), from_to(32, 40)}), "2 late");
+    // The first timestamp is 1600 packets early, which the count cannot contradict, and the second packet is lost.
+    const Received first = received(joined<std::string>({{s.context(), s.data(0, -64'000)}, s.stream(from_to(2, 9))}));
+    CHECK(first.samples == s.samples_of(joined<int>({{0}, from_to(2, 9)})));
+}
+
+TEST_CASE("difi: a restarted sender's context applies to its own samples only" * tag::asan) {
+    const Sender s;
+    const List before = joined<std::string>({s.stream(from_to(0, 100)), {s.context(100'000'000, 3990, 1)}});
+    const auto restarted_as = [&](const Sender& sender) {
+        List after = sender.stream(from_to(0, 50));
+        after.front() = sender.context(200);
+        return received(joined<std::string>({before, after}));
+    };
+    const Received retuned = restarted_as(s);
+    REQUIRE(retuned.capture_starts() == std::vector<std::uint64_t>{0, 4000});
+    CHECK(retuned.description.captures->at(0).centre_hz == 100'000'000);
+    CHECK(retuned.description.captures->at(1).centre_hz == 200);
+    for (const Sender& changed : {Sender{.bits = 8}, Sender{.rate_hz = 2'000'000}}) {
+        const Received result = restarted_as(changed);
+        CHECK(result.samples == s.samples_of(from_to(0, 100)));
+        CHECK(result.failure.ends_with("so the recording ends after 4000 samples"));
+    }
+}
+
+TEST_CASE("difi: a context packet with a wild timestamp hides no later change" * tag::asan) {
+    const Sender s;
+    for (const std::uint64_t wild_hz : {100'000'000U, 7U}) {
+        const Received result = received({s.context(), s.data(0), s.data(1), s.context(wild_hz, 5e5, 1), s.data(2),
+                                          s.context(300, 120, 3), s.data(3), s.data(4), s.context(400, 160, 4)});
+        REQUIRE(result.capture_starts() == std::vector<std::uint64_t>{0, 120, 160});
+        CHECK(result.description.captures->at(1).centre_hz == 300);
+    }
+    const Sender narrow{.bits = 8};
+    const Received result =
+        received({s.context(), s.data(0), s.data(1), narrow.context(1, 5e5, 1), narrow.data(2), narrow.data(3)});
+    CHECK(result.samples == s.samples_of({0, 1}));
+    CHECK(contains(result.failure, "depth from 12 to 8 bits"));
+}
+
 TEST_CASE("difi: a sender that restarts or steps its clock is followed, in a new capture" * tag::asan) {
     const Sender sender;
     // The longest gap that is filled is 65,536 packets.

@@ -40,7 +40,7 @@ public:
     /// Sets `datagram`, whose payload stays valid until the next call.
     /// A pipe or a socket returns `idle` if no datagram arrives within a few milliseconds.
     virtual Status next(Datagram& datagram) = 0;
-    /// Reports what was lost before it became a datagram.
+    /// Reports the socket's drops, cut frames and incomplete fragments.
     virtual void report() const {}
 
     std::string name{};

@@ -23,7 +23,8 @@ class FrameDecoder {
 public:
     explicit FrameDecoder(Link link) : link_(link) {}
 
-    /// Takes any bytes. Returns the datagram that the frame holds or completes, which is short if the frame was cut.
+    /// Safe on malformed input.
+    /// Returns the datagram that the frame holds or completes, which is short if the frame was cut.
     /// The payload is valid until the next call, and for as long as `frame` is.
     std::optional<Datagram> decode(Bytes frame);
 

@@ -50,14 +50,14 @@ struct Packet {
 
     Kind kind = Kind::foreign;
     std::uint32_t stream_id = 0;
-    unsigned count = 0;  ///< Modulo 16. Data packets and context packets are counted apart.
+    unsigned count = 0;  ///< Modulo 16. Data packets and context packets have separate counters.
     Timestamp time{};
     Bytes payload{};               ///< Of a data packet.
     std::size_t payload_bits = 0;  ///< Without the pad bits.
     Context context{};             ///< Of a context packet.
 };
 
-/// Takes any bytes. The packet's payload points into `datagram`.
+/// Safe on malformed input. The packet's payload points into `datagram`.
 Packet parse_packet(Bytes datagram);
 
 /// Returns how far a count modulo 16 has advanced.

@@ -44,8 +44,9 @@ public:
         require_format();
         bits_ = options_.difi_bits ? *options_.difi_bits : *stated_.bits;
         const double rate_hz = options_.rate_hz ? *options_.rate_hz : *stated_.rate_hz;
-        timeline_.emplace(rate_hz, unpacked_sample_bytes(bits_),
-                          [this](const DataPacket& packet, const Joint& joint) { deliver(packet, joint); });
+        timeline_.emplace(
+            rate_hz, unpacked_sample_bytes(bits_),
+            [this](const DataPacket& packet, const Continuity& continuity) { deliver(packet, continuity); });
         describe(rate_hz, file_bytes);
         if (first_context_) {
             stated_ = {};
@@ -211,7 +212,7 @@ private:
 
     void describe(double rate_hz, std::optional<std::uint64_t> file_bytes) {
         const std::string from_context = "a context packet";
-        kind = fmt::format("DIFI stream {} of {} bits, in {}", selector_.selected()->id, bits_,
+        kind = fmt::format("DIFI stream {}, with {} bits, in {}", selector_.selected()->id, bits_,
                            datagrams_->medium == Medium::socket ? "UDP datagrams" : "a capture of network packets");
         description.encoding = {'i', 4 * unpacked_sample_bytes(bits_), true};
         description.rate_hz = rate_hz;
@@ -222,8 +223,8 @@ private:
         if (file_bytes) {
             description.estimated_frames = *file_bytes / bits_ * 4;
         }
-        origins = {options_.difi_bits ? "--difi-bits" : from_context, "DIFI, which has one in a stream", from_context,
-                   from_context, "the data packets, and the gaps between them"};
+        origins = {options_.difi_bits ? "--difi-bits" : from_context, "DIFI, whose streams have one channel",
+                   from_context, from_context, "the data packets, and the gaps between them"};
     }
 
     // Takes one packet, or waits briefly for one.
@@ -238,8 +239,7 @@ private:
         if (status == Status::ready) {
             take(packet);
         } else if (status == Status::ended) {
-            timeline_->flush();
-            has_ended_ = true;
+            finish();
         } else if (source_is_idle_) {
             const auto now = SteadyClock::now();
             silent_since_ = silent_since_.value_or(now);
@@ -247,6 +247,12 @@ private:
                 timeline_->flush();
             }
         }
+    }
+
+    void finish() {
+        timeline_->flush();
+        log_.finish(*timeline_);
+        has_ended_ = true;
     }
 
     void take(const Packet& packet) {
@@ -258,17 +264,17 @@ private:
         silent_since_.reset();
         const DataPacket data{packet.time, packet.count, packet.payload_bits / (2 * bits_), packet.payload, arrivals_};
         if (change_ && !precedes_change(data)) {
-            end_at_change();
+            end_at_change(data);
         } else if (data.samples > 0) {
             timeline_->push(data);
             warn_of_disagreement();
         }
     }
 
-    void deliver(const DataPacket& packet, const Joint& joint) {
-        log_.note_packet(*timeline_, packet, joint);
+    void deliver(const DataPacket& packet, const Continuity& continuity) {
+        log_.note_packet(*timeline_, packet, continuity);
         if (!only_counts_) {
-            filler_.add(joint.lost_samples, packet, bits_);
+            filler_.add(continuity.lost_samples, packet, bits_);
         }
     }
 
@@ -283,12 +289,14 @@ private:
     }
 
     // A context packet that a newer one has overtaken must not undo the newer one.
+    // Further back than the network reorders, a packet is from a restarted sender, or the newer timestamp was wild.
     [[nodiscard]] bool is_overtaken(const Packet& context) const {
         if (!last_context_ || count_step(last_context_->count, context.count) == 1) {
             return false;
         }
-        const double samples = samples_between(context.time, last_context_->time, *description.rate_hz);
-        return samples > 0 && samples < *description.rate_hz;
+        const double reach = timeline_->reordering_samples();
+        const double behind_last = samples_between(context.time, last_context_->time, *description.rate_hz);
+        return behind_last > 0 && behind_last <= reach && timeline_->distance_to(context.time) >= -reach;
     }
 
     void take_context(const Packet& packet) {
@@ -325,7 +333,7 @@ private:
             stated_.rate_hz = context.rate_hz;
             if (context.rate_hz != description.rate_hz) {
                 notify_of_given_rate(name, *context.rate_hz, *description.rate_hz);
-                timeline_->offer_rate(*context.rate_hz);
+                timeline_->set_candidate_rate(*context.rate_hz);
             }
         }
         if (context.bits && !stated_.bits) {
@@ -342,24 +350,34 @@ private:
         }
     }
 
-    // A context packet may announce a change ahead of its samples. A packet's middle is safe from jitter.
+    // A context packet may announce a change a little ahead of its samples. A packet's middle is safe from jitter.
+    // A change that lies far ahead may have a wild timestamp, and a packet in the past may be a restarted sender's.
     [[nodiscard]] bool precedes_change(const DataPacket& packet) const {
         const std::optional<double> start = timeline_->distance_to(packet.time);
         const std::optional<double> change = timeline_->distance_to(change_->time);
-        return start && change && *start + static_cast<double>(packet.samples) / 2 < *change;
+        if (!start || !change || *change > timeline_->reordering_samples()) {
+            return false;
+        }
+        const double middle = *start + static_cast<double>(packet.samples) / 2;
+        return middle > 0 && middle < *change;
     }
 
-    void end_at_change() {
-        if (timeline_->distance_to(change_->time)) {
+    // `next` is the first packet that is left out. Any packets between the change and `next` were misread.
+    void end_at_change(const DataPacket& next) {
+        const std::optional<double> change = timeline_->distance_to(change_->time);
+        if (change && *change <= timeline_->reordering_samples()) {
             timeline_->discard_held([this](const DataPacket& packet) { return !precedes_change(packet); });
         }
-        timeline_->flush();
-        has_ended_ = true;
+        finish();
+        const double since_change = samples_between(change_->time, next.time, *description.rate_hz);
         const double overrun = std::min(-std::round(timeline_->distance_to(change_->time).value_or(0)),
                                         static_cast<double>(timeline_->position()));
-        const std::string warning = fmt::format(". Its last {} samples came before the notice, and are wrong", overrun);
+        const bool has_misread = overrun > 1 && since_change > 2;
+        const std::string warning = fmt::format(
+            ". Its last {} samples came before the context packet with the change, and were read in the old format",
+            overrun);
         fail_after_finishing(fmt::format("{} changes its {}, so the recording ends after {} samples{}", name,
-                                         change_->text, timeline_->position(), overrun > 1 ? warning : ""));
+                                         change_->text, timeline_->position(), has_misread ? warning : ""));
     }
 
     std::unique_ptr<Datagrams> datagrams_;

@@ -10,12 +10,12 @@ namespace {
 
 // Two timestamps may each be off by almost a sample.
 constexpr double least_jitter_samples = 1.9;
-// A jump of the clock is believed after this many packets have continued from the new time.
+// A gap or a jump of the clock is believed after this many packets have continued from the new time.
 constexpr std::size_t packets_to_believe_jump = 3;
 // A run of late packets looks like a clock that was set back, so that needs more.
 constexpr std::size_t packets_to_believe_setback = Timeline::most_held / 2;
-constexpr unsigned doubt_per_wild_timestamp = 2;
-constexpr unsigned most_doubt = 8 * doubt_per_wild_timestamp;
+constexpr unsigned score_per_wild_timestamp = 2;
+constexpr unsigned highest_mismatch_score = 8 * score_per_wild_timestamp;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ Timeline::Timeline(double rate_hz, std::size_t sample_bytes, Deliver deliver)
 
 void Timeline::push(const DataPacket& packet) {
     if (!last_) {
-        place(packet, end_of(packet), {.clock = Joint::Clock::starts});
+        place(packet, end_of(packet), {.clock = Continuity::Clock::starts});
         return;
     }
     if (held_.empty() && adjoins(*last_, packet)) {
@@ -63,7 +63,7 @@ std::optional<UtcTime> Timeline::time_of(std::uint64_t sample) const {
 }
 
 std::optional<std::uint64_t> Timeline::disagrees_from() const {
-    return doubt_ >= most_doubt ? std::optional(doubt_start_) : std::nullopt;
+    return mismatch_score_ >= highest_mismatch_score ? std::optional(mismatch_start_) : std::nullopt;
 }
 
 Timeline::PacketEnd Timeline::end_of(const DataPacket& packet) {
@@ -153,28 +153,34 @@ Timeline::Verdict Timeline::judge_by_neighbours() const {
 // One packet from within the gap may be late. A second one shows that the stream never left.
 Timeline::Verdict Timeline::judge_gap(bool must_decide) const {
     const DataPacket& packet = held_.front();
-    const PacketEnd end = end_of(packet);
     const double gap = gap_before(packet, *last_);
     const unsigned step = count_step(last_->count, packet.count);
+    const bool count_shows_gap = step > 1 && gap <= static_cast<double>((step - 1) * longest_packet_) + jitter_samples_;
+    // A gap that only an unconfirmed timestamp shows may be that timestamp's error.
+    const Verdict if_followed = is_locked_ || count_shows_gap ? Verdict::after_loss : Verdict::after_wild;
+    PacketEnd end = end_of(packet);
+    std::size_t run = 0;
     const DataPacket* within_gap = nullptr;
     for (auto later = held_.begin() + 1; later != held_.end(); ++later) {
         const double start = gap_before(*later, *last_);
         if (adjoins(end, *later) || (step == 1 ? continues(end, *later) : is_fillable(gap_before(*later, end)))) {
-            return Verdict::after_loss;
-        }
-        if (start >= -jitter_samples_ && start < gap - jitter_samples_) {
+            end = end_of(*later);
+            ++run;
+        } else if (start >= -jitter_samples_ && start < gap - jitter_samples_) {
             if (within_gap != nullptr && within_gap->time != later->time) {
                 return judge_outlier(within_gap);
             }
             within_gap = &*later;
         }
+        if (run == packets_to_believe_jump) {
+            return if_followed;
+        }
     }
     if (!must_decide) {
         return Verdict::undecided;
     }
-    const bool count_shows_gap = step > 1 && gap <= static_cast<double>((step - 1) * longest_packet_) + jitter_samples_;
     const bool count_agrees = step != 1 && within_gap == nullptr && whole_packets_between(*last_, packet);
-    return count_shows_gap || count_agrees ? Verdict::after_loss : judge_outlier(within_gap);
+    return run > 0 || count_shows_gap || count_agrees ? if_followed : judge_outlier(within_gap);
 }
 
 // The packet lies in the past, or too far ahead. The sender has restarted if the stream goes on from the packet.
@@ -245,7 +251,7 @@ void Timeline::try_other_rate(const DataPacket& packet) {
 void Timeline::apply(Verdict verdict, const DataPacket& packet) {
     const double gap = gap_before(packet, *last_);
     PacketEnd end = end_of(packet);
-    Joint joint;
+    Continuity continuity;
     switch (verdict) {
         case Verdict::out_of_order: {
             const bool has_passed = gap < 0 && -gap <= static_cast<double>(position_) + jitter_samples_;
@@ -263,26 +269,26 @@ void Timeline::apply(Verdict verdict, const DataPacket& packet) {
                 end.time = last_->time;
                 end.samples_after_time += last_->samples_after_time;
             }
-            is_locked_ = is_locked_ && doubt_ < most_doubt;
-            place(packet, end, joint);
+            is_locked_ = is_locked_ && mismatch_score_ < highest_mismatch_score;
+            place(packet, end, continuity);
             return;
         case Verdict::after_wild:
             record_wild();
-            joint.clock = counts_.placed == 1 ? Joint::Clock::corrected : Joint::Clock::starts;
+            continuity.clock = counts_.placed == 1 ? Continuity::Clock::corrected : Continuity::Clock::starts;
             break;
         case Verdict::restart:
             ++counts_.restarts;
             filled_gaps_.clear();
-            joint.clock = Joint::Clock::starts;
+            continuity.clock = Continuity::Clock::starts;
             break;
         case Verdict::after_loss:
-            joint.lost_samples = record_loss(packet);
+            continuity.lost_samples = record_loss(packet);
             break;
         default:
-            doubt_ -= doubt_ > 0 ? 1 : 0;
+            mismatch_score_ -= mismatch_score_ > 0 ? 1 : 0;
     }
     is_locked_ = true;
-    place(packet, end, joint);
+    place(packet, end, continuity);
 }
 
 // A whole number of packets is more exact than two timestamps that jitter.
@@ -302,27 +308,27 @@ std::uint64_t Timeline::record_loss(const DataPacket& packet) {
 
 void Timeline::record_wild() {
     ++counts_.wild;
-    if (doubt_ == 0) {
-        doubt_start_ = position_ - last_->samples;
+    if (mismatch_score_ == 0) {
+        mismatch_start_ = position_ - last_->samples;
     }
-    doubt_ = std::min(most_doubt, doubt_ + doubt_per_wild_timestamp);
+    mismatch_score_ = std::min(highest_mismatch_score, mismatch_score_ + score_per_wild_timestamp);
 }
 
 // Repeated errors of less than half a packet show how coarse this sender's clock is.
 void Timeline::learn_jitter(double error_samples, std::size_t packet_samples) {
     const double limit = 0.45 * static_cast<double>(packet_samples);
-    if (error_samples < limit && doubt_ > doubt_per_wild_timestamp) {
+    if (error_samples < limit && mismatch_score_ > score_per_wild_timestamp) {
         jitter_samples_ = std::max(jitter_samples_, std::min(2 * error_samples, limit));
     }
 }
 
-void Timeline::place(const DataPacket& packet, const PacketEnd& end, const Joint& joint) {
+void Timeline::place(const DataPacket& packet, const PacketEnd& end, const Continuity& continuity) {
     lengths_vary_ = lengths_vary_ || (last_ && last_->samples != packet.samples);
     longest_packet_ = std::max(longest_packet_, packet.samples);
     last_ = end;
-    position_ += joint.lost_samples + packet.samples;
+    position_ += continuity.lost_samples + packet.samples;
     ++counts_.placed;
-    deliver_(packet, joint);
+    deliver_(packet, continuity);
 }
 
 }  // namespace tool::difi

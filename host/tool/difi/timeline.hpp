@@ -1,5 +1,6 @@
 // Places data packets on one axis of samples, by their timestamps and their counts.
-// A packet that does not start where the last one ended is held, until the packets after it show why.
+// A packet that does not start where the last one ended is held.
+// Later packets show whether the held packet follows a loss or a restart, is late, or has a wild timestamp.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +22,7 @@ struct DataPacket {
 };
 
 /// How a packet joins the samples before it.
-struct Joint {
+struct Continuity {
     enum class Clock {
         runs_on,
         starts,    ///< At the first packet, and after a restart.
@@ -44,7 +45,7 @@ struct TimelineCounts {
 
 class Timeline {
 public:
-    using Deliver = std::function<void(const DataPacket&, const Joint&)>;
+    using Deliver = std::function<void(const DataPacket&, const Continuity&)>;
 
     static constexpr std::size_t most_held = 64;
 
@@ -58,12 +59,14 @@ public:
     void discard_held(const std::function<bool(const DataPacket&)>& is_unwanted);
 
     /// Names a second rate, which replaces the first if only the second agrees with the timestamps.
-    void offer_rate(double rate_hz) { other_rate_hz_ = rate_hz; }
+    void set_candidate_rate(double rate_hz) { other_rate_hz_ = rate_hz; }
 
     /// The samples so far, with the lost ones.
     [[nodiscard]] std::uint64_t position() const { return position_; }
     /// Returns the samples from position() to a time, or nothing if that is more than the longest gap that is filled.
     [[nodiscard]] std::optional<double> distance_to(const Timestamp& time) const;
+    /// The samples in as many packets as can be held. The network is not expected to reorder packets any further.
+    [[nodiscard]] double reordering_samples() const { return static_cast<double>(most_held * longest_packet_); }
     /// Returns a sample's time, by the clock of the last packet.
     [[nodiscard]] std::optional<UtcTime> time_of(std::uint64_t sample) const;
 
@@ -118,7 +121,7 @@ private:
     std::uint64_t record_loss(const DataPacket& packet);
     void record_wild();
     void learn_jitter(double error_samples, std::size_t packet_samples);
-    void place(const DataPacket& packet, const PacketEnd& end, const Joint& joint);
+    void place(const DataPacket& packet, const PacketEnd& end, const Continuity& continuity);
 
     double rate_hz_;
     std::optional<double> other_rate_hz_;
@@ -132,8 +135,8 @@ private:
     std::uint64_t position_ = 0;
     std::deque<Held> held_;
     std::deque<Gap> filled_gaps_;
-    unsigned doubt_ = 0;  ///< Rises with each wild timestamp, and falls with each good one.
-    std::uint64_t doubt_start_ = 0;
+    unsigned mismatch_score_ = 0;  ///< Rises with each wild timestamp, and falls with each good one.
+    std::uint64_t mismatch_start_ = 0;
     TimelineCounts counts_;
 };
 

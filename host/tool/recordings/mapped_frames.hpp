@@ -1,5 +1,6 @@
 // Reads a capture's ordinary frames where they lie in the page cache, since libpcap would copy each frame twice.
-// Whatever is not an ordinary frame is left to libpcap: headers, other blocks, the other byte order, and damage.
+// An ordinary frame is an intact packet record in this machine's byte order.
+// Everything else is left to libpcap: headers, other blocks, the other byte order, and damage.
 #pragma once
 
 #include <cstdint>

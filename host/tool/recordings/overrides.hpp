@@ -1,4 +1,4 @@
-// The notices that an option overrides what an input states.
+// Warns when an option overrides a value that the input states.
 #pragma once
 
 #include <string>
