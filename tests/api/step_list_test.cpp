@@ -12,9 +12,9 @@ StepList steps_at_1k(const std::vector<std::string>& steps) { return {SampleType
 
 // The magnitude at the end of the output, for a tone at 100 Hz.
 float settled_gain(AnyStream& stream) {
-    std::vector<cf32> tone;
-    for (int n = 0; n < 4000; ++n) {
-        tone.emplace_back(std::polar(1.0, 0.2 * std::numbers::pi * n));
+    std::vector<cf32> tone(4000);
+    for (std::size_t n = 0; n < tone.size(); ++n) {
+        tone[n] = cf32(std::polar(1.0, 0.2 * std::numbers::pi * static_cast<double>(n)));
     }
     std::vector<cf32> output(stream.output_size(tone.size()));
     stream.process(tone, output);
