@@ -27,7 +27,7 @@ pmt::pmt_t value_in(const pmt::pmt_t& message, const std::string& name) {
     if (!pmt::is_pair(message)) {
         return message;
     }
-    const pmt::pmt_t rest = pmt::cdr(message);
+    pmt::pmt_t rest = pmt::cdr(message);
     const bool is_dictionary = pmt::is_pair(pmt::car(message)) && (pmt::is_pair(rest) || pmt::is_null(rest));
     if (!is_dictionary) {
         return rest;
