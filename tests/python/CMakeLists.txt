@@ -15,4 +15,7 @@ add_test(NAME "python: all of SciPy's tests" COMMAND ${scipy_suite})
 set_tests_properties("python: a sample of SciPy's tests" PROPERTIES COST 50)
 # Each new size costs a compile.
 add_test(NAME "python: SciPy's tests on OpenCL" COMMAND ${scipy_suite} --kernels lanes --sample 1 --seconds 60)
-set_tests_properties("python: all of SciPy's tests" "python: SciPy's tests on OpenCL" PROPERTIES LABELS runtimes COST 100)
+set_tests_properties("python: all of SciPy's tests" "python: SciPy's tests on OpenCL" PROPERTIES COST 100)
+# The sample runs every time, so these two take turns.
+label_test("python: all of SciPy's tests" runtimes wide)
+label_test("python: SciPy's tests on OpenCL" runtimes wide)
