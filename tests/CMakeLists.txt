@@ -106,6 +106,10 @@ foreach(runtime pocl-7 intel)
   selftest_in_part(${runtime} group "45 complex taps")
 endforeach()
 label_test("selftest on nvidia-card" runtimes wide)
+# Oclgrind's small cases run every time, and so does the NVIDIA card's count of launches.
+label_test("selftest on oclgrind" runtimes wide)
+label_test("selftest of group on small-pocl, for ':'" runtimes wide)
+label_test("nvidia-card: small cases" runtimes wide)
 # rusticl takes twenty seconds to compile a transform, so it gets only some of those.
 selftest_in_part(rusticl group "45 complex taps")
 selftest_in_part(rusticl lanes "ci8 to cf32")
@@ -122,8 +126,9 @@ endforeach()
 foreach(gpu sm_90 gfx906)
   add_test(NAME "compiling for ${gpu}"
            COMMAND bash "${portability}/gpu_compilers.sh" ${gpu} $<TARGET_FILE:clsignal_test_programs>)
-  label_test("compiling for ${gpu}" runtimes)
 endforeach()
+label_test("compiling for sm_90" runtimes)
+label_test("compiling for gfx906" runtimes wide)
 
 set(check_package bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh")
 add_test(NAME "package: layers" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/layers.sh" "${PROJECT_SOURCE_DIR}")

@@ -18,7 +18,7 @@ std::vector<dispatch::Candidate> clfft_candidates(const Problem& problem, const 
         return length > 1 && math::is_smooth(length, largest_prime_radix) &&
                runtime::clfft_can_plan(facts, length, problem.scalar_bytes());
     };
-    if (!runtime::has_clfft || !runtime::survives_clfft(facts.device) || problem.kind != TransformKind::complex ||
+    if (!runtime::has_clfft() || !runtime::survives_clfft(facts.device) || problem.kind != TransformKind::complex ||
         !std::ranges::all_of(problem.shape, takes)) {
         return {};
     }

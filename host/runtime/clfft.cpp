@@ -115,6 +115,8 @@ void ClfftPlan::enqueue(const Memory& data) {
     });
 }
 
+bool has_clfft() { return true; }
+
 }  // namespace clsignal::runtime
 #else
 namespace clsignal::runtime {
@@ -125,6 +127,8 @@ ClfftPlan::ClfftPlan(Engine& engine, Specification specification)
 ClfftPlan::~ClfftPlan() = default;
 
 void ClfftPlan::enqueue(const Memory& /*data*/) { fail(ErrorCode::unsupported, "clsignal was built without clFFT"); }
+
+bool has_clfft() { return false; }
 
 }  // namespace clsignal::runtime
 #endif

@@ -12,11 +12,8 @@
 
 namespace clsignal::runtime {
 
-#ifdef CLSIGNAL_HAVE_CLFFT
-inline constexpr bool has_clfft = true;
-#else
-inline constexpr bool has_clfft = false;
-#endif
+/// Not a constant of this header, so that builds with and without clFFT can share their other objects.
+bool has_clfft();
 
 /// Packed complex transforms, in place.
 class ClfftPlan {

@@ -98,7 +98,7 @@ TEST_CASE("runtime: clFFT is refused with groups of 32, and runs with groups of 
     workspace.write("in.cf32", std::vector<cf32>(16, 1));
     const std::string transform = " CLSIGNAL_KERNELS=clfft clsignal fft in.cf32 out.cf32 --size 16 --device portable";
     workspace.check_fails("POCL_MAX_WORK_GROUP_SIZE=32" + transform, 1, "groups of up to 32");
-    if (runtime::has_clfft) {
+    if (runtime::has_clfft()) {
         workspace.succeed("POCL_MAX_WORK_GROUP_SIZE=64" + transform);
         CHECK(workspace.samples("out.cf32", SampleType::cf32).at(0) == cf64(16));
     }
