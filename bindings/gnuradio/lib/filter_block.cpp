@@ -22,7 +22,7 @@ filter_block::filter_block(const std::string& name, ::clsignal::AnyStream stream
 
 void filter_block::set_any_taps(const any_taps& taps) {
     const std::lock_guard changing(change_mutex_);
-    install_taps(taps, taps_.size());
+    install_taps(taps);
     const std::lock_guard copying(taps_mutex_);
     taps_ = taps;
 }

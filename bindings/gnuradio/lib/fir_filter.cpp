@@ -33,7 +33,7 @@ any_fir_filter::any_fir_filter(const filter_types& types, int decimation, const 
                    {.waits_for_whole_calls = waits_for_blocks(taps, may_wait)}, types, taps),
       decimation_(static_cast<unsigned>(decimation)) {}
 
-void any_fir_filter::install_taps(const any_taps& taps, std::size_t /*present_count*/) {
+void any_fir_filter::install_taps(const any_taps& taps) {
     const library_taps next(taps, types());
     with_stream([&](::clsignal::AnyStream& stream) { stream.set_taps(next.span()); });
 }

@@ -66,7 +66,7 @@ stream_block::start_point any_freq_xlating_fir_filter::restart(AnyStream& stream
     return {.position = decimation_};
 }
 
-void any_freq_xlating_fir_filter::install_taps(const any_taps& taps, std::size_t /*present_count*/) {
+void any_freq_xlating_fir_filter::install_taps(const any_taps& taps) {
     const library_taps next(taps, types());
     with_stream([&](AnyStream& stream) { stream.step("filter").set_taps(next.span()); });
 }

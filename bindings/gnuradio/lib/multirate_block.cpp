@@ -18,9 +18,9 @@ multirate_block::multirate_block(const std::string& name, stream_maker make_stre
       make_stream_(std::move(make_stream)),
       tap_step_(tap_step) {}
 
-void multirate_block::install_taps(const any_taps& taps, std::size_t present_count) {
+void multirate_block::install_taps(const any_taps& taps) {
     const library_taps next(taps, types(), tap_step_);
-    if (taps.size() == present_count) {
+    if (taps.size() == present_taps().size()) {
         with_stream([&](::clsignal::AnyStream& stream) { stream.set_taps(next.span()); });
         return;
     }

@@ -127,13 +127,13 @@ bool runner::collects_batch(std::size_t available, std::size_t room) const {
 // A call that has written nothing takes one item, even if that item's output has no room, so that the graph moves on.
 std::size_t runner::items_to_take(std::size_t available, const output_space& space) const {
     const std::size_t most = std::min(available, usual_items());
-    const std::size_t fitting = time_.inputs_for(space.room() - std::min(space.room(), queued_), most);
     if (space.is_collecting) {
         return most;
     }
     if (options_.waits_for_whole_calls) {
         return deliverable() == 0 ? most : 0;
     }
+    const std::size_t fitting = time_.inputs_for(space.room() - std::min(space.room(), queued_), most);
     return fitting > 0 || space.written > 0 ? fitting : std::min<std::size_t>(most, 1);
 }
 

@@ -39,8 +39,8 @@ protected:
 
     [[nodiscard]] const filter_types& types() const { return types_; }
 
-    /// Gives the stream new taps. `present_count` is the number of the taps that the stream has now.
-    virtual void install_taps(const any_taps& taps, std::size_t present_count) = 0;
+    /// Gives the stream new taps. During the call, present_taps() still returns the old taps.
+    virtual void install_taps(const any_taps& taps) = 0;
 
 private:
     filter_types types_;

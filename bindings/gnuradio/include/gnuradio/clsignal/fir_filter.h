@@ -20,7 +20,7 @@ public:
     [[nodiscard]] unsigned decimation() const { return decimation_; }
 
 private:
-    void install_taps(const any_taps& taps, std::size_t present_count) override;
+    void install_taps(const any_taps& taps) override;
 
     unsigned decimation_;
 };

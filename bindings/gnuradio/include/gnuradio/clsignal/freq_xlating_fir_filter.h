@@ -22,7 +22,7 @@ public:
 
 private:
     start_point restart(::clsignal::AnyStream& stream) override;
-    void install_taps(const any_taps& taps, std::size_t present_count) override;
+    void install_taps(const any_taps& taps) override;
 
     unsigned decimation_;
     double sampling_freq_;

@@ -16,7 +16,7 @@ protected:
                     const filter_types& types, const any_taps& taps, std::size_t tap_step = 1);
 
 private:
-    void install_taps(const any_taps& taps, std::size_t present_count) override;
+    void install_taps(const any_taps& taps) override;
 
     stream_maker make_stream_;
     std::size_t tap_step_;
