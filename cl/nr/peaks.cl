@@ -3,71 +3,87 @@
 
 #define SYMBOL 256
 #define SEQUENCES 3
+#define INTERVAL 64
+// The complex samples in a float16.
+#define RUN 8
 
 typedef struct {
     float share;  // the normalised correlation: the fraction of the signal's energy that matches the filter
     uint start, filter;
 } Peak;
 
-INLINE float power_of(float2 value) { return value.x * value.x + value.y * value.y; }
+// A key is a power whose last bits are replaced by its filter and its start, so the greatest key locates the peak.
+#define PLACE_MASK 0xFFFu
 
-// Of two equal peaks, the one with the lower filter and then with the earlier start wins.
-INLINE bool beats(Peak a, Peak b) {
-    return a.share > b.share ||
-           (a.share == b.share && (a.filter != b.filter ? a.filter < b.filter : a.start < b.start));
+DEFINE_UNALIGNED(unaligned_run, float, 16);
+
+// Returns the squares of the real and the imaginary parts of RUN samples.
+INLINE float16 squares_at(global const float2* samples) {
+    const float16 parts = LOAD_UNALIGNED(unaligned_run, 16, (global const float*)samples);
+    return parts * parts;
 }
 
-// Returns the best of the work-group's peaks. `shares` has room for MOST_ITEMS.
-INLINE Peak reduce_peaks(local Peak* shares, Peak own) {
+INLINE float sum_of(float16 terms) {
+    const float8 eight = terms.lo + terms.hi;
+    const float4 four = eight.lo + eight.hi;
+    return four.x + four.y + four.z + four.w;
+}
+
+// Returns the greatest of the work-group's keys. `shared` has room for one word.
+INLINE uint greatest_key(local uint* shared, uint16 keys) {
+    const uint8 eight = max(keys.lo, keys.hi);
+    const uint4 four = max(eight.lo, eight.hi);
+    const uint own = max(four.x, four.z);  // each key is in two neighbouring lanes
 #if WIDTH == 1
     BARRIER();
-    shares[LOCAL_ID] = own;
-    for (uint distance = MOST_ITEMS / 2; distance > 0; distance /= 2) {
-        BARRIER();
-        if (LOCAL_ID < distance && LOCAL_ID + distance < LOCAL_SIZE &&
-            beats(shares[LOCAL_ID + distance], shares[LOCAL_ID])) {
-            shares[LOCAL_ID] = shares[LOCAL_ID + distance];
-        }
+    if (LOCAL_ID == 0) {
+        *shared = 0;
     }
     BARRIER();
-    return shares[0];
+    atomic_max(shared, own);
+    BARRIER();
+    return *shared;
 #else
-    (void)shares;
+    (void)shared;
     return own;
 #endif
 }
 
 // `matches` has a row of `length` outputs for each matched filter, and each filter has unit energy.
-// The rows are [SEQUENCES][offsets]: one row for each PSS and each trial frequency offset.
-// A task searches one PSS over an interval of `stretch` start positions.
+// The rows are [SEQUENCES][offsets]: one row for each PSS and each of at most 64 trial frequency offsets.
+// A task searches one INTERVAL of start positions, and writes a peak for each PSS.
 // The peak is normalised by the greater of the symbol energies at the interval's first and last positions.
 // Taking the greater energy keeps the edge of a burst from looking like a match.
-kernel void find_peaks(long jobs, global const float2* signal, global const float2* matches, uint length, uint stretch,
-                       uint offsets, global Peak* peaks) {
+kernel void find_peaks(long jobs, global const float2* signal, global const float2* matches, uint length, uint offsets,
+                       global Peak* peaks) {
     local float2 energy_shares[MOST_ITEMS];
-    local Peak peak_shares[MOST_ITEMS];
+    local uint shared_key;
+    const uint16 starts_in_run = (uint16)(0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
     FOR_EACH_TASK (job, jobs) {
-        const uint first = (uint)job / SEQUENCES * stretch, sequence = (uint)job % SEQUENCES;
-        float2 energies = 0;
-        FOR_EACH_OWN (i, SYMBOL) {
-            energies += (float2)(power_of(signal[first + i]), power_of(signal[first + i + stretch - 1]));
+        const uint first = (uint)job * INTERVAL;
+        float16 at_first = 0, at_last = 0;
+        FOR_EACH_OWN (run, SYMBOL / RUN) {
+            at_first += squares_at(signal + first + run * RUN);
+            at_last += squares_at(signal + first + INTERVAL - 1 + run * RUN);
         }
-        Peak best = {0, first, sequence * offsets};
-        for (uint filter = sequence * offsets; filter < (sequence + 1) * offsets; ++filter) {
-            FOR_EACH_OWN (i, stretch) {
-                const uint start = first + i;
-                const float power = power_of(matches[filter * length + start + SYMBOL - 1]);
-                if (power > best.share) {
-                    best.share = power, best.start = start, best.filter = filter;
-                }
-            }
-        }
-        energies = reduce_sums(energy_shares, energies);
-        best = reduce_peaks(peak_shares, best);
+        const float2 energies = reduce_sums(energy_shares, (float2)(sum_of(at_first), sum_of(at_last)));
         const float energy = fmax(energies.x, energies.y);
-        best.share = energy > 0 ? best.share / energy : 0;
-        if (LOCAL_ID == 0) {
-            peaks[job] = best;
+
+        for (uint sequence = 0; sequence < SEQUENCES; ++sequence) {
+            global const float2* rows = matches + sequence * offsets * length + first + SYMBOL - 1;
+            uint16 keys = 0;
+            FOR_EACH_OWN (run, offsets * INTERVAL / RUN) {
+                const uint place = run * RUN;
+                const float16 squares = squares_at(rows + place / INTERVAL * length + place % INTERVAL);
+                const float16 powers = squares + squares.s1032547698badcfe;
+                keys = max(keys, (as_uint16(powers) & ~PLACE_MASK) | (place + starts_in_run));
+            }
+            const uint key = greatest_key(&shared_key, keys), place = key & PLACE_MASK;
+            if (LOCAL_ID == 0) {
+                const Peak peak = {energy > 0 ? as_float(key & ~PLACE_MASK) / energy : 0, first + place % INTERVAL,
+                                   sequence * offsets + place / INTERVAL};
+                peaks[job * SEQUENCES + sequence] = peak;
+            }
         }
     }
 }

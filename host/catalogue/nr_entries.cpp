@@ -39,6 +39,28 @@ Workload prepare_ldpc(const Context& context, Settings& settings) {
             .on_host = [decoder, soft_bits, messages] { decoder->decode(*soft_bits, *messages); }};
 }
 
+// The decoder's time does not depend on the soft bits' values. The samples counted are the messages' bits.
+Workload prepare_polar(const Context& context, Settings& settings) {
+    const nr::PolarCode code{settings.number("message", 32), settings.number("coded", 864)};
+    const std::size_t blocks = settings.number("blocks", 1024);
+    settings.require_all_used();
+
+    const auto decoder = std::make_shared<nr::PolarDecoder>(context, code);
+    const auto soft_bits = std::make_shared<AlignedVector<std::int8_t>>(blocks * code.coded_bits);
+    const auto messages = std::make_shared<AlignedVector<std::uint8_t>>(blocks * ((code.message_bits + 7) / 8));
+    std::mt19937 random(3);
+    std::ranges::generate(*soft_bits, [&] { return static_cast<std::int8_t>(random()); });
+    const auto on_device = [decoder, from = context.upload(*soft_bits), to = context.upload(*messages),
+                            results = context.allocate<nr::PolarResult>(blocks)] {
+        decoder->enqueue(from, to, results).wait();
+    };
+    return {.choices = decoder->choices(),
+            .description = decoder->describe(),
+            .samples = blocks * code.message_bits,
+            .on_device = on_device,
+            .on_host = [decoder, soft_bits, messages] { decoder->decode(*soft_bits, *messages); }};
+}
+
 // A call is twenty slots, each with its own payload and noise. Every slot must be received.
 Workload prepare_pdsch(const Context& context, Settings& settings) {
     constexpr std::size_t slots = 20;
@@ -92,6 +114,7 @@ std::vector<Entry> nr_entries() {
          {"ldpc", "ldpc:sent=9600"},
          prepare_ldpc,
          nr::core::ldpc_tasks},
+        {"polar", "message (bits), coded (bits), blocks", {"polar"}, prepare_polar, nr::core::polar_tasks},
         {"pdsch", "scs, blocks (resource blocks), mcs, snr (dB)", {"pdsch"}, prepare_pdsch, nr::core::receiver_tasks},
     };
 }

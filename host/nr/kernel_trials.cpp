@@ -12,8 +12,9 @@
 #include "nr/modulation.hpp"
 #include "nr/ofdm.hpp"
 #include "nr/peaks.hpp"
+#include "nr/polar.hpp"
 #include "nr/reference.hpp"
-#include "nr/sync_block.hpp"
+#include "nr/ssb_modem.hpp"
 
 namespace clsignal::nr::core {
 namespace {
@@ -189,6 +190,36 @@ double peaks_error(runtime::Engine& engine, const dispatch::Constraints& constra
     return peak.start == 70 && peak.filter == 3 && std::abs(peak.share - 0.25) < 1e-6 ? 0 : 1;
 }
 
+// A shortened code of the control channel. Only the last block has the wrong RNTI.
+double polar_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
+    constexpr std::size_t blocks = 2;
+    constexpr std::uint32_t rnti = 0xC0DE;
+    const PolarCode code{39, 108, PolarChannel::pdcch};
+    PolarEncoding encoder(engine, code, constraints);
+    Packed messages;
+    Packed codewords;
+    std::vector<std::int8_t> soft_bits;
+    for (unsigned block = 0; block < blocks; ++block) {
+        const Bits message = reference::random_bits(code.message_bits, block);
+        const auto codeword = [&](std::uint32_t mask) { return encoder.construction().encode(message, mask); };
+        std::ranges::copy(reference::packed(message), std::back_inserter(messages));
+        std::ranges::copy(reference::packed(codeword(rnti)), std::back_inserter(codewords));
+        std::ranges::copy(with_faint_errors(codeword(rnti + block)), std::back_inserter(soft_bits));
+    }
+    const runtime::MemoryPtr sent = put(engine, messages);
+    const runtime::MemoryPtr encoded = put(engine, Packed(codewords.size()));
+    encoder.encode({sent.get()}, {encoded.get()}, blocks, rnti);
+
+    PolarDecoding decoder(engine, code, {}, constraints);
+    const runtime::MemoryPtr received = put(engine, soft_bits);
+    const runtime::MemoryPtr decoded = put(engine, Packed(messages.size()));
+    const runtime::MemoryPtr results = put(engine, Packed{0, 1});
+    decoder.decode({received.get()}, {decoded.get()}, {results.get()}, blocks, rnti);
+    return std::max({share_wrong<std::uint8_t>(engine, *encoded, codewords),
+                     share_wrong<std::uint8_t>(engine, *decoded, messages),
+                     share_wrong<std::uint8_t>(engine, *results, Packed{1, 0})});
+}
+
 }  // namespace
 
 dispatch::Trial trial_for(runtime::Engine& engine, const LdpcProblem& problem) {
@@ -217,7 +248,7 @@ dispatch::Trial trial_for(runtime::Engine& engine, const LdpcProblem& problem) {
 
 // Each family has one candidate, so these kernels are checked but never timed.
 dispatch::Trial trial_for(runtime::Engine& engine, const SetProblem& problem) {
-    constexpr std::array errors{transport_error, modulation_error, grid_error, peaks_error};
+    constexpr std::array errors{transport_error, modulation_error, grid_error, peaks_error, polar_error};
     return [&engine, error = errors.at(static_cast<std::size_t>(problem.set))](const dispatch::Candidate& candidate) {
         return dispatch::TimedCandidate{error(engine, only(candidate))};
     };
@@ -227,6 +258,8 @@ std::vector<dispatch::Task> ldpc_tasks() {
     return dispatch::tasks_for<LdpcProblem>(ldpc_strategies(),
                                             {{{1, 36}, std::nullopt, 3}, {{1, 36}, DecoderOptions{}, 3}});
 }
+
+std::vector<dispatch::Task> polar_tasks() { return {set_task(KernelSet::polar)}; }
 
 std::vector<dispatch::Task> receiver_tasks() {
     std::vector<dispatch::Task> tasks;

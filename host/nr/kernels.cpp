@@ -7,7 +7,7 @@
 namespace clsignal::nr::core {
 namespace {
 
-constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks"};
+constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks", "polar"};
 
 struct SetMember {
     KernelSet set;
@@ -15,9 +15,10 @@ struct SetMember {
     std::size_t jobs_per_core;  // The fewest jobs for which another CPU core is used.
     // If not 0, each job takes a whole work-group of this size on a GPU (cl/nr/work_group.cl).
     std::size_t items_per_job = 0;
+    std::size_t local_bytes = 0;  // A bound on the kernel's local memory, where that is more than a reduction's.
 };
 
-constexpr std::array<SetMember, 14> set_members{{{KernelSet::transport, "sum_pieces", 8, 128},
+constexpr std::array<SetMember, 16> set_members{{{KernelSet::transport, "sum_pieces", 8, 128},
                                                  {KernelSet::transport, "segment", 8, 128},
                                                  {KernelSet::transport, "select_bits", 512},
                                                  {KernelSet::transport, "recover_rate", 8, 128},
@@ -30,7 +31,9 @@ constexpr std::array<SetMember, 14> set_members{{{KernelSet::transport, "sum_pie
                                                  {KernelSet::pdsch, "fill_grid", 2048},
                                                  {KernelSet::pdsch, "estimate_channel", 32, 32},
                                                  {KernelSet::pdsch, "equalise", 1024},
-                                                 {KernelSet::peaks, "find_peaks", 32, 64}}};
+                                                 {KernelSet::peaks, "find_peaks", 16, 32},
+                                                 {KernelSet::polar, "polar_encode", 256, 64},
+                                                 {KernelSet::polar, "polar_decode", 4, 32, 21 << 10}}};
 
 template <KernelFamily Family>
 std::vector<dispatch::Candidate> set_candidates(const SetProblem& /*problem*/, const runtime::DeviceFacts& facts) {
@@ -51,6 +54,7 @@ SetRecipe set_recipe(const SetProblem& problem, const dispatch::Parameters& para
             if (member.items_per_job > 0 && lanes == 1) {
                 stage.geometry = {.group_size = std::min(member.items_per_job, facts.max_group_size)};
             }
+            stage.local_bytes = member.local_bytes;
             stage.loop_steps = lanes > 1 ? std::numeric_limits<std::size_t>::max() : 0;
             recipe.stages.push_back(std::move(stage));
         }
@@ -66,8 +70,8 @@ std::array<dispatch::Strategy<SetProblem, SetRecipe>, 2> set_strategies() {
 }  // namespace
 
 std::string SetProblem::describe() const {
-    constexpr std::array texts{"CRCs and rate matching", "scrambling and QAM", "the PDSCH's grid",
-                               "the peaks of a PSS"};
+    constexpr std::array texts{"CRCs and rate matching", "scrambling and QAM", "the PDSCH's grid", "the peaks of a PSS",
+                               "polar codes"};
     return texts.at(static_cast<std::size_t>(set));
 }
 

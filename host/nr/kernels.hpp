@@ -12,7 +12,7 @@
 namespace clsignal::nr::core {
 
 /// Each is the name of a file in cl/nr.
-enum class KernelSet { transport, modulation, pdsch, peaks };
+enum class KernelSet { transport, modulation, pdsch, peaks, polar };
 
 struct SetProblem {
     static constexpr SampleType input = SampleType::cf32;

@@ -1,4 +1,4 @@
-// The operator for cl/nr/peaks.cl, which finds the best match of each PSS in each stretch of 64 start positions.
+// The operator for cl/nr/peaks.cl, which finds the best match of each PSS in each interval of 64 start positions.
 #pragma once
 
 #include <cstdint>
@@ -16,26 +16,25 @@ struct Peak {
 class PeakFinder {
 public:
     static constexpr std::size_t sequences = 3;
-    static constexpr std::size_t stretch = 64;
+    static constexpr std::size_t interval = 64;
 
     /// A call tests up to `most_starts` start positions. Each PSS has `offsets` matched filters, one per frequency
     /// offset.
     PeakFinder(runtime::Engine& engine, std::size_t most_starts, std::size_t offsets,
                const dispatch::Constraints& constraints = {})
         : engine_(engine),
-          memory_(engine.allocate(most_starts / stretch * sequences * sizeof(Peak), "peaks")),
-          kernels_(engine, KernelSet::peaks, {"find_peaks"}, constraints,
-                   {{"stretch", stretch}, {"offsets", offsets}, {"peaks", memory_}}) {}
+          memory_(engine.allocate(most_starts / interval * sequences * sizeof(Peak), "peaks")),
+          kernels_(engine, KernelSet::peaks, {"find_peaks"}, constraints, {{"offsets", offsets}, {"peaks", memory_}}) {}
 
     [[nodiscard]] const KernelChoice& choice() const { return kernels_.choice(); }
 
     /// The signal and each row of `matches` have `length` samples, which is at least one symbol more than `starts`.
     const std::vector<Peak>& find(const runtime::Memory* signal, const runtime::Memory* matches, std::size_t starts,
                                   std::size_t length) {
-        peaks_.resize(starts / stretch * sequences);
-        const runtime::CompletionPtr found =
-            kernels_.launch("find_peaks", peaks_.size(),
-                            {{"jobs", peaks_.size()}, {"signal", signal}, {"matches", matches}, {"length", length}});
+        peaks_.resize(starts / interval * sequences);
+        const runtime::CompletionPtr found = kernels_.launch(
+            "find_peaks", starts / interval,
+            {{"jobs", starts / interval}, {"signal", signal}, {"matches", matches}, {"length", length}});
         engine_.wait(engine_.read(*memory_, 0, peaks_.data(), peaks_.size() * sizeof(Peak)));
         engine_.wait(found);
         return peaks_;

@@ -26,5 +26,5 @@ set_source_files_properties(difi/unpack_loops.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 
 clsignal_command(clsignal_tool clsignal INSTALL
   SOURCES main.cpp analysis.cpp pictures.cpp view.cpp channelize.cpp demo.cpp devices.cpp fft.cpp filter.cpp info.cpp
-          nr_link.cpp nr_search.cpp resample.cpp run.cpp selftest.cpp spectrum.cpp
+          nr_cells.cpp nr_link.cpp nr_search.cpp resample.cpp run.cpp selftest.cpp spectrum.cpp
   LIBRARIES clsignal_tool_parts clsignal::clsignal)

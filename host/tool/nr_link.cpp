@@ -13,9 +13,10 @@ namespace {
 
 struct LinkRequest {
     std::string snr;
-    PdschLinkOptions pdsch;
+    CarrierLinkOptions pdsch;
     std::size_t mcs = 10;
     bool qam256 = false;
+    bool pbch = false;
     std::string channel = "awgn";
     clsignal::nr::LdpcCode code{.lifting_size = 0};
     std::size_t iterations = clsignal::nr::DecoderOptions().max_iterations;
@@ -62,10 +63,10 @@ Link open_link(const LinkRequest& request) {
     if (request.code.lifting_size > 0) {
         return code_link(context, request.code, request.iterations);
     }
-    PdschLinkOptions options = request.pdsch;
+    CarrierLinkOptions options = request.pdsch;
     options.mcs = clsignal::nr::mcs(request.mcs, request.qam256 ? McsTable::qam256 : McsTable::qam64);
     options.multipath = request.channel == "multipath";
-    return pdsch_link(context, options, request.iterations);
+    return request.pbch ? pbch_link(context, options) : pdsch_link(context, options, request.iterations);
 }
 
 void run_link(const LinkRequest& request) {
@@ -113,20 +114,27 @@ void add_nr_link_command(CLI::App& nr) {
         ->type_name("DB[:DB:STEP]")
         ->required();
     const std::array on_carrier{
+        add("--scs", request->pdsch.carrier.spacing_khz, "The subcarrier spacing in kHz", CLI::IsMember({15, 30, 60})),
+        add("--channel", request->channel, "Noise alone, or after fading", CLI::IsMember({"awgn", "multipath"}))};
+    const std::array of_pdsch{
         add("--mcs", request->mcs, "The modulation and coding scheme", CLI::Range(0, 28)),
         command->add_flag("--qam256", request->qam256, "Take --mcs from the table with 256-QAM"),
-        add("--scs", request->pdsch.carrier.spacing_khz, "The subcarrier spacing in kHz", CLI::IsMember({15, 30, 60})),
         add("--resource-blocks", request->pdsch.carrier.resource_blocks, "The carrier's width", CLI::Range(1, 275)),
-        add("--channel", request->channel, "Noise alone, or after fading", CLI::IsMember({"awgn", "multipath"})),
         add("--transmissions", request->pdsch.transmissions, "The most for each block", CLI::Range(1, 4))};
+    CLI::Option* pbch = command->add_flag("--pbch", request->pbch, "Send SS/PBCH blocks to a cell search, not a PDSCH");
     CLI::Option* bare =
         command->add_option("--lifting-size", request->code.lifting_size, "Send this LDPC code alone, as BPSK")
             ->check(CLI::IsMember(clsignal::nr::lifting_sizes()));
     for (CLI::Option* option : on_carrier) {
         bare->excludes(option);
     }
+    for (CLI::Option* option : of_pdsch) {
+        option->excludes(bare, pbch);
+    }
+    bare->excludes(pbch);
     add("--base-graph", request->code.base_graph, "Of that code", CLI::Range(1, 2))->needs(bare);
-    add("--iterations", request->iterations, "The most that the decoder takes", CLI::Range(1, 1000));
+    add("--iterations", request->iterations, "The most that the LDPC decoder takes", CLI::Range(1, 1000))
+        ->excludes(pbch);
     add("--blocks", request->blocks, "The most at each SNR", CLI::Range(1, 1'000'000'000));
     add("--errors", request->enough_errors, "Go to the next SNR after this many", CLI::Range(1, 1'000'000'000));
     add("--seed", request->seed, "Of the payloads, the fading and the noise", CLI::NonNegativeNumber);

@@ -1,23 +1,29 @@
 // `clsignal nr search`.
-#include <cstring>
+#include <algorithm>
 #include <memory>
 
 #include "clsignal/nr.hpp"
 #include "tool/commands.hpp"
 #include "tool/endpoints.hpp"
-#include "tool/json.hpp"
+#include "tool/nr_cells.hpp"
 #include "tool/pump.hpp"
+#include "tool/recordings/sigmf_metadata.hpp"
+#include "tool/text.hpp"
 
 namespace tool {
 namespace {
 
 using clsignal::cf32;
-using clsignal::nr::Cell;
+using clsignal::nr::CellSearchOptions;
+using clsignal::nr::Scan;
 
 struct SearchRequest {
     Input input;
     std::size_t spacing_khz = 0;
     std::string offset = "0";
+    std::optional<std::string> frequency_error;
+    bool scan = false;
+    bool grid = false;
     bool json = false;
 };
 
@@ -41,54 +47,92 @@ void search_block(clsignal::nr::CellSearch& search, std::span<const std::byte> b
     }
 }
 
-void print_cells(const std::vector<Cell>& cells, double rate_hz, bool json) {
-    Json report{{"cells", Json::array()}};
-    std::string table =
-        fmt::format("{:>6}{:>14}{:>12}{:>12}{:>9}\n", "cell", "sample", "time ms", "offset Hz", "SNR dB");
-    for (const Cell& cell : cells) {
-        const double seconds = static_cast<double>(cell.start) / rate_hz;
-        report["cells"].push_back({{"cell_id", cell.id},
-                                   {"start_sample", cell.start},
-                                   {"start_s", seconds},
-                                   {"frequency_offset_hz", cell.frequency_offset_hz},
-                                   {"snr_db", cell.snr_db}});
-        table += fmt::format("{:>6}{:>14}{:>12.4f}{:>12.0f}{:>9.1f}\n", cell.id, cell.start, 1e3 * seconds,
-                             cell.frequency_offset_hz, cell.snr_db);
-    }
-    if (json) {
-        print_json(report);
-    } else {
-        fmt::print("{}", cells.empty() ? "no cell found\n" : table);
+// Returns true if the recording states a second centre frequency within its first `frames` samples.
+bool is_retuned(const Description& description, std::uint64_t frames) {
+    const Captures captures = description.sigmf      ? sigmf_captures(*description.sigmf)
+                              : description.captures ? *description.captures
+                                                     : Captures();
+    return std::ranges::any_of(captures, [&](const Capture& capture) {
+        return capture.first_frame < frames && capture.centre_hz && captures.front().centre_hz &&
+               capture.centre_hz != captures.front().centre_hz;
+    });
+}
+
+void require_one_raster(const Reader& reader, const CellSearchOptions& options, std::uint64_t frames) {
+    if (options.scan == Scan::raster && is_retuned(reader.description(), frames)) {
+        fail("{} changes its centre frequency, which moves the raster; give --grid, or end the search with --samples",
+             reader.name());
     }
 }
 
+CellSearchOptions search_options(const SearchRequest& request, const Reader& reader) {
+    CellSearchOptions options{.sample_rate_hz = rate_of(reader.description(), reader.name()),
+                              .spacing_khz = request.spacing_khz,
+                              .offset_hz = parse_offset_hz(request.offset, "--ssb-offset")};
+    // A recording of baseband samples often states a centre frequency of 0.
+    if (reader.description().centre_hz > 0) {
+        options.center_hz = reader.description().centre_hz;
+    }
+    if (request.scan || request.grid) {
+        options.scan = options.center_hz && !request.grid ? Scan::raster : Scan::grid;
+    }
+    if (request.frequency_error) {
+        options.max_frequency_error_hz = parse_offset_hz(*request.frequency_error, "--max-frequency-error");
+    }
+    return options;
+}
+
+void say_where_the_search_looked(const clsignal::nr::CellSearch& search, Scan scan) {
+    const char* advice = scan == Scan::none     ? ". --scan searches the whole band"
+                         : scan == Scan::raster ? ". --grid also finds a block that is off the raster"
+                                                : "";
+    notify("the search covered {}{}", search.coverage(), advice);
+}
+
 void run_search(const SearchRequest& request) {
-    const double offset_hz = parse_offset_hz(request.offset, "--ssb-offset");
     Reader reader = request.input.open();
     require_one_channel(reader, "nr search");
     if (!is_complex(reader.format())) {
         wrong_usage("nr search takes complex samples, but those of {} are real", reader.name());
     }
-    const double rate_hz = rate_of(reader.description(), reader.name());
+    const CellSearchOptions options = search_options(request, reader);
+    require_one_raster(reader, options, reader.description().frames.value_or(0));
     const clsignal::Context context(request.input.device);
-    clsignal::nr::CellSearch search(context, {rate_hz, request.spacing_khz, offset_hz});
+    clsignal::nr::CellSearch search(context, options);
     read_all(reader, block_for(reader), [&](std::span<const std::byte> block) {
         std::visit([&]<class In>(std::type_identity<In>) { search_block<In>(search, block); }, reader.format());
     });
-    print_cells(search.finish(), rate_hz, request.json);
+    // A stream's frequencies are known only at its end.
+    require_one_raster(reader, options, reader.frames_read());
+    const FoundCells found{search.finish(), options.sample_rate_hz,
+                           is_retuned(reader.description(), reader.frames_read()) ? std::nullopt : options.center_hz};
+    if (request.json) {
+        print_json(cells_json(found));
+    } else {
+        fmt::print("{}", found.cells.empty() ? "no cell found\n" : cells_table(found));
+    }
+    if (found.cells.empty()) {
+        say_where_the_search_looked(search, options.scan);
+    }
 }
 
 }  // namespace
 
 void add_nr_search_command(CLI::App& nr) {
-    CLI::App* command = nr.add_subcommand("search", "List the cells in a recording, with the strongest first");
-    command->footer("Example: clsignal nr search capture.cf32 --rate 46.08M --scs 30 --ssb-offset 9.84M");
+    CLI::App* command = nr.add_subcommand("search", "List the cells in a recording and their MIBs, strongest first");
+    command->footer("Example: clsignal nr search capture.cf32 --rate 46.08M --center-frequency 3502.8M --scan");
     const auto request = std::make_shared<SearchRequest>();
     request->input.add_to(*command);
-    command->add_option("--scs", request->spacing_khz, "The subcarrier spacing of the SS/PBCH block in kHz")
-        ->check(CLI::IsMember({15, 30, 60}))
-        ->required();
+    CLI::Option* scan = command->add_flag(
+        "--scan", request->scan, "Search every point of the synchronisation raster; as --grid if no centre is known");
+    CLI::Option* grid = command->add_flag("--grid", request->grid, "Search every frequency, on the raster or not");
+    command->add_option("--scs", request->spacing_khz, "The SS/PBCH block's subcarrier spacing in kHz; else 15 and 30")
+        ->check(CLI::IsMember({15, 30, 60, 120}));
     command->add_option("--ssb-offset", request->offset, "The block's centre, from the recording's; 0 by default")
+        ->type_name("HZ")
+        ->excludes(scan, grid);
+    command
+        ->add_option("--max-frequency-error", request->frequency_error, "The receiver's tuning error; 30k by default")
         ->type_name("HZ");
     command->add_flag("--json", request->json, "Print JSON");
     command->callback([request] { run_search(*request); });

@@ -1,4 +1,4 @@
-// The 5G NR downlink: LDPC coding, transport blocks, modulation, OFDM, the PDSCH and cell search.
+// The 5G NR downlink: LDPC and polar codes, transport blocks, modulation, OFDM, the PDSCH, the PBCH and cell search.
 //
 // Hard bits are packed into bytes, most significant bit first.
 // A soft bit is an int8_t that holds 5 ln(P(0) / P(1)). A positive value means 0, and zero means no information.
@@ -13,5 +13,7 @@
 #include "clsignal/nr/modulation.hpp"
 #include "clsignal/nr/ofdm.hpp"
 #include "clsignal/nr/pdsch.hpp"
+#include "clsignal/nr/polar.hpp"
 #include "clsignal/nr/search.hpp"
+#include "clsignal/nr/ssb.hpp"
 #include "clsignal/nr/transport.hpp"

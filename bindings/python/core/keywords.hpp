@@ -30,6 +30,8 @@ inline Names names_of(KernelFamily /*any*/) { return {"automatic", "lanes", "gro
 inline Names names_of(Tuning /*any*/) { return {"automatic", "off", "stored", "missing", "again"}; }
 inline Names names_of(DeviceKind /*any*/) { return {"gpu", "cpu", "other"}; }
 inline Names names_of(nr::McsTable /*any*/) { return {"qam64", "qam256"}; }
+inline Names names_of(nr::PolarChannel /*any*/) { return {"pbch", "pdcch"}; }
+inline Names names_of(nr::Scan /*any*/) { return {"none", "raster", "grid"}; }
 inline Names names_of(WindowKind /*any*/) {
     return {"boxcar",   "hann",     "hamming", "blackman", "blackman_harris", "nuttall",
             "flat_top", "bartlett", "cosine",  "kaiser",   "gaussian",        "tukey"};

@@ -1,40 +1,11 @@
-// The 5G NR operators. A decoder writes its results into an array of records, on the host as on the device.
-#include "clsignal/nr.hpp"
-
-#include "factory.hpp"
+// The operators of 5G NR's data path, from LDPC codes to the PDSCH.
+#include "nr.hpp"
 
 namespace clsignal::python {
 namespace {
 
 using namespace nr;
-using Bits = std::uint8_t;
-using SoftBits = std::int8_t;
-using OnDevice = const DeviceArray&;
 using Harq = std::optional<SoftBuffer*>;
-
-// Wraps the constructor of an operator that takes the context and structs of options.
-template <class Operator, class... Options>
-auto constructor() {
-    return [](Operator* self, const Context& context, const std::conditional_t<true, nb::dict, Options>&... keywords) {
-        const std::tuple options{options_from<Options>(keywords)...};
-        const nb::gil_scoped_release while_compiling;
-        new (self) Operator(context, std::get<Options>(options)...);
-    };
-}
-
-template <class Result>
-void store(std::span<const Result> results, Output records) {
-    require_within("the bytes of the results", records.bytes, results.size_bytes(), results.size_bytes());
-    std::ranges::copy(results, records.as<Result>().begin());
-}
-
-// The structs that a call takes are converted beforehand, since the call runs without the GIL.
-template <class Options>
-nb::class_<Options> bind_struct(nb::module_& module, const char* name) {
-    return nb::class_<Options>(module, name).def("__init__", [](Options* self, const nb::dict& keywords) {
-        new (self) Options(options_from<Options>(keywords));
-    });
-}
 
 void bind_ldpc(nb::module_& module) {
     module.def("lifting_sizes", lifting_sizes);
@@ -268,14 +239,6 @@ void bind_pdsch(nb::module_& module) {
             WithoutGil());
 }
 
-void bind_cell_search(nb::module_& module) {
-    with_description(nb::class_<CellSearch>(module, "CellSearch"))
-        .def("__init__", constructor<CellSearch, CellSearchOptions>())
-        .def(
-            "process", [](CellSearch& search, Input samples) { search.process(samples.as<cf32>()); }, WithoutGil())
-        .def("finish", [](CellSearch& search) { return bytes_of(without_gil([&] { return search.finish(); })); });
-}
-
 }  // namespace
 
 void bind_nr(nb::module_& module) {
@@ -285,7 +248,7 @@ void bind_nr(nb::module_& module) {
     bind_transport_formats(module);
     bind_transport(module);
     bind_pdsch(module);
-    bind_cell_search(module);
+    bind_nr_broadcast(module);
 }
 
 }  // namespace clsignal::python

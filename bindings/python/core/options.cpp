@@ -108,6 +108,16 @@ KEYWORDS_OF(nr::PdschConfig, FIELD(first_block), FIELD(resource_blocks), FIELD(f
 
 KEYWORDS_OF(nr::Slot, FIELD(number), FIELD(redundancy_version))
 
-KEYWORDS_OF(nr::CellSearchOptions, FIELD(sample_rate_hz), FIELD(spacing_khz), FIELD(offset_hz))
+KEYWORDS_OF(nr::CellSearchOptions, FIELD(sample_rate_hz), FIELD(spacing_khz), FIELD(offset_hz), FIELD(scan),
+            FIELD(center_hz), FIELD(max_frequency_error_hz))
+
+KEYWORDS_OF(nr::PolarCode, FIELD(message_bits), FIELD(coded_bits), FIELD(channel))
+
+KEYWORDS_OF(nr::PolarDecoderOptions, FIELD(list_size))
+
+KEYWORDS_OF(nr::SsbConfig, FIELD(cell_id), FIELD(first_subcarrier), FIELD(candidates))
+
+KEYWORDS_OF(nr::Broadcast, FIELD(mib_bits), FIELD(sfn), FIELD(half_frame), FIELD(ssb_index),
+            FIELD(subcarrier_offset_msb))
 
 }  // namespace clsignal::python

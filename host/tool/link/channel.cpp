@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 namespace tool {
@@ -36,6 +37,13 @@ void RadioChannel::fade(std::span<cf32> samples, double spread) {
             sum += paths[delay] * samples[n - delay];
         }
         samples[n] = sum;
+    }
+}
+
+void RadioChannel::detune(std::span<cf32> samples, double most) {
+    const double step = 2 * std::numbers::pi * std::uniform_real_distribution(-most, most)(random_);
+    for (std::size_t n = 0; n < samples.size(); ++n) {
+        samples[n] *= cf32(std::polar(1.0, step * static_cast<double>(n)));
     }
 }
 

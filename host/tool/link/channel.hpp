@@ -14,6 +14,8 @@ public:
     explicit RadioChannel(std::uint64_t seed) : random_(seed) {}
 
     void draw_bytes(std::span<std::uint8_t> bytes);
+    /// Returns a whole number from 0 to `limit` - 1.
+    std::size_t draw_below(std::size_t limit) { return random_() % limit; }
     /// Returns Gaussian noise of unit variance.
     float gaussian() { return normal_(random_); }
     void add_noise(std::span<clsignal::cf32> samples, double variance);
@@ -21,6 +23,8 @@ public:
     /// The taps' mean powers fall exponentially, and sum to one.
     /// `spread` is the delay, in samples, over which the power falls by a factor of e.
     void fade(std::span<clsignal::cf32> samples, double spread);
+    /// Shifts the samples by a new random frequency, of up to `most` cycles per sample either way.
+    void detune(std::span<clsignal::cf32> samples, double most);
 
 private:
     clsignal::cf32 complex_gaussian(double variance);

@@ -20,7 +20,7 @@ double from_db(double db) { return std::pow(10, db / 10); }
 
 class PdschLink {
 public:
-    PdschLink(const clsignal::Context& context, const PdschLinkOptions& options, std::size_t iterations)
+    PdschLink(const clsignal::Context& context, const CarrierLinkOptions& options, std::size_t iterations)
         : options_(options),
           transmitter_(context, options.carrier, {.mcs = options.mcs}),
           receiver_(context, options.carrier, {.mcs = options.mcs}, {.max_iterations = iterations}),
@@ -52,11 +52,54 @@ public:
     }
 
 private:
-    PdschLinkOptions options_;
+    CarrierLinkOptions options_;
     nr::PdschTransmitter transmitter_;
     nr::PdschReceiver receiver_;
     nr::SoftBuffer combined_;
     std::vector<clsignal::cf32> room_;
+};
+
+class PbchLink {
+public:
+    PbchLink(const clsignal::Context& context, const CarrierLinkOptions& options)
+        : context_(context),
+          carrier_{.spacing_khz = options.carrier.spacing_khz, .resource_blocks = 20, .fft_size = 512},
+          multipath_(options.multipath),
+          search_(context, {.sample_rate_hz = carrier_.sample_rate_hz(), .spacing_khz = carrier_.spacing_khz}) {}
+
+    void send(RadioChannel& channel, LinkTally& tally) {
+        // A transmitter serves one cell, and takes far longer to make than to use.
+        constexpr std::size_t blocks_per_cell = 16;
+        if (!transmitter_ || tally.blocks % blocks_per_cell == 0) {
+            cell_id_ = channel.draw_below(1008);
+            transmitter_.emplace(context_, carrier_, nr::SsbConfig{.cell_id = cell_id_});
+        }
+        const std::size_t sfn = channel.draw_below(1024);
+        const nr::Broadcast sent{static_cast<std::uint32_t>(sfn / 16 << 17U | channel.draw_below(1 << 17)), sfn,
+                                 channel.draw_below(2), channel.draw_below(8)};
+        std::vector<clsignal::cf32> samples(carrier_.samples_in(14));
+        transmitter_->transmit(sent, std::span(samples).subspan(channel.draw_below(samples.size() / 2)));
+
+        const auto fft_size = static_cast<double>(carrier_.fft_size);
+        if (multipath_) {
+            channel.fade(samples, delay_spread_s * carrier_.sample_rate_hz());
+        }
+        channel.detune(samples, 0.5 / fft_size);
+        channel.add_noise(samples, fft_size / from_db(tally.snr_db));
+        search_.process(samples);
+        const std::vector<nr::Cell> cells = search_.finish();
+        ++tally.blocks;
+        ++tally.transmissions;
+        tally.errors += cells.size() == 1 && cells[0].id == cell_id_ && cells[0].broadcast == sent ? 0U : 1U;
+    }
+
+private:
+    clsignal::Context context_;
+    nr::Carrier carrier_;
+    bool multipath_;
+    nr::CellSearch search_;
+    std::size_t cell_id_ = 0;
+    std::optional<nr::SsbTransmitter> transmitter_;
 };
 
 class CodeLink {
@@ -126,7 +169,7 @@ std::vector<LinkTally> reference_for(const nr::LdpcCode& code, std::size_t itera
 
 }  // namespace
 
-Link pdsch_link(const clsignal::Context& context, const PdschLinkOptions& options, std::size_t iterations) {
+Link pdsch_link(const clsignal::Context& context, const CarrierLinkOptions& options, std::size_t iterations) {
     const auto link = std::make_shared<PdschLink>(context, options, iterations);
     const double slots_per_second = 1e3 * static_cast<double>(options.carrier.spacing_khz) / 15;
     return {fmt::format("PDSCH of {} bits on {} resource blocks at {} kHz, {} bits a symbol at rate {:.2f}, in {}",
@@ -135,6 +178,15 @@ Link pdsch_link(const clsignal::Context& context, const PdschLinkOptions& option
                         options.multipath ? "multipath" : "white noise"),
             "SNR", static_cast<double>(link->payload_bits()) * slots_per_second / 1e6,
             [link](RadioChannel& channel, LinkTally& tally, std::size_t) { link->send(channel, tally); }};
+}
+
+Link pbch_link(const clsignal::Context& context, const CarrierLinkOptions& options) {
+    const auto link = std::make_shared<PbchLink>(context, options);
+    return {.description = fmt::format("Cell search and PBCH at {} kHz, up to half a subcarrier off, in {}",
+                                       options.carrier.spacing_khz, options.multipath ? "multipath" : "white noise"),
+            .snr_name = "SNR",
+            .send = [link](RadioChannel& channel, LinkTally& tally, std::size_t) { link->send(channel, tally); },
+            .iterative = false};
 }
 
 Link code_link(const clsignal::Context& context, const nr::LdpcCode& code, std::size_t iterations) {

@@ -33,6 +33,7 @@ struct Link {
     /// Sends one block or more, but at most `blocks`, and adds them to the tally.
     std::function<void(RadioChannel&, LinkTally&, std::size_t blocks)> send{};
     std::vector<LinkTally> reference{};  ///< srsRAN's figures for the same link, if they are known.
+    bool iterative = true;               ///< False if the decoder has no iterations to report.
 
     [[nodiscard]] double throughput_mbit_s(const LinkTally& tally) const {
         return peak_mbit_s.value_or(0) * static_cast<double>(tally.blocks - tally.errors) /
@@ -40,7 +41,7 @@ struct Link {
     }
 };
 
-struct PdschLinkOptions {
+struct CarrierLinkOptions {
     clsignal::nr::Carrier carrier{.resource_blocks = 51};
     clsignal::nr::Mcs mcs{};
     bool multipath = false;
@@ -48,7 +49,11 @@ struct PdschLinkOptions {
 };
 
 /// The whole PDSCH transmitter and receiver. The receiver estimates the channel from the DM-RS.
-Link pdsch_link(const clsignal::Context& context, const PdschLinkOptions& options, std::size_t iterations);
+Link pdsch_link(const clsignal::Context& context, const CarrierLinkOptions& options, std::size_t iterations);
+
+/// One SS/PBCH block at a time, of a random cell, into a cell search that knows neither its time nor its frequency.
+/// Uses only the spacing of `options.carrier`, and `options.multipath`.
+Link pbch_link(const clsignal::Context& context, const CarrierLinkOptions& options);
 
 /// The LDPC code alone: whole codewords as BPSK in white noise.
 Link code_link(const clsignal::Context& context, const clsignal::nr::LdpcCode& code, std::size_t iterations);

@@ -30,13 +30,14 @@ void mark(Canvas& canvas, Chart& chart, const std::vector<Point>& points, Colour
 }  // namespace
 
 std::string link_heading(const Link& link) {
-    return fmt::format("{}\n{:>10}{:>10}{:>10}{:>12}{:>12}{}\n", link.description, link.snr_name + " dB", "blocks",
-                       "errors", "error rate", "iterations", link.peak_mbit_s ? "    Mbit/s" : "");
+    return fmt::format("{}\n{:>10}{:>10}{:>10}{:>12}{}{}\n", link.description, link.snr_name + " dB", "blocks",
+                       "errors", "error rate", link.iterative ? "  iterations" : "",
+                       link.peak_mbit_s ? "    Mbit/s" : "");
 }
 
 std::string link_row(const Link& link, const LinkTally& tally) {
-    return fmt::format("{:>10.2f}{:>10}{:>10}{:>12.4f}{:>12.1f}{}\n", tally.snr_db, tally.blocks, tally.errors,
-                       tally.error_rate(), tally.mean_iterations(),
+    return fmt::format("{:>10.2f}{:>10}{:>10}{:>12.4f}{}{}\n", tally.snr_db, tally.blocks, tally.errors,
+                       tally.error_rate(), link.iterative ? fmt::format("{:>12.1f}", tally.mean_iterations()) : "",
                        link.peak_mbit_s ? fmt::format("{:>10.2f}", link.throughput_mbit_s(tally)) : "");
 }
 
@@ -46,8 +47,10 @@ Json link_json(const Link& link, const std::vector<LinkTally>& tallies) {
         Json point{{"snr_db", tally.snr_db},
                    {"blocks", tally.blocks},
                    {"errors", tally.errors},
-                   {"block_error_rate", tally.error_rate()},
-                   {"mean_iterations", tally.mean_iterations()}};
+                   {"block_error_rate", tally.error_rate()}};
+        if (link.iterative) {
+            point["mean_iterations"] = tally.mean_iterations();
+        }
         if (link.peak_mbit_s) {
             point["throughput_mbit_s"] = link.throughput_mbit_s(tally);
         }

@@ -241,6 +241,16 @@ ParsedSigmf parse_sigmf(std::string_view text, const std::string& name) {
     return parsed;
 }
 
+Captures sigmf_captures(const SigmfMetadata& metadata) {
+    const std::string name = "the input's metadata";
+    const Checker check(name);
+    Captures captures;
+    for (const Fields& capture : Checker::field(metadata.document, "captures")) {
+        captures.push_back({check.count(capture, "core:sample_start"), check.number(capture, "core:frequency")});
+    }
+    return captures;
+}
+
 std::shared_ptr<const SigmfMetadata> recentred(const SigmfMetadata& metadata, double centre_hz) {
     const std::string name = "the input's metadata";
     const Checker check(name);

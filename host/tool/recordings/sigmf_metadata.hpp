@@ -33,6 +33,9 @@ struct ParsedSigmf {
 /// Refuses a field that is missing, has the wrong type or exceeds a limit. The error gives `name` and the field.
 ParsedSigmf parse_sigmf(std::string_view text, const std::string& name);
 
+/// Returns the first sample and the centre frequency of each capture, without its time.
+Captures sigmf_captures(const SigmfMetadata& metadata);
+
 /// Returns the metadata with the first capture at `centre_hz`. The other radio frequencies move by as much.
 std::shared_ptr<const SigmfMetadata> recentred(const SigmfMetadata& metadata, double centre_hz);
 

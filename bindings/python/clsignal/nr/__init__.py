@@ -6,8 +6,9 @@ A failed decode is a result, not an exception.
 For PyOpenCL input, the outputs and the records of results are PyOpenCL arrays.
 """
 
+from ._broadcast import Broadcast, CellSearch, Mib, SsbTransmitter
 from ._coding import LdpcDecoder, LdpcEncoder, SoftBuffer, TransportDecoder, TransportEncoder
-from ._downlink import CellSearch, PdschReceiver, PdschTransmitter
+from ._downlink import PdschReceiver, PdschTransmitter
 from ._modulation import Mapper, OfdmDemodulator, OfdmModulator, Scrambler
 from ._parameters import (
     Carrier,
@@ -24,8 +25,10 @@ from ._parameters import (
     segmentation,
     transport_block_size,
 )
+from ._polar import PolarCode, PolarDecoder, PolarEncoder
 
 __all__ = [
+    "Broadcast",
     "Carrier",
     "CellSearch",
     "LdpcCode",
@@ -33,14 +36,19 @@ __all__ = [
     "LdpcEncoder",
     "Mapper",
     "Mcs",
+    "Mib",
     "OfdmDemodulator",
     "OfdmModulator",
     "PdschConfig",
     "PdschReceiver",
     "PdschTransmitter",
+    "PolarCode",
+    "PolarDecoder",
+    "PolarEncoder",
     "Scrambler",
     "Segmentation",
     "SoftBuffer",
+    "SsbTransmitter",
     "Transmission",
     "TransportDecoder",
     "TransportEncoder",

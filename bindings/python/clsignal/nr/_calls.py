@@ -15,7 +15,7 @@ TRANSPORT_RESULT = np.dtype([("crc_ok", bool), ("failed_blocks", np.uint32), ("i
 PDSCH_RESULT = np.dtype(
     [("crc_ok", bool), ("failed_blocks", np.uint32), ("iterations", np.uint32), ("snr_db", np.float32)], align=True
 )
-CELL = np.dtype([("id", np.intp), ("start", np.int64), ("frequency_offset_hz", float), ("snr_db", float)])
+POLAR_RESULT = np.dtype([("crc_ok", bool)])
 
 
 def bytes_for(bits: int) -> int:

@@ -1,16 +1,13 @@
-"""The PDSCH's transmitter and receiver, and cell search."""
+"""The PDSCH's transmitter and receiver."""
 
 import dataclasses
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from .. import _arrays, _core
+from .. import _core
 from .._context import Context
-from .._dtypes import Array, Samples, cf32, checked_count, require_convertible
+from .._dtypes import Array, Samples, cf32, checked_count
 from .._operator import Dispatched
-from ._calls import BITS, CELL, PDSCH_RESULT, bytes_for, call, checked_input
+from ._calls import BITS, PDSCH_RESULT, bytes_for, call, checked_input
 from ._coding import Decoder, SoftBuffer, claimed
 from ._parameters import Carrier, Mcs, PdschConfig, TransportFormat
 
@@ -77,38 +74,3 @@ class PdschReceiver(_Pdsch, Decoder):
         with claimed(combined, x) as harq:
             payload, result = call(self, "receive", x, out, shape, BITS, timing, harq, results=((), PDSCH_RESULT))
         return payload, result
-
-
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class CellSearch(Dispatched):
-    """Finds cells in a recording from their PSS and SSS.
-
-    Args:
-        sample_rate_hz: The recording's sample rate.
-        spacing_khz: The subcarrier spacing of the SS/PBCH block: 15, 30 or 60.
-        offset_hz: The frequency of the block's centre in the samples, correct to within one subcarrier.
-    """
-
-    sample_rate_hz: float
-    _: dataclasses.KW_ONLY
-    spacing_khz: int = 30
-    offset_hz: float = 0
-
-    def _build(self, context: Context) -> Any:
-        return _core.CellSearch(context._core, self._fields("context"))
-
-    def process(self, samples: ArrayLike) -> None:
-        """Searches the next samples of the recording."""
-        x = _arrays.on_host(samples, "CellSearch")
-        require_convertible("samples", x.dtype, cf32)
-        if x.ndim != 1:
-            raise ValueError(f"samples has the shape {x.shape}, but must be 1-D")
-        with self._guard as instance:
-            self._place(instance)
-            for piece in _arrays.pieces(x.size, x.size):
-                instance.core.process(_arrays.packed(x[piece], cf32))
-
-    def finish(self) -> np.recarray[Any, Any]:
-        """Ends the recording. Returns the cells by falling SNR: `id`, `start`, `frequency_offset_hz` and `snr_db`."""
-        with self._guard as instance:
-            return np.frombuffer(instance.core.finish(), CELL).view(np.recarray)

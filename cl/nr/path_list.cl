@@ -1,0 +1,55 @@
+// The list of a successive-cancellation list decoder. Each lane of a vector holds one path.
+#include "common/prelude.cl"
+
+#define PATHS 8
+typedef int8 per_path;
+#define PATH_NUMBERS ((per_path)(0, 1, 2, 3, 4, 5, 6, 7))
+
+// The metric of a lane that holds no path. Every real metric is lower.
+#define NO_PATH (1 << 24)
+
+typedef union {
+    per_path all;
+    int lane[PATHS];
+} PathLanes;
+
+// Returns the vector whose lane p is lane origins[p] of `values`.
+INLINE per_path inherited(per_path values, per_path origins) { return shuffle(values, as_uint8(origins)); }
+
+// One stage of a sorting network. Of two partners, the lane whose number has the bit `upper` takes the greater key.
+INLINE int16 exchanged(int16 keys, int16 partners, int upper) {
+    const int16 lanes = (int16)(PATH_NUMBERS, PATH_NUMBERS + PATHS);
+    return (lanes & upper) != 0 ? max(keys, partners) : min(keys, partners);
+}
+
+// Returns the eight least keys in rising order, by a bitonic sort.
+INLINE per_path least_half(int16 keys) {
+    keys = exchanged(keys, keys.s1032547698badcfe, 1);
+    keys = exchanged(keys, keys.s32107654ba98fedc, 2);
+    keys = exchanged(keys, keys.s1032547698badcfe, 1);
+    keys = exchanged(keys, keys.s76543210fedcba98, 4);
+    keys = exchanged(keys, keys.s23016745ab89efcd, 2);
+    keys = exchanged(keys, keys.s1032547698badcfe, 1);
+    keys = exchanged(keys, keys.sfedcba9876543210, 8);
+    keys = exchanged(keys, keys.s45670123cdef89ab, 4);
+    keys = exchanged(keys, keys.s23016745ab89efcd, 2);
+    keys = exchanged(keys, keys.s1032547698badcfe, 1);
+    return keys.lo;
+}
+
+// Splits each path into a 0 and a 1 at these costs, and keeps the `list_size` candidates with the least metrics.
+// Returns each survivor's candidate number, which is its parent's lane plus PATHS times its new bit.
+INLINE per_path split_and_prune(per_path* metrics, per_path cost_of_0, per_path cost_of_1, uint list_size) {
+    const int16 candidates = (int16)(*metrics + cost_of_0, *metrics + cost_of_1);
+    const per_path keys = least_half(candidates << 4 | (int16)(PATH_NUMBERS, PATH_NUMBERS + PATHS));
+    *metrics = PATH_NUMBERS < (int)list_size ? min(keys >> 4, (per_path)NO_PATH) : (per_path)NO_PATH;
+    return keys & 15;
+}
+
+// Packs the lowest bit of each lane into a byte. Bit p of the byte is path p's.
+INLINE uchar packed_paths(per_path bits) {
+    const per_path placed = (bits & 1) << PATH_NUMBERS;
+    const int4 four = placed.lo | placed.hi;
+    const int2 two = four.lo | four.hi;
+    return (uchar)(two.x | two.y);
+}

@@ -1,0 +1,31 @@
+// Turns a search's options into the frequencies at which the search looks.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clsignal/nr/search.hpp"
+#include "nr/raster.hpp"
+
+namespace clsignal::nr::core {
+
+/// The search at one subcarrier spacing.
+struct SearchPlan {
+    std::size_t spacing_khz = 0;
+    /// The centre of each down-converted channel, relative to 0 Hz in the samples.
+    std::vector<double> channels_hz{};
+    /// The raster point of each channel. Empty unless the plan scans the raster.
+    std::vector<RasterPoint> points{};
+    /// The frequencies of the matched filters within each channel, in subcarriers.
+    std::vector<double> trial_offsets{};
+
+    [[nodiscard]] double spacing_hz() const { return 1e3 * static_cast<double>(spacing_khz); }
+};
+
+/// Returns a plan for each spacing to search. Refuses options that are illegal, or that leave nothing to search.
+std::vector<SearchPlan> search_plans(const CellSearchOptions& options);
+
+/// Says in words where the plan looks.
+std::string coverage_of(const SearchPlan& plan, Scan scan);
+
+}  // namespace clsignal::nr::core
