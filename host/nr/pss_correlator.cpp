@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "math/integers.hpp"
 #include "math/transform.hpp"
 #include "nr/sequences.hpp"
 #include "nr/ssb_modem.hpp"
@@ -15,6 +14,10 @@ namespace {
 // The detection threshold, as the matched filter's output power over that of noise.
 // Noise crosses the threshold once in three million tests. A PSS at 0 dB SNR per subcarrier gives about 80.
 constexpr double least_pss_measure = 15;
+
+// The frequencies of the matched filters, in subcarriers. A signal midway between two of them loses 0.9 dB.
+constexpr double trial_step = 0.5;
+constexpr std::array bank_offsets{-2 * trial_step, -trial_step, 0.0, trial_step, 2 * trial_step};
 
 // The unit-energy matched filter for a PSS with a frequency offset of `offset` subcarriers.
 std::vector<cf32> pss_filter(std::size_t sequence, double offset) {
@@ -32,10 +35,10 @@ std::vector<cf32> pss_filter(std::size_t sequence, double offset) {
     return taps;
 }
 
-std::vector<std::vector<cf32>> pss_filters(std::span<const double> offsets) {
+std::vector<std::vector<cf32>> pss_filters() {
     std::vector<std::vector<cf32>> filters;
     for (std::size_t sequence = 0; sequence < PeakFinder::sequences; ++sequence) {
-        for (const double offset : offsets) {
+        for (const double offset : bank_offsets) {
             filters.push_back(pss_filter(sequence, offset));
         }
     }
@@ -43,21 +46,40 @@ std::vector<std::vector<cf32>> pss_filters(std::span<const double> offsets) {
 }
 
 // A CPU keeps the matched filters' outputs in its cache. A GPU takes more at once, since each transfer is a wait.
-std::size_t starts_per_launch(const Context& context, std::size_t offsets) {
-    const std::size_t outputs = context.device().kind == DeviceKind::gpu ? 1 << 22 : 1 << 18;
-    return math::round_up(outputs / (PeakFinder::sequences * offsets), PeakFinder::interval);
+std::size_t samples_per_launch(const Context& context) {
+    return context.device().kind == DeviceKind::gpu ? 1 << 18 : 17920;
+}
+
+// One period of an oscillator that shifts a signal down by a multiple of half a subcarrier.
+using ShiftPeriod = std::array<cf32, 2 * sync_symbol>;
+
+ShiftPeriod shift_period(double shift) {
+    ShiftPeriod period;
+    const cf64 step = sync_phasor(-shift);
+    cf64 phasor = 1;
+    std::ranges::generate(period, [&] { return cf32(std::exchange(phasor, phasor * step)); });
+    return period;
+}
+
+// The product is written out, since that of std::complex tests for infinities and so does not vectorise.
+void append_shifted(std::span<const cf32> samples, const ShiftPeriod& period, std::vector<cf32>& target) {
+    target.resize(target.size() + samples.size());
+    const std::span<cf32> shifted = std::span(target).last(samples.size());
+    for (std::size_t first = 0; first < samples.size(); first += period.size()) {
+        const std::span<const cf32> part = samples.subspan(first, std::min(period.size(), samples.size() - first));
+        std::transform(part.begin(), part.end(), period.begin(), &shifted[first], [](const cf32& x, const cf32& w) {
+            return cf32(x.real() * w.real() - x.imag() * w.imag(), x.real() * w.imag() + x.imag() * w.real());
+        });
+    }
 }
 
 }  // namespace
 
-PssCorrelator::PssCorrelator(const Context& context, std::vector<double> trial_offsets, double noise_width)
+PssCorrelator::PssCorrelator(const Context& context)
     : context_(context),
-      trial_offsets_(std::move(trial_offsets)),
-      least_share_(static_cast<float>(least_pss_measure / noise_width)),
-      most_starts_(starts_per_launch(context, trial_offsets_.size())),
-      matched_filters_(context, pss_filters(trial_offsets_),
-                       {.layout = Layout::planar, .block_size = most_starts_ + sync_symbol}),
-      finder_(*detail::Access::engine(context), most_starts_, trial_offsets_.size()),
+      most_starts_(samples_per_launch(context) - sync_symbol),
+      matched_filters_(context, pss_filters(), {.layout = Layout::planar, .block_size = most_starts_ + sync_symbol}),
+      finder_(*detail::Access::engine(context), most_starts_, bank_offsets.size()),
       signal_(context.allocate<cf32>(most_starts_ + sync_symbol)),
       matches_(context.allocate<cf32>(matched_filters_.output_size(signal_.size()))) {}
 
@@ -67,39 +89,46 @@ std::vector<KernelChoice> PssCorrelator::choices() const {
     return all;
 }
 
-std::vector<PssMatch> PssCorrelator::find(std::span<const std::span<const cf32>> excerpts) {
+std::vector<PssMatch> PssCorrelator::find(std::span<const std::span<const cf32>> excerpts, double range,
+                                          double noise_width) {
+    const auto least_share = static_cast<float>(least_pss_measure / noise_width);
+    const auto steps = static_cast<std::size_t>(std::lround(range / trial_step));
     std::vector<PssMatch> found;
-    for (std::size_t first = 0, end = 0; first < excerpts.size(); first = end) {
-        // One launch takes as many excerpts as fit, end to end.
-        joined_.clear();
-        for (; end < excerpts.size() && joined_.size() + excerpts[end].size() <= signal_.size(); ++end) {
-            joined_.insert(joined_.end(), excerpts[end].begin(), excerpts[end].end());
+    joined_.clear();
+    passes_.clear();
+    for (std::size_t trial = 0; trial <= 2 * steps; trial += bank_offsets.size()) {
+        const double shift = (static_cast<double>(trial) - static_cast<double>(steps)) * trial_step - bank_offsets[0];
+        const ShiftPeriod period = shift_period(shift);
+        for (std::size_t excerpt = 0; excerpt < excerpts.size(); ++excerpt) {
+            // One launch takes as many excerpts as fit, end to end.
+            if (joined_.size() + excerpts[excerpt].size() > signal_.size()) {
+                search_joined(least_share, found);
+            }
+            passes_.push_back({excerpt, shift, joined_.size(), excerpts[excerpt].size() - sync_symbol});
+            append_shifted(excerpts[excerpt], period, joined_);
         }
-        search_joined(excerpts, first, found);
     }
+    search_joined(least_share, found);
     std::ranges::stable_sort(found, std::greater(), &PssMatch::share);
     return found;
 }
 
-void PssCorrelator::search_joined(std::span<const std::span<const cf32>> excerpts, std::size_t first_excerpt,
-                                  std::vector<PssMatch>& found) {
+void PssCorrelator::search_joined(float least_share, std::vector<PssMatch>& found) {
     const std::size_t length = joined_.size();
     context_.upload(joined_, signal_);
     matched_filters_.enqueue(signal_.view(0, length), matches_.view(0, matched_filters_.output_size(length)));
     for (const Peak& peak :
          finder_.find(untyped(signal_).memory.get(), untyped(matches_).memory.get(), length - sync_symbol, length)) {
-        if (!(peak.share > least_share_)) {
-            continue;
-        }
-        PssMatch match{first_excerpt, peak.start, peak.filter / trial_offsets_.size(),
-                       trial_offsets_[peak.filter % trial_offsets_.size()], peak.share};
-        while (match.start >= excerpts[match.excerpt].size()) {
-            match.start -= excerpts[match.excerpt++].size();
-        }
-        if (match.start + sync_symbol < excerpts[match.excerpt].size()) {
-            found.push_back(match);
+        if (peak.share > least_share) {
+            const Pass& pass = *std::prev(std::ranges::upper_bound(passes_, peak.start, {}, &Pass::first));
+            if (const std::size_t start = peak.start - pass.first; start < pass.starts) {
+                found.push_back({pass.excerpt, start, peak.filter / bank_offsets.size(),
+                                 pass.shift + bank_offsets.at(peak.filter % bank_offsets.size()), peak.share});
+            }
         }
     }
+    joined_.clear();
+    passes_.clear();
 }
 
 }  // namespace clsignal::nr::core

@@ -1,4 +1,6 @@
 // The PSS's matched filters at each trial frequency, and the search for their peaks. Both run on the device.
+// The bank has five frequencies for each PSS, so that one program serves every search.
+// A wider range takes several passes through the bank, with the signal shifted in frequency.
 #pragma once
 
 #include <span>
@@ -13,34 +15,40 @@ struct PssMatch {
     std::size_t excerpt;   ///< The index of the excerpt that holds the PSS.
     std::size_t start;     ///< The index in the excerpt of the PSS's first sample after the cyclic prefix.
     std::size_t sequence;  ///< The cell's identity modulo 3.
-    double offset;         ///< The matched filter's frequency, in subcarriers.
+    double offset;         ///< The trial frequency, in subcarriers.
     float share;           ///< The fraction of the symbol's energy that matches.
 };
 
 class PssCorrelator {
 public:
-    /// `noise_width` is the bandwidth of the noise in the signals, in subcarriers.
-    PssCorrelator(const Context& context, std::vector<double> trial_offsets, double noise_width);
+    explicit PssCorrelator(const Context& context);
 
     /// The most start positions in one excerpt: a multiple of PeakFinder::interval, and more than two blocks' length.
     [[nodiscard]] std::size_t most_starts() const { return most_starts_; }
     [[nodiscard]] std::vector<KernelChoice> choices() const;
 
-    /// Returns the peaks above the threshold, with the best first.
+    /// Returns the peaks that stand out from noise, with the best first.
     /// An excerpt has a multiple of PeakFinder::interval start positions, and then one more symbol.
-    std::vector<PssMatch> find(std::span<const std::span<const cf32>> excerpts);
+    /// The trial frequencies cover `range` subcarriers either way. The noise fills `noise_width` subcarriers.
+    std::vector<PssMatch> find(std::span<const std::span<const cf32>> excerpts, double range, double noise_width);
 
 private:
-    void search_joined(std::span<const std::span<const cf32>> excerpts, std::size_t first_excerpt,
-                       std::vector<PssMatch>& found);
+    /// An excerpt within `joined_`, shifted down by `shift` subcarriers.
+    struct Pass {
+        std::size_t excerpt;
+        double shift;
+        std::size_t first;
+        std::size_t starts;
+    };
+
+    void search_joined(float least_share, std::vector<PssMatch>& found);
 
     Context context_;
-    std::vector<double> trial_offsets_;
-    float least_share_;
     std::size_t most_starts_;
     OverlapSave<cf32> matched_filters_;
     PeakFinder finder_;
     std::vector<cf32> joined_;
+    std::vector<Pass> passes_;
     Buffer<cf32> signal_;
     Buffer<cf32> matches_;
 };

@@ -23,9 +23,13 @@ std::size_t dc_block_size(double sample_rate_hz) {
 class Search {
 public:
     Search(const Context& context, const CellSearchOptions& options, const std::vector<SearchPlan>& plans)
-        : scan_(options.scan), dc_remover_(dc_block_size(options.sample_rate_hz)), receiver_(context) {
+        : scan_(options.scan),
+          dc_remover_(dc_block_size(options.sample_rate_hz)),
+          receiver_(context),
+          correlator_(context),
+          channels_(context, options.sample_rate_hz, plans) {
         for (const SearchPlan& plan : plans) {
-            spacings_.emplace_back(context, options, plan, receiver_);
+            spacings_.emplace_back(options, plan, channels_.timebase(plan), correlator_, receiver_);
         }
     }
 
@@ -36,6 +40,8 @@ public:
 
     std::vector<Cell> finish() {
         dc_remover_.flush([&](std::span<const cf32> block) { search(block); });
+        channels_.flush();
+        distribute();
         std::vector<Cell> cells;
         for (SpacingSearch& spacing : spacings_) {
             std::ranges::copy(spacing.finish(), std::back_inserter(cells));
@@ -53,24 +59,34 @@ public:
     }
 
     [[nodiscard]] std::vector<KernelChoice> choices() const {
-        std::vector<KernelChoice> all;
-        for (const SpacingSearch& spacing : spacings_) {
-            std::ranges::copy(spacing.choices(), std::back_inserter(all));
-        }
+        std::vector<KernelChoice> all = channels_.choices();
+        std::ranges::copy(correlator_.choices(), std::back_inserter(all));
         std::ranges::copy(receiver_.choices(), std::back_inserter(all));
         return all;
     }
 
 private:
-    void search(std::span<const cf32> block) {
+    void search(std::span<const cf32> samples) {
+        // A call gives at most one batch, since each batch moves the samples that are left.
+        const std::size_t longest = channels_.input_for(spacings_.front().batch_starts());
+        for (std::size_t first = 0; first < samples.size(); first += longest) {
+            channels_.process(samples.subspan(first, std::min(longest, samples.size() - first)));
+            distribute();
+        }
+    }
+
+    void distribute() {
         for (SpacingSearch& spacing : spacings_) {
-            spacing.process(block);
+            channels_.append_outputs(spacing.plan(), spacing.signals());
+            spacing.search_whole_batches();
         }
     }
 
     Scan scan_;
     DcRemover dc_remover_;
     SsbReceiver receiver_;
+    PssCorrelator correlator_;
+    SearchChannels channels_;
     std::vector<SpacingSearch> spacings_;
 };
 

@@ -8,13 +8,12 @@
 namespace clsignal::nr::core {
 namespace {
 
-// These five are in subcarriers.
+// These four are in subcarriers.
 constexpr double sync_half_width = 64;
-// A signal midway between two matched filters loses 0.9 dB.
-constexpr double trial_step = 0.5;
 // Further from a channel's centre, too much of the PBCH would lie outside the channel's filter.
 constexpr double widest_error = 8;
-constexpr double grid_step = 8;
+// The trial frequencies of one channel then fill four passes through the PSS's matched filters.
+constexpr double grid_step = 9.5;
 constexpr double widest_recording = 1e6;
 
 constexpr std::size_t most_channels = 4096;
@@ -45,14 +44,13 @@ std::vector<double> symmetric_steps(double most, double step) {
     return values;
 }
 
-std::vector<double> trial_offsets(const CellSearchOptions& options, double spacing_hz) {
+double range_of(const CellSearchOptions& options, double spacing_hz) {
     const double error = options.max_frequency_error_hz / spacing_hz;
     if (!(error >= 0 && error <= widest_error)) {
         refuse("max_frequency_error_hz is {}, but at a spacing of {} kHz must be from 0 to {}",
                options.max_frequency_error_hz, spacing_hz / 1e3, widest_error * spacing_hz);
     }
-    const double range = options.scan == Scan::grid ? grid_step / 2 : std::max(error, 1.0);
-    return symmetric_steps(std::round(range / trial_step), trial_step);
+    return options.scan == Scan::grid ? std::floor(grid_step) / 2 : std::max(error, 1.0);
 }
 
 // The farthest from 0 Hz that a block's centre can be. Negative if the recording is narrower than the PSS.
@@ -63,7 +61,7 @@ double farthest_hz(const CellSearchOptions& options, const SearchPlan& plan) {
 // The plan has no channels if no block of this spacing can lie where the options say.
 SearchPlan plan_at(const CellSearchOptions& options, std::size_t spacing_khz) {
     SearchPlan plan{spacing_khz};
-    plan.trial_offsets = trial_offsets(options, plan.spacing_hz());
+    plan.range = range_of(options, plan.spacing_hz());
     const double farthest = farthest_hz(options, plan);
     if (options.scan == Scan::none && std::abs(options.offset_hz) <= farthest) {
         plan.channels_hz = {options.offset_hz};
@@ -119,7 +117,7 @@ std::vector<SearchPlan> search_plans(const CellSearchOptions& options) {
 }
 
 std::string coverage_of(const SearchPlan& plan, Scan scan) {
-    const double range_hz = plan.trial_offsets.back() * plan.spacing_hz();
+    const double range_hz = plan.range * plan.spacing_hz();
     if (scan == Scan::grid) {
         return fmt::format("a spacing of {} kHz, anywhere within {:.6g} MHz of the recording's centre",
                            plan.spacing_khz, (plan.channels_hz.back() + range_hz) / 1e6);

@@ -16,13 +16,15 @@ struct SearchPlan {
     std::vector<double> channels_hz{};
     /// The raster point of each channel. Empty unless the plan scans the raster.
     std::vector<RasterPoint> points{};
-    /// The frequencies of the matched filters within each channel, in subcarriers.
-    std::vector<double> trial_offsets{};
+    /// How far from a channel's centre the search looks, in subcarriers.
+    double range = 0;
 
     [[nodiscard]] double spacing_hz() const { return 1e3 * static_cast<double>(spacing_khz); }
 };
 
-/// Returns a plan for each spacing to search. Refuses options that are illegal, or that leave nothing to search.
+/// Returns a plan for each spacing to search, with the narrower spacing first.
+/// The channels of a second plan are among those of the first.
+/// Refuses options that are illegal, or that leave nothing to search.
 std::vector<SearchPlan> search_plans(const CellSearchOptions& options);
 
 /// Says in words where the plan looks.

@@ -26,23 +26,16 @@ double measured_hz(const Cell& cell) { return cell.block_offset_hz + cell.freque
 
 }  // namespace
 
-SpacingSearch::SpacingSearch(const Context& context, const CellSearchOptions& options, SearchPlan plan,
-                             SsbReceiver& receiver)
+SpacingSearch::SpacingSearch(const CellSearchOptions& options, SearchPlan plan, const Timebase& timebase,
+                             PssCorrelator& correlator, SsbReceiver& receiver)
     : options_(options),
       plan_(std::move(plan)),
+      timebase_(timebase),
+      correlator_(&correlator),
       receiver_(&receiver),
-      channels_(context, options.sample_rate_hz, plan_),
-      correlator_(context, plan_.trial_offsets,
-                  std::min<double>(ssb_subcarriers, options.sample_rate_hz / plan_.spacing_hz())),
-      batch_starts_(std::min(correlator_.most_starts(),
+      batch_starts_(std::min(correlator.most_starts(),
                              math::round_up(starts_in_all_channels / plan_.channels_hz.size(), PeakFinder::interval))) {
     restart();
-}
-
-std::vector<KernelChoice> SpacingSearch::choices() const {
-    std::vector<KernelChoice> all = channels_.choices();
-    std::ranges::copy(correlator_.choices(), std::back_inserter(all));
-    return all;
 }
 
 void SpacingSearch::restart() {
@@ -58,21 +51,13 @@ std::size_t SpacingSearch::starts_available() const {
     return std::max(signals_.front().size(), samples_before + samples_after) - (samples_before + samples_after);
 }
 
-void SpacingSearch::process(std::span<const cf32> samples) {
-    // A call gives about one batch, since each batch moves the samples that are left.
-    const std::size_t longest = std::min(channels_.longest_call(), batch_starts_ * channels_.chain().decimation);
-    while (!samples.empty()) {
-        const std::size_t count = std::min(samples.size(), longest);
-        channels_.process(samples.first(count), signals_);
-        samples = samples.subspan(count);
-        while (starts_available() >= batch_starts_) {
-            search_batch(batch_starts_);
-        }
+void SpacingSearch::search_whole_batches() {
+    while (starts_available() >= batch_starts_) {
+        search_batch(batch_starts_);
     }
 }
 
 std::vector<Cell> SpacingSearch::finish() {
-    channels_.flush(signals_);
     const std::size_t starts = math::round_up(signals_.front().size() - samples_before, PeakFinder::interval);
     for (std::vector<cf32>& signal : signals_) {
         signal.resize(samples_before + starts + samples_after);
@@ -106,8 +91,9 @@ std::vector<SpacingSearch::Region> SpacingSearch::search_regions(const std::vect
     for (const Region& region : regions) {
         excerpts.push_back(std::span(signals_[region.channel]).subspan(region.first, region.starts + sync_symbol));
     }
+    const double noise_width = std::min<double>(ssb_subcarriers, options_.sample_rate_hz / plan_.spacing_hz());
     std::vector<Region> uncovered;
-    for (const PssMatch& match : correlator_.find(excerpts)) {
+    for (const PssMatch& match : correlator_->find(excerpts, plan_.range, noise_width)) {
         const std::size_t channel = regions[match.excerpt].channel;
         const std::size_t start = regions[match.excerpt].first + match.start;
         if (examine(channel, start, match)) {
@@ -143,7 +129,7 @@ bool SpacingSearch::examine(std::size_t channel, std::size_t start, const PssMat
 
 Cell SpacingSearch::cell_of(const SsbDetection& detection, std::size_t channel, std::size_t start) const {
     const double position = static_cast<double>(dropped_ + start) - (samples_before + sync_prefix) + detection.delay;
-    const double input_position = channels_.chain().input_position(position);
+    const double input_position = timebase_.input_position(position);
     const double frequency_hz = plan_.channels_hz[channel] + detection.offset * plan_.spacing_hz();
     Cell cell{.id = detection.cell_id,
               .start = std::llround(input_position),

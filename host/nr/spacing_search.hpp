@@ -14,13 +14,17 @@ namespace clsignal::nr::core {
 
 class SpacingSearch {
 public:
-    /// `receiver` must outlive the search.
-    SpacingSearch(const Context& context, const CellSearchOptions& options, SearchPlan plan, SsbReceiver& receiver);
+    /// `correlator` and `receiver` must outlive the search.
+    SpacingSearch(const CellSearchOptions& options, SearchPlan plan, const Timebase& timebase,
+                  PssCorrelator& correlator, SsbReceiver& receiver);
 
     [[nodiscard]] const SearchPlan& plan() const { return plan_; }
-    [[nodiscard]] std::vector<KernelChoice> choices() const;
+    /// The start positions that one batch searches in each channel.
+    [[nodiscard]] std::size_t batch_starts() const { return batch_starts_; }
 
-    void process(std::span<const cf32> samples);
+    /// The caller appends to each channel's signal, and then calls search_whole_batches() or finish().
+    ChannelSignals& signals() { return signals_; }
+    void search_whole_batches();
     /// Returns each cell once, and starts a new recording.
     std::vector<Cell> finish();
 
@@ -48,9 +52,9 @@ private:
 
     CellSearchOptions options_;
     SearchPlan plan_;
+    Timebase timebase_;
+    PssCorrelator* correlator_;
     SsbReceiver* receiver_;
-    SearchChannels channels_;
-    PssCorrelator correlator_;
     std::size_t batch_starts_;
 
     ChannelSignals signals_;
