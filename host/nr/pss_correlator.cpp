@@ -45,9 +45,10 @@ std::vector<std::vector<cf32>> pss_filters() {
     return filters;
 }
 
-// A CPU keeps the matched filters' outputs in its cache. A GPU takes more at once, since each transfer is a wait.
+// On a CPU, twenty segments of overlap-save outweigh a launch, and their outputs stay in the last-level cache.
+// A GPU takes more at once, since each transfer makes the host wait.
 std::size_t samples_per_launch(const Context& context) {
-    return context.device().kind == DeviceKind::gpu ? 1 << 18 : 17920;
+    return context.device().kind == DeviceKind::gpu ? 1 << 18 : 35840;
 }
 
 // One period of an oscillator that shifts a signal down by a multiple of half a subcarrier.

@@ -9,22 +9,12 @@
 
 namespace clsignal::nr {
 namespace core {
-namespace {
-
-// The DC offset is averaged over many symbols, so that its removal leaves a block's own subcarrier at 0 Hz alone.
-std::size_t dc_block_size(double sample_rate_hz) {
-    constexpr double seconds = 5e-3;
-    constexpr double most_samples = 1 << 21;
-    return static_cast<std::size_t>(std::min(seconds * sample_rate_hz, most_samples));
-}
-
-}  // namespace
 
 class Search {
 public:
     Search(const Context& context, const CellSearchOptions& options, const std::vector<SearchPlan>& plans)
         : scan_(options.scan),
-          dc_remover_(dc_block_size(options.sample_rate_hz)),
+          dc_remover_(options.sample_rate_hz),
           receiver_(context),
           correlator_(context),
           channels_(context, options.sample_rate_hz, plans) {

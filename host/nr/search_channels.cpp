@@ -92,7 +92,10 @@ SearchChannels::SearchChannels(const Context& context, double sample_rate_hz, co
     if (plans.size() > 1) {
         // This filter is little work, and a program for it would add to the start of every search.
         halver_.emplace(Context("native"), channel_filter(2 * sync_symbol),
-                        FirOptions{.decimation = 2, .channels = channels_hz_.size(), .layout = Layout::planar});
+                        FirOptions{.decimation = 2,
+                                   .method = FirMethod::direct,
+                                   .channels = channels_hz_.size(),
+                                   .layout = Layout::planar});
     }
 }
 

@@ -17,10 +17,17 @@ constexpr std::size_t samples_after = overlap_reach + ssb_span;
 
 // A batch is searched once, and then again for each layer of weaker cells.
 constexpr std::size_t most_layers = 4;
-// The start positions of all channels together in one batch, which bound the memory.
-constexpr std::size_t starts_in_all_channels = 1 << 22;
 // Two blocks with one identity are of one cell if their frequencies differ by less than this many subcarriers.
 constexpr double same_cell_subcarriers = 12;
+
+// The channels together should fill a launch of the correlator, and each should be long beside its overlaps.
+// With very many channels, the memory sets the limit.
+std::size_t starts_per_batch(std::size_t starts_per_launch, std::size_t channels) {
+    constexpr std::size_t shortest_efficient = 8704;
+    constexpr std::size_t most_in_all_channels = 1 << 22;
+    const std::size_t wanted = std::max(starts_per_launch / channels, shortest_efficient);
+    return math::round_up(std::min(wanted, most_in_all_channels / channels), PeakFinder::interval);
+}
 
 double measured_hz(const Cell& cell) { return cell.block_offset_hz + cell.frequency_offset_hz; }
 
@@ -33,14 +40,14 @@ SpacingSearch::SpacingSearch(const CellSearchOptions& options, SearchPlan plan, 
       timebase_(timebase),
       correlator_(&correlator),
       receiver_(&receiver),
-      batch_starts_(std::min(correlator.most_starts(),
-                             math::round_up(starts_in_all_channels / plan_.channels_hz.size(), PeakFinder::interval))) {
+      batch_starts_(starts_per_batch(correlator.most_starts(), plan_.channels_hz.size())) {
     restart();
 }
 
 void SpacingSearch::restart() {
     signals_.resize(plan_.channels_hz.size());
     for (std::vector<cf32>& signal : signals_) {
+        signal.reserve(samples_before + 2 * batch_starts_ + samples_after);
         signal.assign(samples_before, 0);
     }
     dropped_ = 0;
@@ -106,21 +113,27 @@ std::vector<SpacingSearch::Region> SpacingSearch::search_regions(const std::vect
 
 // Returns true if a block was cancelled.
 bool SpacingSearch::examine(std::size_t channel, std::size_t start, const PssMatch& match) {
-    // The residue and the late echoes of a cancelled block are no new block.
     const std::uint64_t position = dropped_ + start;
     std::vector<std::size_t> cancelled_here;
+    double cancelled_power = 0;
     for (const CancelledBlock& block : cancelled_) {
         const std::uint64_t distance = std::max(block.position, position) - std::min(block.position, position);
-        if (block.channel == channel && distance < ssb_span / 2) {
-            cancelled_here.push_back(block.cell_id);
+        if (block.channel == channel && distance < ssb_span) {
+            cancelled_power += block.power * (1 - static_cast<double>(distance) / ssb_span);
+            // The residue and the late echoes of a cancelled block are no new block.
+            if (distance < ssb_span / 2) {
+                cancelled_here.push_back(block.cell_id);
+            }
         }
     }
     const std::span<cf32> samples = std::span(signals_[channel]).subspan(start - sync_prefix, ssb_span);
-    for (const SsbDetection& detection :
+    for (SsbDetection detection :
          receiver_->receive(samples, match.sequence, match.offset, plan_.spacing_khz, cancelled_here)) {
+        // A cancelled cell still counts as noise, or the weaker cell would rank above it.
+        detection.powers.noise += cancelled_power;
         keep_if_best(cell_of(detection, channel, start));
         if (detection.broadcast) {
-            cancelled_.push_back({channel, detection.cell_id, position});
+            cancelled_.push_back({channel, detection.cell_id, position, detection.powers.signal});
             return true;
         }
     }
@@ -133,7 +146,7 @@ Cell SpacingSearch::cell_of(const SsbDetection& detection, std::size_t channel, 
     const double frequency_hz = plan_.channels_hz[channel] + detection.offset * plan_.spacing_hz();
     Cell cell{.id = detection.cell_id,
               .start = std::llround(input_position),
-              .snr_db = 10 * std::log10(detection.snr),
+              .snr_db = 10 * std::log10(detection.powers.signal / detection.powers.noise),
               .spacing_khz = plan_.spacing_khz,
               .block_offset_hz = frequency_hz,
               .broadcast = detection.broadcast};

@@ -40,6 +40,7 @@ private:
         std::size_t channel;
         std::size_t cell_id;
         std::uint64_t position;
+        double power;
     };
 
     void restart();

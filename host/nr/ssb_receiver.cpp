@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "nr/sss_detector.hpp"
-
 namespace clsignal::nr::core {
 
 struct SsbReceiver::Synchronised {
@@ -90,11 +88,11 @@ std::vector<SsbDetection> SsbReceiver::receive(std::span<cf32> samples, std::siz
             block = synchronise(samples, pbch->sent, block.offset);
             modem_.cancel(samples, with_extrapolated_pss_phase(block.channel).applied_to(pbch->sent), block.offset);
             found.push_back(
-                {cell_id, block.offset, block.channel.delay, sync_snr(block.received, cell_id), pbch->broadcast});
+                {cell_id, block.offset, block.channel.delay, sync_powers(block.received, cell_id), pbch->broadcast});
             break;
         }
         if (certain) {
-            found.push_back({cell_id, block.offset, block.channel.delay, sync_snr(block.received, cell_id)});
+            found.push_back({cell_id, block.offset, block.channel.delay, sync_powers(block.received, cell_id)});
         }
     }
     return found;

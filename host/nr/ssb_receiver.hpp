@@ -8,6 +8,7 @@
 #include "clsignal/nr/polar.hpp"
 #include "nr/ssb_channel.hpp"
 #include "nr/ssb_modem.hpp"
+#include "nr/sss_detector.hpp"
 
 namespace clsignal::nr::core {
 
@@ -15,7 +16,7 @@ struct SsbDetection {
     std::size_t cell_id = 0;
     double offset = 0;  ///< In subcarriers.
     double delay = 0;   ///< In samples.
-    double snr = 0;
+    SyncPowers powers{};
     std::optional<Broadcast> broadcast{};
 };
 

@@ -104,11 +104,12 @@ std::vector<CellCandidate> detect_sss(const Subcarriers& pss_received, const Sub
     return candidates;
 }
 
-double sync_snr(const SsbGrid& received, std::size_t cell_id) {
+SyncPowers sync_powers(const SsbGrid& received, std::size_t cell_id) {
     const Tones a = channel_of(tones_of(received[pss_symbol]), pss(cell_id));
     const Tones b = channel_of(tones_of(received[sss_symbol]), sss(cell_id));
-    const double likeness = std::abs(sum_of(times_conjugate(a, b))) / std::sqrt(power_in(a) * power_in(b));
-    return likeness / std::max(1 - likeness, 1e-6);
+    const double total = std::sqrt(power_in(a) * power_in(b)) / sync_length;
+    const double signal = std::abs(sum_of(times_conjugate(a, b))) / sync_length;
+    return {signal, std::max(total - signal, 1e-6 * total)};
 }
 
 }  // namespace clsignal::nr::core

@@ -19,7 +19,13 @@ struct CellCandidate {
 std::vector<CellCandidate> detect_sss(const Subcarriers& pss_received, const Subcarriers& sss_received,
                                       std::size_t sequence);
 
-/// Returns the SNR per subcarrier, from the correlation between the channels that the PSS and the SSS show.
-double sync_snr(const SsbGrid& received, std::size_t cell_id);
+/// Powers per subcarrier.
+struct SyncPowers {
+    double signal = 0;
+    double noise = 0;
+};
+
+/// Measures the powers by the correlation between the channels that the PSS and the SSS show.
+SyncPowers sync_powers(const SsbGrid& received, std::size_t cell_id);
 
 }  // namespace clsignal::nr::core

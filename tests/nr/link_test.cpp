@@ -30,6 +30,11 @@ TEST_CASE("link: throughput rises with the SNR and with retransmissions, and a s
     CHECK(link_points(workspace, carrier + "--snr 12 --channel multipath") == faded);
 }
 
+TEST_CASE("link: the PBCH is read at -3 dB, and not at -15 dB") {
+    const auto points = link_points({}, "--pbch --snr=-15:-3:12 --blocks 50");
+    CHECK((points.at(0).at("errors") == 50 && points.at(1).at("errors") == 0));
+}
+
 TEST_CASE("link: wrong options are refused by name") {
     const Workspace workspace;
     for (const char* snr : {"abc", "1:2", "1:", "2:1:1", "1:2:0", "nan", "0:100:0.001"}) {
@@ -37,6 +42,7 @@ TEST_CASE("link: wrong options are refused by name") {
     }
     workspace.check_fails("clsignal nr link --snr 1 --lifting-size 17", 2, "--lifting-size");
     workspace.check_fails("clsignal nr link --snr 1 --lifting-size 16 --mcs 3", 2, "excludes");
+    workspace.check_fails("clsignal nr link --snr 1 --pbch --mcs 3", 2, "excludes");
     workspace.check_fails("clsignal nr link --snr 1 --plot none/link.png", 1, "none/link.png");
 }
 

@@ -97,6 +97,21 @@ TEST_CASE("cell search: neither noise nor a strong cell's sidelobes give a false
     }
 }
 
+TEST_CASE("cell search: a block 22 kHz off at 15 kHz is measured, under a DC offset too") {
+    Random random = seeded(4);
+    nr::CellSearch search(open_device(), {3.84e6, 15});
+    for (const float dc : {0.F, 60.F}) {
+        // The same samples are a block 44 kHz off at twice the spacing and twice the rate.
+        std::vector<cf32> samples = air(7.68e6, 0, 3840, {{321, 1000, 44'000, 30}}, random);
+        std::ranges::for_each(samples, [&](cf32& sample) { sample += dc; });
+        const auto cells = cells_in(search, samples, random);
+        REQUIRE(cells.size() == 1);
+        CHECK((cells[0].id == 321 && cells[0].start == 1000 && !cells[0].broadcast && !cells[0].frame_start));
+        CHECK(std::abs(cells[0].frequency_offset_hz - 22'000) < 100);
+        CHECK(std::abs(cells[0].snr_db - 30) < 1.5);
+    }
+}
+
 TEST_CASE("cell search: a rate or an offset that does not hold the block is refused by name") {
     const Context context = open_device();
     check_refused({"sample_rate_hz is 2000000"}, [&] { nr::CellSearch(context, {2e6, 30}); });

@@ -163,14 +163,17 @@ TEST_CASE("vectors: the recordings give their cell and their payloads") {
         std::ranges::copy(std::as_bytes(std::span<const char>(vector_file(known["file"]))),
                           std::as_writable_bytes(std::span(samples)).begin());
         const json block = known.value("ssb", json());
-        nr::CellSearch search(open_device(), {known["sample_rate"], known["scs_khz"],
-                                              block.is_null() ? 0 : block["offset_hz"].get<double>()});
+        nr::CellSearch search(open_device(), {known["sample_rate"], 0, 0, nr::Scan::raster, known["center_hz"]});
         search.process(samples);
         const std::vector<nr::Cell> cells = search.finish();
         REQUIRE(cells.size() == (block.is_null() ? 0 : 1));
         for (const nr::Cell& cell : cells) {
             CHECK(cell.id == 500);
             CHECK(std::abs(cell.start - block["pss_cp_start"].get<std::int64_t>()) <= 1);
+            CHECK((known["scs_khz"] == cell.spacing_khz && block["offset_hz"] == cell.block_offset_hz));
+            const nr::Broadcast broadcast = cell.broadcast.value_or(nr::Broadcast());
+            CHECK(broadcast.mib_bits == std::stoul(block["mib_hex"].get<std::string>(), nullptr, 16));
+            CHECK((block["sfn"] == broadcast.sfn && block["i_ssb_bar"] == broadcast.ssb_index));
         }
         if (!known.contains("pdsch")) {
             continue;

@@ -101,3 +101,28 @@ def test_cell_search_finds_cell_0():
     search.process(recording)
     cells = search.finish()
     assert (cells.id.tolist(), cells.start[0]) == ([0], pytest.approx(5000, abs=2))
+    assert (cells[0].broadcast, cells[0].mib, cells[0].frame_start) == (None, None, None)
+
+
+def test_a_scan_reads_a_transmitted_block():
+    sent = nr.Broadcast(0x626304, sfn=784, ssb_index=1)
+    carrier = nr.Carrier(resource_blocks=20, spacing_khz=15, fft_size=256)
+    block = nr.SsbTransmitter(carrier, cell_id=500).transmit(sent, first_symbol=8)
+    search = nr.CellSearch(3.84e6, spacing_khz=15, scan="raster", center_hz=1842.05e6)
+    search.process(noise(5000, complex) + np.pad(block, (3000, 2000 - block.size)))
+    (cell,) = search.finish()
+    assert (cell.id, cell.gscn, cell.broadcast, cell.mib.coreset_zero) == (500, 4604, sent, 6)
+    assert cell.frame_start == 3000 - carrier.samples_in(8)
+    assert "GSCN" in search.coverage()
+    assert len(search.finish()) == 0
+
+
+def test_polar_blocks_on_the_device(queue):
+    code = nr.PolarCode(40, 216, "pdcch")
+    messages = random_bytes(3, 5)
+    codewords = nr.PolarEncoder(code).encode(pyopencl.array.to_device(queue, messages), rnti=17).get()
+    soft_bits = pyopencl.array.to_device(queue, soft(codewords, 216).astype(np.int8))
+    decoded, results = nr.PolarDecoder(code).decode(soft_bits, rnti=17)
+    assert np.array_equal(decoded.get(), messages)
+    assert results.get()["crc_ok"].all()
+    assert not nr.PolarDecoder(code).decode(soft(codewords, 216), rnti=18)[1].crc_ok.any()

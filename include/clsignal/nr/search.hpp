@@ -59,7 +59,7 @@ struct Cell {
     std::int64_t start = 0;
     /// The block's measured frequency minus `block_offset_hz`, which is mostly the receiver's tuning error.
     double frequency_offset_hz = 0;
-    /// The signal-to-noise ratio per subcarrier. Other cells count as noise, unless they were cancelled first.
+    /// The signal-to-noise ratio per subcarrier. Other cells count as noise, even if they were cancelled.
     double snr_db = 0;
     /// The block's subcarrier spacing.
     std::size_t spacing_khz = 0;
