@@ -14,7 +14,14 @@ typedef union {
 } PathLanes;
 
 // Returns the vector whose lane p is lane origins[p] of `values`.
-INLINE per_path inherited(per_path values, per_path origins) { return shuffle(values, as_uint8(origins)); }
+// shuffle() does the same, but PoCL compiles that function to a load for each lane.
+INLINE per_path inherited(per_path values, per_path origins) {
+#if CPU_TARGET && defined(__AVX2__) && HAS_BUILTIN(__builtin_ia32_permvarsi256)
+    return __builtin_ia32_permvarsi256(values, origins);
+#else
+    return shuffle(values, as_uint8(origins));
+#endif
+}
 
 // One stage of a sorting network. Of two partners, the lane whose number has the bit `upper` takes the greater key.
 INLINE int16 exchanged(int16 keys, int16 partners, int upper) {

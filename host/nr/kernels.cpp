@@ -8,6 +8,8 @@ namespace clsignal::nr::core {
 namespace {
 
 constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks", "polar"};
+// The program of each set, in cl/nr.
+constexpr std::array set_programs{"transport", "modulation", "pdsch", "search", "search"};
 
 struct SetMember {
     KernelSet set;
@@ -43,7 +45,7 @@ std::vector<dispatch::Candidate> set_candidates(const SetProblem& /*problem*/, c
 SetRecipe set_recipe(const SetProblem& problem, const dispatch::Parameters& parameters,
                      const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
-    const std::string name = set_names.at(static_cast<std::size_t>(problem.set));
+    const std::string name = set_programs.at(static_cast<std::size_t>(problem.set));
     runtime::Program program = dispatch::program_for("nr/" + name + ".cl", facts, SampleType::cf32, lanes);
     program.define("WIDTH", lanes > 1 ? facts.vector_bytes : 1);
     SetRecipe recipe{{}, lanes};

@@ -1,5 +1,5 @@
 // The small NR kernels around the LDPC code and the FFT.
-// The kernels of one file form a set. The dispatcher chooses one kernel family for the whole set.
+// Related kernels form a set. The dispatcher chooses one kernel family for the whole set.
 #pragma once
 
 #include <map>
@@ -11,7 +11,6 @@
 
 namespace clsignal::nr::core {
 
-/// Each is the name of a file in cl/nr.
 enum class KernelSet { transport, modulation, pdsch, peaks, polar };
 
 struct SetProblem {
