@@ -4,31 +4,47 @@
 // A work-group takes `together` code blocks at once. Bit z of block b lies at z * together + b in its column.
 // The interleaved blocks form one code, whose lifting size and cyclic shifts are `together` times as large.
 // Small codes therefore still fill the lanes or the work-group.
-// In `lanes` kernels, a column is a whole number of vectors, with a margin of one vector before and after it.
+// In `lanes` kernels, `together` is a power of two, and a column has at least WIDTH bits.
+// A copy of the column's first vector, the cyclic extension, follows its last bit. Padding then aligns the next column.
 // Expects: WIDTH, and in `group` kernels COLUMNS_BYTES (the local memory for all the columns).
 #include "nr/work_group.cl"
 
 #define CORE_ROWS 4
 #define PUNCTURED_COLUMNS 2
-#define MARGIN (WIDTH == 1 ? 0 : WIDTH)
+#define EXTENSION (WIDTH == 1 ? 0 : WIDTH)
+// The table of offsets lists every 16th check, which serves every STEP.
+#define CHECKS_PER_OFFSET 16
 
 typedef struct {
     uint column, shift;  // the offset of the column's first bit, and the edge's cyclic shift
 } Edge;
 
 // Row r has the edges from starts[r] up to starts[r + 1].
-#define GRAPH_ARGS \
-    global const uint *starts, global const Edge *edges, uint lifting, uint together, uint systematic, uint rows
+// Only `lanes` kernels read `offsets`, which holds the values of variable_offset() by row, by check and by edge.
+#define GRAPH_ARGS                                                                                                \
+    global const uint *starts, global const Edge *edges, global const uint *offsets, uint lifting, uint together, \
+        uint systematic, uint rows
 #define GRAPH_FROM_ARGS \
-    { starts, edges, lifting, together, systematic, rows, lifting* together }
+    { starts, edges, offsets, lifting, together, systematic, rows, lifting* together }
 
 typedef struct {
     global const uint* starts;
     global const Edge* edges;
+    global const uint* offsets;
     uint lifting, together, systematic, rows, length;
 } Graph;
 
-INLINE uint column_start(const Graph* graph, uint column) { return column * (graph->length + 2 * MARGIN) + MARGIN; }
+INLINE uint padded_length(const Graph* graph) { return CEIL_DIV(graph->length, WIDTH) * WIDTH; }
+
+INLINE uint column_start(const Graph* graph, uint column) { return column * (padded_length(graph) + EXTENSION); }
+
+// Returns the set of the first `count` code blocks.
+INLINE ulong first_blocks(uint count) { return ~0ul >> (64 - count); }
+
+// Loops over a set of rows or of code blocks, which is a bit mask in a ulong.
+#define FOR_EACH_IN_SET(member, set)                              \
+    for (uint member = 0; member < 64 - (uint)clz(set); ++member) \
+        if ((set) >> member & 1)
 
 // Loops over this work-item's share of a column's bits. A CPU takes one block after another, which avoids division.
 #if STEP == 1
@@ -41,9 +57,27 @@ INLINE uint column_start(const Graph* graph, uint column) { return column * (gra
         for (uint z = 0; z < (graph)->lifting; ++z)
 #endif
 
-// Returns the offset of the variable node that `edge` connects to check i of its row.
-INLINE uint variable_offset(const Graph* graph, Edge edge, uint i) {
+// A row of the base graph. `first` is the number of edges in the rows before it.
+typedef struct {
+    uint first, degree;
+} Row;
+
+INLINE Row row_of(const Graph* graph, uint row) {
+    const Row found = {graph->starts[row], graph->starts[row + 1] - graph->starts[row]};
+    return found;
+}
+
+// Returns the offset of the variable node that edge e connects to check i of the row. STEP divides i.
+// A CPU looks the offset up, because the arithmetic would compete with the vector instructions.
+// The sum with e cannot overflow a size_t, so all the edges of a check share one address register.
+INLINE uint variable_offset(const Graph* graph, Row row, uint e, uint i) {
+#if STEP == 1
+    const Edge edge = graph->edges[row.first + e];
     return edge.column + min(i + edge.shift, i + edge.shift - graph->length);
+#else
+    const uint of_row = row.first * CEIL_DIV(graph->length, CHECKS_PER_OFFSET);
+    return graph->offsets[(size_t)(of_row + i / CHECKS_PER_OFFSET * row.degree) + e];
+#endif
 }
 
 // Copies a column's first vector after the column's end, so that a vector access can wrap around.
@@ -53,38 +87,13 @@ INLINE void extend_cyclically(const Graph* graph, SHARED char* column) {
     }
 }
 
-// Copies the bits that a vector store wrote after a column's end back to the column's start.
-INLINE void copy_back_extension(const Graph* graph, SHARED char* column, uint shift) {
+// Makes a column's first vector and its cyclic extension agree again, after vector stores through an edge.
+// One of those stores ran past the column's end, so the new values of the first `overrun` bits are in the extension.
+INLINE void restore_extension(const Graph* graph, SHARED char* column, uint shift) {
     if (STEP > 1) {
-        SHARED char* before = column - STEP + shift % STEP;
-        STORE_SOFT(before, LOAD_SOFT(before + graph->length));
-    }
-}
-
-// Makes hard decisions on `count` columns of one block, from column `first` on, and writes them as packed bits.
-INLINE void pack_signs(const Graph* graph, SHARED const char* columns, uint first, uint count, uint block,
-                       global uchar* to) {
-#if STEP > 1 && defined(__ENDIAN_LITTLE__)
-    if (graph->together == 1) {
-        for (uint column = first; column < first + count; ++column) {
-            SHARED const ulong* words = (SHARED const ulong*)(columns + column_start(graph, column));
-            for (uint i = 0; i < graph->length / 8; ++i) {
-                // The product gathers the eight sign bits in its top byte, with the first sign in the highest bit.
-                *to++ = (uchar)((words[i] >> 7 & 0x0101010101010101) * 0x8040201008040201 >> 56);
-            }
-        }
-        return;
-    }
-#endif
-    FOR_EACH_OWN (byte, CEIL_DIV(count * graph->lifting, 8)) {
-        uint column = 8 * byte / graph->lifting, z = 8 * byte - column * graph->lifting, bits = 0;
-        unrolled_for (int bit = 7; bit >= 0; --bit) {
-            if (column < count && columns[column_start(graph, first + column) + z * graph->together + block] < 0) {
-                bits |= 1u << bit;
-            }
-            z = z + 1 == graph->lifting ? 0 : z + 1;
-            column += z == 0;
-        }
-        to[byte] = (uchar)bits;
+        const uint overrun = min((shift - graph->length) % STEP, shift);
+        const soft first = first_lanes(overrun) ? LOAD_SOFT(column + graph->length) : LOAD_SOFT(column);
+        STORE_SOFT(column, first);
+        STORE_SOFT(column + graph->length, first);
     }
 }

@@ -1,40 +1,65 @@
 // The layered LDPC decoder, in both families.
 //
 // A belief is a variable node's a-posteriori LLR, and a message is a check-to-variable LLR.
-// A set of rows, or of a work-group's code blocks, is a bit mask in a ulong.
+#include "nr/block_io.cl"
 #include "nr/min_sum.cl"
 #include "nr/results.cl"
 
-#define FOR_EACH_ROW(row, set)                   \
-    for (uint row = 0; (set) >> row != 0; ++row) \
-        if ((set) >> row & 1)
+INLINE soft clipped(soft input) { return MINIMUM(MAXIMUM(input, SOFT(-MAX_INPUT_LLR)), SOFT(MAX_INPUT_LLR)); }
+
+// Returns the number of columns to load: those of the core rows, and at least all that have any nonzero input.
+// At a high code rate, the later columns are most of the codeword.
+INLINE uint columns_in_use(const Graph* graph, global const char* input, uint blocks) {
+#if STEP == 1
+    (void)input, (void)blocks;
+    return graph->systematic + graph->rows;
+#else
+    const uint length = codeword_length(graph);
+    uint used = (graph->systematic + CORE_ROWS - PUNCTURED_COLUMNS) * graph->lifting;
+    for (uint block = 0; block < blocks; ++block) {
+        used += without_trailing_zeros(input + block * length + used, length - used);
+    }
+    return PUNCTURED_COLUMNS + CEIL_DIV(used, graph->lifting);
+#endif
+}
 
 // Initialises the beliefs from the clipped input. Returns the set of parity columns that have any nonzero input.
-INLINE ulong load_beliefs(const Graph* graph, global const char* input, uint blocks, SHARED char* beliefs) {
-    const uint columns = graph->systematic + graph->rows;
+INLINE ulong load_beliefs(const Graph* graph, global const char* input, uint blocks, SHARED char* beliefs,
+                          global char* staging) {
+    for (uint column = 0; column < PUNCTURED_COLUMNS; ++column) {
+        FOR_EACH_STEP (i, graph->length + EXTENSION) {
+            STORE_SOFT(beliefs + column_start(graph, column) + i, SOFT(0));
+        }
+    }
+    const uint sent = columns_in_use(graph, input, blocks) - PUNCTURED_COLUMNS;
+#if STEP == 1
+    (void)staging;
+#else
+    input = interleaved(graph, input, blocks, sent * graph->lifting, staging);
+#endif
     ulong received = 0;
-    for (uint column = 0; column < columns; ++column) {
+    for (uint n = 0; n < sent; ++n) {
+        const uint column = PUNCTURED_COLUMNS + n;
         SHARED char* to = beliefs + column_start(graph, column);
-        const uint from = (column - PUNCTURED_COLUMNS) * graph->lifting;
-        bool any = false;
-        if (column < PUNCTURED_COLUMNS || graph->together == 1) {
-            soft all = SOFT(0);
-            FOR_EACH_STEP (i, graph->length) {
-                const soft value = column < PUNCTURED_COLUMNS ? SOFT(0) : LOAD_SOFT(input + from + i);
-                STORE_SOFT(to + i, MINIMUM(MAXIMUM(value, SOFT(-MAX_INPUT_LLR)), SOFT(MAX_INPUT_LLR)));
-                all |= value;
-            }
-            any = any_set(all);
-        } else {
-            const uint pitch = (columns - PUNCTURED_COLUMNS) * graph->lifting;
-            FOR_EACH_BIT (graph, block, z) {
-                const int value = block < blocks ? input[block * pitch + from + z] : 0;
-                to[z * graph->together + block] = (char)min(max(value, -MAX_INPUT_LLR), MAX_INPUT_LLR);
-                any |= value != 0;
-            }
+        soft all = SOFT(0);
+#if STEP == 1
+        FOR_EACH_BIT (graph, block, z) {
+            const soft value = block < blocks ? input[block * codeword_length(graph) + n * graph->lifting + z] : 0;
+            STORE_SOFT(to + z * graph->together + block, clipped(value));
+            all |= value;
+        }
+#else
+        global const char* from = input + n * graph->length;
+        FOR_EACH_STEP (i, graph->length) {
+            const soft value = LOAD_SOFT(from + within(i, graph->length));
+            STORE_SOFT(to + within(i, graph->length), clipped(value));
+            all |= value;
         }
         extend_cyclically(graph, to);
-        received |= column >= graph->systematic && any ? 1ul << (column - graph->systematic) : 0;
+#endif
+        if (column >= graph->systematic && any_set(all)) {
+            received |= 1ul << (column - graph->systematic);
+        }
     }
     return received;
 }
@@ -44,20 +69,10 @@ INLINE void set_filler_beliefs(const Graph* graph, uint filler, SHARED char* bel
     for (uint column = filler / graph->lifting; column < graph->systematic; ++column) {
         SHARED char* to = beliefs + column_start(graph, column);
         const uint first = column == filler / graph->lifting ? filler % graph->lifting * graph->together : 0;
-        FOR_EACH_OWN (i, graph->length - first) {
-            to[first + i] = 127;
+        FOR_EACH_STEP (i, graph->length - first) {
+            STORE_SOFT(to + first + i, SOFT(127));
         }
         extend_cyclically(graph, to);
-    }
-}
-
-INLINE void clear_messages(const Graph* graph, ulong rows, global char* messages) {
-    FOR_EACH_ROW (row, rows) {
-        global char* first = messages + graph->starts[row] * graph->length;
-        const uint count = (graph->starts[row + 1] - graph->starts[row]) * graph->length;
-        FOR_EACH_STEP (i, count) {
-            STORE_SOFT(first + i, SOFT(0));
-        }
     }
 }
 
@@ -69,12 +84,19 @@ INLINE ulong flagged_blocks(const Graph* graph, soft flags, uint i) {
 #if STEP == 1
     return 1ul << i % graph->together;
 #else
-    const SoftLanes lanes = {flags};
-    ulong flagged = graph->together == 1;
-    for (uint lane = 0; graph->together > 1 && lane < STEP; ++lane) {
-        flagged |= (ulong)(lanes.lane[lane] != 0) << ((i + lane) & (graph->together - 1));
+    if (graph->together == 1) {
+        return 1;
     }
-    return flagged;
+    const SoftLanes octets = or_of_octets(flags & as_soft(MAGNITUDE(1) << (lane_numbers() & MAGNITUDE(7))));
+    ulong flagged = 0;
+    unrolled_for (uint octet = 0; octet < OCTETS; ++octet) {
+        flagged |= (octets.word[octet] & 0xFF) << 8 * octet;
+    }
+    flagged <<= i % 64;
+    for (uint distance = 32; distance >= graph->together; distance /= 2) {
+        flagged |= flagged >> distance;
+    }
+    return flagged & first_blocks(graph->together);
 #endif
 }
 
@@ -89,20 +111,19 @@ INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong pending, SHARE
         for (uint column = 0; column < graph->systematic; ++column) {
             wrong |= LOAD_SOFT(beliefs + column_start(graph, column) + i) == SOFT(0);
         }
-        FOR_EACH_ROW (row, rows) {
-            const uint first = graph->starts[row], degree = graph->starts[row + 1] - first;
+        FOR_EACH_IN_SET (number, rows) {
+            const Row row = row_of(graph, number);
             soft sum = SOFT(0), last = SOFT(0);
-            for (uint e = 0; e < degree; ++e) {
-                last = LOAD_SOFT(beliefs + variable_offset(graph, graph->edges[first + e], i));
+            for (uint e = 0; e < row.degree; ++e) {
+                last = LOAD_SOFT(beliefs + variable_offset(graph, row, e, i));
                 sum ^= last;
             }
-            if (row >= CORE_ROWS) {
-                const uint message = first_message(graph, row, degree, i) + (degree - 1) * message_spacing(graph);
-                sum = last == LOAD_SOFT(messages + message) ? SOFT(0) : sum;
+            if (number >= CORE_ROWS) {
+                sum = last == LOAD_SOFT(messages + message_offset(graph, row, row.degree - 1, i)) ? SOFT(0) : sum;
             }
             wrong |= sum < SOFT(0);
         }
-        failing |= flagged_blocks(graph, wrong, i);
+        failing |= flagged_blocks(graph, wrong & first_lanes(graph->length - i), i);
     }
     return failing;
 }
@@ -116,24 +137,25 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
     global char* messages = scratch + get_group_id(0) * scratch_bytes;
 #if WIDTH == 1
     local char beliefs[COLUMNS_BYTES];
+    global char* staging = 0;
 #else
-    global char* beliefs = messages + starts[rows] * graph.length;
+    global char* beliefs = messages + starts[rows] * padded_length(&graph);
+    global char* staging = beliefs + column_start(&graph, systematic + rows);
 #endif
     FOR_EACH_TASK (task, CEIL_DIV(blocks, together)) {
         const long first = task * together;
         const uint count = (uint)min((long)together, blocks - first);
-        global const char* own = input + in_offset + first * (systematic + rows - PUNCTURED_COLUMNS) * lifting;
-        const ulong active =
-            reduce_bits(reduction, load_beliefs(&graph, own, count, beliefs), false) | ((1 << CORE_ROWS) - 1);
+        global const char* own = input + in_offset + first * codeword_length(&graph);
+        const ulong received = load_beliefs(&graph, own, count, beliefs, staging);
+        const ulong active = reduce_bits(reduction, received, false) | ((1 << CORE_ROWS) - 1);
         set_filler_beliefs(&graph, filler, beliefs);
-        clear_messages(&graph, active, messages);
-        ulong pending = ~0ul >> (64 - count);
+        ulong pending = first_blocks(count);
         for (uint iteration = 1; pending != 0; ++iteration) {
             // The sparse last rows run first. They recover the punctured columns sooner, which saves an iteration.
             for (uint row = 64 - (uint)clz(active); row-- > 0;) {
                 BARRIER();
                 if (active >> row & 1) {
-                    update_row(&graph, row, beliefs, messages);
+                    update_row(&graph, row, iteration == 1, beliefs, messages);
                 }
             }
             BARRIER();
@@ -141,14 +163,14 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
             const ulong seen =
                 early_stop || last ? failing_blocks(&graph, active, pending, beliefs, messages) : pending;
             const ulong failing = reduce_bits(reduction, seen, false), done = last ? pending : pending & ~failing;
-            for (uint block = 0; block < count && done != 0; ++block) {
-                if (done >> block & 1) {
-                    pack_signs(&graph, beliefs, 0, systematic, block,
-                               output + out_offset + (first + block) * CEIL_DIV(systematic * lifting, 8));
-                    if (LOCAL_ID == 0) {
-                        results[results_offset + first + block].converged = !(failing >> block & 1);
-                        results[results_offset + first + block].iterations = iteration;
-                    }
+            if (done != 0) {
+                pack_signs(&graph, beliefs, 0, systematic, done,
+                           output + out_offset + first * CEIL_DIV(systematic * lifting, 8), staging);
+            }
+            FOR_EACH_IN_SET (block, done) {
+                if (LOCAL_ID == 0) {
+                    results[results_offset + first + block].converged = !(failing >> block & 1);
+                    results[results_offset + first + block].iterations = iteration;
                 }
             }
             pending &= ~done;

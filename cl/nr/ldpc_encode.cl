@@ -1,5 +1,5 @@
 // The LDPC encoder, in both families. In the encoder's graph, row r lists the terms whose XOR is parity column r.
-#include "nr/graph.cl"
+#include "nr/block_io.cl"
 
 // Unpacks the message bits into the systematic columns. Each bit is stored as the sign bit of a byte.
 INLINE void unpack_messages(const Graph* graph, global const uchar* messages, uint blocks, SHARED char* columns) {
@@ -15,12 +15,13 @@ INLINE void unpack_messages(const Graph* graph, global const uchar* messages, ui
     }
 }
 
-INLINE void add_parity(const Graph* graph, uint row, SHARED char* columns) {
-    SHARED char* parity = columns + column_start(graph, graph->systematic + row);
+INLINE void add_parity(const Graph* graph, uint number, SHARED char* columns) {
+    const Row row = row_of(graph, number);
+    SHARED char* parity = columns + column_start(graph, graph->systematic + number);
     FOR_EACH_STEP (i, graph->length) {
         soft sum = SOFT(0);
-        for (uint e = graph->starts[row]; e < graph->starts[row + 1]; ++e) {
-            sum ^= LOAD_SOFT(columns + variable_offset(graph, graph->edges[e], i));
+        for (uint e = 0; e < row.degree; ++e) {
+            sum ^= LOAD_SOFT(columns + variable_offset(graph, row, e, i));
         }
         STORE_SOFT(parity + i, sum);
     }
@@ -32,9 +33,11 @@ kernel void ldpc_encode(long blocks, global const uchar* messages, long in_offse
     const Graph graph = GRAPH_FROM_ARGS;
 #if WIDTH == 1
     local char columns[COLUMNS_BYTES];
+    global char* staging = 0;
     (void)scratch_bytes, (void)scratch;
 #else
     global char* columns = scratch + get_group_id(0) * scratch_bytes;
+    global char* staging = columns + column_start(&graph, systematic + rows);
 #endif
     const uint sent = systematic + rows - PUNCTURED_COLUMNS;
     FOR_EACH_TASK (task, CEIL_DIV(blocks, together)) {
@@ -46,10 +49,8 @@ kernel void ldpc_encode(long blocks, global const uchar* messages, long in_offse
             add_parity(&graph, row, columns);
         }
         BARRIER();
-        for (uint block = 0; block < count; ++block) {
-            pack_signs(&graph, columns, PUNCTURED_COLUMNS, sent, block,
-                       codewords + out_offset + (first + block) * CEIL_DIV(sent * lifting, 8));
-        }
+        pack_signs(&graph, columns, PUNCTURED_COLUMNS, sent, first_blocks(count),
+                   codewords + out_offset + first * CEIL_DIV(sent * lifting, 8), staging);
         BARRIER();
     }
 }

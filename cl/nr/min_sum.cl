@@ -13,69 +13,88 @@
 // Weak input therefore still decodes.
 INLINE soft corrected(magnitude min1, magnitude excess) {
     const magnitude kept = MAXIMUM(min1 >> 1, MINIMUM(min1, MAGNITUDE(1)));
-    return as_soft(min1 - MINIMUM(excess, min1 - kept));
+    return MAXIMUM(as_soft(min1 - excess), as_soft(kept));
 }
 
-// Updates STEP check nodes from check i on. The messages of one check are `spacing` apart.
+// Returns the offset of the message on edge e of check i. STEP divides i. Edge e is added as in variable_offset().
+// On a CPU, a row's messages are in the order of use. On a GPU, neighbouring checks' messages are adjacent.
+INLINE size_t message_offset(const Graph* graph, Row row, uint e, uint i) {
+    const uint of_row = row.first * padded_length(graph);
+    return STEP == 1 ? of_row + i + e * graph->length : (size_t)(of_row + i * row.degree) + e * STEP;
+}
+
+// Before a row's first update, its messages are zero, whatever their memory holds.
+INLINE soft last_message(global const char* message, bool first_update) {
+    const soft stored = LOAD_SOFT(message);
+    return first_update ? SOFT(0) : stored;
+}
+
+// Updates STEP check nodes from check i on.
 // A stored message is the amount by which the belief really changed, after saturation.
 // A belief thus stays the exact sum of its input and its messages, and saturation cannot erode the belief.
-INLINE void update_checks(const Graph* graph, int degree, global const Edge* edges, uint i, SHARED char* beliefs,
-                          global char* messages, uint spacing) {
+INLINE void update_checks(const Graph* graph, Row row, uint i, bool first_update, SHARED char* beliefs,
+                          global char* messages) {
     uint variables[MAX_DEGREE];
-    soft extrinsic[MAX_DEGREE], signs = SOFT(0);
-    magnitude min1 = MAGNITUDE(MAX_MESSAGE_LLR), min2 = min1;
-    unrolled_for (int e = 0; e < degree; ++e) {
-        variables[e] = variable_offset(graph, edges[e], i);
-        extrinsic[e] = sub_saturated(LOAD_SOFT(beliefs + variables[e]), LOAD_SOFT(messages + e * spacing));
-        const magnitude size = magnitude_of(extrinsic[e]);
-        min2 = MINIMUM(min2, MAXIMUM(min1, size));
-        min1 = MINIMUM(min1, size);
-        signs ^= extrinsic[e];
+    magnitude sizes[MAX_DEGREE];
+    soft signs = SOFT(0);
+    // The minima are zero in the lanes that pad a column, so those lanes change no belief.
+    magnitude min1 = as_magnitude(first_lanes(graph->length - i) & SOFT(MAX_MESSAGE_LLR)), min2 = min1;
+    unrolled_for (uint e = 0; e < row.degree; ++e) {
+        variables[e] = variable_offset(graph, row, e, i);
+        const soft sent = last_message(messages + message_offset(graph, row, e, i), first_update);
+        const soft extrinsic = sub_saturated(LOAD_SOFT(beliefs + variables[e]), sent);
+        sizes[e] = magnitude_of(extrinsic);
+        min2 = MINIMUM(min2, MAXIMUM(min1, sizes[e]));
+        min1 = MINIMUM(min1, sizes[e]);
+        signs ^= extrinsic;
     }
     // The offset is larger if the second minimum is close to the first minimum.
-    const soft from_min1 = corrected(min1, MAGNITUDE(4) - MINIMUM((min2 - min1) >> 1, MAGNITUDE(2)));
-    const soft from_min2 = corrected(min2, MAGNITUDE(3));
-    unrolled_for (int e = 0; e < degree; ++e) {
-        const soft size = magnitude_of(extrinsic[e]) == min1 ? from_min2 : from_min1;
-        const soft before = LOAD_SOFT(beliefs + variables[e]), sent = LOAD_SOFT(messages + e * spacing);
-        const soft after = add_saturated(before, ((signs ^ extrinsic[e]) < SOFT(0) ? -size : size) - sent);
-        STORE_SOFT(beliefs + variables[e], after);
-        STORE_SOFT(messages + e * spacing, sent + (after - before));
+    const soft size1 = corrected(min1, MAGNITUDE(4) - MINIMUM((min2 - min1) >> 1, MAGNITUDE(2)));
+    const soft size2 = corrected(min2, MAGNITUDE(3));
+    const soft from_min1 = signs < SOFT(0) ? -size1 : size1;
+    const soft from_min2 = signs < SOFT(0) ? -size2 : size2;
+    unrolled_for (uint e = 0; e < row.degree; ++e) {
+        // A CPU has too few registers for the offsets, and a second look-up is cheaper than a spill.
+        SHARED char* belief = beliefs + (STEP == 1 ? variables[e] : variable_offset(graph, row, e, i));
+        global char* message = messages + message_offset(graph, row, e, i);
+        const soft before = LOAD_SOFT(belief), sent = last_message(message, first_update);
+        // The product of all the signs includes the edge's own sign, which a negative extrinsic value takes out again.
+        const soft with_own_sign = sizes[e] == min1 ? from_min2 : from_min1;
+        const soft after = add_saturated(before, (before < sent ? -with_own_sign : with_own_sign) - sent);
+        STORE_SOFT(belief, after);
+        STORE_SOFT(message, sent + (after - before));
     }
 }
 
-// Returns the distance between the messages of one check.
-// On a CPU, a row's messages are in the order of use. On a GPU, neighbouring checks' messages are adjacent.
-INLINE uint message_spacing(const Graph* graph) { return STEP == 1 ? graph->length : STEP; }
-
-INLINE uint first_message(const Graph* graph, uint row, uint degree, uint i) {
-    return graph->starts[row] * graph->length + (STEP == 1 ? i : i * degree);
-}
-
-INLINE void update_row_of(const Graph* graph, int degree, uint row, SHARED char* beliefs, global char* messages) {
-    global const Edge* edges = graph->edges + graph->starts[row];
-    messages += first_message(graph, row, degree, 0);
-    FOR_EACH_STEP (i, graph->length) {
-        update_checks(graph, degree, edges, i, beliefs, messages + (STEP == 1 ? i : i * degree),
-                      message_spacing(graph));
-    }
-    // Restores each column's cyclic extension for the next row.
-    // The loops are separate, because in one loop each load would stall on the store before it.
-    for (int e = 0; STEP > 1 && e < degree; ++e) {
-        copy_back_extension(graph, beliefs + edges[e].column, edges[e].shift);
-    }
-    for (int e = 0; STEP > 1 && e < degree; ++e) {
-        extend_cyclically(graph, beliefs + edges[e].column);
+INLINE void update_checks_of_row(const Graph* graph, Row row, bool first_update, SHARED char* beliefs,
+                                 global char* messages) {
+    // A CPU has a shorter loop for a row's first update, without the arithmetic on zero messages.
+    if (STEP > 1 && first_update) {
+        FOR_EACH_STEP (i, graph->length) {
+            update_checks(graph, row, i, true, beliefs, messages);
+        }
+    } else {
+        FOR_EACH_STEP (i, graph->length) {
+            update_checks(graph, row, i, first_update, beliefs, messages);
+        }
     }
 }
 
 // Updates one layer. The switch makes the check degree a constant, so that a check's values stay in registers.
-INLINE void update_row(const Graph* graph, uint row, SHARED char* beliefs, global char* messages) {
-#define DEGREE(degree)                                        \
-    case degree:                                              \
-        update_row_of(graph, degree, row, beliefs, messages); \
+INLINE void update_row(const Graph* graph, uint number, bool first_update, SHARED char* beliefs,
+                       global char* messages) {
+    const Row row = row_of(graph, number);
+#define DEGREE(degree)                                                                          \
+    case degree:                                                                                \
+        update_checks_of_row(graph, (Row){row.first, degree}, first_update, beliefs, messages); \
         break;
-    switch (graph->starts[row + 1] - graph->starts[row]) {
+    switch (row.degree) {
         DEGREE(3) DEGREE(4) DEGREE(5) DEGREE(6) DEGREE(7) DEGREE(8) DEGREE(9) DEGREE(10) DEGREE(MAX_DEGREE)
+    }
+    // Beyond the core rows, the last edge is the only edge of its column, and has no shift. It never wraps around.
+    const uint wrapping = row.degree - (number >= CORE_ROWS);
+    for (uint e = 0; STEP > 1 && e < wrapping; ++e) {
+        const Edge edge = graph->edges[row.first + e];
+        restore_extension(graph, beliefs + edge.column, edge.shift);
     }
 }

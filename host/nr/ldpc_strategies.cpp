@@ -1,4 +1,5 @@
 // The LDPC strategies, which lay a code out for the kernels: the host's side of cl/nr/graph.cl.
+#include <bit>
 #include <numeric>
 
 #include "math/integers.hpp"
@@ -14,15 +15,40 @@ std::size_t columns_bytes(const LdpcCode& code, std::size_t length) {
     return (code.codeword_bits() / code.lifting_size + 2) * length <= small ? small : largest;
 }
 
-std::vector<dispatch::Candidate> lanes_ldpc_candidates(const LdpcProblem& problem, const runtime::DeviceFacts& facts) {
+// The tasks that each core takes in a typical call. A task is `together` code blocks.
+std::size_t tasks_per_core(const LdpcProblem& problem, std::size_t together, const runtime::DeviceFacts& facts) {
+    return math::ceil_div(problem.usual_blocks(), together * facts.device.compute_units);
+}
+
+// Returns the number of code blocks that share the SIMD lanes: the power of two that makes a typical call quickest.
+// More blocks waste fewer lanes on a column's padding, until the column is a whole number of vectors.
+// But the blocks must be transposed, and a partly filled task costs as much as a full one.
+std::size_t blocks_in_lanes(const LdpcProblem& problem, std::size_t width, const runtime::DeviceFacts& facts) {
+    // The costs are in units of one vector's update.
+    constexpr double extension_cost = 0.5;
+    constexpr double shuffle_cost = 0.02;
+    const std::size_t size = problem.code.lifting_size;
+    const auto cost = [&](std::size_t together) {
+        const auto vectors = static_cast<double>(math::ceil_div(together * size, width));
+        return static_cast<double>(tasks_per_core(problem, together, facts)) *
+               (extension_cost + vectors * (1 + shuffle_cost * std::countr_zero(together)));
+    };
+    const std::size_t without_padding = width / std::gcd(width, size);
+    std::size_t best = std::bit_ceil(math::ceil_div(width, size));
+    for (std::size_t together = 2 * best; together <= without_padding; together *= 2) {
+        if (cost(together) < cost(best)) {
+            best = together;
+        }
+    }
+    return best;
+}
+
+// The widest vectors come first for every code, so that one program serves them all.
+std::vector<dispatch::Candidate> lanes_ldpc_candidates(const LdpcProblem& /*problem*/,
+                                                       const runtime::DeviceFacts& facts) {
     std::vector<dispatch::Candidate> found;
     for (std::size_t width = facts.vector_bytes; width >= 16; width /= 2) {
-        // Several blocks share the SIMD lanes. A partly filled batch of them costs as much as a full one.
-        const std::size_t together = width / std::gcd(width, problem.code.lifting_size);
-        const std::size_t rounds = math::ceil_div(problem.usual_blocks(), together * facts.device.compute_units);
-        found.push_back({{{"width", width}},
-                         static_cast<double>(rounds * together) / static_cast<double>(width) *
-                             dispatch::cost_by_order(found.size())});
+        found.push_back({{{"width", width}}, dispatch::cost_by_order(found.size())});
     }
     return found;
 }
@@ -38,30 +64,49 @@ std::vector<dispatch::Candidate> group_ldpc_candidates(const LdpcProblem& proble
     return found;
 }
 
+// The table behind variable_offset() in cl/nr/graph.cl. An edge's column and shift count bytes here.
+std::vector<std::size_t> variable_offsets(const Rows& rows, std::size_t length) {
+    constexpr std::size_t checks_per_offset = 16;
+    std::vector<std::size_t> offsets;
+    for (const std::vector<Edge>& row : rows) {
+        for (std::size_t check = 0; check < length; check += checks_per_offset) {
+            for (const Edge& edge : row) {
+                const std::size_t bit = check + edge.shift;
+                offsets.push_back(edge.column + (bit < length ? bit : bit - length));
+            }
+        }
+    }
+    return offsets;
+}
+
 LdpcRecipe ldpc_recipe(const LdpcProblem& problem, const dispatch::Parameters& parameters,
                        const runtime::DeviceFacts& facts) {
     const bool lanes = parameters.contains("width");
     const std::size_t width = lanes ? parameters.at("width") : 1;
     const std::size_t items = lanes ? 1 : parameters.at("items");
     const std::size_t size = problem.code.lifting_size;
-    const std::size_t together = lanes ? width / std::gcd(width, size) : std::clamp<std::size_t>(items / size, 1, 64);
+    const std::size_t together =
+        lanes ? blocks_in_lanes(problem, width, facts) : std::clamp<std::size_t>(items / size, 1, 64);
     const std::size_t length = size * together;
-    const std::size_t margin = lanes ? width : 0;
+    const std::size_t padded_length = math::round_up(length, width);
+    const std::size_t column_pitch = padded_length + (lanes ? width : 0);
     const std::size_t systematic = problem.code.message_bits() / size;
-    const Rows rows = problem.decoding ? parity_checks(problem.code) : parity_sums(problem.code);
+    Rows rows = problem.decoding ? parity_checks(problem.code) : parity_sums(problem.code);
 
     std::vector<std::size_t> starts{0};
     std::vector<std::size_t> edges;
-    for (const std::vector<Edge>& row : rows) {
+    for (std::vector<Edge>& row : rows) {
         starts.push_back(starts.back() + row.size());
-        for (const Edge& edge : row) {
-            edges.push_back(edge.column * (length + 2 * margin) + margin);
-            edges.push_back(edge.shift * together);
+        for (Edge& edge : row) {
+            edge = {edge.column * column_pitch, edge.shift * together};
+            edges.insert(edges.end(), {edge.column, edge.shift});
         }
     }
     const std::size_t columns = systematic + rows.size();
-    const std::size_t message_bytes = problem.decoding ? starts.back() * length : 0;
-    const std::size_t scratch_bytes = math::round_up(message_bytes + (lanes ? columns * (length + 2 * margin) : 1), 64);
+    const std::size_t message_bytes = problem.decoding ? starts.back() * padded_length : 0;
+    const std::size_t column_bytes = columns * column_pitch;
+    const std::size_t staging_bytes = 2 * together * math::round_up(problem.code.codeword_bits(), width);
+    const std::size_t scratch_bytes = math::round_up(message_bytes + (lanes ? column_bytes + staging_bytes : 1), 64);
 
     const std::string kernel = problem.decoding ? "ldpc_decode" : "ldpc_encode";
     dispatch::Stage stage{dispatch::program_for("nr/" + kernel + ".cl", facts, SampleType::f32, lanes ? 4 : 1), kernel,
@@ -69,8 +114,14 @@ LdpcRecipe ldpc_recipe(const LdpcProblem& problem, const dispatch::Parameters& p
     stage.program.define("WIDTH", width);
     stage.geometry.group_size = items;
     stage.geometry.pieces_per_group = together;
+    // Each group must first bring its scratch into the cache, so a short call has only one group for each core.
+    constexpr std::size_t few_tasks = 16;
+    if (lanes && tasks_per_core(problem, together, facts) <= few_tasks) {
+        stage.geometry.max_groups = std::min<std::size_t>(stage.geometry.max_groups, facts.device.compute_units);
+    }
     stage.add_table("starts").add_indices(starts);
     stage.add_table("edges").add_indices(edges);
+    stage.add_table("offsets").add_indices(lanes ? variable_offsets(rows, length) : std::vector<std::size_t>{0});
     stage.constants = {{"lifting", size},
                        {"together", together},
                        {"systematic", systematic},
