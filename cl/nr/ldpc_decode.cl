@@ -76,6 +76,34 @@ INLINE void set_filler_beliefs(const Graph* graph, uint filler, SHARED char* bel
     }
 }
 
+// Returns the rows that the first iteration must update. The iteration starts from the last of the `active` rows.
+// A check on both punctured columns sends only zeros, until another row has told something about one of them.
+INLINE ulong first_useful_rows(const Graph* graph, ulong active, uint filler) {
+    if (filler < PUNCTURED_COLUMNS * graph->lifting) {
+        return active;
+    }
+    for (ulong rows = active;;) {
+        const uint last = 63 - (uint)clz(rows);
+        // A row's edges are sorted by column. Row 1 of both base graphs has only one punctured column.
+        if (graph->edges[graph->starts[last] + 1].column >= column_start(graph, PUNCTURED_COLUMNS)) {
+            return rows;
+        }
+        rows ^= 1ul << last;
+    }
+}
+
+// Updates the set of `rows`. The rows in `updated` already have messages.
+// The sparse last rows run first. They recover the punctured columns sooner, which saves an iteration.
+INLINE void iterate(const Graph* graph, ulong rows, ulong updated, SHARED char* beliefs, global char* messages) {
+    for (uint row = 64 - (uint)clz(rows); row-- > 0;) {
+        BARRIER();
+        if (rows >> row & 1) {
+            update_row(graph, row, !(updated >> row & 1), beliefs, messages);
+        }
+    }
+    BARRIER();
+}
+
 // Returns the set of code blocks that have a flag set. Lane l of `flags` stands for bit i + l of a column.
 INLINE ulong flagged_blocks(const Graph* graph, soft flags, uint i) {
     if (!any_set(flags)) {
@@ -103,7 +131,7 @@ INLINE ulong flagged_blocks(const Graph* graph, soft flags, uint i) {
 // Returns the blocks that fail a parity check or have an undecided message bit, among this work-item's share of bits.
 // Stops early once every block in `pending` has failed.
 // Beyond the core rows, a check is ignored if its own parity bit was not received.
-INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong pending, SHARED const char* beliefs,
+INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong updated, ulong pending, SHARED const char* beliefs,
                             global const char* messages) {
     ulong failing = 0;
     for (uint i = LOCAL_ID * STEP; i < graph->length && (pending & ~failing) != 0; i += LOCAL_SIZE * STEP) {
@@ -119,7 +147,8 @@ INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong pending, SHARE
                 sum ^= last;
             }
             if (number >= CORE_ROWS) {
-                sum = last == LOAD_SOFT(messages + message_offset(graph, row, row.degree - 1, i)) ? SOFT(0) : sum;
+                global const char* message = messages + message_offset(graph, row, row.degree - 1, i);
+                sum = last == last_message(message, !(updated >> number & 1)) ? SOFT(0) : sum;
             }
             wrong |= sum < SOFT(0);
         }
@@ -149,19 +178,14 @@ kernel void ldpc_decode(long blocks, global const char* input, long in_offset, g
         const ulong received = load_beliefs(&graph, own, count, beliefs, staging);
         const ulong active = reduce_bits(reduction, received, false) | ((1 << CORE_ROWS) - 1);
         set_filler_beliefs(&graph, filler, beliefs);
-        ulong pending = first_blocks(count);
+        ulong pending = first_blocks(count), updated = 0;
         for (uint iteration = 1; pending != 0; ++iteration) {
-            // The sparse last rows run first. They recover the punctured columns sooner, which saves an iteration.
-            for (uint row = 64 - (uint)clz(active); row-- > 0;) {
-                BARRIER();
-                if (active >> row & 1) {
-                    update_row(&graph, row, iteration == 1, beliefs, messages);
-                }
-            }
-            BARRIER();
+            const ulong scheduled = iteration == 1 ? first_useful_rows(&graph, active, filler) : active;
+            iterate(&graph, scheduled, updated, beliefs, messages);
+            updated |= scheduled;
             const bool last = iteration == max_iterations;
             const ulong seen =
-                early_stop || last ? failing_blocks(&graph, active, pending, beliefs, messages) : pending;
+                early_stop || last ? failing_blocks(&graph, active, updated, pending, beliefs, messages) : pending;
             const ulong failing = reduce_bits(reduction, seen, false), done = last ? pending : pending & ~failing;
             if (done != 0) {
                 pack_signs(&graph, beliefs, 0, systematic, done,
