@@ -21,15 +21,15 @@ typedef struct {
 
 // Row r has the edges from starts[r] up to starts[r + 1].
 // Only `lanes` kernels read `offsets`, which holds the values of variable_offset() by row, by check and by edge.
-#define GRAPH_ARGS                                                                                                \
-    global const uint *starts, global const Edge *edges, global const uint *offsets, uint lifting, uint together, \
+#define GRAPH_ARGS                                                                                                 \
+    global const uint *starts, global const uint2 *edges, global const uint *offsets, uint lifting, uint together, \
         uint systematic, uint rows
 #define GRAPH_FROM_ARGS \
     { starts, edges, offsets, lifting, together, systematic, rows, lifting* together }
 
 typedef struct {
     global const uint* starts;
-    global const Edge* edges;
+    global const uint2* edges;
     global const uint* offsets;
     uint lifting, together, systematic, rows, length;
 } Graph;
@@ -67,12 +67,19 @@ INLINE Row row_of(const Graph* graph, uint row) {
     return found;
 }
 
+// An edge is one vector load. Otherwise a CPU's compiler fetches the edges of a row with slow gathers.
+INLINE Edge edge_of(const Graph* graph, Row row, uint e) {
+    const uint2 stored = (graph->edges + row.first)[e];
+    const Edge edge = {stored.x, stored.y};
+    return edge;
+}
+
 // Returns the offset of the variable node that edge e connects to check i of the row. STEP divides i.
 // A CPU looks the offset up, because the arithmetic would compete with the vector instructions.
 // The sum with e cannot overflow a size_t, so all the edges of a check share one address register.
 INLINE uint variable_offset(const Graph* graph, Row row, uint e, uint i) {
 #if STEP == 1
-    const Edge edge = graph->edges[row.first + e];
+    const Edge edge = edge_of(graph, row, e);
     return edge.column + min(i + edge.shift, i + edge.shift - graph->length);
 #else
     const uint of_row = row.first * CEIL_DIV(graph->length, CHECKS_PER_OFFSET);

@@ -85,7 +85,7 @@ INLINE ulong first_useful_rows(const Graph* graph, ulong active, uint filler) {
     for (ulong rows = active;;) {
         const uint last = 63 - (uint)clz(rows);
         // A row's edges are sorted by column. Row 1 of both base graphs has only one punctured column.
-        if (graph->edges[graph->starts[last] + 1].column >= column_start(graph, PUNCTURED_COLUMNS)) {
+        if (edge_of(graph, row_of(graph, last), 1).column >= column_start(graph, PUNCTURED_COLUMNS)) {
             return rows;
         }
         rows ^= 1ul << last;

@@ -20,7 +20,7 @@ INLINE soft corrected(magnitude min1, magnitude excess) {
 // On a CPU, a row's messages are in the order of use. On a GPU, neighbouring checks' messages are adjacent.
 INLINE size_t message_offset(const Graph* graph, Row row, uint e, uint i) {
     const uint of_row = row.first * padded_length(graph);
-    return STEP == 1 ? of_row + i + e * graph->length : (size_t)(of_row + i * row.degree) + e * STEP;
+    return STEP == 1 ? (size_t)(of_row + i) + e * graph->length : (size_t)(of_row + i * row.degree) + e * STEP;
 }
 
 // Before a row's first update, its messages are zero, whatever their memory holds.
@@ -94,7 +94,7 @@ INLINE void update_row(const Graph* graph, uint number, bool first_update, SHARE
     // Beyond the core rows, the last edge is the only edge of its column, and has no shift. It never wraps around.
     const uint wrapping = row.degree - (number >= CORE_ROWS);
     for (uint e = 0; STEP > 1 && e < wrapping; ++e) {
-        const Edge edge = graph->edges[row.first + e];
+        const Edge edge = edge_of(graph, row, e);
         restore_extension(graph, beliefs + edge.column, edge.shift);
     }
 }
