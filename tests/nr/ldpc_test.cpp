@@ -2,6 +2,7 @@
 
 #include "nr/bits.hpp"
 #include "nr/code.hpp"
+#include "nr/plain_min_sum.hpp"
 
 namespace clsignal::test {
 namespace {
@@ -70,12 +71,35 @@ struct Batch {
         return {output, iterations};
     }
 
+    // Erases most parity, differently in each block. Every third block also keeps one late parity bit.
+    void puncture() {
+        for (std::size_t block = 0; block < blocks; ++block) {
+            const auto bits = std::span(soft_bits).subspan(block * code.codeword_bits(), code.codeword_bits());
+            const std::size_t sent = code.message_bits() + (5 + block % 4) * code.lifting_size / 2;
+            std::ranges::fill(bits.first(bits.size() - (block % 3 == 2 ? 1 : 0)).subspan(sent), 0);
+        }
+    }
+
+    [[nodiscard]] std::pair<Packed, std::vector<std::uint32_t>> plainly_decoded(std::size_t max_iterations) const {
+        Packed output;
+        std::vector<std::uint32_t> iterations;
+        for (std::size_t block = 0; block < blocks; ++block) {
+            PlainMinSum decoder(code, std::span(soft_bits).subspan(block * code.codeword_bits(), code.codeword_bits()));
+            iterations.push_back(decoder.decode(max_iterations));
+            std::ranges::copy(decoder.message(), std::back_inserter(output));
+        }
+        return {output, iterations};
+    }
+
     void check_decodes(const Context& context) const {
         const auto [output, iterations] = decoded(context);
         CHECK(output == messages);
         CHECK(std::ranges::min(iterations) > 0);
     }
 };
+
+// With a core for each code block, the blocks are interleaved as little as possible, and most columns are padded.
+void with_many_cores(runtime::DeviceFacts& facts) { facts.device.compute_units = 1 << 16; }
 
 TEST_CASE("ldpc: every code satisfies its parity checks, and corrects errors") {
     REQUIRE(nr::lifting_sizes().size() == 51);
@@ -94,11 +118,52 @@ TEST_CASE("ldpc: every code satisfies its parity checks, and corrects errors") {
     }
 }
 
+TEST_CASE("ldpc: at a high rate, interleaved and padded columns give the results of plain min-sum") {
+    const std::array contexts{open_device(KernelFamily::lanes), open_device(KernelFamily::lanes, with_many_cores)};
+    std::vector<std::uint32_t> iterations;
+    for (const std::size_t graph : {1U, 2U}) {
+        for (const std::size_t size : nr::lifting_sizes()) {
+            INFO("base graph ", graph, ", lifting size ", size);
+            Batch batch(contexts[1], {graph, size}, size < 32 ? 19 : 3, 36);
+            batch.add_noise(graph == 1 ? 14.5 : 17);
+            batch.puncture();
+            const auto expected = batch.plainly_decoded(4);
+            for (const Context& context : contexts) {
+                CHECK(batch.decoded(context, {.max_iterations = 4}) == expected);
+            }
+            std::ranges::copy(expected.second, std::back_inserter(iterations));
+        }
+    }
+    // Blocks fail, and converge at different times.
+    for (const std::uint32_t iteration : {0U, 2U, 3U, 4U}) {
+        CHECK(std::ranges::count(iterations, iteration) > 5);
+    }
+}
+
+TEST_CASE("ldpc: small punctured codes give the results of plain min-sum in both families" * tag::simulated) {
+    for (const KernelFamily family : families) {
+        const Context context = open_device(family, [](runtime::DeviceFacts& facts) {
+            with_many_cores(facts);
+            facts.max_group_size = 64;
+        });
+        for (const std::size_t size : {7U, 18U}) {
+            Batch batch(context, {2, size}, 3, 36);
+            batch.add_noise(16);
+            batch.puncture();
+            CHECK(batch.decoded(context, {.max_iterations = 3}) == batch.plainly_decoded(3));
+        }
+    }
+}
+
 TEST_CASE("ldpc: every layout gives the same bits and iterations, for failed blocks too" * tag::wide) {
     const std::array contexts{
         open_device(KernelFamily::lanes), open_device(KernelFamily::group),
         open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.vector_bytes = 64; }),
-        open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.compiler_extensions = false; })};
+        open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) { facts.compiler_extensions = false; }),
+        open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) {
+            with_many_cores(facts);
+            facts.compiler_extensions = false;
+        })};
     for (const nr::LdpcCode code : {nr::LdpcCode{1, 384}, {1, 30}, {2, 52}}) {
         Batch batch(contexts[0], code, 33, 8);
         batch.add_noise(code.base_graph == 1 ? 9.5 : 11.8);
