@@ -52,6 +52,13 @@ INLINE magnitude as_magnitude(soft a) { return as_uchar16(a); }
 #define MAXIMUM max
 #endif
 
+// Marks a kernel that is already vectorised. Intel's compiler otherwise spends long on vectorising across work-items.
+#if STEP == 1
+#define VECTORISED
+#else
+#define VECTORISED __attribute__((vec_type_hint(char16)))
+#endif
+
 #define SOFT(value) ((soft)((char)(value)))
 #define MAGNITUDE(value) ((magnitude)((uchar)(value)))
 

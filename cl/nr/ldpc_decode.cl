@@ -158,6 +158,7 @@ INLINE ulong failing_blocks(const Graph* graph, ulong rows, ulong updated, ulong
 }
 
 // A block's output is written as soon as the block converges, so the output does not depend on the other blocks.
+VECTORISED
 kernel void ldpc_decode(long blocks, global const char* input, long in_offset, global uchar* output, long out_offset,
                         global BlockResult* results, long results_offset, uint filler, uint max_iterations,
                         uint early_stop, GRAPH_ARGS, uint scratch_bytes, global char* scratch) {

@@ -28,6 +28,7 @@ INLINE void add_parity(const Graph* graph, uint number, SHARED char* columns) {
     extend_cyclically(graph, parity);
 }
 
+VECTORISED
 kernel void ldpc_encode(long blocks, global const uchar* messages, long in_offset, global uchar* codewords,
                         long out_offset, GRAPH_ARGS, uint scratch_bytes, global char* scratch) {
     const Graph graph = GRAPH_FROM_ARGS;
