@@ -16,6 +16,15 @@
 // The likelihood of a shortened bit, which outweighs all the received bits together.
 #define CERTAIN_ZERO (1 << 17)
 
+// A GPU has little local memory, so the `group` kernel stores its ratios in 16 bits. Only a certain bit saturates.
+#if WIDTH == 1
+typedef short8 stored_ratios;
+#define STORED(ratios) convert_short8_sat(ratios)
+#else
+typedef per_path stored_ratios;
+#define STORED(ratios) (ratios)
+#endif
+
 enum { ENTER_LEFT, ENTER_RIGHT, COMBINE, FROZEN, REPETITION, END };
 
 // An operation on the node that has `size` positions from `first` on.
@@ -30,9 +39,9 @@ typedef struct {
 
 typedef struct {
     uint length;
-    local int* root;            // the mother codeword's log-likelihood ratios, which all paths share
-    local per_path* inner;      // the ratios of the current node of each smaller size, from index `size` on
-    local uchar* partial_sums;  // the codewords of the finished nodes, with bit p for path p
+    local int* root;             // the mother codeword's log-likelihood ratios, which all paths share
+    local stored_ratios* inner;  // the ratios of the current node of each smaller size, from index `size` on
+    local uchar* partial_sums;   // the codewords of the finished nodes, with bit p for path p
 } Tree;
 
 typedef struct {
@@ -40,7 +49,7 @@ typedef struct {
 } List;
 
 INLINE per_path ratio_at(const Tree* tree, uint size, uint i) {
-    return size == tree->length ? (per_path)tree->root[i] : tree->inner[size + i];
+    return size == tree->length ? (per_path)tree->root[i] : convert_int8(tree->inner[size + i]);
 }
 
 // Sums the copies of each mother bit. Returns how many of this work-item's sums carry information.
@@ -62,7 +71,7 @@ INLINE uint recover_mother_code(const Tree* tree, global const char* soft_bits, 
 INLINE void enter_left(const Tree* tree, uint size) {
     FOR_EACH_OWN (i, size / 2) {
         const per_path a = ratio_at(tree, size, i), b = ratio_at(tree, size, size / 2 + i);
-        tree->inner[size / 2 + i] = max(min(a, b), -max(a, b));  // sign(a) sign(b) min(|a|, |b|)
+        tree->inner[size / 2 + i] = STORED(max(min(a, b), -max(a, b)));  // sign(a) sign(b) min(|a|, |b|)
     }
 }
 
@@ -71,7 +80,8 @@ INLINE void enter_right(const Tree* tree, uint first, uint size, per_path origin
     FOR_EACH_OWN (i, size / 2) {
         const per_path a = inherited(ratio_at(tree, size, i), origins);
         const per_path b = inherited(ratio_at(tree, size, size / 2 + i), origins);
-        tree->inner[size / 2 + i] = (tree->partial_sums[first + i] & (per_path)1 << PATH_NUMBERS) != 0 ? b - a : b + a;
+        const per_path left_bits = (per_path)tree->partial_sums[first + i] & (per_path)1 << PATH_NUMBERS;
+        tree->inner[size / 2 + i] = STORED(left_bits != 0 ? b - a : b + a);
     }
 }
 
@@ -88,7 +98,7 @@ INLINE void combine(const Tree* tree, uint first, uint size, per_path origins) {
 INLINE int16 leaf_costs(const Tree* tree, uint size) {
     per_path of_zeros = 0, of_ones = 0;
     for (uint i = 0; i < size; ++i) {
-        const per_path ratio = tree->inner[size + i];
+        const per_path ratio = convert_int8(tree->inner[size + i]);
         of_zeros -= min(ratio, (per_path)0);
         of_ones += max(ratio, (per_path)0);
     }
@@ -171,7 +181,7 @@ kernel void polar_decode(long blocks, global const char* input, long in_offset, 
                          global const InformationEntry* information, uint message_bits, uint coded_bits, uint length,
                          uint shortened, uint list_size) {
     local int root[LONGEST_MOTHER_CODE];
-    local per_path inner[LONGEST_MOTHER_CODE];
+    local stored_ratios inner[LONGEST_MOTHER_CODE];
     local uchar partial_sums[LONGEST_MOTHER_CODE];
     local uchar8 choices[MOST_INFORMATION_BITS];
     local float2 shares[MOST_ITEMS];

@@ -17,7 +17,7 @@ struct SetMember {
     std::size_t jobs_per_core;  // The fewest jobs for which another CPU core is used.
     // If not 0, each job takes a whole work-group of this size on a GPU (cl/nr/work_group.cl).
     std::size_t items_per_job = 0;
-    std::size_t local_bytes = 0;  // A bound on the kernel's local memory, where that is more than a reduction's.
+    std::size_t local_bytes = 0;  // The `group` kernel's local memory, where that is more than a reduction's.
 };
 
 constexpr std::array<SetMember, 16> set_members{{{KernelSet::transport, "sum_pieces", 8, 128},
@@ -35,7 +35,7 @@ constexpr std::array<SetMember, 16> set_members{{{KernelSet::transport, "sum_pie
                                                  {KernelSet::pdsch, "equalise", 1024},
                                                  {KernelSet::peaks, "find_peaks", 16, 32},
                                                  {KernelSet::polar, "polar_encode", 256, 64},
-                                                 {KernelSet::polar, "polar_decode", 4, 32, 21 << 10}}};
+                                                 {KernelSet::polar, "polar_decode", 4, 32, 13 << 10}}};
 
 template <KernelFamily Family>
 std::vector<dispatch::Candidate> set_candidates(const SetProblem& /*problem*/, const runtime::DeviceFacts& facts) {
@@ -56,7 +56,7 @@ SetRecipe set_recipe(const SetProblem& problem, const dispatch::Parameters& para
             if (member.items_per_job > 0 && lanes == 1) {
                 stage.geometry = {.group_size = std::min(member.items_per_job, facts.max_group_size)};
             }
-            stage.local_bytes = member.local_bytes;
+            stage.local_bytes = lanes == 1 ? member.local_bytes : 0;
             stage.loop_steps = lanes > 1 ? std::numeric_limits<std::size_t>::max() : 0;
             recipe.stages.push_back(std::move(stage));
         }

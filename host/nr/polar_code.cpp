@@ -13,7 +13,7 @@ namespace {
 // K: the message with its CRC.
 std::size_t information_count(const PolarCode& code) { return code.message_bits + polar_crc_bits; }
 
-const PolarCode& validated(const PolarCode& code) {
+PolarCode validated(const PolarCode& code) {
     require_within("message_bits", code.message_bits, 1, polar_input_pattern.size() - polar_crc_bits);
     require_within("coded_bits", code.coded_bits, information_count(code), 8192);
     require_enumerator("channel", code.channel, PolarChannel::pdcch);

@@ -78,6 +78,7 @@ std::vector<Cell> SpacingSearch::finish() {
 
 void SpacingSearch::search_batch(std::size_t starts) {
     std::vector<Region> regions;
+    regions.reserve(signals_.size());
     for (std::size_t channel = 0; channel < signals_.size(); ++channel) {
         regions.push_back({channel, samples_before, starts});
     }

@@ -10,7 +10,7 @@ namespace clsignal::nr {
 namespace core {
 namespace {
 
-const SsbConfig& validated(const SsbConfig& config, const Carrier& carrier) {
+SsbConfig validated(const SsbConfig& config, const Carrier& carrier) {
     require_within("the carrier's resource_blocks", carrier.resource_blocks, ssb_subcarriers / 12, 275);
     require_within("cell_id", config.cell_id, 0, 1007);
     require_within("first_subcarrier", config.first_subcarrier, 0, carrier.subcarriers() - ssb_subcarriers);

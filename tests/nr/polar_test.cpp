@@ -10,18 +10,18 @@ namespace {
 using nr::PolarChannel;
 
 // The PBCH's code, and codes that are repeated, punctured on both sides of 3N/4, shortened, and at the limits.
-const std::vector<nr::PolarCode> polar_codes{{},
-                                             {39, 108, PolarChannel::pdcch},
-                                             {12, 108, PolarChannel::pdcch},
-                                             {41, 216, PolarChannel::pdcch},
-                                             {20, 150, PolarChannel::pbch},
-                                             {20, 140, PolarChannel::pbch},
-                                             {70, 432, PolarChannel::pdcch},
-                                             {140, 216, PolarChannel::pdcch},
-                                             {57, 1728, PolarChannel::pdcch},
-                                             {1, 25, PolarChannel::pbch},
-                                             {1, 8192, PolarChannel::pbch},
-                                             {140, 164, PolarChannel::pbch}};
+constexpr std::array<nr::PolarCode, 12> polar_codes{{{},
+                                                     {39, 108, PolarChannel::pdcch},
+                                                     {12, 108, PolarChannel::pdcch},
+                                                     {41, 216, PolarChannel::pdcch},
+                                                     {20, 150, PolarChannel::pbch},
+                                                     {20, 140, PolarChannel::pbch},
+                                                     {70, 432, PolarChannel::pdcch},
+                                                     {140, 216, PolarChannel::pdcch},
+                                                     {57, 1728, PolarChannel::pdcch},
+                                                     {1, 25, PolarChannel::pbch},
+                                                     {1, 8192, PolarChannel::pbch},
+                                                     {140, 164, PolarChannel::pbch}}};
 
 // TS 38.212, 5.1 and 7.3.2, by long division.
 Bits with_crc_24c(const Bits& message, bool after_ones, std::size_t rnti) {
@@ -134,7 +134,7 @@ public:
         const bool punctured = definition_.e < definition_.n && definition_.rate <= 7.0 / 16;
         root_.assign(definition_.n, punctured ? 0 : 1'000'000);
         for (std::size_t i = 0; i < definition_.e; ++i) {
-            root_[definition_.j(punctured ? i + definition_.n - definition_.e : i)] = soft_bits[i];
+            root_[definition_.j(punctured ? i + definition_.n - definition_.e : i)] = int{soft_bits[i]};
         }
     }
 
@@ -146,7 +146,7 @@ public:
             std::vector<std::pair<int, Bits>> next;
             for (const auto& [metric, bits] : paths) {
                 const int ratio = next_ratio(root_, bits);
-                for (std::uint8_t bit = 0; bit <= information.count(channel); ++bit) {
+                for (const std::uint8_t bit : information.contains(channel) ? Bits{0, 1} : Bits{0}) {
                     next.emplace_back(metric + std::max(bit == 0 ? -ratio : ratio, 0), bits).second.push_back(bit);
                 }
             }
