@@ -1,4 +1,4 @@
-// Peak detection for cell search, in both families: the best correlation with each PSS in each interval of a signal.
+// Peak detection for cell search, for `lanes` and `group`: the best match of each PSS in each interval of a signal.
 #include "nr/work_group.cl"
 
 #define SYMBOL 256
@@ -8,7 +8,7 @@
 #define RUN 8
 
 typedef struct {
-    float share;  // the normalised correlation: the fraction of the signal's energy that matches the filter
+    float ratio;  // the peak's power over the mean power of all the matched filters in the interval
     uint start, filter;
 } Peak;
 
@@ -52,24 +52,17 @@ INLINE uint greatest_key(local uint* shared, uint16 keys) {
 // `matches` has a row of `length` outputs for each matched filter, and each filter has unit energy.
 // The rows are [SEQUENCES][offsets]: one row for each PSS and each of at most 64 trial frequency offsets.
 // A task searches one INTERVAL of start positions, and writes a peak for each PSS.
-// The peak is normalised by the greater of the symbol energies at the interval's first and last positions.
-// Taking the greater energy keeps the edge of a burst from looking like a match.
-kernel void find_peaks(long jobs, global const float2* signal, global const float2* matches, uint length, uint offsets,
-                       global Peak* peaks) {
-    local float2 energy_shares[MOST_ITEMS];
+// The filters' own mean output is the noise level, so that the false-alarm rate is constant.
+// A signal beside the PSS's subcarriers then does not count as noise.
+kernel void find_peaks(long jobs, global const float2* matches, uint length, uint offsets, global Peak* peaks) {
+    local float2 power_shares[MOST_ITEMS];
     local uint shared_key;
     const uint16 starts_in_run = (uint16)(0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
     FOR_EACH_TASK (job, jobs) {
         const uint first = (uint)job * INTERVAL;
-        float16 at_first = 0, at_last = 0;
-        FOR_EACH_OWN (run, SYMBOL / RUN) {
-            at_first += squares_at(signal + first + run * RUN);
-            at_last += squares_at(signal + first + INTERVAL - 1 + run * RUN);
-        }
-        const float2 energies = reduce_sums(energy_shares, (float2)(sum_of(at_first), sum_of(at_last)));
-        const float energy = fmax(energies.x, energies.y);
-
-        for (uint sequence = 0; sequence < SEQUENCES; ++sequence) {
+        uint best_keys[SEQUENCES];
+        float16 total = 0;
+        unrolled_for (uint sequence = 0; sequence < SEQUENCES; ++sequence) {
             global const float2* rows = matches + sequence * offsets * length + first + SYMBOL - 1;
             uint16 keys = 0;
             FOR_EACH_OWN (run, offsets * INTERVAL / RUN) {
@@ -77,13 +70,17 @@ kernel void find_peaks(long jobs, global const float2* signal, global const floa
                 const float16 squares = squares_at(rows + place / INTERVAL * length + place % INTERVAL);
                 const float16 powers = squares + squares.s1032547698badcfe;
                 keys = max(keys, (as_uint16(powers) & ~PLACE_MASK) | (place + starts_in_run));
+                total += squares;
             }
-            const uint key = greatest_key(&shared_key, keys), place = key & PLACE_MASK;
-            if (LOCAL_ID == 0) {
-                const Peak peak = {energy > 0 ? as_float(key & ~PLACE_MASK) / energy : 0, first + place % INTERVAL,
-                                   sequence * offsets + place / INTERVAL};
-                peaks[job * SEQUENCES + sequence] = peak;
-            }
+            best_keys[sequence] = greatest_key(&shared_key, keys);
+        }
+        const float sum = reduce_sums(power_shares, (float2)(sum_of(total), 0)).x;
+        const float mean = sum / (float)(SEQUENCES * offsets * INTERVAL);
+        FOR_EACH_OWN (sequence, SEQUENCES) {
+            const uint key = best_keys[sequence], place = key & PLACE_MASK;
+            const Peak peak = {mean > 0 ? as_float(key & ~PLACE_MASK) / mean : 0, first + place % INTERVAL,
+                               sequence * offsets + place / INTERVAL};
+            peaks[job * SEQUENCES + sequence] = peak;
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "nr/bch.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "nr/sequences.hpp"
 
@@ -23,12 +24,15 @@ struct PayloadField {
 
 constexpr PayloadField sfn_field{0, 10};
 constexpr PayloadField half_frame_field{10, 1};
-// With 64 candidates, the upper three bits of the block's index. Otherwise the top bit of k_SSB, and two spare bits.
+// The last bits hold the block's index above its three lowest bits. The first bit, if it is free, is the top of k_SSB.
 constexpr PayloadField index_field{11, 3};
 constexpr PayloadField message_class_field{14, 1};
 constexpr PayloadField rest_of_mib_field{15, sfn_shift_in_mib};
 // The third and the second lowest bit of the frame number, which choose a segment of the first scrambling sequence.
 constexpr PayloadField scrambling_phase_field{7, 2};
+
+// The bits of `index_field` that belong to the index: none for up to 8 candidates, and all three for 64.
+std::size_t index_mask(const PbchFormat& format) { return std::bit_ceil((format.candidates + 7) / 8) - 1; }
 
 void write_field(BchMessage& message, PayloadField field, std::size_t value) {
     for (std::size_t bit = 0; bit < field.bits; ++bit) {
@@ -50,7 +54,7 @@ void scramble_payload(const PbchFormat& format, BchMessage& message) {
     BchMessage in_clear{};
     write_field(in_clear, scrambling_phase_field, 0b11);
     write_field(in_clear, half_frame_field, 1);
-    write_field(in_clear, index_field, format.candidates == 64 ? 0b111 : 0);
+    write_field(in_clear, index_field, index_mask(format));
     const auto scrambled_bits = static_cast<std::size_t>(std::ranges::count(in_clear, 0));
     const std::vector<std::int8_t> signs =
         gold_signs(static_cast<std::uint32_t>(format.cell_id),
@@ -79,7 +83,7 @@ BchMessage bch_message(const PbchFormat& format, const Broadcast& broadcast) {
     const std::size_t offset_bit = broadcast.subcarrier_offset_msb ? 0b100 : 0;
     write_field(message, sfn_field, broadcast.sfn);
     write_field(message, half_frame_field, broadcast.half_frame);
-    write_field(message, index_field, format.candidates == 64 ? broadcast.ssb_index / 8 : offset_bit);
+    write_field(message, index_field, offset_bit | broadcast.ssb_index / 8);
     write_field(message, message_class_field, broadcast.mib_bits >> (mib_length - 1));
     write_field(message, rest_of_mib_field, broadcast.mib_bits);
     scramble_payload(format, message);
@@ -95,8 +99,8 @@ Broadcast broadcast_in(const PbchFormat& format, BchMessage message, std::size_t
     return {.mib_bits = static_cast<std::uint32_t>(mib_bits),
             .sfn = sfn,
             .half_frame = read_field(message, half_frame_field),
-            .ssb_index = format.candidates == 64 ? 8 * index_bits + dmrs_index : dmrs_index % format.candidates,
-            .subcarrier_offset_msb = format.candidates != 64 && index_bits >= 0b100};
+            .ssb_index = 8 * (index_bits & index_mask(format)) + dmrs_index % format.candidates,
+            .subcarrier_offset_msb = (index_bits & ~index_mask(format) & 0b100U) != 0};
 }
 
 std::optional<Mib> mib_in(const Broadcast& broadcast, std::size_t spacing_khz) {

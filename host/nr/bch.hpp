@@ -18,7 +18,7 @@ using BchMessage = std::array<std::uint8_t, 32>;
 /// The cell's parameters of the PBCH.
 struct PbchFormat {
     std::size_t cell_id;
-    std::size_t candidates;  ///< L_max: 4, 8 or 64.
+    std::size_t candidates;  ///< L_max: 4, 8, 10, 20 or 64.
 };
 
 /// The number, from 0 to 7, that selects the block's DM-RS. With four candidates, the top bit is the half frame.

@@ -68,7 +68,8 @@ void DcRemover::flush(const Sink& sink) {
 
 void DcRemover::pass_on(const Sink& sink) {
     // The median includes the previous block, since the last block may be short.
-    std::vector<cf32> means = std::exchange(previous_means_, segment_means(block_, segment_size_));
+    std::vector<cf32> means = previous_means_;
+    previous_means_ = segment_means(block_, segment_size_);
     means.insert(means.end(), previous_means_.begin(), previous_means_.end());
     const cf32 offset = median_of_each_part(std::move(means));
     for (cf32& sample : block_) {

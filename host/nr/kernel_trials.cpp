@@ -179,15 +179,14 @@ double grid_error(runtime::Engine& engine, const dispatch::Constraints& constrai
                     share_wrong<std::int8_t>(engine, *soft_bits.place.memory, in_planes, has_sign_of_bit));
 }
 
-// A signal of ones has an energy of 256 in each symbol.
+// An interval of six filters has 384 outputs. With the peak, their mean power is 2.
 double peaks_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
     constexpr std::size_t length = 128 + sync_symbol;
     PeakFinder finder(engine, 128, 2, constraints);
-    std::vector<cf32> matches(6 * length);
-    matches[3 * length + 70 + sync_symbol - 1] = {0, 8};
-    const Peak peak =
-        finder.find(put(engine, std::vector<cf32>(length, 1)).get(), put(engine, matches).get(), 128, length).at(4);
-    return peak.start == 70 && peak.filter == 3 && std::abs(peak.share - 0.25) < 1e-6 ? 0 : 1;
+    std::vector<cf32> matches(6 * length, 1);
+    matches[3 * length + 70 + sync_symbol - 1] = {3, std::sqrt(376.F)};
+    const Peak peak = finder.find(put(engine, matches).get(), 128, length).at(4);
+    return peak.start == 70 && peak.filter == 3 && std::abs(peak.ratio - 192.5) < 0.1 ? 0 : 1;
 }
 
 // A shortened code of the control channel. Only the last block has the wrong RNTI.

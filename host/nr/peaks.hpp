@@ -9,7 +9,7 @@
 namespace clsignal::nr::core {
 
 struct Peak {
-    float share;  ///< The fraction of the signal's energy that the matched filter captures.
+    float ratio;  ///< The peak's power over the mean power of all the matched filters in its interval.
     std::uint32_t start, filter;
 };
 
@@ -28,13 +28,11 @@ public:
 
     [[nodiscard]] const KernelChoice& choice() const { return kernels_.choice(); }
 
-    /// The signal and each row of `matches` have `length` samples, which is at least one symbol more than `starts`.
-    const std::vector<Peak>& find(const runtime::Memory* signal, const runtime::Memory* matches, std::size_t starts,
-                                  std::size_t length) {
+    /// Each row of `matches` has `length` samples, which is at least one symbol more than `starts`.
+    const std::vector<Peak>& find(const runtime::Memory* matches, std::size_t starts, std::size_t length) {
         peaks_.resize(starts / interval * sequences);
         const runtime::CompletionPtr found = kernels_.launch(
-            "find_peaks", starts / interval,
-            {{"jobs", starts / interval}, {"signal", signal}, {"matches", matches}, {"length", length}});
+            "find_peaks", starts / interval, {{"jobs", starts / interval}, {"matches", matches}, {"length", length}});
         engine_.wait(engine_.read(*memory_, 0, peaks_.data(), peaks_.size() * sizeof(Peak)));
         engine_.wait(found);
         return peaks_;

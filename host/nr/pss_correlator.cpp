@@ -11,9 +11,8 @@
 namespace clsignal::nr::core {
 namespace {
 
-// The detection threshold, as the matched filter's output power over that of noise.
-// Noise crosses the threshold once in three million tests. A PSS at 0 dB SNR per subcarrier gives about 80.
-constexpr double least_pss_measure = 15;
+// The threshold on Peak::ratio. Noise crosses the threshold about once in two million tests.
+constexpr float least_pss_ratio = 14;
 
 // The frequencies of the matched filters, in subcarriers. A signal midway between two of them loses 0.9 dB.
 constexpr double trial_step = 0.5;
@@ -90,41 +89,41 @@ std::vector<KernelChoice> PssCorrelator::choices() const {
     return all;
 }
 
-std::vector<PssMatch> PssCorrelator::find(std::span<const std::span<const cf32>> excerpts, double range,
-                                          double noise_width) {
-    const auto least_share = static_cast<float>(least_pss_measure / noise_width);
-    const auto steps = static_cast<std::size_t>(std::lround(range / trial_step));
+std::vector<PssMatch> PssCorrelator::find(std::span<const std::span<const cf32>> excerpts, double range) {
+    // The trial frequencies start at -range. Each pass takes the next five, until +range is covered.
+    const double lowest = -std::round(range / trial_step) * trial_step;
+    const double pass_width = trial_step * bank_offsets.size();
+    const auto passes = static_cast<std::size_t>(-2 * lowest / pass_width) + 1;
     std::vector<PssMatch> found;
     joined_.clear();
     passes_.clear();
-    for (std::size_t trial = 0; trial <= 2 * steps; trial += bank_offsets.size()) {
-        const double shift = (static_cast<double>(trial) - static_cast<double>(steps)) * trial_step - bank_offsets[0];
+    for (std::size_t pass = 0; pass < passes; ++pass) {
+        const double shift = lowest + static_cast<double>(pass) * pass_width - bank_offsets.front();
         const ShiftPeriod period = shift_period(shift);
         for (std::size_t excerpt = 0; excerpt < excerpts.size(); ++excerpt) {
             // One launch takes as many excerpts as fit, end to end.
             if (joined_.size() + excerpts[excerpt].size() > signal_.size()) {
-                search_joined(least_share, found);
+                search_joined(found);
             }
             passes_.push_back({excerpt, shift, joined_.size(), excerpts[excerpt].size() - sync_symbol});
             append_shifted(excerpts[excerpt], period, joined_);
         }
     }
-    search_joined(least_share, found);
-    std::ranges::stable_sort(found, std::greater(), &PssMatch::share);
+    search_joined(found);
+    std::ranges::stable_sort(found, std::greater(), &PssMatch::ratio);
     return found;
 }
 
-void PssCorrelator::search_joined(float least_share, std::vector<PssMatch>& found) {
+void PssCorrelator::search_joined(std::vector<PssMatch>& found) {
     const std::size_t length = joined_.size();
     context_.upload(joined_, signal_);
     matched_filters_.enqueue(signal_.view(0, length), matches_.view(0, matched_filters_.output_size(length)));
-    for (const Peak& peak :
-         finder_.find(untyped(signal_).memory.get(), untyped(matches_).memory.get(), length - sync_symbol, length)) {
-        if (peak.share > least_share) {
+    for (const Peak& peak : finder_.find(untyped(matches_).memory.get(), length - sync_symbol, length)) {
+        if (peak.ratio > least_pss_ratio) {
             const Pass& pass = *std::prev(std::ranges::upper_bound(passes_, peak.start, {}, &Pass::first));
             if (const std::size_t start = peak.start - pass.first; start < pass.starts) {
                 found.push_back({pass.excerpt, start, peak.filter / bank_offsets.size(),
-                                 pass.shift + bank_offsets.at(peak.filter % bank_offsets.size()), peak.share});
+                                 pass.shift + bank_offsets.at(peak.filter % bank_offsets.size()), peak.ratio});
             }
         }
     }

@@ -16,7 +16,7 @@ struct PssMatch {
     std::size_t start;     ///< The index in the excerpt of the PSS's first sample after the cyclic prefix.
     std::size_t sequence;  ///< The cell's identity modulo 3.
     double offset;         ///< The trial frequency, in subcarriers.
-    float share;           ///< The fraction of the symbol's energy that matches.
+    float ratio;           ///< The peak's power over the matched filters' mean power nearby.
 };
 
 class PssCorrelator {
@@ -29,8 +29,8 @@ public:
 
     /// Returns the peaks that stand out from noise, with the best first.
     /// An excerpt has a multiple of PeakFinder::interval start positions, and then one more symbol.
-    /// The trial frequencies cover `range` subcarriers either way. The noise fills `noise_width` subcarriers.
-    std::vector<PssMatch> find(std::span<const std::span<const cf32>> excerpts, double range, double noise_width);
+    /// The trial frequencies cover `range` subcarriers either way.
+    std::vector<PssMatch> find(std::span<const std::span<const cf32>> excerpts, double range);
 
 private:
     /// An excerpt within `joined_`, shifted down by `shift` subcarriers.
@@ -41,7 +41,7 @@ private:
         std::size_t starts;
     };
 
-    void search_joined(float least_share, std::vector<PssMatch>& found);
+    void search_joined(std::vector<PssMatch>& found);
 
     Context context_;
     std::size_t most_starts_;

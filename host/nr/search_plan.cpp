@@ -8,12 +8,14 @@
 namespace clsignal::nr::core {
 namespace {
 
-// These four are in subcarriers.
+// These are in subcarriers.
 constexpr double sync_half_width = 64;
 // Further from a channel's centre, too much of the PBCH would lie outside the channel's filter.
 constexpr double widest_error = 8;
-// The trial frequencies of one channel then fill four passes through the PSS's matched filters.
-constexpr double grid_step = 9.5;
+// A channel of the grid has trial frequencies up to `grid_range` from its centre, at steps of half a subcarrier.
+// The next channel's trials go on from there.
+constexpr double grid_range = 4.5;
+constexpr double grid_step = 2 * grid_range + 0.5;
 constexpr double widest_recording = 1e6;
 
 constexpr std::size_t most_channels = 4096;
@@ -45,12 +47,17 @@ std::vector<double> symmetric_steps(double most, double step) {
 }
 
 double range_of(const CellSearchOptions& options, double spacing_hz) {
+    if (options.scan == Scan::grid) {
+        return grid_range;
+    }
     const double error = options.max_frequency_error_hz / spacing_hz;
     if (!(error >= 0 && error <= widest_error)) {
-        refuse("max_frequency_error_hz is {}, but at a spacing of {} kHz must be from 0 to {}",
-               options.max_frequency_error_hz, spacing_hz / 1e3, widest_error * spacing_hz);
+        refuse(
+            "max_frequency_error_hz is {}, but at a spacing of {} kHz must be from 0 to {}; a scan of the grid has no "
+            "limit",
+            options.max_frequency_error_hz, spacing_hz / 1e3, widest_error * spacing_hz);
     }
-    return options.scan == Scan::grid ? std::floor(grid_step) / 2 : std::max(error, 1.0);
+    return std::max(error, 1.0);
 }
 
 // The farthest from 0 Hz that a block's centre can be. Negative if the recording is narrower than the PSS.
@@ -102,8 +109,8 @@ std::vector<SearchPlan> search_plans(const CellSearchOptions& options) {
         const double farthest = farthest_hz(options, plans.front());
         if (options.scan == Scan::raster) {
             refuse(
-                "no point of the synchronisation raster is within {} Hz of the centre frequency, {} Hz; a scan of "
-                "the grid needs none",
+                "no point of the synchronisation raster is within {} Hz of the centre frequency, {} Hz; try a scan of "
+                "the grid",
                 farthest, options.center_hz.value_or(0));
         }
         refuse("offset_hz is {}, but at this rate a block more than {} Hz from zero does not fit", options.offset_hz,

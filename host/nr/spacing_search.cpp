@@ -23,7 +23,7 @@ constexpr double same_cell_subcarriers = 12;
 // The channels together should fill a launch of the correlator, and each should be long beside its overlaps.
 // With very many channels, the memory sets the limit.
 std::size_t starts_per_batch(std::size_t starts_per_launch, std::size_t channels) {
-    constexpr std::size_t shortest_efficient = 8704;
+    constexpr std::size_t shortest_efficient = 34 * sync_symbol;  // Four such excerpts fill a launch on a CPU.
     constexpr std::size_t most_in_all_channels = 1 << 22;
     const std::size_t wanted = std::max(starts_per_launch / channels, shortest_efficient);
     return math::round_up(std::min(wanted, most_in_all_channels / channels), PeakFinder::interval);
@@ -99,9 +99,8 @@ std::vector<SpacingSearch::Region> SpacingSearch::search_regions(const std::vect
     for (const Region& region : regions) {
         excerpts.push_back(std::span(signals_[region.channel]).subspan(region.first, region.starts + sync_symbol));
     }
-    const double noise_width = std::min<double>(ssb_subcarriers, options_.sample_rate_hz / plan_.spacing_hz());
     std::vector<Region> uncovered;
-    for (const PssMatch& match : correlator_->find(excerpts, plan_.range, noise_width)) {
+    for (const PssMatch& match : correlator_->find(excerpts, plan_.range)) {
         const std::size_t channel = regions[match.excerpt].channel;
         const std::size_t start = regions[match.excerpt].first + match.start;
         if (examine(channel, start, match)) {
@@ -127,9 +126,9 @@ bool SpacingSearch::examine(std::size_t channel, std::size_t start, const PssMat
             }
         }
     }
+    const SsbBand band{plan_.spacing_khz, is_unlicensed(options_.center_hz.value_or(0) + plan_.channels_hz[channel])};
     const std::span<cf32> samples = std::span(signals_[channel]).subspan(start - sync_prefix, ssb_span);
-    for (SsbDetection detection :
-         receiver_->receive(samples, match.sequence, match.offset, plan_.spacing_khz, cancelled_here)) {
+    for (SsbDetection detection : receiver_->receive(samples, match.sequence, match.offset, band, cancelled_here)) {
         // A cancelled cell still counts as noise, or the weaker cell would rank above it.
         detection.powers.noise += cancelled_power;
         keep_if_best(cell_of(detection, channel, start));

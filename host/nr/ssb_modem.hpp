@@ -9,6 +9,7 @@
 
 namespace clsignal::nr::core {
 
+/// The FFT size, and the length of the cyclic prefix.
 inline constexpr std::size_t sync_symbol = 256;
 inline constexpr std::size_t sync_prefix = 18;
 inline constexpr std::size_t symbol_period = sync_prefix + sync_symbol;

@@ -56,9 +56,13 @@ std::vector<std::int8_t> pbch_soft_bits(const SsbGrid& received, const SsbChanne
 
 // The band sets the number of candidates, but the band may be unknown. The CRC tells four candidates from eight.
 // The two formats differ only in blocks whose DM-RS index is 4 or more.
-std::vector<PbchFormat> possible_formats(std::size_t cell_id, std::size_t spacing_khz, std::size_t dmrs_index) {
-    if (spacing_khz == 120) {
+// The CRC cannot tell the other formats from eight candidates, since those differ before the CRC is computed.
+std::vector<PbchFormat> possible_formats(std::size_t cell_id, const SsbBand& band, std::size_t dmrs_index) {
+    if (band.spacing_khz == 120) {
         return {{cell_id, 64}};
+    }
+    if (band.unlicensed) {
+        return {{cell_id, band.spacing_khz == 15 ? 10U : 20U}};
     }
     if (dmrs_index < 4) {
         return {{cell_id, 8}};
@@ -66,7 +70,8 @@ std::vector<PbchFormat> possible_formats(std::size_t cell_id, std::size_t spacin
     return {{cell_id, 8}, {cell_id, 4}};
 }
 
-// The phase advances equally from symbol to symbol. The PSS's own phase may include that of another cell's PSS.
+// The PSS's measured phase may include that of another cell's PSS.
+// The phase advances equally from symbol to symbol, so phase 0 is phase 2 minus the advance from symbol 1 to 3.
 SsbChannel with_extrapolated_pss_phase(SsbChannel channel) {
     channel.phases[0] = channel.phases[2] * channel.phases[1] * std::conj(channel.phases[3]);
     return channel;
@@ -75,7 +80,7 @@ SsbChannel with_extrapolated_pss_phase(SsbChannel channel) {
 }  // namespace
 
 std::vector<SsbDetection> SsbReceiver::receive(std::span<cf32> samples, std::size_t sequence, double offset,
-                                               std::size_t spacing_khz, std::span<const std::size_t> ignored) {
+                                               const SsbBand& band, std::span<const std::size_t> ignored) {
     std::vector<SsbDetection> found;
     for (const auto& [cell_id, certain] : detect_sss(modem_.demodulate(samples, pss_symbol, offset),
                                                      modem_.demodulate(samples, sss_symbol, offset), sequence)) {
@@ -83,7 +88,7 @@ std::vector<SsbDetection> SsbReceiver::receive(std::span<cf32> samples, std::siz
             continue;
         }
         Synchronised block = synchronise(samples, sync_grid(cell_id), offset);
-        if (const std::optional<Pbch> pbch = decode_pbch(block, cell_id, spacing_khz)) {
+        if (const std::optional<Pbch> pbch = decode_pbch(block, cell_id, band)) {
             // Every element is now known, which gives the best frequency and channel.
             block = synchronise(samples, pbch->sent, block.offset);
             modem_.cancel(samples, with_extrapolated_pss_phase(block.channel).applied_to(pbch->sent), block.offset);
@@ -115,11 +120,11 @@ SsbReceiver::Synchronised SsbReceiver::synchronise(std::span<const cf32> samples
 }
 
 std::optional<SsbReceiver::Pbch> SsbReceiver::decode_pbch(const Synchronised& block, std::size_t cell_id,
-                                                          std::size_t spacing_khz) {
+                                                          const SsbBand& band) {
     const std::size_t index = likeliest_dmrs(block.received, block.channel, cell_id);
     const SsbChannel channel = estimator_.estimate(block.received, pilot_grid(cell_id, index));
     const std::vector<std::int8_t> scrambled = pbch_soft_bits(block.received, channel, cell_id);
-    for (const PbchFormat& format : possible_formats(cell_id, spacing_khz, index)) {
+    for (const PbchFormat& format : possible_formats(cell_id, band, index)) {
         std::vector<std::int8_t> soft_bits = pbch_scrambling(format, index);
         std::ranges::transform(soft_bits, scrambled, soft_bits.begin(), [](std::int8_t sign, std::int8_t soft) {
             return static_cast<std::int8_t>(sign * soft);

@@ -20,6 +20,12 @@ struct SsbDetection {
     std::optional<Broadcast> broadcast{};
 };
 
+/// What is known of a block before it is decoded.
+struct SsbBand {
+    std::size_t spacing_khz;
+    bool unlicensed;
+};
+
 class SsbReceiver {
 public:
     explicit SsbReceiver(const Context& context) : decoder_(context, PolarCode()) {}
@@ -29,15 +35,15 @@ public:
     /// Returns the cells whose block starts with this PSS. `samples` is as for SsbModem.
     /// `offset` must be right to within half a subcarrier. The cells in `ignored` are not examined.
     /// The first block whose PBCH is decoded is subtracted from `samples`, and ends the list.
-    std::vector<SsbDetection> receive(std::span<cf32> samples, std::size_t sequence, double offset,
-                                      std::size_t spacing_khz, std::span<const std::size_t> ignored);
+    std::vector<SsbDetection> receive(std::span<cf32> samples, std::size_t sequence, double offset, const SsbBand& band,
+                                      std::span<const std::size_t> ignored);
 
 private:
     struct Synchronised;
     struct Pbch;
 
     Synchronised synchronise(std::span<const cf32> samples, const SsbGrid& known, double offset);
-    std::optional<Pbch> decode_pbch(const Synchronised& block, std::size_t cell_id, std::size_t spacing_khz);
+    std::optional<Pbch> decode_pbch(const Synchronised& block, std::size_t cell_id, const SsbBand& band);
 
     SsbModem modem_;
     SsbChannelEstimator estimator_;

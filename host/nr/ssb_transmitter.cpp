@@ -14,8 +14,9 @@ SsbConfig validated(const SsbConfig& config, const Carrier& carrier) {
     require_within("the carrier's resource_blocks", carrier.resource_blocks, ssb_subcarriers / 12, 275);
     require_within("cell_id", config.cell_id, 0, 1007);
     require_within("first_subcarrier", config.first_subcarrier, 0, carrier.subcarriers() - ssb_subcarriers);
-    if (config.candidates != 4 && config.candidates != 8 && config.candidates != 64) {
-        refuse("candidates is {}, but must be 4, 8 or 64", config.candidates);
+    constexpr std::array<std::size_t, 5> legal{4, 8, 10, 20, 64};
+    if (std::ranges::find(legal, config.candidates) == legal.end()) {
+        refuse("candidates is {}, but must be 4, 8, 10, 20 or 64", config.candidates);
     }
     return config;
 }

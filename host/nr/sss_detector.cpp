@@ -17,8 +17,8 @@ constexpr std::size_t cell_groups = 336;
 // Thresholds on a sequence's normalised correlation, which is at most 127, and about 60 at 0 dB SNR.
 // For noise, the correlation has a mean of 1, passes the first threshold once in 10^6 tests, and the second once in
 // 10^12.
-constexpr double least_possible_measure = 13;
-constexpr double least_certain_measure = 25;
+constexpr double least_possible_correlation = 13;
+constexpr double least_certain_correlation = 25;
 
 Tones tones_of(const Subcarriers& subcarriers) {
     Tones tones;
@@ -51,7 +51,7 @@ cf64 sum_of(const Tones& tones) { return std::accumulate(tones.begin(), tones.en
 double power_in(const Tones& tones) { return sum_of(times_conjugate(tones, tones)).real(); }
 
 // Returns the normalised correlation of the equalised tones with the SSS of each cell that has this PSS.
-std::array<double, cell_groups> sss_measures(const Tones& equalised, std::size_t sequence) {
+std::array<double, cell_groups> sss_correlations(const Tones& equalised, std::size_t sequence) {
     using Groups = std::array<float, cell_groups>;
     // Indexed by PSS, subcarrier and group, so that the sums below run along vectors.
     static const std::vector<Groups> signs = [] {
@@ -75,9 +75,9 @@ std::array<double, cell_groups> sss_measures(const Tones& equalised, std::size_t
             imaginary.at(group) += row.at(group) * tone.imag();
         }
     }
-    std::array<double, cell_groups> measures{};
-    std::ranges::transform(real, imaginary, measures.begin(), [](double x, double y) { return x * x + y * y; });
-    return measures;
+    std::array<double, cell_groups> correlations{};
+    std::ranges::transform(real, imaginary, correlations.begin(), [](double x, double y) { return x * x + y * y; });
+    return correlations;
 }
 
 }  // namespace
@@ -86,21 +86,22 @@ std::vector<CellCandidate> detect_sss(const Subcarriers& pss_received, const Sub
                                       std::size_t sequence) {
     const Tones pss_channel = channel_of(tones_of(pss_received), pss(sequence));
     const Tones sss_tones = tones_of(sss_received);
-    const std::array measures = sss_measures(times_conjugate(sss_tones, smoothed(pss_channel)), sequence);
+    const std::array correlations = sss_correlations(times_conjugate(sss_tones, smoothed(pss_channel)), sequence);
 
     std::vector<CellCandidate> candidates;
     for (std::size_t group = 0; group < cell_groups; ++group) {
-        if (measures.at(group) > least_possible_measure) {
+        if (correlations.at(group) > least_possible_correlation) {
             // An SSS that is five subcarriers off is the SSS of another cell.
             // The PSS is then only a sidelobe, and does not match the channel that the SSS shows.
             const std::size_t id = 3 * group + sequence;
-            const Tones votes = times_conjugate(pss_channel, smoothed(channel_of(sss_tones, sss(id))));
-            const bool pss_agrees = std::norm(sum_of(votes)) > least_certain_measure * power_in(votes);
-            candidates.push_back({id, measures.at(group) > least_certain_measure && pss_agrees});
+            const Tones equalised_pss = times_conjugate(pss_channel, smoothed(channel_of(sss_tones, sss(id))));
+            const bool pss_agrees =
+                std::norm(sum_of(equalised_pss)) > least_certain_correlation * power_in(equalised_pss);
+            candidates.push_back({id, correlations.at(group) > least_certain_correlation && pss_agrees});
         }
     }
     std::ranges::sort(candidates, std::greater(),
-                      [&](const CellCandidate& candidate) { return measures.at(candidate.cell_id / 3); });
+                      [&](const CellCandidate& candidate) { return correlations.at(candidate.cell_id / 3); });
     return candidates;
 }
 

@@ -52,7 +52,7 @@ Json cell_json(const clsignal::nr::Cell& cell, const FoundCells& found) {
 std::string cells_table(const FoundCells& found) {
     std::string table = fmt::format("{:>6}{:>14}{:>12}{:>12}{:>9}{:>9}{:>14}{:>7}{:>6}{:>8}\n", "cell", "sample",
                                     "time ms", "offset Hz", "SNR dB", "SCS kHz",
-                                    found.centre_hz ? "SSB MHz" : "SSB off. MHz", "index", "SFN", "MIB");
+                                    found.centre_hz ? "SSB MHz" : "SSB rel. MHz", "index", "SFN", "MIB");
     for (const clsignal::nr::Cell& cell : found.cells) {
         table += fmt::format("{:>6}{:>14}{:>12.4f}{:>12.0f}{:>9.1f}{:>9}{:>14.3f}", cell.id, cell.start,
                              1e3 * static_cast<double>(cell.start) / found.rate_hz, cell.frequency_offset_hz,

@@ -115,12 +115,13 @@ void add_nr_link_command(CLI::App& nr) {
         ->required();
     const std::array on_carrier{
         add("--scs", request->pdsch.carrier.spacing_khz, "The subcarrier spacing in kHz", CLI::IsMember({15, 30, 60})),
-        add("--channel", request->channel, "Noise alone, or after fading", CLI::IsMember({"awgn", "multipath"}))};
+        add("--channel", request->channel, "White noise, or fading and noise", CLI::IsMember({"awgn", "multipath"}))};
     const std::array of_pdsch{
         add("--mcs", request->mcs, "The modulation and coding scheme", CLI::Range(0, 28)),
         command->add_flag("--qam256", request->qam256, "Take --mcs from the table with 256-QAM"),
         add("--resource-blocks", request->pdsch.carrier.resource_blocks, "The carrier's width", CLI::Range(1, 275)),
-        add("--transmissions", request->pdsch.transmissions, "The most for each block", CLI::Range(1, 4))};
+        add("--transmissions", request->pdsch.transmissions, "The most HARQ transmissions of a block",
+            CLI::Range(1, 4))};
     CLI::Option* pbch = command->add_flag("--pbch", request->pbch, "Send SS/PBCH blocks to a cell search, not a PDSCH");
     CLI::Option* bare =
         command->add_option("--lifting-size", request->code.lifting_size, "Send this LDPC code alone, as BPSK")
@@ -132,7 +133,7 @@ void add_nr_link_command(CLI::App& nr) {
         option->excludes(bare, pbch);
     }
     bare->excludes(pbch);
-    add("--base-graph", request->code.base_graph, "Of that code", CLI::Range(1, 2))->needs(bare);
+    add("--base-graph", request->code.base_graph, "The base graph for --lifting-size", CLI::Range(1, 2))->needs(bare);
     add("--iterations", request->iterations, "The most that the LDPC decoder takes", CLI::Range(1, 1000))
         ->excludes(pbch);
     add("--blocks", request->blocks, "The most at each SNR", CLI::Range(1, 1'000'000'000));

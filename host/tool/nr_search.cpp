@@ -58,6 +58,16 @@ bool is_retuned(const Description& description, std::uint64_t frames) {
     });
 }
 
+// At 30 kHz, the start of the frame depends on the band.
+void forget_centre(FoundCells& found) {
+    found.centre_hz.reset();
+    for (clsignal::nr::Cell& cell : found.cells) {
+        if (cell.spacing_khz == 30) {
+            cell.frame_start.reset();
+        }
+    }
+}
+
 void require_one_raster(const Reader& reader, const CellSearchOptions& options, std::uint64_t frames) {
     if (options.scan == Scan::raster && is_retuned(reader.description(), frames)) {
         fail("{} changes its centre frequency, which moves the raster; give --grid, or end the search with --samples",
@@ -82,11 +92,31 @@ CellSearchOptions search_options(const SearchRequest& request, const Reader& rea
     return options;
 }
 
-void say_where_the_search_looked(const clsignal::nr::CellSearch& search, Scan scan) {
-    const char* advice = scan == Scan::none     ? ". --scan searches the whole band"
-                         : scan == Scan::raster ? ". --grid also finds a block that is off the raster"
-                                                : "";
-    notify("the search covered {}{}", search.coverage(), advice);
+// The library's refusals name its own fields, so their names are replaced by the options'.
+clsignal::nr::CellSearch open_search(const clsignal::Context& context, const CellSearchOptions& options) try {
+    return {context, options};
+} catch (const clsignal::Error& error) {
+    std::string cause = error.what();
+    for (const auto& [field, option] : {std::pair("sample_rate_hz", "the sample rate"),
+                                        {"offset_hz", "--ssb-offset"},
+                                        {"max_frequency_error_hz", "--max-frequency-error"},
+                                        {"a scan of the grid", "--grid"}}) {
+        if (const std::size_t place = cause.find(field); place != std::string::npos) {
+            cause.replace(place, std::string_view(field).size(), option);
+        }
+    }
+    throw clsignal::Error(error.code(), cause);
+}
+
+void explain_finding_nothing(const clsignal::nr::CellSearch& search, Scan scan, double seconds) {
+    constexpr double block_period_s = 20e-3;
+    const char* advice = scan == Scan::none     ? "--scan searches the whole band"
+                         : scan == Scan::raster ? "--grid also finds a block that is off the raster"
+                                                : "a recording with I and Q swapped shows no cell";
+    notify("the search covered {}; {}", search.coverage(), advice);
+    if (seconds < block_period_s) {
+        notify("the recording lasts {}, but a cell may send its blocks only every 20 ms", seconds_text(seconds));
+    }
 }
 
 void run_search(const SearchRequest& request) {
@@ -98,21 +128,23 @@ void run_search(const SearchRequest& request) {
     const CellSearchOptions options = search_options(request, reader);
     require_one_raster(reader, options, reader.description().frames.value_or(0));
     const clsignal::Context context(request.input.device);
-    clsignal::nr::CellSearch search(context, options);
+    clsignal::nr::CellSearch search = open_search(context, options);
     read_all(reader, block_for(reader), [&](std::span<const std::byte> block) {
         std::visit([&]<class In>(std::type_identity<In>) { search_block<In>(search, block); }, reader.format());
     });
     // A stream's frequencies are known only at its end.
     require_one_raster(reader, options, reader.frames_read());
-    const FoundCells found{search.finish(), options.sample_rate_hz,
-                           is_retuned(reader.description(), reader.frames_read()) ? std::nullopt : options.center_hz};
+    FoundCells found{search.finish(), options.sample_rate_hz, options.center_hz};
+    if (is_retuned(reader.description(), reader.frames_read())) {
+        forget_centre(found);
+    }
     if (request.json) {
         print_json(cells_json(found));
     } else {
         fmt::print("{}", found.cells.empty() ? "no cell found\n" : cells_table(found));
     }
     if (found.cells.empty()) {
-        say_where_the_search_looked(search, options.scan);
+        explain_finding_nothing(search, options.scan, static_cast<double>(reader.frames_read()) / found.rate_hz);
     }
 }
 
@@ -124,16 +156,18 @@ void add_nr_search_command(CLI::App& nr) {
     const auto request = std::make_shared<SearchRequest>();
     request->input.add_to(*command);
     CLI::Option* scan = command->add_flag(
-        "--scan", request->scan, "Search every point of the synchronisation raster; as --grid if no centre is known");
+        "--scan", request->scan, "Search the synchronisation raster, or every frequency if the centre is unknown");
     CLI::Option* grid = command->add_flag("--grid", request->grid, "Search every frequency, on the raster or not");
-    command->add_option("--scs", request->spacing_khz, "The SS/PBCH block's subcarrier spacing in kHz; else 15 and 30")
+    command->add_option("--scs", request->spacing_khz, "The subcarrier spacing in kHz; by default both 15 and 30")
         ->check(CLI::IsMember({15, 30, 60, 120}));
-    command->add_option("--ssb-offset", request->offset, "The block's centre, from the recording's; 0 by default")
+    command
+        ->add_option("--ssb-offset", request->offset, "The block's frequency minus the centre frequency; 0 by default")
         ->type_name("HZ")
         ->excludes(scan, grid);
     command
         ->add_option("--max-frequency-error", request->frequency_error, "The receiver's tuning error; 30k by default")
-        ->type_name("HZ");
+        ->type_name("HZ")
+        ->excludes(grid);
     command->add_flag("--json", request->json, "Print JSON");
     command->callback([request] { run_search(*request); });
 }

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
+#include "nr/bch.hpp"
 #include "nr/bits.hpp"
 #include "nr/raster.hpp"
 #include "support/workspace.hpp"
@@ -99,14 +100,15 @@ TEST_CASE("raster: a block's time in its frame follows the cases of TS 38.213") 
     CHECK_FALSE(nr::core::seconds_into_frame({}, 30, std::nullopt));
 }
 
-TEST_CASE("pbch: every index and half frame is read, with 4, 8 or 64 candidates") {
+TEST_CASE("pbch: every index and half frame is read, with any number of candidates") {
     const Context context = open_device();
     Random random = seeded(1);
-    for (const std::size_t candidates : {4U, 8U, 64U}) {
-        const std::size_t spacing_khz = candidates == 64 ? 120 : 30;
+    for (const std::size_t candidates : {4U, 8U, 10U, 20U, 64U}) {
+        const std::size_t spacing_khz = candidates == 64 ? 120 : candidates == 10 ? 15 : 30;
         const double rate_hz = 256e3 * static_cast<double>(spacing_khz);
-        nr::CellSearch search(context, {rate_hz, spacing_khz});
-        for (std::size_t round = 0; round < std::min<std::size_t>(2 * candidates, 32); ++round) {
+        nr::CellSearch search(context,
+                              {rate_hz, spacing_khz, 0, nr::Scan::none, candidates % 10 == 0 ? 5180e6 : 3500e6});
+        for (std::size_t round = 0; round < (candidates == 64 ? 32 : 2 * candidates); ++round) {
             SentBlock sent{between(random, 0, 1007),
                            round * 1111,
                            0,
@@ -169,6 +171,34 @@ TEST_CASE("pbch: a cell 10 dB under another is found at the same time, with the 
         check_found(cells[place], strong, 1500);
         check_found(cells[1 - place], weak, 3000);
         CHECK((round % 3 == 2 || (place == 0 && std::abs(cells[1].snr_db + 10) < 3)));
+    }
+}
+
+// TS 38.212, 7.1.2 counts the scrambled bits M. A bit is sent in clear if no cell's sequence changes the bit.
+TEST_CASE("pbch: the first scrambling leaves as many bits in clear as the standard says") {
+    for (const auto& [candidates, scrambled] : {std::pair(4U, 29), {8, 29}, {10, 28}, {20, 27}, {64, 26}}) {
+        nr::core::BchMessage changed{};
+        for (std::size_t cell_id = 0; cell_id < 1008; ++cell_id) {
+            std::ranges::transform(changed, nr::core::bch_message({cell_id, candidates}, {}), changed.begin(),
+                                   std::bit_or());
+        }
+        CHECK(std::ranges::count(changed, 1) == scrambled);
+    }
+}
+
+TEST_CASE("cell search: a spur 20 dB above the block, beside the PSS, does not hide the cell") {
+    const Context context = open_device();
+    Random random = seeded(8);
+    nr::CellSearch search(context, {7.68e6, 30});
+    for (const double subcarrier : {83.3, -110.5, 125.0}) {
+        std::vector<cf32> samples = recording_of(context, 7.68e6, 4000, {{.cell_id = 44, .start = 1500}}, random);
+        for (std::size_t n = 0; n < samples.size(); ++n) {
+            samples[n] += cf32(std::polar(100.0, 2 * std::numbers::pi * subcarrier / 256 * static_cast<double>(n)));
+        }
+        const auto cells = searched(search, samples);
+        INFO("subcarrier ", subcarrier);
+        REQUIRE(cells.size() == 1);
+        CHECK((cells[0].id == 44 && std::abs(cells[0].start - 1500) <= 1));
     }
 }
 
@@ -272,6 +302,9 @@ TEST_CASE("tool: nr search scans by the recording's centre frequency, and says w
     workspace.check_fails(command + "--scan --ssb-offset 1M", 2, "excludes");
     describe(R"(, {"core:sample_start": 3000, "core:frequency": 3600e6})");
     workspace.check_fails(command + "--scan", 1, "changes its centre frequency");
+    const std::string retuned = workspace.succeed(command + "--ssb-offset 840k --json").out;
+    CHECK((contains(retuned, "7af000") && !contains(retuned, "frame_start") && !contains(retuned, "ssb_frequency")));
+    workspace.check_fails(command + "--max-frequency-error 1M", 1, "--max-frequency-error is 1000000");
     CHECK(contains(workspace.succeed(command + "--scan --samples 3000").out, "7af000"));
 }
 

@@ -46,7 +46,8 @@ struct CellSearchOptions {
     /// The radio frequency that corresponds to 0 Hz in the samples, if known.
     std::optional<double> center_hz{};
     /// How far a block may be from `offset_hz` or from its raster point, through the receiver's tuning error.
-    /// The search always covers one subcarrier, and at most eight. Its time grows with the range.
+    /// The search covers one subcarrier even if the value is less. More than eight subcarriers are refused.
+    /// The search's time grows with the range. Scan::grid ignores this field.
     double max_frequency_error_hz = 30e3;
 };
 
@@ -55,7 +56,7 @@ struct CellSearchOptions {
 struct Cell {
     /// The physical cell identity, from 0 to 1007.
     std::size_t id = 0;
-    /// The index of the recording's sample at which the cyclic prefix of the PSS starts.
+    /// The index of the recording's sample at which the cyclic prefix of the PSS starts, by the strongest path.
     std::int64_t start = 0;
     /// The block's measured frequency minus `block_offset_hz`, which is mostly the receiver's tuning error.
     double frequency_offset_hz = 0;
@@ -72,9 +73,9 @@ struct Cell {
     std::optional<Broadcast> broadcast{};
     /// The fields of `broadcast->mib_bits`. Unset if the CRC failed, or if the message's first bit says it is no MIB.
     std::optional<Mib> mib{};
-    /// The index of the sample at which frame `broadcast->sfn` starts. Negative if the frame began before the
-    /// recording. Unset if the CRC failed. Also unset at 60 kHz, and at 30 kHz without `center_hz`, where the band sets
-    /// the timing.
+    /// The index of the sample at which frame `broadcast->sfn` starts, which may be before the recording's start.
+    /// Unset if the CRC failed, and at 60 kHz.
+    /// Also unset at 30 kHz without `center_hz`, since the times of the blocks in a frame then depend on the band.
     std::optional<std::int64_t> frame_start{};
 
     /// Serves structured bindings, which take the first four fields: `auto [id, start, offset_hz, snr_db] = cell;`
@@ -91,16 +92,16 @@ struct Cell {
 
 /// Finds NR cells in a recording, measures each cell's timing, frequency and SNR, and decodes its PBCH.
 /// One SS/PBCH block is enough. A decoded block is cancelled, so that a weaker cell under the block is found too.
-/// The samples may have any level and a DC offset. A sample that is not finite counts as missing.
+/// The samples may have a DC offset, and any level from 10^-15 to 10^15. A sample that is not finite counts as zero.
 class CLSIGNAL_API CellSearch {
 public:
     /// Compiles the search for one sample rate and one set of spacings and frequencies.
     CellSearch(const Context& context, const CellSearchOptions& options);
 
-    /// Searches the next samples of the recording. Blocks.
+    /// Searches the next samples of the recording, and waits for the device.
     /// A call may have any length, and the memory in use does not grow with the recording.
     void process(std::span<const cf32> samples);
-    /// Ends the recording, and returns each cell once, in order of falling SNR. Blocks.
+    /// Ends the recording, and returns each cell once, in order of falling SNR.
     /// One identity on two frequencies is two cells. The search is then ready for another recording.
     std::vector<Cell> finish();
     /// Returns a text that says at which frequencies and spacings the search looks. The wording may change.

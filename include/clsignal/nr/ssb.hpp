@@ -53,14 +53,15 @@ struct Mib {
     bool intra_frequency_reselection = false;
 };
 
-/// The cell that sends SS/PBCH blocks, and where the blocks lie on its carrier.
+/// The cell that sends SS/PBCH blocks, and where the blocks lie on the transmitter's Carrier.
 struct SsbConfig {
     /// The physical cell identity, from 0 to 1007.
     std::size_t cell_id = 0;
     /// The lowest of the block's 240 subcarriers, counted from the carrier's lowest subcarrier.
     /// The block's centre, which is its frequency, is 120 subcarriers higher.
     std::size_t first_subcarrier = 0;
-    /// The candidate positions in a half frame, L_max: 4, 8 or 64. The band sets the number (TS 38.213, 4.1).
+    /// The candidate positions in a half frame, L_max, which the band sets (TS 38.213, 4.1).
+    /// The number is 4 or 8 in licensed bands below 7 GHz, 10 or 20 in unlicensed bands, and 64 in millimetre bands.
     std::size_t candidates = 8;
 };
 
@@ -72,8 +73,9 @@ public:
     /// Compiles the transmitter for a carrier of at least 20 resource blocks.
     SsbTransmitter(const Context& context, const Carrier& carrier, const SsbConfig& config);
 
-    /// Writes the block's samples, and returns their number, which is Carrier::samples_in(4, first_symbol). Blocks.
-    /// `first_symbol` is the number of the PSS's symbol, counted from the start of a subframe.
+    /// Writes the block from `samples[0]` on, and waits for the device.
+    /// Returns the number of samples, which is Carrier::samples_in(4, first_symbol).
+    /// `first_symbol` is the number of the PSS's symbol, counted from the start of a subframe. It sets the phases.
     /// In most bands, the blocks with index 0 and 1 start at symbols 2 and 8 (TS 38.213, 4.1).
     std::size_t transmit(const Broadcast& broadcast, std::span<cf32> samples, std::size_t first_symbol = 2);
     /// Returns the kernels that the library chose for this operator.

@@ -69,7 +69,7 @@ class SsbTransmitter(Dispatched):
         carrier: A carrier of at least 20 resource blocks.
         cell_id: The physical cell identity, from 0 to 1007.
         first_subcarrier: The lowest of the block's 240 subcarriers on the carrier.
-        candidates: The candidate positions in a half frame, L_max: 4, 8 or 64.
+        candidates: The candidate positions in a half frame, L_max: 4, 8, 10, 20 or 64.
     """
 
     carrier: Carrier
