@@ -28,16 +28,28 @@ kernel void map_bits(long count, global const uchar* bits, long in_offset, globa
     }
 }
 
+// Loads up to LANES symbols.
+INLINE cplx load_symbols(global const float2* from, uint count) {
+    if (count == LANES) {
+        return load_run((global const float*)from);
+    }
+    Run run = as_run(zero());
+    for (uint lane = 0; lane < LANES && lane < count; ++lane) {
+        set_lane(&run, lane, from[lane]);
+    }
+    return run.all;
+}
+
 kernel void demap(long count, global const float2* symbols, long in_offset, global char* output, long out_offset,
                   uint bits_per_symbol, float noise_variance) {
-    const float unit = level_unit(bits_per_symbol);
+    const float gain = soft_gain(bits_per_symbol, noise_variance), step = gain * level_unit(bits_per_symbol);
     FOR_EACH_JOB (job, CEIL_DIV(count, LANES)) {
         const uint lanes = (uint)min((long)LANES, count - job * LANES);
         global char* to = output + out_offset + job * LANES * bits_per_symbol;
-        cplx points = scaled(1 / unit, gather_run(symbols + in_offset + job * LANES, 1, lanes));
+        cplx points = scaled(gain, load_symbols(symbols + in_offset + job * LANES, lanes));
         for (uint i = 0; i < bits_per_symbol; i += 2) {
             Chars pair[2];
-            demap_pair(&points, bits_per_symbol, i, (real)(SOFT_SCALE * unit * unit / noise_variance), pair);
+            demap_pair(&points, splat(step), bits_per_symbol, i, (WORDS)(0), pair);
             for (uint lane = 0; lane < LANES && lane < lanes; ++lane) {
                 to[lane * bits_per_symbol + i] = pair[0].lane[lane];
                 to[lane * bits_per_symbol + i + 1] = pair[1].lane[lane];

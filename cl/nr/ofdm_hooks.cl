@@ -4,9 +4,11 @@
 // Every PREFIX_PERIOD-th symbol, from symbol 0 on, has a prefix that is PREFIX_EXTRA samples longer.
 // The distance between arrays counts only the normal prefix.
 // `user_data` holds the phasor of each of a subframe's SUBFRAME_SYMBOLS symbols.
-// Expects: PREFIX_LENGTH, PREFIX_EXTRA, PREFIX_PERIOD, SUBFRAME_SYMBOLS, and the flags MODULATING, FIRST_STEP and
-// LAST_STEP.
+// A CORRECTED demodulator also has the map hooks, and its `user_data` is the table of nr/corrections.cl.
+// Expects: PREFIX_LENGTH, PREFIX_EXTRA, PREFIX_PERIOD, SUBFRAME_SYMBOLS, OFDM_SIZE, and the flags MODULATING,
+// CORRECTED, FIRST_STEP and LAST_STEP.
 #include "fft/io.cl"
+#include "nr/corrections.cl"
 
 #if !defined(PREFIX_LENGTH) || !defined(PREFIX_EXTRA) || !defined(PREFIX_PERIOD) || !defined(SUBFRAME_SYMBOLS)
 #error "ofdm_hooks.cl needs PREFIX_LENGTH, PREFIX_EXTRA, PREFIX_PERIOD and SUBFRAME_SYMBOLS"
@@ -21,7 +23,8 @@ INLINE long extra_prefix_samples(const Io* io, long transform) {
 }
 
 INLINE long input_displacement(const Io* io, long transform) {
-    return READS_SAMPLES ? extra_prefix_samples(io, transform) : 0;
+    const int advance = READS_SAMPLES && CORRECTED ? (int)io->user_data[ADVANCE_AT] : 0;
+    return READS_SAMPLES ? extra_prefix_samples(io, transform) - advance : 0;
 }
 
 INLINE long output_displacement(const Io* io, long transform) {
@@ -47,3 +50,18 @@ INLINE void write_copies(const Io* io, long transform, global scalar* array, uin
         }
     }
 }
+
+#if MAPPED_INPUT
+// Removes the frequency offset within a symbol.
+INLINE cplx read_mapped(const Io* io, long transform, uint element, int count) {
+    const cplx phasors = make_cplx(load_vector(io->user_data + MIXER_RE_AT + element),
+                                   load_vector(io->user_data + MIXER_IM_AT(OFDM_SIZE) + element));
+    return mul(read_run(io, transform, element, count), phasors);
+}
+#endif
+
+#if MAPPED_OUTPUT
+INLINE void write_mapped(const Io* io, long transform, uint element, int count, cplx values) {
+    write_run(io, transform, element, count, values);
+}
+#endif

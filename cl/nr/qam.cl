@@ -4,14 +4,19 @@
 
 #define SOFT_SCALE 5.0f
 #define MAX_BITS_PER_SYMBOL 8
+#define MAX_LEVELS 8  // the positive levels on one axis
+#define SIGN_BIT 0x80000000u
 
+// The type that has one `scalar_type` in each lane.
 #if LANES == 1
-#define INTS int
-#define CHARS char
+#define IN_LANES(scalar_type) scalar_type
 #else
-#define INTS JOIN(int, LANES)
-#define CHARS JOIN(char, LANES)
+#define IN_LANES(scalar_type) JOIN(scalar_type, LANES)
 #endif
+#define WORDS IN_LANES(uint)
+#define CHARS IN_LANES(char)
+#define AS_WORDS IN_LANES(as_uint)
+#define AS_REAL IN_LANES(as_float)
 
 typedef union {
     CHARS all;
@@ -32,40 +37,45 @@ INLINE float2 point_of(uint label, uint bits_per_symbol) {
     return level * level_unit(bits_per_symbol);
 }
 
-// Rounds an LLR to a soft bit, and saturates at +-127. NaN becomes 0.
-INLINE CHARS quantised(real value) {
-    value = value == value ? value : (real)(0);
-    value = value < 127 ? value : (real)(127);
-    value = value > -127 ? value : (real)(-127);
-    return JOIN(convert_, CHARS)(JOIN(convert_, INTS)(value + 128.5f) - 128);
+// Negates the lanes in which bit i of `flips` is set.
+INLINE real flipped(real values, WORDS flips, uint i) {
+    return AS_REAL(AS_WORDS(values) ^ (flips << (31 - i) & SIGN_BIT));
 }
 
-// Returns the unscaled max-log LLR of an axis' next bit. `x` is in level units, and the result is in squared units.
-// The LLR compares the nearest level with the nearest level of the opposite sign, which is +-1.
-// Then folds `x` about `middle`, which leaves the same problem for the next bit with half as many levels.
-INLINE real next_llr(real* x, float middle) {
-    const real size = fabs(*x), top = (real)(2 * middle - 1);
-    const real nearest = JOIN(convert_, REAL)(JOIN(convert_, INTS)(size < top ? size : top) | 1);
-    const real ratio = (nearest + 1) * (2 * size + 1 - nearest), result = *x < 0 ? -ratio : ratio;
-    *x = middle - size;
-    return result;
+// Rounds an LLR, given as its size and a value with its sign, to a soft bit. Saturates at +-127. NaN becomes 0.
+// Adding 1.5 * 2^23 rounds a float to an integer, and leaves that integer in the lowest bits.
+INLINE CHARS quantised(real size, real sign) {
+    size = size < 127 ? size : (real)(127);
+    const real rounded = AS_REAL(AS_WORDS(size) | (AS_WORDS(sign) & SIGN_BIT)) + 0x1.8p23f;
+    return IN_LANES(as_char)(IN_LANES(convert_uchar)(AS_WORDS(sign == sign ? rounded : (real)(0))));
 }
 
-// Computes soft bits i and i + 1 of `points`, which are in level units, and folds `points` for the next pair.
-INLINE void demap_pair(cplx* points, uint bits_per_symbol, uint i, real weight, Chars* pair) {
-    const float middle = (float)(1 << ((bits_per_symbol - i) / 2 - 1));
-    pair[0].all = quantised(weight * next_llr(&points->re, middle));
-    pair[1].all = quantised(weight * next_llr(&points->im, middle));
-}
-
-// Loads up to LANES samples that are `spacing` apart.
-INLINE cplx gather_run(global const float2* from, uint spacing, uint count) {
-    if (count == LANES && spacing == 1) {
-        return load_run((global const float*)from);
+// Returns the size of the max-log LLR of an axis' next bit, whose sign is that of `x`.
+// The axis has `levels` positive levels, at the odd multiples of `step`.
+// The LLR compares the nearest level with the nearest level of the opposite sign, which is +-step.
+// For level number m that comparison is a straight line in |x|, and the nearest level has the highest line.
+INLINE real llr_size(real x, real step, int levels) {
+    real size = fabs(x);
+    unrolled_for (int m = 2; m <= MAX_LEVELS; ++m) {
+        if (m <= levels) {
+            const real line = (float)m * fabs(x) - (float)(m * (m - 1)) * step;
+            size = line > size ? line : size;
+        }
     }
-    Run run = as_run(zero());
-    for (uint lane = 0; lane < LANES && lane < count; ++lane) {
-        set_lane(&run, lane, from[lane * spacing]);
-    }
-    return run.all;
+    return size;
+}
+
+// Computes soft bits i and i + 1 of `points`, and negates soft bit n where bit n of `flips` is set.
+// `step` is the level unit after the scale of soft_gain(). `points` has that scale too.
+// Then folds each axis about its middle, which leaves the same problem for the next pair with half as many levels.
+INLINE void demap_pair(cplx* points, real step, uint bits_per_symbol, uint i, WORDS flips, Chars* pair) {
+    const int levels = 1 << ((bits_per_symbol - i) / 2 - 1);
+    pair[0].all = quantised(llr_size(points->re, step, levels), flipped(points->re, flips, i));
+    pair[1].all = quantised(llr_size(points->im, step, levels), flipped(points->im, flips, i + 1));
+    *points = make_cplx((float)levels * step - fabs(points->re), (float)levels * step - fabs(points->im));
+}
+
+// Returns the factor that turns a received value near zero into the soft bit of its sign.
+INLINE float soft_gain(uint bits_per_symbol, float noise_variance) {
+    return 4 * SOFT_SCALE * level_unit(bits_per_symbol) / noise_variance;
 }

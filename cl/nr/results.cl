@@ -11,5 +11,6 @@ typedef struct {
 
 typedef struct {
     TransportResult transport;
-    float snr_db;
+    float snr_db, frequency_offset_hz, timing_offset;
+    long slip;
 } PdschResult;

@@ -1,19 +1,15 @@
 // Transport-block processing, in both families (TS 38.212, 5.2.2 and 5.4.2).
 // The kernels do the CRCs, code block segmentation and rate matching, and their inverses.
 #include "nr/crc.cl"
+#include "nr/rate.cl"
 #include "nr/results.cl"
 
 // The payload and its CRC are divided into pieces of `piece` bytes. Each piece starts a message of `pitch` bytes.
-// crcs[0] is the transport block's CRC. crcs[1] is the CRC of each code block, if there are several blocks.
-#define PIECE_ARGS global const Crc *crcs, uint payload_bytes, uint piece, uint pitch
+// `crcs` has CRC 16, CRC 24A and CRC 24B. `payload_crc` selects one of the first two for the transport block.
+// Each code block has CRC 24B, if there are several blocks.
+#define PIECE_ARGS global const Crc *crcs, uint payload_crc, uint payload_bytes, uint piece, uint pitch
+#define BLOCK_CRC 2
 #define BLOCK_CRC_BYTES 3
-
-// The circular buffer is the first `buffer` bits of a codeword of `length` bits.
-// Bit selection reads the circular buffer from bit `start` on, and skips the filler bits.
-// The first `short_blocks` code blocks send `short_symbols` symbols each, and the other blocks send `layers` more.
-#define RATE_ARGS                                                                                              \
-    uint length, uint buffer, uint filler_from, uint filler_to, uint start, uint bits_per_symbol, uint layers, \
-        uint short_blocks, uint short_symbols
 
 INLINE uint payload_in(uint block, uint payload_bytes, uint piece) { return min(piece, payload_bytes - block * piece); }
 
@@ -25,7 +21,8 @@ kernel void sum_pieces(long blocks, global const uchar* payload, long offset, gl
     (void)pitch;
     FOR_EACH_TASK (block, blocks) {
         const uint first = (uint)block * piece, count = payload_in((uint)block, payload_bytes, piece);
-        const uint part = remainder_of(crcs, payload + offset + first, count, payload_bytes - first - count, reduction);
+        const uint part =
+            remainder_of(crcs + payload_crc, payload + offset + first, count, payload_bytes - first - count, reduction);
         if (LOCAL_ID == 0) {
             parts[block] = part;
         }
@@ -36,6 +33,7 @@ kernel void sum_pieces(long blocks, global const uchar* payload, long offset, gl
 kernel void segment(long blocks, global const uchar* payload, long offset, global const uint* parts,
                     global uchar* messages, PIECE_ARGS) {
     local uint reduction[2];
+    (void)payload_crc;
     FOR_EACH_TASK (block, blocks) {
         global uchar* message = messages + block * pitch;
         const uint count = payload_in((uint)block, payload_bytes, piece);
@@ -47,7 +45,7 @@ kernel void segment(long blocks, global const uchar* payload, long offset, globa
             message[i] = i < count ? payload[offset + block * piece + i] : remainder_byte(whole, i - count);
         }
         BARRIER();
-        const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece : 0, 0, reduction);
+        const uint own = remainder_of(crcs + BLOCK_CRC, message, blocks > 1 ? piece : 0, 0, reduction);
         FOR_EACH_OWN (i, pitch - piece) {
             message[piece + i] = remainder_byte(own, i);
         }
@@ -77,46 +75,13 @@ kernel void select_bits(long bytes, global const uchar* codewords, global uchar*
     }
 }
 
-INLINE void add_run(global char* to, global const char* from, uint spacing, uint count) {
-    const uint whole = spacing == 1 ? count - count % STEP : 0;
-    FOR_EACH_STEP (i, whole) {
-        STORE_SOFT(to + i, add_saturated(LOAD_SOFT(to + i), LOAD_SOFT(from + i)));
-    }
-    FOR_EACH_OWN (i, count - whole) {
-        to[whole + i] = (char)min(max(to[whole + i] + from[(whole + i) * spacing], -128), 127);
-    }
-}
-
-INLINE void clear_run(global char* to, uint count) {
-    const uint whole = count - count % STEP;
-    FOR_EACH_STEP (i, whole) {
-        STORE_SOFT(to + i, SOFT(0));
-    }
-    FOR_EACH_OWN (i, count - whole) {
-        to[whole + i] = 0;
-    }
-}
-
 // Rate recovery: adds each soft bit to its position in the block's circular buffer. With `keep`, adds to earlier sums.
-// Bit i of symbol j lies at j * symbol_spacing + i * bit_spacing in the input.
-kernel void recover_rate(long blocks, global const char* input, long offset, uint symbol_spacing, uint bit_spacing,
-                         global char* buffers, uint keep, RATE_ARGS) {
+kernel void recover_rate(long blocks, global const char* input, long offset, global char* buffers, uint keep,
+                         RATE_ARGS) {
+    const Rate rate = RATE_FROM_ARGS;
     FOR_EACH_TASK (block, blocks) {
-        global char* sums = buffers + block * length;
-        const uint long_before = (uint)max(block - short_blocks, 0L);
-        const uint first = (uint)block * short_symbols + long_before * layers;
-        const uint symbols = short_symbols + (block < short_blocks ? 0 : layers);
-        clear_run(sums, keep ? 0 : length);
-        for (uint k = start, done = 0; done < symbols * bits_per_symbol;) {
-            k = k >= filler_from && k < filler_to ? filler_to : k;
-            k = k == buffer ? 0 : k;
-            const uint plane = done / symbols, j = done - plane * symbols;
-            const uint run = min(symbols - j, (k < filler_from ? filler_from : buffer) - k);
-            BARRIER();
-            add_run(sums + k, input + offset + (first + j) * symbol_spacing + plane * bit_spacing, symbol_spacing, run);
-            k += run;
-            done += run;
-        }
+        global const char* own = input + offset + first_symbol_of(&rate, (uint)block) * bits_per_symbol;
+        recover_block(&rate, (uint)block, own, bits_per_symbol, 1, buffers, keep);
     }
 }
 
@@ -131,8 +96,10 @@ kernel void join_pieces(long blocks, global const uchar* messages, global uchar*
         FOR_EACH_OWN (i, count) {
             payload[offset + block * piece + i] = message[i];
         }
-        const uint own = remainder_of(crcs + 1, message, blocks > 1 ? piece + BLOCK_CRC_BYTES : 0, 0, reduction);
-        const uint part = remainder_of(crcs, message, piece, (uint)(blocks - 1 - block) * piece, reduction);
+        const uint own =
+            remainder_of(crcs + BLOCK_CRC, message, blocks > 1 ? piece + BLOCK_CRC_BYTES : 0, 0, reduction);
+        const uint part =
+            remainder_of(crcs + payload_crc, message, piece, (uint)(blocks - 1 - block) * piece, reduction);
         if (LOCAL_ID == 0) {
             parts[block] = part;
             results[block].converged &= own == 0;

@@ -22,6 +22,10 @@ Event transmit_slot(call::Callable<core::Pdsch>& pdsch, const call::Operand& pay
 Event receive_slot(call::Callable<core::Pdsch>& pdsch, const call::Operand& samples, const call::Operand& payload,
                    const call::Operand& result, const Slot& slot, core::HarqBuffer* buffer,
                    const std::vector<Event>& after) {
+    const SampleFormat& input = format_of(pdsch.core.input());
+    if (samples.element_bytes != input.bytes()) {
+        refuse("the samples are not {}, which ReceiverOptions::input gives as this receiver's type", input.name);
+    }
     const core::RateMatching rate = pdsch.core.rate_for(slot);
     samples.require_size(pdsch.core.samples_in(slot), "the slot");
     core::HarqBuffer& harq = pdsch.core.transport().validate(buffer);
@@ -36,19 +40,19 @@ Event receive_slot(call::Callable<core::Pdsch>& pdsch, const call::Operand& samp
                      after);
 }
 
-PdschResult receive_spans(call::Callable<core::Pdsch>& pdsch, std::span<const cf32> samples,
+PdschResult receive_spans(call::Callable<core::Pdsch>& pdsch, const call::Operand& samples,
                           std::span<std::uint8_t> payload, const Slot& slot, core::HarqBuffer* buffer) {
     PdschResult result;
-    receive_slot(pdsch, {"samples", samples}, {"payload", payload}, {"result", std::span(&result, 1)}, slot, buffer,
-                 {});
+    receive_slot(pdsch, samples, {"payload", payload}, {"result", std::span(&result, 1)}, slot, buffer, {});
     return result;
 }
 
 }  // namespace
 
 PdschTransmitter::PdschTransmitter(const Context& context, const Carrier& carrier, const PdschConfig& config)
-    : core_(api::make_callable<core::Pdsch>(context, carrier, config, std::nullopt)) {}
+    : core_(api::make_callable<core::Pdsch>(context, carrier, config, std::nullopt, ReceiverOptions{})) {}
 
+void PdschTransmitter::set_config(const PdschConfig& config) { core_->core.set_config(config); }
 TransportFormat PdschTransmitter::format() const { return core_->core.transport().format(); }
 
 std::size_t PdschTransmitter::transmit(std::span<const std::uint8_t> payload, std::span<cf32> samples,
@@ -66,18 +70,20 @@ std::vector<KernelChoice> PdschTransmitter::choices() const { return core_->core
 std::string PdschTransmitter::describe() const { return dispatch::describe(choices(), "\n"); }
 
 PdschReceiver::PdschReceiver(const Context& context, const Carrier& carrier, const PdschConfig& config,
-                             const DecoderOptions& options)
-    : core_(api::make_callable<core::Pdsch>(context, carrier, config, options)) {}
+                             const DecoderOptions& options, const ReceiverOptions& receiving)
+    : core_(api::make_callable<core::Pdsch>(context, carrier, config, options, receiving)) {}
 
+void PdschReceiver::set_config(const PdschConfig& config) { core_->core.set_config(config); }
+void PdschReceiver::reset() { core_->core.reset(); }
 TransportFormat PdschReceiver::format() const { return core_->core.transport().format(); }
 
 PdschResult PdschReceiver::receive(std::span<const cf32> samples, std::span<std::uint8_t> payload, const Slot& slot) {
-    return receive_spans(*core_, samples, payload, slot, nullptr);
+    return receive_spans(*core_, {"samples", samples}, payload, slot, nullptr);
 }
 
 PdschResult PdschReceiver::receive(std::span<const cf32> samples, std::span<std::uint8_t> payload, const Slot& slot,
                                    SoftBuffer& combined) {
-    return receive_spans(*core_, samples, payload, slot, &detail::Access::core(combined));
+    return receive_spans(*core_, {"samples", samples}, payload, slot, &detail::Access::core(combined));
 }
 
 Event PdschReceiver::enqueue(const Buffer<cf32>& samples, const Buffer<std::uint8_t>& payload,
@@ -86,6 +92,27 @@ Event PdschReceiver::enqueue(const Buffer<cf32>& samples, const Buffer<std::uint
 }
 
 Event PdschReceiver::enqueue(const Buffer<cf32>& samples, const Buffer<std::uint8_t>& payload,
+                             const Buffer<PdschResult>& result, const Slot& slot, SoftBuffer& combined,
+                             const std::vector<Event>& after) {
+    return receive_slot(*core_, {"samples", samples}, {"payload", payload}, {"result", result}, slot,
+                        &detail::Access::core(combined), after);
+}
+
+PdschResult PdschReceiver::receive(std::span<const ci16> samples, std::span<std::uint8_t> payload, const Slot& slot) {
+    return receive_spans(*core_, {"samples", samples}, payload, slot, nullptr);
+}
+
+PdschResult PdschReceiver::receive(std::span<const ci16> samples, std::span<std::uint8_t> payload, const Slot& slot,
+                                   SoftBuffer& combined) {
+    return receive_spans(*core_, {"samples", samples}, payload, slot, &detail::Access::core(combined));
+}
+
+Event PdschReceiver::enqueue(const Buffer<ci16>& samples, const Buffer<std::uint8_t>& payload,
+                             const Buffer<PdschResult>& result, const Slot& slot, const std::vector<Event>& after) {
+    return receive_slot(*core_, {"samples", samples}, {"payload", payload}, {"result", result}, slot, nullptr, after);
+}
+
+Event PdschReceiver::enqueue(const Buffer<ci16>& samples, const Buffer<std::uint8_t>& payload,
                              const Buffer<PdschResult>& result, const Slot& slot, SoftBuffer& combined,
                              const std::vector<Event>& after) {
     return receive_slot(*core_, {"samples", samples}, {"payload", payload}, {"result", result}, slot,

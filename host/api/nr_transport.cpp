@@ -27,8 +27,8 @@ Event decode_transport(call::Callable<core::Transport>& decoder, const call::Ope
     soft_bits.require_size(transmission.coded_bits, "coded_bits");
     core::HarqBuffer& harq = decoder.core.validate(buffer);
     const auto submit = [&](const call::Piece& piece) {
-        return decoder.core.decode({piece.views[0], rate.bits_per_symbol}, piece.views[1],
-                                   core::in_words<TransportResult>(piece.views[2]), rate, harq);
+        decoder.core.recover(piece.views[0], rate, harq);
+        return decoder.core.decode(harq, piece.views[1], core::in_words<TransportResult>(piece.views[2]));
     };
     return decoder.run(
         {.operands = {reads(soft_bits, call::per_unit(soft_bits.size)),
@@ -53,6 +53,7 @@ SoftBuffer::SoftBuffer(const Context& context, const TransportFormat& format)
     : core_(std::make_unique<core::HarqBuffer>(api::engine_of(context), segmentation(format))) {}
 
 void SoftBuffer::clear() { core_->empty = true; }
+void SoftBuffer::clear(const TransportFormat& format) { core_->clear(segmentation(format)); }
 
 TransportEncoder::TransportEncoder(const Context& context, const TransportFormat& format)
     : core_(api::make_callable<core::Transport>(context, format, std::nullopt)) {}

@@ -39,48 +39,107 @@ Workload prepare_ldpc(const Context& context, Settings& settings) {
             .on_host = [decoder, soft_bits, messages] { decoder->decode(*soft_bits, *messages); }};
 }
 
-// A call is twenty slots, each with its own payload and noise. Every slot must be received.
-Workload prepare_pdsch(const Context& context, Settings& settings) {
-    constexpr std::size_t slots = 20;
-    const nr::Carrier carrier{settings.number("scs", 30), settings.number("blocks", 273)};
-    const nr::PdschConfig config{.mcs = nr::mcs(settings.number("mcs", 27))};
-    const double snr = std::pow(10, static_cast<double>(settings.number("snr", 22)) / 10);
-    settings.require_all_used();
+// Twenty slots, each with its own payload and noise.
+struct PdschFrame {
+    std::vector<nr::PdschConfig> configs;
+    std::vector<AlignedVector<cf32>> slots;
+    std::size_t most_payload_bytes = 0;
+};
 
-    nr::PdschTransmitter transmitter(context, carrier, config);
-    const auto receiver = std::make_shared<nr::PdschReceiver>(context, carrier, config);
-    const auto payload = std::make_shared<std::vector<std::uint8_t>>(receiver->format().payload_bits / 8);
-    const auto spans = std::make_shared<std::vector<AlignedVector<cf32>>>();
-    std::vector<Buffer<cf32>> buffers;
+// With several `users`, they take turns. Each has its own RNTI, and one resource block less than the user before.
+PdschFrame pdsch_frame(const Context& context, const nr::Carrier& carrier, const nr::Mcs& scheme, double snr,
+                       std::size_t users) {
+    constexpr std::size_t slots = 20;
+    nr::PdschTransmitter transmitter(context, carrier, {.mcs = scheme});
     const double noise_power = carrier.sample_rate_hz() / (1e3 * static_cast<double>(carrier.spacing_khz) * snr);
     std::mt19937_64 random(1);
     std::normal_distribution<float> noise(0, static_cast<float>(std::sqrt(noise_power / 2)));
+    PdschFrame frame;
     for (std::size_t slot = 0; slot < slots; ++slot) {
-        AlignedVector<cf32>& samples = spans->emplace_back(carrier.samples_in(14, 14 * slot));
-        std::ranges::generate(*payload, [&] { return static_cast<std::uint8_t>(random()); });
-        transmitter.transmit(*payload, samples, {slot});
+        frame.configs.push_back({.first_block = slot % users, .rnti = slot % users, .mcs = scheme});
+        transmitter.set_config(frame.configs.back());
+        std::vector<std::uint8_t> payload(transmitter.format().payload_bits / 8);
+        std::ranges::generate(payload, [&] { return static_cast<std::uint8_t>(random()); });
+        frame.most_payload_bytes = std::max(frame.most_payload_bytes, payload.size());
+        AlignedVector<cf32>& samples = frame.slots.emplace_back(carrier.samples_in(14, 14 * slot));
+        transmitter.transmit(payload, samples, {slot});
         for (cf32& sample : samples) {
             sample += cf32{noise(random), noise(random)};
         }
-        buffers.push_back(context.upload(samples));
-        if (!receiver->receive(samples, *payload, {slot}).crc_ok) {
-            refuse("the PDSCH is not received at this snr; give a higher one, or a lower mcs");
-        }
     }
-    const auto on_device = [receiver, buffers, to = context.upload(*payload),
+    return frame;
+}
+
+// The samples' RMS is at most 58, so this gain leaves 15 dB of headroom.
+std::vector<AlignedVector<ci16>> as_ci16(const std::vector<AlignedVector<cf32>>& slots) {
+    const auto code = [](float part) { return static_cast<std::int16_t>(std::clamp(100 * part, -32767.F, 32767.F)); };
+    std::vector<AlignedVector<ci16>> converted;
+    for (const AlignedVector<cf32>& samples : slots) {
+        std::ranges::transform(samples, converted.emplace_back(samples.size()).begin(), [&](cf32 sample) {
+            return ci16{code(sample.real()), code(sample.imag())};
+        });
+    }
+    return converted;
+}
+
+// A call is the whole frame. Every slot must be received. `configs` is empty if the allocation never changes.
+template <class Sample>
+Workload pdsch_workload(const Context& context, const std::shared_ptr<nr::PdschReceiver>& receiver,
+                        std::vector<AlignedVector<Sample>> slots, const std::vector<nr::PdschConfig>& configs,
+                        std::size_t payload_bytes) {
+    const auto spans = std::make_shared<std::vector<AlignedVector<Sample>>>(std::move(slots));
+    const auto payload = std::make_shared<std::vector<std::uint8_t>>(payload_bytes);
+    const auto configure = [receiver, configs](std::size_t slot) {
+        if (!configs.empty()) {
+            receiver->set_config(configs[slot]);
+        }
+    };
+    std::vector<Buffer<Sample>> buffers;
+    std::size_t samples = 0;
+    for (const AlignedVector<Sample>& slot : *spans) {
+        buffers.push_back(context.upload(slot));
+        samples += slot.size();
+    }
+    const auto on_device = [receiver, configure, buffers, to = context.upload(*payload),
                             result = context.allocate<nr::PdschResult>(1)] {
         Event last;
-        for (std::size_t slot = 0; slot < slots; ++slot) {
+        for (std::size_t slot = 0; slot < buffers.size(); ++slot) {
+            configure(slot);
             last = receiver->enqueue(buffers[slot], to, result, {slot});
         }
         last.wait();
     };
-    const auto on_host = [receiver, spans, payload] {
-        for (std::size_t slot = 0; slot < slots; ++slot) {
-            receiver->receive((*spans)[slot], *payload, {slot});
+    const auto on_host = [receiver, configure, spans, payload] {
+        for (std::size_t slot = 0; slot < spans->size(); ++slot) {
+            configure(slot);
+            if (!receiver->receive((*spans)[slot], *payload, {slot}).crc_ok) {
+                refuse("the PDSCH is not received at this snr; give a higher one, or a lower mcs");
+            }
         }
     };
-    return {receiver->choices(), receiver->describe(), carrier.samples_in(14 * slots), on_device, on_host};
+    on_host();
+    return {receiver->choices(), receiver->describe(), samples, on_device, on_host};
+}
+
+Workload prepare_pdsch(const Context& context, Settings& settings) {
+    const nr::Carrier carrier{settings.number("scs", 30), settings.number("blocks", 273)};
+    const nr::Mcs scheme = nr::mcs(settings.number("mcs", 27));
+    const double snr = std::pow(10, static_cast<double>(settings.number("snr", 22)) / 10);
+    const nr::ReceiverOptions options{.input = settings.sample_type(), .tracking = settings.number("tracking", 0) != 0};
+    const std::size_t users = settings.number("users", 1);
+    settings.require_all_used();
+    require_within("users", users, 1, 20);
+
+    const auto receiver = std::make_shared<nr::PdschReceiver>(context, carrier, nr::PdschConfig{.mcs = scheme},
+                                                              nr::DecoderOptions{}, options);
+    PdschFrame frame = pdsch_frame(context, carrier, scheme, snr, users);
+    if (users == 1) {
+        frame.configs.clear();
+    }
+    if (options.input == SampleType::ci16) {
+        return pdsch_workload(context, receiver, as_ci16(frame.slots), frame.configs, frame.most_payload_bytes);
+    }
+    return pdsch_workload(context, receiver, std::move(frame.slots), frame.configs, frame.most_payload_bytes);
 }
 
 }  // namespace
@@ -92,7 +151,11 @@ std::vector<Entry> nr_entries() {
          {"ldpc", "ldpc:sent=9600"},
          prepare_ldpc,
          nr::core::ldpc_tasks},
-        {"pdsch", "scs, blocks (resource blocks), mcs, snr (dB)", {"pdsch"}, prepare_pdsch, nr::core::receiver_tasks},
+        {"pdsch",
+         "scs, blocks (resource blocks), mcs, snr (dB), type (cf32 or ci16), tracking (0 or 1), users (who take turns)",
+         {"pdsch"},
+         prepare_pdsch,
+         nr::core::receiver_tasks},
     };
 }
 

@@ -59,15 +59,27 @@ ReadyStage::ReadyStage(runtime::Engine& engine, const Stage& stage, const Argume
       scratch_bytes_per_group_(stage.scratch_bytes_per_group),
       scratch_(std::move(scratch)),
       fixed_(parameters_.size()) {
+    fix_data_of(stage);
+    fix(fixed);
+    warm_up();
+}
+
+ReadyStage ReadyStage::with_data_of(const Stage& stage) const {
+    ReadyStage other = *this;
+    other.geometry_ = geometry_on(engine_->facts(), stage);
+    other.scratch_bytes_per_group_ = stage.scratch_bytes_per_group;
+    other.fix_data_of(stage);
+    return other;
+}
+
+void ReadyStage::fix_data_of(const Stage& stage) {
     for (const auto& [name, table] : stage.tables) {
-        tables_.push_back(table.upload(engine, "a table of constants"));
+        tables_.push_back(table.upload(*engine_, "a table of constants"));
         fix({{name, tables_.back()}});
     }
     for (const auto& [name, value] : stage.constants) {
         fix({{name, value}});
     }
-    fix(fixed);
-    warm_up();
 }
 
 void ReadyStage::warm_up() {

@@ -41,6 +41,10 @@ public:
     ReadyStage(runtime::Engine& engine, const Stage& stage, const Arguments& fixed = {},
                std::shared_ptr<runtime::Scratch> scratch = std::make_shared<runtime::Scratch>());
 
+    /// Returns this kernel with the tables, the constants and the geometry of `stage`, without a build or a wait.
+    /// The kernel must be able to run that stage, in work-groups of the same size. The two share their scratch.
+    [[nodiscard]] ReadyStage with_data_of(const Stage& stage) const;
+
     /// Changes fixed arguments, from the next launch on.
     void fix(const Arguments& arguments) { assign(fixed_, arguments); }
 
@@ -55,6 +59,7 @@ private:
     using Values = std::vector<std::optional<runtime::Argument>>;
 
     void assign(Values& values, const Arguments& arguments) const;
+    void fix_data_of(const Stage& stage);
     void warm_up();
 
     runtime::Engine* engine_;

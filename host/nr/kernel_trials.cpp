@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numbers>
 
 #include "common/values.hpp"
 #include "dispatch/fixture.hpp"
@@ -14,6 +15,7 @@
 #include "nr/peaks.hpp"
 #include "nr/reference.hpp"
 #include "nr/sync_block.hpp"
+#include "nr/tracker.hpp"
 
 namespace clsignal::nr::core {
 namespace {
@@ -92,8 +94,9 @@ double transport_error(runtime::Engine& engine, const dispatch::Constraints& con
     const runtime::MemoryPtr soft_bits = put(engine, with_faint_errors(coded_bits));
     const runtime::MemoryPtr decoded = put(engine, Packed(payload.size()));
     const runtime::MemoryPtr result = put(engine, std::vector<TransportResult>(1));
-    decoder.decode({{soft_bits.get()}, transmission.bits_per_symbol}, {decoded.get()}, {result.get()},
-                   decoder.validate(transmission), decoder.validate(nullptr));
+    HarqBuffer& harq = decoder.validate(nullptr);
+    decoder.recover({soft_bits.get()}, decoder.validate(transmission), harq);
+    decoder.decode(harq, {decoded.get()}, {result.get()});
     if (!get<TransportResult>(engine, *result, 1).front().crc_ok) {
         return 1;
     }
@@ -146,15 +149,24 @@ double modulation_error(runtime::Engine& engine, const dispatch::Constraints& co
     return std::max(scrambling_error(engine, constraints), qam_error(engine, constraints));
 }
 
+void write_elements(runtime::Engine& engine, const Grid& grid, const std::vector<cf32>& elements) {
+    engine.wait(engine.write(*grid.elements(), 0, elements.data(), elements.size() * sizeof(cf32)));
+}
+
 // The receiver's grid has passed through a flat channel.
+// Its soft bits go to one circular buffer of the codeword's length, where they lie deinterleaved.
 double grid_error(runtime::Engine& engine, const dispatch::Constraints& constraints) {
     constexpr std::size_t slot = 3;
     const Carrier carrier = completed({.resource_blocks = 4});
     const PdschConfig config = completed(
         {.first_block = 1, .cdm_groups_without_data = 1, .rnti = 17, .scrambling_id = 5, .mcs = mcs(20)}, carrier);
-    Grid sender(engine, carrier, config, true, constraints);
-    Grid reader(engine, carrier, config, false, constraints);
-    const Bits codeword = reference::random_bits(sender.coded_bits(), 5);
+    Grid sender(engine, carrier, true, constraints);
+    Grid reader(engine, carrier, false, constraints);
+    const Mapping mapping = reader.mapping_of(config);
+    const GridArguments arguments = reader.arguments_of(mapping, slot);
+    const std::size_t bits_per_symbol = config.mcs.bits_per_symbol;
+    const std::size_t bits = mapping.elements * bits_per_symbol;
+    const Bits codeword = reference::random_bits(bits, 5);
     const std::vector<cf32> grid = reference::pdsch_grid(codeword, carrier, config, slot);
     std::vector<cf32> faded = grid;
     for (cf32& element : faded) {
@@ -162,20 +174,70 @@ double grid_error(runtime::Engine& engine, const dispatch::Constraints& constrai
     }
 
     const runtime::MemoryPtr coded = put(engine, reference::packed(codeword));
-    const runtime::MemoryPtr filled = put(engine, std::vector<cf32>(grid.size(), 1));
-    const runtime::MemoryPtr received = put(engine, faded);
     const runtime::MemoryPtr result = put(engine, std::vector<PdschResult>(1));
-    sender.fill(coded.get(), filled.get(), slot);
-    const SoftBits soft_bits = reader.read(received.get(), {result.get()}, slot);
+    HarqBuffer harq(engine, {.code = largest_code, .blocks = 1});
+    write_elements(engine, sender, std::vector<cf32>(grid.size(), 1));
+    write_elements(engine, reader, faded);
+    sender.fill(mapping, sender.arguments_of(mapping, slot), coded.get());
+    reader.read(mapping, arguments, {bits, bits, bits, bits, 0, bits_per_symbol, 1, 1, mapping.elements}, harq,
+                {result.get()}, 0);
 
-    const std::size_t bits_per_symbol = config.mcs.bits_per_symbol;
-    Bits in_planes(codeword.size());
-    for (std::size_t n = 0; n < codeword.size(); ++n) {
-        in_planes[n / bits_per_symbol * soft_bits.symbol_spacing + n % bits_per_symbol * soft_bits.bit_spacing] =
-            codeword[n];
+    Bits deinterleaved(bits);
+    for (std::size_t n = 0; n < bits; ++n) {
+        deinterleaved[n % bits_per_symbol * mapping.elements + n / bits_per_symbol] = codeword[n];
     }
-    return std::max(share_wrong<cf32>(engine, *filled, grid, same_symbol),
-                    share_wrong<std::int8_t>(engine, *soft_bits.place.memory, in_planes, has_sign_of_bit));
+    return std::max(share_wrong<cf32>(engine, *sender.elements(), grid, same_symbol),
+                    share_wrong<std::int8_t>(engine, *harq.sums, deinterleaved, has_sign_of_bit));
+}
+
+// The samples are a tone a quarter of a subcarrier above subcarrier 5, which the prediction must find.
+// The grid is that of a slot which is one sample late, and is 1% of a subcarrier higher than the prediction.
+template <class Sample>
+double tracking_error_for(runtime::Engine& engine, const dispatch::Constraints& constraints) {
+    constexpr double two_pi = 2 * std::numbers::pi;
+    const Carrier carrier = completed({.resource_blocks = 8, .fft_size = 128});
+    const PdschConfig config = completed({}, carrier);
+    const Slot slot{.number = 1, .slip = 10};
+    std::vector<Sample> tone;
+    for (std::size_t n = 0; n < carrier.samples_in(slot_symbols); ++n) {
+        const cf64 value = std::polar(2e4, two_pi * 5.25 * static_cast<double>(n) / 128);
+        using Part = std::conditional_t<std::is_same_v<Sample, ci16>, std::int16_t, float>;
+        tone.push_back({static_cast<Part>(value.real()), static_cast<Part>(value.imag())});
+    }
+    const runtime::MemoryPtr samples = put(engine, tone);
+    const runtime::MemoryPtr phases = put(engine, std::vector<cf32>(subframe_symbols(carrier), cf32(0, 1)));
+    const runtime::MemoryPtr result = put(engine, std::vector<PdschResult>(1));
+    Tracker tracker(engine, carrier, {sample_type_of<Sample>, true}, phases.get(), constraints);
+    const std::vector<float> corrections =
+        get<float>(engine, *tracker.predict({samples.get()}, config, slot), Corrections::floats(128));
+    // Sample 64 of a window has turned by an eighth of a cycle. The prefix of the slot's first symbol ends at
+    // sample 11.
+    const cf64 mixer(corrections[Corrections::mixer_re_at + 64], corrections[Corrections::mixer_im_at(128) + 64]);
+    const cf64 phasor(corrections[2 * slot_symbols], corrections[2 * slot_symbols + 1]);
+    const double advance = corrections[Corrections::advance_at];
+
+    Grid grid(engine, carrier, false, constraints);
+    const Mapping mapping = grid.mapping_of(config);
+    std::vector<cf32> elements = reference::pdsch_grid(Bits(2 * mapping.elements), carrier, config, slot.number);
+    for (std::size_t n = 0; n < elements.size(); ++n) {
+        const std::size_t symbol = n / carrier.subcarriers();
+        const auto subcarrier = static_cast<double>(n % carrier.subcarriers());
+        const double cycles = (0.01 * 137 * static_cast<double>(symbol) - (advance + 1) * subcarrier) / 128;
+        elements[n] *= cf32(std::polar(1.0, two_pi * cycles));
+    }
+    write_elements(engine, grid, elements);
+    tracker.track(grid.arguments_of(mapping, slot.number), slot, {result.get()});
+    const PdschResult found = get<PdschResult>(engine, *result, 1).front();
+    const bool is_right = std::abs(mixer - std::polar(1.0, -two_pi / 8)) < 0.01 &&
+                          std::abs(phasor - std::polar(1.0, two_pi * (0.25 - 0.25 * 11 / 128))) < 0.01 &&
+                          advance == 2 && std::abs(found.frequency_offset_hz - 0.26 * 30e3) < 30 &&
+                          std::abs(found.timing_offset - 1) < 0.1 && found.slip == 11;
+    return is_right ? 0 : 1;
+}
+
+double tracking_error(runtime::Engine& engine, SampleType input, const dispatch::Constraints& constraints) {
+    return input == SampleType::ci16 ? tracking_error_for<ci16>(engine, constraints)
+                                     : tracking_error_for<cf32>(engine, constraints);
 }
 
 // A signal of ones has an energy of 256 in each symbol.
@@ -217,6 +279,11 @@ dispatch::Trial trial_for(runtime::Engine& engine, const LdpcProblem& problem) {
 
 // Each family has one candidate, so these kernels are checked but never timed.
 dispatch::Trial trial_for(runtime::Engine& engine, const SetProblem& problem) {
+    if (problem.set == KernelSet::tracking) {
+        return [&engine, input = problem.input](const dispatch::Candidate& candidate) {
+            return dispatch::TimedCandidate{tracking_error(engine, input, only(candidate))};
+        };
+    }
     constexpr std::array errors{transport_error, modulation_error, grid_error, peaks_error};
     return [&engine, error = errors.at(static_cast<std::size_t>(problem.set))](const dispatch::Candidate& candidate) {
         return dispatch::TimedCandidate{error(engine, only(candidate))};
@@ -233,12 +300,16 @@ std::vector<dispatch::Task> receiver_tasks() {
     for (const KernelSet set : {KernelSet::transport, KernelSet::modulation, KernelSet::pdsch, KernelSet::peaks}) {
         tasks.push_back(set_task(set));
     }
+    tasks.push_back(set_task(KernelSet::tracking));
+    tasks.push_back(set_task({KernelSet::tracking, SampleType::ci16}));
     // Eight symbols hold two long prefixes.
     const Carrier carrier{.spacing_khz = 15, .resource_blocks = 4, .fft_size = 128};
     for (const bool modulating : {true, false}) {
         dispatch::Task& task = tasks.emplace_back(task_for(fft::strategies(), ofdm_problem(carrier, modulating, 8)));
         task.description += modulating ? ", as an OFDM modulator" : ", as an OFDM demodulator";
     }
+    tasks.push_back(task_for(fft::strategies(), ofdm_problem(carrier, false, 8, {SampleType::ci16, true})));
+    tasks.back().description += ", as an OFDM demodulator that corrects time and frequency";
     return tasks;
 }
 

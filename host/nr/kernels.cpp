@@ -7,7 +7,7 @@
 namespace clsignal::nr::core {
 namespace {
 
-constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks"};
+constexpr std::array set_names{"transport", "modulation", "pdsch", "peaks", "tracking"};
 
 struct SetMember {
     KernelSet set;
@@ -17,19 +17,21 @@ struct SetMember {
     std::size_t items_per_job = 0;
 };
 
-constexpr std::array<SetMember, 14> set_members{{{KernelSet::transport, "sum_pieces", 8, 128},
+constexpr std::array<SetMember, 16> set_members{{{KernelSet::transport, "sum_pieces", 8, 128},
                                                  {KernelSet::transport, "segment", 8, 128},
                                                  {KernelSet::transport, "select_bits", 512},
-                                                 {KernelSet::transport, "recover_rate", 8, 128},
-                                                 {KernelSet::transport, "join_pieces", 8, 128},
+                                                 {KernelSet::transport, "recover_rate", 2, 128},
+                                                 {KernelSet::transport, "join_pieces", 3, 128},
                                                  {KernelSet::transport, "conclude", 1},
                                                  {KernelSet::modulation, "scramble", 65536},
                                                  {KernelSet::modulation, "descramble", 16384},
                                                  {KernelSet::modulation, "map_bits", 2048},
                                                  {KernelSet::modulation, "demap", 2048},
                                                  {KernelSet::pdsch, "fill_grid", 2048},
-                                                 {KernelSet::pdsch, "estimate_channel", 32, 32},
-                                                 {KernelSet::pdsch, "equalise", 1024},
+                                                 {KernelSet::pdsch, "estimate_channel", 64},
+                                                 {KernelSet::pdsch, "equalise", 1, 128},
+                                                 {KernelSet::tracking, "predict_offsets", 1, 128},
+                                                 {KernelSet::tracking, "track_offsets", 1, 128},
                                                  {KernelSet::peaks, "find_peaks", 32, 64}}};
 
 template <KernelFamily Family>
@@ -41,7 +43,7 @@ SetRecipe set_recipe(const SetProblem& problem, const dispatch::Parameters& para
                      const runtime::DeviceFacts& facts) {
     const std::size_t lanes = parameters.at("lanes");
     const std::string name = set_names.at(static_cast<std::size_t>(problem.set));
-    runtime::Program program = dispatch::program_for("nr/" + name + ".cl", facts, SampleType::cf32, lanes);
+    runtime::Program program = dispatch::program_for("nr/" + name + ".cl", facts, problem.input, lanes);
     program.define("WIDTH", lanes > 1 ? facts.vector_bytes : 1);
     SetRecipe recipe{{}, lanes};
     for (const SetMember& member : set_members) {
@@ -66,22 +68,23 @@ std::array<dispatch::Strategy<SetProblem, SetRecipe>, 2> set_strategies() {
 }  // namespace
 
 std::string SetProblem::describe() const {
-    constexpr std::array texts{"CRCs and rate matching", "scrambling and QAM", "the PDSCH's grid",
-                               "the peaks of a PSS"};
-    return texts.at(static_cast<std::size_t>(set));
+    constexpr std::array texts{"CRCs and rate matching", "scrambling and QAM", "the PDSCH's grid", "the peaks of a PSS",
+                               "the tracking of time and frequency"};
+    const std::string text = texts.at(static_cast<std::size_t>(set));
+    return input == SampleType::cf32 ? text : fmt::format("{} in {}", text, format_of(input).name);
 }
 
 dispatch::Key SetProblem::key() const {
     return {.op = "nr", .traits = {{"kernels", set_names.at(static_cast<std::size_t>(set))}}};
 }
 
-dispatch::Task set_task(KernelSet set) { return task_for(set_strategies(), SetProblem{set}); }
+dispatch::Task set_task(const SetProblem& problem) { return task_for(set_strategies(), problem); }
 
-Kernels::Kernels(runtime::Engine& engine, KernelSet set, const std::vector<std::string>& names,
+Kernels::Kernels(runtime::Engine& engine, const SetProblem& problem, const std::vector<std::string>& names,
                  dispatch::Constraints constraints, const dispatch::Arguments& fixed) {
     // Each family has one candidate, so there is nothing to search.
     constraints.may_search = false;
-    choice_ = choose_recipe(engine, set_strategies(), SetProblem{set}, constraints, [&](const SetRecipe& recipe) {
+    choice_ = choose_recipe(engine, set_strategies(), problem, constraints, [&](const SetRecipe& recipe) {
         lanes_ = recipe.lanes;
         stages_.clear();
         for (const dispatch::Stage& stage : recipe.stages) {

@@ -12,12 +12,13 @@
 namespace clsignal::nr::core {
 
 /// Each is the name of a file in cl/nr.
-enum class KernelSet { transport, modulation, pdsch, peaks };
+enum class KernelSet { transport, modulation, pdsch, peaks, tracking };
 
 struct SetProblem {
-    static constexpr SampleType input = SampleType::cf32;
+    SetProblem(KernelSet kernels, SampleType samples = SampleType::cf32) : set(kernels), input(samples) {}
 
-    KernelSet set{};
+    KernelSet set;
+    SampleType input;  ///< The type of the samples, for a set that reads any.
 
     [[nodiscard]] std::string describe() const;
     [[nodiscard]] dispatch::Key key() const;
@@ -30,13 +31,13 @@ struct SetRecipe {
 
 inline std::vector<dispatch::Stage> stages_of(SetRecipe recipe) { return std::move(recipe.stages); }
 dispatch::Trial trial_for(runtime::Engine& engine, const SetProblem& problem);
-dispatch::Task set_task(KernelSet set);
+dispatch::Task set_task(const SetProblem& problem);
 
 /// The kernels of one set that an operator uses.
 class Kernels {
 public:
     /// Builds and warms up the kernels in `names`. The `fixed` arguments apply to all their launches.
-    Kernels(runtime::Engine& engine, KernelSet set, const std::vector<std::string>& names,
+    Kernels(runtime::Engine& engine, const SetProblem& problem, const std::vector<std::string>& names,
             dispatch::Constraints constraints, const dispatch::Arguments& fixed = {});
 
     runtime::CompletionPtr launch(const std::string& name, std::size_t jobs, const dispatch::Arguments& arguments) {

@@ -1,18 +1,37 @@
 #include "nr/ldpc.hpp"
 
+#include <algorithm>
+
 #include "common/fail.hpp"
 
 namespace clsignal::nr::core {
 
 Ldpc::Ldpc(runtime::Engine& engine, const LdpcProblem& problem, const dispatch::Constraints& constraints)
-    : problem_(problem) {
+    : engine_(engine), problem_(problem) {
     require_valid(problem.code);
     if (problem.decoding) {
         require_within("max_iterations", problem.decoding->max_iterations, 1, 1000);
     }
     choice_ = choose_recipe(engine, ldpc_strategies(), problem, constraints, [&](const LdpcRecipe& recipe) {
-        stage_.emplace(engine, recipe.stage).reserve(problem.usual_blocks());
+        stage_ = &built_.emplace(engine, recipe.stage);
+        stage_->reserve(problem.usual_blocks());
     });
+}
+
+void Ldpc::set_code(const LdpcCode& code, std::size_t blocks) {
+    const LdpcProblem problem{code, problem_.decoding, blocks};
+    const std::array key{code.base_graph, code.lifting_size, blocks};
+    auto found = derived_.find(key);
+    if (found == derived_.end()) {
+        const auto strategies = ldpc_strategies();
+        const auto& strategy =
+            *std::ranges::find(strategies, choice_.family, [](const auto& one) { return one.family; });
+        const LdpcRecipe recipe = strategy.recipe(problem, choice_.parameters, engine_.facts());
+        found = derived_.emplace(key, built_.value().with_data_of(recipe.stage)).first;
+    }
+    found->second.reserve(blocks);
+    stage_ = &found->second;
+    problem_ = problem;
 }
 
 runtime::CompletionPtr Ldpc::encode(const call::View& messages, const call::View& codewords, std::size_t blocks) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -34,12 +35,23 @@ std::array<dispatch::Strategy<LdpcProblem, LdpcRecipe>, 2> ldpc_strategies();
 inline std::vector<dispatch::Stage> stages_of(LdpcRecipe recipe) { return {std::move(recipe.stage)}; }
 dispatch::Trial trial_for(runtime::Engine& engine, const LdpcProblem& problem);
 
+inline constexpr LdpcCode largest_code{1, 384};
+
 class Ldpc {
 public:
     Ldpc(runtime::Engine& engine, const LdpcProblem& problem, const dispatch::Constraints& constraints = {});
+    Ldpc(const Ldpc&) = delete;
+    Ldpc(Ldpc&&) = delete;
+    Ldpc& operator=(const Ldpc&) = delete;
+    Ldpc& operator=(Ldpc&&) = delete;
+    ~Ldpc() = default;
 
     [[nodiscard]] const LdpcProblem& problem() const { return problem_; }
     [[nodiscard]] const KernelChoice& choice() const { return choice_; }
+
+    /// Changes the code and the size of a typical call, without a build or a wait.
+    /// The operator must have been made for `largest_code`, whose kernel has room for every code.
+    void set_code(const LdpcCode& code, std::size_t blocks);
 
     runtime::CompletionPtr encode(const call::View& messages, const call::View& codewords, std::size_t blocks);
     /// A message's bits from index `filler` on are filler bits, which are known to be zero.
@@ -47,8 +59,12 @@ public:
                                   std::size_t blocks, std::size_t filler);
 
 private:
+    runtime::Engine& engine_;
     LdpcProblem problem_;
-    std::optional<dispatch::ReadyStage> stage_;
+    std::optional<dispatch::ReadyStage> built_;
+    /// The stages that set_code() has derived from `built_`, by base graph, lifting size and blocks.
+    std::map<std::array<std::size_t, 3>, dispatch::ReadyStage> derived_;
+    dispatch::ReadyStage* stage_ = nullptr;  ///< The stage of the present code.
     KernelChoice choice_;
 };
 

@@ -63,7 +63,7 @@ Carrier completed(Carrier carrier) {
     return carrier;
 }
 
-fft::Problem ofdm_problem(const Carrier& carrier, bool modulating, std::size_t usual_symbols) {
+fft::Problem ofdm_problem(const Carrier& carrier, bool modulating, std::size_t usual_symbols, const OfdmInput& input) {
     const Shape shape{carrier.fft_size};
     fft::IoLayout grid = fft::IoLayout::packed(shape, {carrier.subcarriers()});
     grid.axes[0].rotation = carrier.subcarriers() / 2;
@@ -75,20 +75,24 @@ fft::Problem ofdm_problem(const Carrier& carrier, bool modulating, std::size_t u
                               {"PREFIX_EXTRA", prefix.extra},
                               {"PREFIX_PERIOD", prefix.period},
                               {"SUBFRAME_SYMBOLS", subframe_symbols(carrier)},
-                              {"MODULATING", modulating ? 1 : 0}},
+                              {"OFDM_SIZE", carrier.fft_size},
+                              {"MODULATING", modulating ? 1 : 0},
+                              {"CORRECTED", input.corrected ? 1 : 0}},
                              ofdm_trial};
     return {.shape = shape,
+            .input = input.type,
             .from = modulating ? grid : samples,
             .to = modulating ? samples : grid,
             .batch = usual_symbols,
-            .io_hooks = hooks};
+            .io_hooks = hooks,
+            .map_hooks = input.corrected ? std::optional(fft::MapHooks{hooks.file}) : std::nullopt};
 }
 
 Ofdm::Ofdm(runtime::Engine& engine, const Carrier& carrier, bool modulating, std::size_t usual_symbols,
-           const dispatch::Constraints& constraints)
+           const dispatch::Constraints& constraints, const OfdmInput& input)
     : carrier_(completed(carrier)),
       modulating_(modulating),
-      plan_(engine, workspace_, ofdm_problem(carrier_, modulating, usual_symbols), constraints),
+      plan_(engine, workspace_, ofdm_problem(carrier_, modulating, usual_symbols, input), constraints),
       phases_(upload_phases(engine, carrier_, modulating ? -1 : 1)) {}
 
 std::size_t Ofdm::symbols_in(const call::Operand& input, std::size_t first_symbol) const {
@@ -116,8 +120,8 @@ call::RegionOf Ofdm::samples_region(std::size_t first_symbol) const {
 
 // Kernels count the long prefixes from the start of the subframe, so those before the first symbol are subtracted here.
 // The unsigned offset may wrap below zero. The kernel's addition wraps it back.
-runtime::CompletionPtr Ofdm::submit(call::View input, call::View output, std::size_t symbols,
-                                    std::size_t first_symbol) {
+runtime::CompletionPtr Ofdm::submit(call::View input, call::View output, std::size_t symbols, std::size_t first_symbol,
+                                    const runtime::Memory* corrections) {
     const std::size_t first = first_symbol % subframe_symbols(carrier_);
     const Prefix prefix = prefix_of(carrier_);
     (modulating_ ? output : input).offset += prefix.length - prefix.extra * math::ceil_div(first, prefix.period);
@@ -126,7 +130,7 @@ runtime::CompletionPtr Ofdm::submit(call::View input, call::View output, std::si
                           .batch = symbols,
                           .inverse = modulating_,
                           .scale = modulating_ ? 1 : 1 / static_cast<double>(carrier_.fft_size),
-                          .user_data = {phases_.get()},
+                          .user_data = {corrections != nullptr ? corrections : phases_.get()},
                           .first = first},
                          {});
 }

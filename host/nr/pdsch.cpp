@@ -1,54 +1,80 @@
 #include "nr/pdsch.hpp"
 
-#include "math/integers.hpp"
-
 namespace clsignal::nr::core {
-namespace {
 
-// A subframe has one, two or four slots.
-std::size_t first_symbol_of(const Slot& slot) { return slot.number % 4 * slot_symbols; }
-
-}  // namespace
-
+// A resource element has at most a byte of coded bits.
 Pdsch::Pdsch(runtime::Engine& engine, const Carrier& carrier, const PdschConfig& config,
-             const std::optional<DecoderOptions>& decoding)
-    : config_(completed(config, completed(carrier))),
-      transport_(engine, {config_.payload_bits, config_.mcs.code_rate, config_.buffer_limit}, decoding),
-      grid_(engine, carrier, config_, !decoding),
-      ofdm_(engine, carrier, !decoding, slot_symbols),
-      elements_(engine.allocate(slot_symbols * carrier.subcarriers() * sizeof(cf32), "a slot's grid")),
-      coded_(engine.allocate(decoding ? 0 : math::ceil_div(grid_.coded_bits(), 8), "coded bits")) {
+             const std::optional<DecoderOptions>& decoding, const ReceiverOptions& receiving)
+    : carrier_(completed(carrier)),
+      receiving_(checked(receiving, carrier_)),
+      transport_(engine, transport_format(completed(config, carrier_)), decoding, {}, Transport::Formats::any),
+      grid_(engine, carrier_, !decoding),
+      ofdm_(engine, carrier_, !decoding, slot_symbols, {}, {receiving.input, receiving.tracking}),
+      coded_(engine.allocate(decoding ? 0 : slot_symbols * carrier_.subcarriers(), "coded bits")) {
+    set_config(config);
+    if (receiving.tracking) {
+        tracker_.emplace(engine, carrier_, receiving, ofdm_.phases());
+    }
+}
+
+void Pdsch::set_config(const PdschConfig& config) {
+    Mapping mapping = grid_.mapping_of(completed(config, carrier_));
+    const TransportFormat format = transport_format(mapping.config);
     // An allocation that is too small is refused now, and not at the first slot.
-    static_cast<void>(rate_for({}));
+    static_cast<void>(transport_.validate(segmentation(format), mapping.transmission(0)));
+    transport_.set_format(format);
+    mapping_ = std::move(mapping);
+}
+
+void Pdsch::reset() {
+    if (tracker_) {
+        tracker_->reset();
+    }
 }
 
 std::vector<KernelChoice> Pdsch::choices() const {
     std::vector<KernelChoice> all = transport_.choices();
     all.insert(all.begin(), {ofdm_.choice(), grid_.choice()});
+    if (tracker_) {
+        all.push_back(tracker_->choice());
+    }
     return all;
 }
 
 std::size_t Pdsch::samples_in(const Slot& slot) const {
-    return ofdm_.carrier().samples_in(slot_symbols, first_symbol_of(slot));
+    return carrier_.samples_in(slot_symbols, first_symbol_of(carrier_, slot.number));
 }
 
 RateMatching Pdsch::rate_for(const Slot& slot) const {
-    return transport_.validate(
-        Transmission{config_.mcs.bits_per_symbol, 1, grid_.coded_bits(), slot.redundancy_version});
+    return transport_.validate(mapping_.transmission(slot.redundancy_version));
 }
 
 runtime::CompletionPtr Pdsch::transmit(const call::View& payload, const call::View& samples, const Slot& slot,
                                        const RateMatching& rate) {
     transport_.encode(payload, {coded_.get()}, rate);
-    grid_.fill(coded_.get(), elements_.get(), slot.number);
-    return ofdm_.submit({elements_.get()}, samples, slot_symbols, first_symbol_of(slot));
+    grid_.fill(mapping_, grid_.arguments_of(mapping_, slot.number), coded_.get());
+    return ofdm_.submit({grid_.elements()}, samples, slot_symbols, first_symbol_of(carrier_, slot.number));
+}
+
+// Only the allocation's symbols are demodulated.
+void Pdsch::demodulate(const call::View& samples, const Slot& slot) {
+    const PdschConfig& config = mapping_.config;
+    const std::size_t slot_start = first_symbol_of(carrier_, slot.number);
+    const runtime::Memory* corrections = tracker_ ? tracker_->predict(samples, config, slot) : nullptr;
+    ofdm_.submit(samples.advanced(carrier_.samples_in(config.first_symbol, slot_start)),
+                 {grid_.elements(), config.first_symbol * carrier_.subcarriers()}, config.symbols,
+                 slot_start + config.first_symbol, corrections);
 }
 
 runtime::CompletionPtr Pdsch::receive(const call::View& samples, const call::View& payload, const call::View& result,
                                       const Slot& slot, const RateMatching& rate, HarqBuffer& harq) {
-    ofdm_.submit(samples, {elements_.get()}, slot_symbols, first_symbol_of(slot));
-    const SoftBits soft_bits = grid_.read(elements_.get(), result, slot.number);
-    return transport_.decode(soft_bits, payload, in_words<PdschResult>(result), rate, harq);
+    const GridArguments arguments = grid_.arguments_of(mapping_, slot.number);
+    demodulate(samples, slot);
+    grid_.read(mapping_, arguments, rate, harq, result, slot.slip);
+    if (tracker_) {
+        tracker_->track(arguments, slot, result);
+    }
+    return transport_.decode(harq, payload, in_words<PdschResult>(result));
 }
 
 }  // namespace clsignal::nr::core

@@ -6,6 +6,7 @@
 
 #include "nr/grid.hpp"
 #include "nr/ofdm.hpp"
+#include "nr/tracker.hpp"
 
 namespace clsignal::nr::core {
 
@@ -13,9 +14,15 @@ class Pdsch {
 public:
     /// Makes a receiver if `decoding` is set, and a transmitter otherwise.
     Pdsch(runtime::Engine& engine, const Carrier& carrier, const PdschConfig& config,
-          const std::optional<DecoderOptions>& decoding);
+          const std::optional<DecoderOptions>& decoding, const ReceiverOptions& receiving);
+
+    /// Does not build or block, and changes nothing if it throws.
+    void set_config(const PdschConfig& config);
+    /// Restarts the tracking, if there is any.
+    void reset();
 
     [[nodiscard]] Transport& transport() { return transport_; }
+    [[nodiscard]] SampleType input() const { return receiving_.input; }
     [[nodiscard]] std::vector<KernelChoice> choices() const;
     [[nodiscard]] std::size_t samples_in(const Slot& slot) const;
     /// Refuses a slot that cannot carry the transport block.
@@ -27,11 +34,15 @@ public:
                                    const Slot& slot, const RateMatching& rate, HarqBuffer& harq);
 
 private:
-    PdschConfig config_;
+    void demodulate(const call::View& samples, const Slot& slot);
+
+    Carrier carrier_;
+    ReceiverOptions receiving_;
     Transport transport_;
     Grid grid_;
     Ofdm ofdm_;
-    runtime::MemoryPtr elements_;
+    std::optional<Tracker> tracker_;
+    Mapping mapping_;
     runtime::MemoryPtr coded_;
 };
 

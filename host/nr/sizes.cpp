@@ -110,6 +110,18 @@ Segmentation segmentation(const TransportFormat& format) {
     return segments;
 }
 
+// TBS_LBRM is the largest transport block that the cell's configuration allows. The buffers hold it at a rate of 2/3.
+std::size_t buffer_limit(const TransportFormat& format, const LimitedBuffer& cell) {
+    constexpr std::array<std::size_t, 7> widths{32, 66, 107, 135, 162, 217, 273};  // table 5.4.2.1-1
+    require_within("the limited buffer's resource_blocks", cell.resource_blocks, 1, 275);
+    require_within("the limited buffer's layers", cell.layers, 1, 4);
+    require_enumerator("the limited buffer's table", cell.table, McsTable::qam256);
+    const std::size_t width = *std::ranges::lower_bound(widths, std::min(cell.resource_blocks, widths.back()));
+    const Mcs fastest{cell.table == McsTable::qam256 ? 8U : 6U, 948.0 / 1024};
+    const std::size_t largest_block = transport_block_size({width, 156, cell.layers}, fastest);
+    return 3 * largest_block / (2 * segmentation({format.payload_bits, format.code_rate}).blocks);
+}
+
 namespace core {
 
 void require_modulation(std::size_t bits_per_symbol) {

@@ -11,7 +11,7 @@ void require_modulation(std::size_t bits_per_symbol);
 
 inline std::size_t crc_bits_for(std::size_t payload_bits) { return payload_bits > 3824 ? 24 : 16; }
 
-/// The parameters of rate matching. RATE_ARGS in cl/nr/transport.cl describes the fields.
+/// The parameters of rate matching. RATE_ARGS in cl/nr/rate.cl describes the fields.
 struct RateMatching {
     std::size_t length, buffer, filler_from, filler_to, start, bits_per_symbol, layers, short_blocks, short_symbols;
 };

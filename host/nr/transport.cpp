@@ -51,47 +51,95 @@ dispatch::Arguments with_rate(const RateMatching& rate, std::initializer_list<di
     return all;
 }
 
+// PIECE_ARGS in cl/nr/transport.cl gives the order.
+runtime::MemoryPtr upload_crcs(runtime::Engine& engine) {
+    static const std::array crcs{CrcTable(crc_16), CrcTable(crc_24a), CrcTable(crc_24b)};
+    return engine.allocate(sizeof crcs, "the tables of CRCs", crcs.data());
+}
+
+std::vector<std::string> transport_kernels(bool decoding) {
+    if (decoding) {
+        return {"recover_rate", "join_pieces", "conclude"};
+    }
+    return {"sum_pieces", "segment", "select_bits"};
+}
+
 }  // namespace
 
-HarqBuffer::HarqBuffer(runtime::Engine& device, const Segmentation& blocks)
-    : engine(device.shared_from_this()),
-      segments(blocks),
-      sums(device.allocate(segments.blocks * segments.code.codeword_bits(), "a soft buffer")) {}
+HarqBuffer::HarqBuffer(runtime::Engine& device, const Segmentation& blocks) : engine(device.shared_from_this()) {
+    clear(blocks);
+}
+
+void HarqBuffer::clear(const Segmentation& blocks) {
+    if (const std::size_t bytes = blocks.blocks * blocks.code.codeword_bits(); bytes > capacity) {
+        sums = engine->allocate(bytes, "a soft buffer");
+        capacity = bytes;
+    }
+    segments = blocks;
+    empty = true;
+}
+
+dispatch::Arguments recovery_arguments(const RateMatching& rate, const HarqBuffer& harq) {
+    return with_rate(rate, {{"blocks", harq.segments.blocks}, {"buffers", harq.sums}, {"keep", !harq.empty}});
+}
 
 Transport::Transport(runtime::Engine& engine, const TransportFormat& format,
-                     const std::optional<DecoderOptions>& decoding, const dispatch::Constraints& constraints)
+                     const std::optional<DecoderOptions>& decoding, const dispatch::Constraints& constraints,
+                     Formats formats)
     : engine_(engine),
       format_(format),
       segments_(segmentation(format)),
-      ldpc_(engine, {segments_.code, decoding, segments_.blocks}, {.family = constraints.family}),
-      parts_(engine.allocate(segments_.blocks * sizeof(std::uint32_t), "the parts of a CRC")),
-      messages_(engine.allocate(segments_.blocks * ldpc_.problem().message_bytes(), "code blocks")) {
-    const std::array crcs{CrcTable(crc_bits_for(format.payload_bits) == 24 ? crc_24a : crc_16), CrcTable(crc_24b)};
-    crcs_ = engine.allocate(sizeof crcs, "the tables of CRCs", crcs.data());
-    std::vector<std::string> names{"sum_pieces", "segment", "select_bits"};
+      ldpc_(engine, {formats == Formats::any ? largest_code : segments_.code, decoding, segments_.blocks},
+            {.family = constraints.family}),
+      crcs_(upload_crcs(engine)),
+      kernels_(engine, KernelSet::transport, transport_kernels(decoding.has_value()), constraints, {{"crcs", crcs_}}) {
     if (decoding) {
-        names = {"recover_rate", "join_pieces", "conclude"};
-        results_ = engine.allocate(segments_.blocks * sizeof(BlockResult), "the results of code blocks");
         own_sums_.emplace(engine, segments_);
-    } else {
-        codewords_ = engine.allocate(segments_.blocks * ldpc_.problem().codeword_bytes(), "codewords");
     }
-    const std::size_t block_crc_bytes = segments_.blocks > 1 ? 3 : 0;
-    kernels_.emplace(engine, KernelSet::transport, names, constraints,
-                     dispatch::Arguments{{"crcs", crcs_},
-                                         {"payload_bytes", payload_bytes()},
-                                         {"piece", segments_.block_bits / 8 - block_crc_bytes},
-                                         {"pitch", ldpc_.problem().message_bytes()},
-                                         {"parts", parts_},
-                                         {"messages", messages_},
-                                         {"codewords", codewords_},
-                                         {"results", results_}});
+    if (formats == Formats::any) {
+        ldpc_.set_code(segments_.code, segments_.blocks);
+    }
+    reserve(segments_);
 }
 
-RateMatching Transport::validate(const Transmission& transmission) const {
-    const RateMatching rate = rate_matching(segments_, transmission);
+void Transport::set_format(const TransportFormat& format) {
+    const Segmentation segments = segmentation(format);
+    reserve(segments);
+    if (own_sums_) {
+        own_sums_->clear(segments);
+    }
+    ldpc_.set_code(segments.code, segments.blocks);
+    format_ = format;
+    segments_ = segments;
+}
+
+Transport::Buffers Transport::reserve(const Segmentation& segments) {
+    const LdpcProblem sizes{segments.code};
+    const std::size_t blocks = segments.blocks;
+    return {.parts = parts_.reserve(engine_, blocks * sizeof(std::uint32_t)),
+            .messages = messages_.reserve(engine_, blocks * sizes.message_bytes()),
+            .codewords = codewords_.reserve(engine_, own_sums_ ? 0 : blocks * sizes.codeword_bytes()),
+            .results = results_.reserve(engine_, own_sums_ ? blocks * sizeof(BlockResult) : 0)};
+}
+
+dispatch::Arguments Transport::piece_arguments(const Buffers& buffers, const call::View& payload) const {
+    const std::size_t block_crc_bytes = segments_.blocks > 1 ? 3 : 0;
+    return {{"blocks", segments_.blocks},
+            {"payload", payload.memory},
+            {"offset", payload.offset},
+            {"payload_bytes", payload_bytes()},
+            {"payload_crc", crc_bits_for(format_.payload_bits) == 24 ? 1 : 0},
+            {"piece", segments_.block_bits / 8 - block_crc_bytes},
+            {"pitch", ldpc_.problem().message_bytes()},
+            {"parts", buffers.parts},
+            {"messages", buffers.messages},
+            {"results", buffers.results}};
+}
+
+RateMatching Transport::validate(const Segmentation& segments, const Transmission& transmission) const {
+    const RateMatching rate = rate_matching(segments, transmission);
     const runtime::DeviceFacts& facts = engine_.facts();
-    const std::size_t bits = transmission.coded_bits / segments_.blocks;
+    const std::size_t bits = transmission.coded_bits / segments.blocks;
     const std::size_t steps = bits / std::min<std::size_t>(facts.max_group_size, 64) + 8 * bits / rate.filler_from;
     if (own_sums_ && facts.max_loop_steps > 0 && 2 * steps > facts.max_loop_steps) {
         fail(ErrorCode::unsupported, "{} ends loops after {} steps, which {} coded bits for each block may exceed",
@@ -102,49 +150,55 @@ RateMatching Transport::validate(const Transmission& transmission) const {
 
 HarqBuffer& Transport::validate(HarqBuffer* buffer) {
     if (buffer == nullptr) {
-        own_sums_.value().empty = true;
+        own_sums_.value().clear(segments_);
         return own_sums_.value();
     }
     if (buffer->engine.get() != &engine_) {
         refuse("the soft buffer belongs to another context");
     }
     if (buffer->segments != segments_) {
-        refuse("the soft buffer was made for another transport format");
+        refuse("the soft buffer is for another transport format; clear(format) empties it for a new block");
     }
     return *buffer;
 }
 
 runtime::CompletionPtr Transport::encode(const call::View& payload, const call::View& coded, const RateMatching& rate) {
     const std::size_t blocks = segments_.blocks;
-    const dispatch::Arguments from_payload{{"blocks", blocks}, {"payload", payload.memory}, {"offset", payload.offset}};
-    kernels_->launch("sum_pieces", blocks, from_payload);
-    kernels_->launch("segment", blocks, from_payload);
-    ldpc_.encode({messages_.get()}, {codewords_.get()}, blocks);
+    const Buffers buffers = reserve(segments_);
+    const dispatch::Arguments pieces = piece_arguments(buffers, payload);
+    kernels_.launch("sum_pieces", blocks, pieces);
+    kernels_.launch("segment", blocks, pieces);
+    ldpc_.encode({buffers.messages}, {buffers.codewords}, blocks);
     const std::size_t bits =
         (blocks * rate.short_symbols + (blocks - rate.short_blocks) * rate.layers) * rate.bits_per_symbol;
     const std::size_t bytes = math::ceil_div(bits, 8);
-    return kernels_->launch(
-        "select_bits", bytes,
-        with_rate(rate, {{"bytes", bytes}, {"coded", coded.memory}, {"offset", coded.offset}, {"coded_bits", bits}}));
+    return kernels_.launch("select_bits", bytes,
+                           with_rate(rate, {{"bytes", bytes},
+                                            {"codewords", buffers.codewords},
+                                            {"coded", coded.memory},
+                                            {"offset", coded.offset},
+                                            {"coded_bits", bits}}));
 }
 
-runtime::CompletionPtr Transport::decode(const SoftBits& input, const call::View& payload, const call::View& result,
-                                         const RateMatching& rate, HarqBuffer& harq) {
-    const std::size_t blocks = segments_.blocks;
-    kernels_->launch("recover_rate", blocks,
-                     with_rate(rate, {{"blocks", blocks},
-                                      {"input", input.place.memory},
-                                      {"offset", input.place.offset},
-                                      {"symbol_spacing", input.symbol_spacing},
-                                      {"bit_spacing", input.bit_spacing},
-                                      {"buffers", harq.sums},
-                                      {"keep", !harq.empty}}));
+void Transport::recover(const call::View& soft_bits, const RateMatching& rate, HarqBuffer& harq) {
+    dispatch::Arguments arguments = recovery_arguments(rate, harq);
+    arguments.insert(arguments.end(), {{"input", soft_bits.memory}, {"offset", soft_bits.offset}});
+    kernels_.launch("recover_rate", segments_.blocks, arguments);
     harq.empty = false;
-    ldpc_.decode({harq.sums.get()}, {messages_.get()}, {results_.get()}, blocks, segments_.block_bits);
-    kernels_->launch("join_pieces", blocks,
-                     {{"blocks", blocks}, {"payload", payload.memory}, {"offset", payload.offset}});
-    return kernels_->launch("conclude", 1,
-                            {{"jobs", 1}, {"blocks", blocks}, {"output", result.memory}, {"offset", result.offset}});
+}
+
+runtime::CompletionPtr Transport::decode(const HarqBuffer& harq, const call::View& payload, const call::View& result) {
+    const std::size_t blocks = segments_.blocks;
+    const Buffers buffers = reserve(segments_);
+    ldpc_.decode({harq.sums.get()}, {buffers.messages}, {buffers.results}, blocks, segments_.block_bits);
+    kernels_.launch("join_pieces", blocks, piece_arguments(buffers, payload));
+    return kernels_.launch("conclude", 1,
+                           {{"jobs", 1},
+                            {"blocks", blocks},
+                            {"parts", buffers.parts},
+                            {"results", buffers.results},
+                            {"output", result.memory},
+                            {"offset", result.offset}});
 }
 
 }  // namespace clsignal::nr::core

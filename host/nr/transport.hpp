@@ -7,6 +7,7 @@
 #include "nr/kernels.hpp"
 #include "nr/ldpc.hpp"
 #include "nr/sizes.hpp"
+#include "runtime/scratch.hpp"
 
 namespace clsignal::nr::core {
 
@@ -14,18 +15,18 @@ namespace clsignal::nr::core {
 struct HarqBuffer {
     HarqBuffer(runtime::Engine& device, const Segmentation& blocks);
 
+    /// Empties the buffer, and makes room for these blocks.
+    void clear(const Segmentation& blocks);
+
     std::shared_ptr<runtime::Engine> engine;
     Segmentation segments;
     runtime::MemoryPtr sums;
+    std::size_t capacity = 0;  ///< The bytes in `sums`, which never shrinks.
     bool empty = true;
 };
 
-/// Bit i of symbol j lies at j * symbol_spacing + i * bit_spacing.
-struct SoftBits {
-    call::View place{};
-    std::size_t symbol_spacing = 0;
-    std::size_t bit_spacing = 1;
-};
+/// The arguments with which a kernel calls recover_block() of cl/nr/rate.cl: RATE_ARGS, `blocks`, `buffers` and `keep`.
+dispatch::Arguments recovery_arguments(const RateMatching& rate, const HarqBuffer& harq);
 
 /// Converts the view's offset from Result elements to 32-bit words.
 template <class Result>
@@ -35,32 +36,52 @@ call::View in_words(const call::View& place) {
 
 class Transport {
 public:
+    /// Whether the LDPC kernel is chosen for the first format alone, or so that set_format() may follow.
+    enum class Formats { one, any };
+
     /// Makes a decoder if `decoding` is set, and an encoder otherwise.
     /// The LDPC kernel follows only the family of `constraints`.
     Transport(runtime::Engine& engine, const TransportFormat& format, const std::optional<DecoderOptions>& decoding,
-              const dispatch::Constraints& constraints = {});
+              const dispatch::Constraints& constraints = {}, Formats formats = Formats::one);
+
+    /// Changes the format without a build or a wait. Needs Formats::any. Changes nothing if it throws.
+    void set_format(const TransportFormat& format);
 
     [[nodiscard]] const TransportFormat& format() const { return format_; }
     [[nodiscard]] std::size_t payload_bytes() const { return format_.payload_bits / 8; }
-    [[nodiscard]] std::vector<KernelChoice> choices() const { return {ldpc_.choice(), kernels_->choice()}; }
+    [[nodiscard]] std::vector<KernelChoice> choices() const { return {ldpc_.choice(), kernels_.choice()}; }
 
-    /// Refuses a transmission that does not suit the format or the device.
-    [[nodiscard]] RateMatching validate(const Transmission& transmission) const;
+    /// Refuses a transmission that does not suit the blocks or the device.
+    [[nodiscard]] RateMatching validate(const Segmentation& segments, const Transmission& transmission) const;
+    [[nodiscard]] RateMatching validate(const Transmission& transmission) const {
+        return validate(segments_, transmission);
+    }
     /// Refuses a buffer of another context or format. For a null `buffer`, empties and returns the decoder's own.
     HarqBuffer& validate(HarqBuffer* buffer);
 
     runtime::CompletionPtr encode(const call::View& payload, const call::View& coded, const RateMatching& rate);
-    /// The offset of `result` is in 32-bit words: see in_words().
-    runtime::CompletionPtr decode(const SoftBits& input, const call::View& payload, const call::View& result,
-                                  const RateMatching& rate, HarqBuffer& harq);
+    /// Adds a transmission's soft bits to `harq`.
+    void recover(const call::View& soft_bits, const RateMatching& rate, HarqBuffer& harq);
+    /// Decodes the sums in `harq`. The offset of `result` is in 32-bit words: see in_words().
+    runtime::CompletionPtr decode(const HarqBuffer& harq, const call::View& payload, const call::View& result);
 
 private:
+    /// The memory between the kernels.
+    struct Buffers {
+        const runtime::Memory *parts, *messages, *codewords, *results;
+    };
+
+    Buffers reserve(const Segmentation& segments);
+    /// PIECE_ARGS of cl/nr/transport.cl, the buffers, and the payload.
+    [[nodiscard]] dispatch::Arguments piece_arguments(const Buffers& buffers, const call::View& payload) const;
+
     runtime::Engine& engine_;
     TransportFormat format_;
     Segmentation segments_;
     Ldpc ldpc_;
-    std::optional<Kernels> kernels_;
-    runtime::MemoryPtr crcs_, parts_, messages_, codewords_, results_;
+    runtime::MemoryPtr crcs_;
+    Kernels kernels_;
+    runtime::Scratch parts_, messages_, codewords_, results_;
     std::optional<HarqBuffer> own_sums_;
 };
 

@@ -1,5 +1,7 @@
 #include "nr/wiener.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 #include <numbers>
@@ -27,73 +29,104 @@ constexpr Spread delays{-prefix_share / 4, prefix_share};
 // The range of Doppler shifts, in cycles per symbol: 2% of the subcarrier spacing either way.
 constexpr Spread dopplers{-0.02 * (1 + prefix_share), 0.02 * (1 + prefix_share)};
 
-// Solves the normal equations, which are positive definite and need no pivots.
-Weights weights_at(double target, const std::vector<double>& places, const Spread& spread, double noise) {
+// Returns the weights of `places` for each of `targets`.
+// Solves the normal equations, which are positive definite and need no pivots, for all the targets at once.
+std::vector<Weights> weights_at(const std::vector<double>& targets, const std::vector<double>& places,
+                                const Spread& spread, double noise) {
     const std::size_t count = places.size();
     std::vector<Weights> rows(count);
     for (std::size_t m = 0; m < count; ++m) {
+        rows[m].reserve(count + targets.size());
         for (const double place : places) {
             rows[m].push_back(spread.correlation(place - places[m]));
         }
         rows[m][m] += noise;
-        rows[m].push_back(spread.correlation(target - places[m]));
+        for (const double target : targets) {
+            rows[m].push_back(spread.correlation(target - places[m]));
+        }
     }
     for (std::size_t pivot = 0; pivot < count; ++pivot) {
         for (std::size_t m = 0; m < count; ++m) {
             const std::complex<double> factor = m == pivot ? 0 : rows[m][pivot] / rows[pivot][pivot];
-            for (std::size_t n = pivot; n <= count; ++n) {
+            for (std::size_t n = pivot; n < rows[m].size(); ++n) {
                 rows[m][n] -= factor * rows[pivot][n];
             }
         }
     }
-    Weights weights(count);
+    std::vector<Weights> weights(targets.size(), Weights(count));
     for (std::size_t m = 0; m < count; ++m) {
-        weights[m] = rows[m][count] / rows[m][m];
+        const std::complex<double> inverse = 1.0 / rows[m][m];
+        for (std::size_t t = 0; t < targets.size(); ++t) {
+            weights[t][m] = rows[m][count + t] * inverse;
+        }
     }
     return weights;
 }
 
-}  // namespace
+// Returns `count` places from 0 on.
+std::vector<double> evenly_spaced(std::size_t count, double spacing) {
+    std::vector<double> places(count);
+    for (std::size_t m = 0; m < count; ++m) {
+        places[m] = spacing * static_cast<double>(m);
+    }
+    return places;
+}
 
-// The second half of the table estimates the noise.
+// Returns, for each pilot, weights that cancel the channel and keep the noise power.
 // A pilot minus its estimate at a negligible design noise leaves only noise, whatever the actual noise level.
-dispatch::Table smoother_table(std::size_t pilots, double noise) {
+std::vector<Weights> noise_weights(const std::vector<double>& places) {
     constexpr double almost_none = 1e-6;
-    std::vector<double> places(pilots);
-    for (std::size_t m = 0; m < pilots; ++m) {
-        places[m] = 2 * static_cast<double>(m);
-    }
-    dispatch::Table table(false);
-    for (std::size_t k = 0; k < 2 * window_pilots; ++k) {
-        Weights weights = weights_at(static_cast<double>(k), places, delays, noise);
-        weights.resize(window_pilots);
-        table.add_split(weights);
-    }
-    for (std::size_t m = 0; m < window_pilots; ++m) {
-        Weights weights = weights_at(2 * static_cast<double>(m), places, delays, almost_none);
-        weights.resize(window_pilots);
+    std::vector<Weights> all = weights_at(places, places, delays, almost_none);
+    for (std::size_t m = 0; m < places.size(); ++m) {
+        Weights& weights = all[m];
         weights[m] -= 1;
         const double power = std::accumulate(weights.begin(), weights.end(), 0.0,
                                              [](double sum, std::complex<double> w) { return sum + std::norm(w); });
         for (std::complex<double>& weight : weights) {
             weight /= std::sqrt(power);
         }
-        table.add_split(weights);
+    }
+    return all;
+}
+
+}  // namespace
+
+dispatch::Table smoother_table(std::size_t pilots, double noise) {
+    constexpr std::size_t block_pilots = 6;
+    constexpr std::array<std::size_t, smoother_outputs - 2 * block_pilots> noise_pilots{0, 2, 3, 5};
+    const std::vector<double> places = evenly_spaced(pilots, 2);
+    const std::vector<Weights> of_channel = weights_at(evenly_spaced(2 * pilots, 1), places, delays, noise);
+    const std::vector<Weights> of_noise = noise_weights(places);
+    const std::size_t spare = pilots - block_pilots;
+    dispatch::Table table(false);
+    // The block's first pilot in the window.
+    for (const std::size_t first : {std::size_t{0}, spare / 2, spare}) {
+        for (std::size_t m = 0; m < window_pilots; ++m) {
+            Weights outputs;
+            for (std::size_t k = 0; m < pilots && k < 2 * block_pilots; ++k) {
+                outputs.push_back(of_channel[2 * first + k][m]);
+            }
+            for (std::size_t i = 0; m < pilots && i < noise_pilots.size(); ++i) {
+                outputs.push_back(of_noise[first + noise_pilots.at(i)][m]);
+            }
+            outputs.resize(smoother_outputs);
+            table.add_split(outputs);
+        }
     }
     return table;
 }
 
-std::vector<double> time_weights(std::span<const std::size_t> pilot_symbols, std::size_t symbol, double noise) {
+std::vector<std::vector<double>> time_weights(std::span<const std::size_t> pilot_symbols, std::size_t symbols,
+                                              double noise) {
     constexpr double left_by_smoothing = 0.25;
-    const Weights weights = weights_at(static_cast<double>(symbol), {pilot_symbols.begin(), pilot_symbols.end()},
-                                       dopplers, noise * left_by_smoothing);
-    const double sum = std::accumulate(weights.begin(), weights.end(), std::complex<double>()).real();
-    std::vector<double> result;
-    result.reserve(weights.size());
-    for (const std::complex<double>& weight : weights) {
-        result.push_back(weight.real() / sum);
+    std::vector<std::vector<double>> rows;
+    for (const Weights& weights : weights_at(evenly_spaced(symbols, 1), {pilot_symbols.begin(), pilot_symbols.end()},
+                                             dopplers, noise * left_by_smoothing)) {
+        const double sum = std::accumulate(weights.begin(), weights.end(), std::complex<double>()).real();
+        std::ranges::transform(weights, rows.emplace_back(weights.size()).begin(),
+                               [sum](std::complex<double> weight) { return weight.real() / sum; });
     }
-    return result;
+    return rows;
 }
 
 }  // namespace clsignal::nr::core

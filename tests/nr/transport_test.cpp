@@ -29,6 +29,19 @@ TEST_CASE("transport: sizes and schemes are the standard's") {
     }
 }
 
+// 1,277,992 bits are the largest transport block of Release 15, and 27,656 bits are the largest of 32 resource blocks.
+TEST_CASE("transport: N_ref follows the cell's largest transport block and the number of code blocks") {
+    const nr::LimitedBuffer widest{273, nr::McsTable::qam256, 4};
+    CHECK(nr::buffer_limit({1'277'992, 0.9}, widest) == 3 * 1'277'992 / (2 * 152));
+    CHECK(nr::buffer_limit({1'277'992, 0.9, 5}, {275, nr::McsTable::qam256, 4}) == 12'611);
+    CHECK(nr::buffer_limit({24, 0.1}, widest) == 3 * 1'277'992 / 2);
+    CHECK(nr::buffer_limit({24, 0.1}, {1}) == 3 * 27'656 / 2);
+    CHECK(nr::buffer_limit({24, 0.1}, {32}) == 3 * 27'656 / 2);
+    CHECK(nr::buffer_limit({24, 0.1}, {33}) == 3 * 57'376 / 2);
+    check_refused({"resource_blocks is 0"}, [] { nr::buffer_limit({24, 0.1}, {}); });
+    check_refused({"layers is 5"}, [] { nr::buffer_limit({24, 0.1}, {51, nr::McsTable::qam64, 5}); });
+}
+
 TEST_CASE("transport: seeded blocks come back, at odd offsets on the device") {
     for (const KernelFamily family : families) {
         const Context context = open_device(family, [](runtime::DeviceFacts& facts) { facts.max_group_size = 64; });

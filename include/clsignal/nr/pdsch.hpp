@@ -49,8 +49,10 @@ struct PdschConfig {
     /// The transport block size in bits. 0 means transport_block_size() for this allocation, with no overhead.
     std::size_t payload_bits = 0;
     /// The limit N_ref on each code block's circular buffer, in bits, for limited-buffer rate matching.
-    /// 0 means no limit.
+    /// 0 means no limit, unless `limited_buffer` is set.
     std::size_t buffer_limit = 0;
+    /// If set, N_ref is computed for each transport block, as a base station does. `buffer_limit` must then be 0.
+    std::optional<LimitedBuffer> limited_buffer{};
 };
 
 /// The parameters of a PDSCH that change from slot to slot.
@@ -60,22 +62,45 @@ struct Slot {
     std::size_t number = 0;
     /// The redundancy version, from 0 to 3, which sets where the transmission starts in the circular buffer.
     std::size_t redundancy_version = 0;
+    /// For a receiver that tracks: how many samples after the slot's nominal position the given samples start.
+    /// Pass the `slip` of the latest result that you have, and move the samples' start by as much.
+    std::int64_t slip = 0;
 };
 
-/// The outcome of receiving one slot: the decoder's result, and the measured SNR.
+/// The samples that a PdschReceiver takes, and whether the receiver follows their clock.
+struct ReceiverOptions {
+    /// The type of the samples: cf32 or ci16.
+    SampleType input = SampleType::cf32;
+    /// Tracks and corrects the frequency offset and the timing. The slots must then come in order, from one stream.
+    bool tracking = false;
+    /// The frequency offset at which tracking starts, such as Cell::frequency_offset_hz. Up to 32 subcarriers.
+    /// The receiver acquires an offset that is less than half a subcarrier from this value.
+    double frequency_offset_hz = 0;
+};
+
+/// The outcome of receiving one slot: the decoder's result, and the measurements from the DM-RS.
 struct PdschResult : TransportResult {
     /// The signal-to-noise ratio per resource element, estimated from the DM-RS.
     float snr_db = 0;
+    /// The tracked frequency of the carrier's centre in the samples. 0 without tracking.
+    float frequency_offset_hz = 0;
+    /// The tracked delay of the slot in the given samples, in samples, as a mean over the echoes. 0 without tracking.
+    float timing_offset = 0;
+    /// The Slot::slip that aligns the next slots: this slot's slip plus the rounded `timing_offset`.
+    std::int64_t slip = 0;
 };
 
 /// Turns a transport block into one slot of samples: coding, scrambling, QAM, DM-RS and OFDM, all on the device.
 /// Data resource elements have a mean power of 1. The grid is zero outside the allocation.
 class CLSIGNAL_API PdschTransmitter {
 public:
-    /// Compiles the transmitter for one carrier and one fixed allocation.
+    /// Compiles the transmitter for one carrier. `config` applies until set_config() replaces it.
     PdschTransmitter(const Context& context, const Carrier& carrier, const PdschConfig& config);
 
-    /// Returns the transport block's format, whose `payload_bits` gives the size of a payload.
+    /// Changes the allocation, the scheme and all the other parameters, from the next call on.
+    /// Does not compile and does not block. Calls that are already queued are not affected.
+    void set_config(const PdschConfig& config);
+    /// Returns the present transport block's format, whose `payload_bits` gives the size of a payload.
     [[nodiscard]] TransportFormat format() const;
     /// Writes the samples of one slot, and returns their number. Blocks.
     /// `payload` holds exactly format().payload_bits bits, packed most significant bit first.
@@ -95,16 +120,22 @@ private:
 /// Recovers a transport block from one slot of samples: OFDM, channel estimation, equalisation, demapping and decoding.
 ///
 /// The samples may have any level.
-/// The receiver tracks neither time nor frequency.
-/// The timing error must be within the cyclic prefix, and the frequency error within 2% of the subcarrier spacing.
+/// Without ReceiverOptions::tracking, each slot is received on its own. The timing error must then be within the cyclic
+/// prefix, and the frequency error within 2% of the subcarrier spacing.
 /// A failed decode is a result, not an exception. The payload is written even if its CRC fails.
 class CLSIGNAL_API PdschReceiver {
 public:
-    /// Compiles the receiver for one carrier and one fixed allocation.
+    /// Compiles the receiver for one carrier. `config` applies until set_config() replaces it.
     PdschReceiver(const Context& context, const Carrier& carrier, const PdschConfig& config,
-                  const DecoderOptions& options = {});
+                  const DecoderOptions& options = {}, const ReceiverOptions& receiving = {});
 
-    /// Returns the transport block's format, which gives the size of a payload and suits a SoftBuffer.
+    /// Changes the allocation, the scheme and all the other parameters, from the next call on. Tracking goes on.
+    /// Does not compile and does not block. Calls that are already queued are not affected.
+    /// For a retransmission, keep the first transmission's `payload_bits` and `mcs.code_rate`.
+    void set_config(const PdschConfig& config);
+    /// Forgets the tracked offsets, so that the next slot starts a new stream. Does not block.
+    void reset();
+    /// Returns the present transport block's format, which gives the size of a payload and suits a SoftBuffer.
     [[nodiscard]] TransportFormat format() const;
     /// Decodes the samples of exactly one slot, without HARQ combining. Blocks.
     /// Writes format().payload_bits bits, packed most significant bit first.
@@ -120,6 +151,16 @@ public:
     /// `result` receives one PdschResult.
     Event enqueue(const Buffer<cf32>& samples, const Buffer<std::uint8_t>& payload, const Buffer<PdschResult>& result,
                   const Slot& slot, SoftBuffer& combined, const std::vector<Event>& after = {});
+
+    /// The same four calls, for a receiver whose ReceiverOptions::input is ci16.
+    PdschResult receive(std::span<const ci16> samples, std::span<std::uint8_t> payload, const Slot& slot = {});
+    PdschResult receive(std::span<const ci16> samples, std::span<std::uint8_t> payload, const Slot& slot,
+                        SoftBuffer& combined);
+    Event enqueue(const Buffer<ci16>& samples, const Buffer<std::uint8_t>& payload, const Buffer<PdschResult>& result,
+                  const Slot& slot = {}, const std::vector<Event>& after = {});
+    Event enqueue(const Buffer<ci16>& samples, const Buffer<std::uint8_t>& payload, const Buffer<PdschResult>& result,
+                  const Slot& slot, SoftBuffer& combined, const std::vector<Event>& after = {});
+
     /// Returns the kernels that the library chose for this operator.
     [[nodiscard]] std::vector<KernelChoice> choices() const;
     /// Returns a text that says what runs, on which device, and why. The wording may change.

@@ -56,9 +56,24 @@ struct TransportFormat {
     /// The signalled target code rate, above 0 and below 1. Required. The rate only selects the LDPC base graph.
     double code_rate = 0;
     /// The limit N_ref on each code block's circular buffer, in bits, for limited-buffer rate matching.
-    /// 0 means no limit.
+    /// 0 means no limit. The downlink always has a limit, which nr::buffer_limit() computes.
     std::size_t buffer_limit = 0;
 };
+
+/// The cell's configuration from which the downlink limits its circular buffers (TS 38.212, 5.4.2.1).
+/// These values are the largest that the cell has configured for the receiver, and not those of one slot.
+struct LimitedBuffer {
+    /// The width of the widest configured bandwidth part in resource blocks, from 1 to 275. Required.
+    std::size_t resource_blocks = 0;
+    /// `qam256` if any bandwidth part is configured with that table.
+    McsTable table = McsTable::qam64;
+    /// The most MIMO layers that the cell may send to the receiver, from 1 to 4.
+    std::size_t layers = 1;
+};
+
+/// Returns N_ref, the value for `format.buffer_limit`. The present value of that field is ignored.
+/// N_ref depends on the number of code blocks, and so differs from one transport block to the next.
+CLSIGNAL_API std::size_t buffer_limit(const TransportFormat& format, const LimitedBuffer& cell);
 
 /// How a transport block is divided into code blocks (TS 38.212, 5.2.2).
 struct Segmentation {
@@ -106,6 +121,8 @@ public:
 
     /// Empties the buffer for a new transport block. Calls that are already queued are not affected.
     void clear();
+    /// Empties the buffer for a new transport block of another format. Calls that are already queued are not affected.
+    void clear(const TransportFormat& format);
 
 private:
     friend struct detail::Access;

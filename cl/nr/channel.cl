@@ -1,0 +1,95 @@
+// The PDSCH's channel and noise estimation along frequency, by a Wiener filter on each DM-RS symbol, in both families.
+#include "common/shares.cl"
+#include "nr/grid.cl"
+
+#define WINDOW 16  // the pilots from which a resource block's channel is estimated
+// The filter's outputs for a resource block: the channel on each subcarrier, and then the noise at some pilots.
+#define OUTPUTS 16
+#define OUTPUT_VECTORS (OUTPUTS / LANES)
+
+// The weight of each of the window's pilots in each output.
+typedef struct {
+    struct {
+        float re[OUTPUTS], im[OUTPUTS];
+    } of_pilot[WINDOW];
+} Smoother;
+
+// Returns LANES outputs from number `output` on. The window has the pilots from number `first` up to `end`.
+INLINE cplx smoothed(global const Smoother* smoother, uint output, global const float2* received,
+                     global const uchar* labels, uint first, uint end) {
+    // On a CPU, `volatile` makes each broadcast a load, in place of a shuffle that competes with the multiplications.
+#if LANES > 1
+    volatile
+#endif
+        union {
+        real vectors[WINDOW / LANES];
+        float at_pilot[WINDOW];
+    } re, im;
+    unrolled_for (uint i = 0; i < WINDOW / LANES; ++i) {
+        const cplx estimates = estimate_at_pilots(received, labels, first + i * LANES, end);
+        re.vectors[i] = estimates.re;
+        im.vectors[i] = estimates.im;
+    }
+    cplx from_re = zero(), from_im = zero();
+    unrolled_for (uint m = 0; m < WINDOW; ++m) {
+        const cplx weights =
+            make_cplx(load_vector(smoother->of_pilot[m].re + output), load_vector(smoother->of_pilot[m].im + output));
+        from_re = add_scaled(from_re, re.at_pilot[m], weights);
+        from_im = add_scaled(from_im, im.at_pilot[m], weights);
+    }
+    return sub(from_re, times_minus_i(from_im));
+}
+
+// Stores the lanes that hold the channel, of the outputs from number `output` on.
+INLINE void store_channel(global float* block, uint output, real values) {
+#if LANES == 16
+    DEFINE_UNALIGNED(unaligned_float8, float, 8);
+    DEFINE_UNALIGNED(unaligned_float4, float, 4);
+    STORE_UNALIGNED(unaligned_float8, 8, block + output, values.lo);
+    STORE_UNALIGNED(unaligned_float4, 4, block + output + 8, values.hi.lo);
+#else
+    const Lanes outputs = {values};
+    unrolled_for (uint lane = 0; lane < LANES; ++lane) {
+        if (output + lane < BLOCK_WIDTH) {
+            block[output + lane] = outputs.lane[lane];
+        }
+    }
+#endif
+}
+
+// Estimates the channel on every allocated subcarrier of each DM-RS symbol. A job is LANES outputs of a resource block.
+// `smoothers` has the weights of the allocation's lowest block, of the inner blocks, and of the highest block.
+// For each DM-RS symbol, `channels` gets a row of real parts and a row of imaginary parts.
+// `levels` gets each job's term of the mean noise power and of the mean channel power.
+// `pilot_size` is the amplitude of a pilot's I and Q.
+kernel void estimate_channel(long jobs, global const float2* grid, global const Smoother* smoothers, float pilot_size,
+                             global float* channels, global float2* levels, GRID_ARGS, PILOT_ARGS) {
+    const uint count = min(width / 2, (uint)WINDOW), blocks = width / BLOCK_WIDTH;
+    const float2 shares = (float2)(2 * pilot_size * pilot_size / (OUTPUTS - BLOCK_WIDTH), 1.0f / BLOCK_WIDTH) /
+                          (float)(blocks * pilot_symbols);
+    FOR_EACH_JOB (job, jobs) {
+        const uint block = (uint)job / OUTPUT_VECTORS, output = (uint)job % OUTPUT_VECTORS * LANES;
+        const int centred = (int)(block * BLOCK_PILOTS) - (WINDOW - BLOCK_PILOTS) / 2;
+        const uint first = (uint)min(max(centred, 0), (int)(width / 2 - count));
+        global const Smoother* smoother = smoothers + (block == 0 ? 0 : block + 1 < blocks ? 1 : 2);
+        real power = 0;
+        for (uint row = 0; row < pilot_symbols; ++row) {
+            const cplx outputs = scaled(0.5f / pilot_size, smoothed(smoother, output, RECEIVED_PILOTS_OF(row),
+                                                                    PILOTS_OF(row), first, width / 2));
+            global float* channel = channels + 2 * row * width + block * BLOCK_WIDTH;
+            store_channel(channel, output, outputs.re);
+            store_channel(channel + width, output, outputs.im);
+            power += power_of(outputs);
+        }
+        const Lanes powers = {power};
+        float noise = 0, signal = 0;
+        unrolled_for (uint lane = 0; lane < LANES; ++lane) {
+            if (output + lane < BLOCK_WIDTH) {
+                signal += powers.lane[lane];
+            } else {
+                noise += powers.lane[lane];
+            }
+        }
+        levels[job] = (float2)(noise, signal) * shares;
+    }
+}
