@@ -30,7 +30,7 @@ typedef struct {
 // The allocation's first element in DM-RS symbol `row`.
 #define RECEIVED_PILOTS_OF(row) (grid + map->dmrs_symbols[row] * carriers + lowest)
 
-INLINE real lane_numbers(void) {
+INLINE real lane_indices(void) {
     Lanes numbers;
     unrolled_for (int lane = 0; lane < LANES; ++lane) {
         numbers.lane[lane] = (float)lane;
@@ -83,6 +83,6 @@ INLINE cplx estimate_at_pilots(global const float2* received, global const uchar
     if (first + LANES <= end) {
         return make_cplx(re, im);
     }
-    const real numbers = lane_numbers() + (float)first;
+    const real numbers = lane_indices() + (float)first;
     return make_cplx(numbers < (float)end ? re : splat(0), numbers < (float)end ? im : splat(0));
 }

@@ -27,6 +27,8 @@ kernel void fill_grid(long elements, global const uchar* coded, global const uch
     }
 }
 
+#define PREFETCH_ELEMENTS 128
+
 // What the equaliser needs of a slot. The pointers to the grid and the channels are at the allocation's lowest edge.
 typedef struct {
     global const SlotMap* map;
@@ -71,8 +73,12 @@ INLINE void demap_elements(const Equaliser* slot, uint bits_per_symbol, uint fir
         const uint stop = min(end, lowest + symbol->elements);
         for (uint element = max(first, lowest) + LOCAL_ID * LANES; element < stop; element += LOCAL_SIZE * LANES) {
             const uint k = (element - lowest + 1) * spacing - 1;
+            global const float2* elements = slot->grid + l * slot->carriers + k;
+            // Another core may have written the grid, and its lines are slow to come.
+            PREFETCH(elements + PREFETCH_ELEMENTS);
+            PREFETCH(elements + PREFETCH_ELEMENTS + LANES / 2);
             const cplx channel = channel_at(slot, symbol, k, spacing);
-            const cplx received = load_elements(slot->grid + l * slot->carriers + k, spacing);
+            const cplx received = load_elements(elements, spacing);
             cplx points = scaled(slot->gain, mul(received, conjugate(channel)));
             const real step = step_gain * power_of(channel);
             const WORDS flips = load_labels(slot->scrambling + element);

@@ -28,6 +28,12 @@ INLINE void add_run(global char* to, global const char* from, uint spacing, uint
     FOR_EACH_STEP (i, whole) {
         STORE_SOFT(to + i, add_saturated(LOAD_SOFT(to + i), LOAD_SOFT(from + i)));
     }
+    if (STEP > 1 && whole > 0) {
+        // The last vector overlaps the one before, and adds zeros there.
+        const soft rest = LOAD_SOFT(from + count - STEP) & ~first_lanes(whole + STEP - count);
+        STORE_SOFT(to + count - STEP, add_saturated(LOAD_SOFT(to + count - STEP), rest));
+        return;
+    }
     FOR_EACH_OWN (i, count - whole) {
         to[whole + i] = (char)min(max(to[whole + i] + from[(whole + i) * spacing], -128), 127);
     }

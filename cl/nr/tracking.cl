@@ -134,7 +134,7 @@ INLINE cplx phasors_of(real cycles) {
 INLINE void write_mixer(global float* corrections, float frequency, uint fft_size) {
     const float per_sample = frequency / (float)fft_size;
     const cplx step = phasors_of(splat(per_sample * (float)(LOCAL_SIZE * LANES)));
-    cplx phasors = phasors_of(per_sample * (lane_numbers() + (float)(LOCAL_ID * LANES)));
+    cplx phasors = phasors_of(per_sample * (lane_indices() + (float)(LOCAL_ID * LANES)));
     FOR_EACH_OWN (i, fft_size / LANES) {
         store_vector(corrections + MIXER_RE_AT + i * LANES, phasors.re);
         store_vector(corrections + MIXER_IM_AT(fft_size) + i * LANES, phasors.im);

@@ -96,13 +96,13 @@ kernel void join_pieces(long blocks, global const uchar* messages, global uchar*
         FOR_EACH_OWN (i, count) {
             payload[offset + block * piece + i] = message[i];
         }
-        const uint own =
-            remainder_of(crcs + BLOCK_CRC, message, blocks > 1 ? piece + BLOCK_CRC_BYTES : 0, 0, reduction);
-        const uint part =
-            remainder_of(crcs + payload_crc, message, piece, (uint)(blocks - 1 - block) * piece, reduction);
+        const uint later_bytes = (uint)(blocks - 1 - block) * piece;
+        const uint2 sums = remainders_of(crcs + payload_crc, crcs + BLOCK_CRC, message, piece, later_bytes, reduction);
         if (LOCAL_ID == 0) {
-            parts[block] = part;
-            results[block].converged &= own == 0;
+            parts[block] = sums.x;
+            for (uint i = 0; blocks > 1 && i < BLOCK_CRC_BYTES; ++i) {
+                results[block].converged &= message[piece + i] == remainder_byte(sums.y, i);
+            }
         }
     }
 }

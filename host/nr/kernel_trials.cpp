@@ -94,8 +94,9 @@ double transport_error(runtime::Engine& engine, const dispatch::Constraints& con
     const runtime::MemoryPtr soft_bits = put(engine, with_faint_errors(coded_bits));
     const runtime::MemoryPtr decoded = put(engine, Packed(payload.size()));
     const runtime::MemoryPtr result = put(engine, std::vector<TransportResult>(1));
-    HarqBuffer& harq = decoder.validate(nullptr);
-    decoder.recover({soft_bits.get()}, decoder.validate(transmission), harq);
+    const RateMatching rate = decoder.validate(transmission);
+    HarqBuffer& harq = decoder.validate(nullptr, rate);
+    decoder.recover({soft_bits.get()}, rate, harq);
     decoder.decode(harq, {decoded.get()}, {result.get()});
     if (!get<TransportResult>(engine, *result, 1).front().crc_ok) {
         return 1;

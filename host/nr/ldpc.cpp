@@ -44,7 +44,11 @@ runtime::CompletionPtr Ldpc::encode(const call::View& messages, const call::View
 }
 
 runtime::CompletionPtr Ldpc::decode(const call::View& soft_bits, const call::View& messages, const call::View& results,
-                                    std::size_t blocks, std::size_t filler) {
+                                    std::size_t blocks, std::size_t filler, std::optional<std::size_t> length) {
+    const LdpcCode& code = problem_.code;
+    // Each parity column belongs to one row, so a shorter codeword is the code of the graph's first rows.
+    const std::size_t bits_with_punctured = length.value_or(code.codeword_bits()) + 2 * code.lifting_size;
+    const std::size_t rows = (bits_with_punctured - code.message_bits()) / code.lifting_size;
     const DecoderOptions& options = problem_.decoding.value();
     return stage_->launch({{"blocks", blocks},
                            {"input", soft_bits.memory},
@@ -53,6 +57,7 @@ runtime::CompletionPtr Ldpc::decode(const call::View& soft_bits, const call::Vie
                            {"out_offset", messages.offset},
                            {"results", results.memory},
                            {"results_offset", results.offset},
+                           {"rows", rows},
                            {"filler", filler},
                            {"max_iterations", options.max_iterations},
                            {"early_stop", options.early_stop}},

@@ -55,8 +55,9 @@ public:
 
     runtime::CompletionPtr encode(const call::View& messages, const call::View& codewords, std::size_t blocks);
     /// A message's bits from index `filler` on are filler bits, which are known to be zero.
+    /// If `length` is set, each block has only so many soft bits: whole columns, including the core parity columns.
     runtime::CompletionPtr decode(const call::View& soft_bits, const call::View& messages, const call::View& results,
-                                  std::size_t blocks, std::size_t filler);
+                                  std::size_t blocks, std::size_t filler, std::optional<std::size_t> length = {});
 
 private:
     runtime::Engine& engine_;

@@ -13,7 +13,7 @@ constexpr std::uint32_t crc_16 = 0x10210000;
 
 // Matches `Crc` in cl/nr/crc.cl.
 struct CrcTable {
-    std::array<std::array<std::uint32_t, 256>, 4> of_byte{};
+    std::array<std::array<std::uint32_t, 256>, 8> of_byte{};
     std::array<std::uint32_t, 32> powers{};
 
     explicit CrcTable(std::uint32_t generator) {
@@ -24,9 +24,10 @@ struct CrcTable {
             }
             return sum;
         };
-        for (std::size_t zeros = 0; zeros < of_byte.size(); ++zeros) {
-            for (std::uint32_t byte = 0; byte < 256; ++byte) {
-                of_byte.at(zeros).at(byte) = product(generator, byte << 8 * zeros);
+        for (std::uint32_t byte = 0; byte < 256; ++byte) {
+            std::uint32_t remainder = product(generator, byte);
+            for (std::array<std::uint32_t, 256>& table : of_byte) {
+                table.at(byte) = std::exchange(remainder, product(remainder, 1U << 8U));
             }
         }
         std::uint32_t power = 1U << 8U;
@@ -57,6 +58,14 @@ runtime::MemoryPtr upload_crcs(runtime::Engine& engine) {
     return engine.allocate(sizeof crcs, "the tables of CRCs", crcs.data());
 }
 
+// Returns the length of the codeword's start that a transmission reaches, in whole columns.
+// At a high code rate, that start is a third of the codeword. The decoder always needs the four core parity columns.
+std::size_t bits_reached(const LdpcCode& code, const RateMatching& rate) {
+    const std::size_t sent = (rate.short_symbols + rate.layers) * rate.bits_per_symbol;
+    const std::size_t end = std::min(rate.start + sent + (rate.filler_to - rate.filler_from), rate.buffer);
+    return std::max(math::round_up(end, code.lifting_size), code.message_bits() + 2 * code.lifting_size);
+}
+
 std::vector<std::string> transport_kernels(bool decoding) {
     if (decoding) {
         return {"recover_rate", "join_pieces", "conclude"};
@@ -76,10 +85,12 @@ void HarqBuffer::clear(const Segmentation& blocks) {
         capacity = bytes;
     }
     segments = blocks;
+    length = blocks.code.codeword_bits();
     empty = true;
 }
 
-dispatch::Arguments recovery_arguments(const RateMatching& rate, const HarqBuffer& harq) {
+dispatch::Arguments recovery_arguments(RateMatching rate, const HarqBuffer& harq) {
+    rate.length = harq.length;
     return with_rate(rate, {{"blocks", harq.segments.blocks}, {"buffers", harq.sums}, {"keep", !harq.empty}});
 }
 
@@ -148,9 +159,10 @@ RateMatching Transport::validate(const Segmentation& segments, const Transmissio
     return rate;
 }
 
-HarqBuffer& Transport::validate(HarqBuffer* buffer) {
+HarqBuffer& Transport::validate(HarqBuffer* buffer, const RateMatching& rate) {
     if (buffer == nullptr) {
         own_sums_.value().clear(segments_);
+        own_sums_.value().length = bits_reached(segments_.code, rate);
         return own_sums_.value();
     }
     if (buffer->engine.get() != &engine_) {
@@ -190,7 +202,7 @@ void Transport::recover(const call::View& soft_bits, const RateMatching& rate, H
 runtime::CompletionPtr Transport::decode(const HarqBuffer& harq, const call::View& payload, const call::View& result) {
     const std::size_t blocks = segments_.blocks;
     const Buffers buffers = reserve(segments_);
-    ldpc_.decode({harq.sums.get()}, {buffers.messages}, {buffers.results}, blocks, segments_.block_bits);
+    ldpc_.decode({harq.sums.get()}, {buffers.messages}, {buffers.results}, blocks, segments_.block_bits, harq.length);
     kernels_.launch("join_pieces", blocks, piece_arguments(buffers, payload));
     return kernels_.launch("conclude", 1,
                            {{"jobs", 1},

@@ -11,7 +11,7 @@
 
 namespace clsignal::nr::core {
 
-/// The soft-combined transmissions of one transport block: a whole codeword of soft bits for each code block.
+/// The soft-combined transmissions of one transport block: a codeword of soft bits for each code block.
 struct HarqBuffer {
     HarqBuffer(runtime::Engine& device, const Segmentation& blocks);
 
@@ -22,11 +22,12 @@ struct HarqBuffer {
     Segmentation segments;
     runtime::MemoryPtr sums;
     std::size_t capacity = 0;  ///< The bytes in `sums`, which never shrinks.
+    std::size_t length = 0;    ///< The soft bits of each code block in `sums`.
     bool empty = true;
 };
 
 /// The arguments with which a kernel calls recover_block() of cl/nr/rate.cl: RATE_ARGS, `blocks`, `buffers` and `keep`.
-dispatch::Arguments recovery_arguments(const RateMatching& rate, const HarqBuffer& harq);
+dispatch::Arguments recovery_arguments(RateMatching rate, const HarqBuffer& harq);
 
 /// Converts the view's offset from Result elements to 32-bit words.
 template <class Result>
@@ -57,7 +58,8 @@ public:
         return validate(segments_, transmission);
     }
     /// Refuses a buffer of another context or format. For a null `buffer`, empties and returns the decoder's own.
-    HarqBuffer& validate(HarqBuffer* buffer);
+    /// The decoder's own buffer holds only as much of each codeword as `rate` reaches.
+    HarqBuffer& validate(HarqBuffer* buffer, const RateMatching& rate);
 
     runtime::CompletionPtr encode(const call::View& payload, const call::View& coded, const RateMatching& rate);
     /// Adds a transmission's soft bits to `harq`.

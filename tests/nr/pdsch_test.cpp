@@ -22,7 +22,10 @@ struct Hop {
           transmitter(context, carrier, config),
           receiver(context, carrier, config),
           payload(random_bits(receiver.format().payload_bits, random)),
-          received(payload.size()) {}
+          received(payload.size()) {
+        check_no_fallback(transmitter.choices());
+        check_no_fallback(receiver.choices());
+    }
 
     // Changes both ends, and keeps the payload if its size stays.
     void set_config(const nr::PdschConfig& config) {

@@ -152,6 +152,7 @@ void check_a_long_run(const Context& context, const Radio& radio, std::size_t sl
     const std::vector<cf32> stream = radio.received(downlink.samples);
 
     nr::PdschReceiver receiver(context, carrier, {}, {}, {.tracking = true});
+    check_no_fallback(receiver.choices());
     std::deque<std::int64_t> slips(3);
     Packed payload(8192);
     nr::PdschResult result;
