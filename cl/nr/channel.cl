@@ -1,6 +1,6 @@
 // The PDSCH's channel and noise estimation along frequency, by a Wiener filter on each DM-RS symbol, in both families.
-#include "common/shares.cl"
 #include "nr/grid.cl"
+#include "nr/work_group.cl"
 
 #define WINDOW 16  // the pilots from which a resource block's channel is estimated
 // The filter's outputs for a resource block: the channel on each subcarrier, and then the noise at some pilots.
@@ -57,39 +57,36 @@ INLINE void store_channel(global float* block, uint output, real values) {
 #endif
 }
 
-// Estimates the channel on every allocated subcarrier of each DM-RS symbol. A job is LANES outputs of a resource block.
+// Estimates the channel on every allocated subcarrier of each DM-RS symbol. A task is one resource block.
 // `smoothers` has the weights of the allocation's lowest block, of the inner blocks, and of the highest block.
 // For each DM-RS symbol, `channels` gets a row of real parts and a row of imaginary parts.
-// `levels` gets each job's term of the mean noise power and of the mean channel power.
+// For each resource block, `levels` gets the mean noise power and the mean channel power.
 // `pilot_size` is the amplitude of a pilot's I and Q.
-kernel void estimate_channel(long jobs, global const float2* grid, global const Smoother* smoothers, float pilot_size,
+kernel void estimate_channel(long blocks, global const float2* grid, global const Smoother* smoothers, float pilot_size,
                              global float* channels, global float2* levels, GRID_ARGS, PILOT_ARGS) {
-    const uint count = min(width / 2, (uint)WINDOW), blocks = width / BLOCK_WIDTH;
-    const float2 shares = (float2)(2 * pilot_size * pilot_size / (OUTPUTS - BLOCK_WIDTH), 1.0f / BLOCK_WIDTH) /
-                          (float)(blocks * pilot_symbols);
-    FOR_EACH_JOB (job, jobs) {
-        const uint block = (uint)job / OUTPUT_VECTORS, output = (uint)job % OUTPUT_VECTORS * LANES;
-        const int centred = (int)(block * BLOCK_PILOTS) - (WINDOW - BLOCK_PILOTS) / 2;
+    local float2 shares[MOST_ITEMS];
+    const uint count = min(width / 2, (uint)WINDOW);
+    const float2 to_means =
+        (float2)(2 * pilot_size * pilot_size / (OUTPUTS - BLOCK_WIDTH), 1.0f / BLOCK_WIDTH) / (float)pilot_symbols;
+    FOR_EACH_TASK (block, blocks) {
+        const int centred = (int)block * BLOCK_PILOTS - (WINDOW - BLOCK_PILOTS) / 2;
         const uint first = (uint)min(max(centred, 0), (int)(width / 2 - count));
         global const Smoother* smoother = smoothers + (block == 0 ? 0 : block + 1 < blocks ? 1 : 2);
-        real power = 0;
-        for (uint row = 0; row < pilot_symbols; ++row) {
-            const cplx outputs = scaled(0.5f / pilot_size, smoothed(smoother, output, RECEIVED_PILOTS_OF(row),
-                                                                    PILOTS_OF(row), first, width / 2));
+        real noise = 0, signal = 0;
+        FOR_EACH_OWN (part, pilot_symbols * OUTPUT_VECTORS) {
+            const uint row = part / OUTPUT_VECTORS, output = part % OUTPUT_VECTORS * LANES;
+            const cplx sums = smoothed(smoother, output, RECEIVED_PILOTS_OF(row), PILOTS_OF(row), first, width / 2);
+            const cplx outputs = scaled(0.5f / pilot_size, sums);
             global float* channel = channels + 2 * row * width + block * BLOCK_WIDTH;
             store_channel(channel, output, outputs.re);
             store_channel(channel + width, output, outputs.im);
-            power += power_of(outputs);
+            const real numbers = lane_indices() + (float)output;
+            signal += numbers < BLOCK_WIDTH ? power_of(outputs) : splat(0);
+            noise += numbers < BLOCK_WIDTH ? splat(0) : power_of(outputs);
         }
-        const Lanes powers = {power};
-        float noise = 0, signal = 0;
-        unrolled_for (uint lane = 0; lane < LANES; ++lane) {
-            if (output + lane < BLOCK_WIDTH) {
-                signal += powers.lane[lane];
-            } else {
-                noise += powers.lane[lane];
-            }
+        const float2 level = reduce_sums(shares, (float2)(sum_of_lanes(noise), sum_of_lanes(signal)));
+        if (LOCAL_ID == 0) {
+            levels[block] = level * to_means;
         }
-        levels[job] = (float2)(noise, signal) * shares;
     }
 }

@@ -39,12 +39,15 @@ INLINE real lane_indices(void) {
 }
 
 INLINE float sum_of_lanes(real values) {
-    const Lanes terms = {values};
-    float sum = terms.lane[0];
-    unrolled_for (int lane = 1; lane < LANES; ++lane) {
-        sum += terms.lane[lane];
+    Lanes terms = {values};
+    unrolled_for (int distance = LANES / 2; distance > 0; distance /= 2) {
+        unrolled_for (int lane = 0; lane < LANES / 2; ++lane) {
+            if (lane < distance) {
+                terms.lane[lane] += terms.lane[lane + distance];
+            }
+        }
     }
-    return sum;
+    return terms.lane[0];
 }
 
 INLINE real power_of(cplx z) { return z.re * z.re + z.im * z.im; }

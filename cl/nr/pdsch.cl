@@ -92,17 +92,18 @@ INLINE void demap_elements(const Equaliser* slot, uint bits_per_symbol, uint fir
     }
 }
 
-// Turns each code block's data elements into soft bits, and adds the soft bits to the block's circular buffer.
-// `levels` has `level_terms` terms from estimate_channel(). Each work-group has planes of its own in `all_planes`.
+// Turns each code block's data elements into planes of soft bits. A task is one of a code block's `slices`.
+// A CPU takes a block as one slice, and adds the planes to the block's circular buffer while they are in its cache.
+// A GPU needs more work-groups than there are blocks, and so leaves the addition to recover_planes().
 // Writes the SNR into the result, and the values that the other measurements have without tracking.
-kernel void equalise(long blocks, global const float2* grid, global const float* channels, global const float2* levels,
-                     uint level_terms, global const uchar* scrambling, global char* all_planes, uint plane_pitch,
-                     global char* buffers, uint keep, global PdschResult* result, long result_offset, long slip,
-                     GRID_ARGS, RATE_ARGS) {
+kernel void equalise(long blocks, uint slices, global const float2* grid, global const float* channels,
+                     global const float2* levels, global const uchar* scrambling, global char* all_planes,
+                     uint plane_pitch, global char* buffers, uint keep, global PdschResult* result, long result_offset,
+                     long slip, GRID_ARGS, RATE_ARGS) {
     local float2 shares[MOST_ITEMS];
     float2 level = 0;
-    FOR_EACH_OWN (term, level_terms) {
-        level += levels[term];
+    FOR_EACH_OWN (block, width / BLOCK_WIDTH) {
+        level += levels[block] * ((float)BLOCK_WIDTH / (float)width);
     }
     level = reduce_sums(shares, level);
     const float noise = fmax(level.x, 1e-7f * level.y);
@@ -113,18 +114,32 @@ kernel void equalise(long blocks, global const float2* grid, global const float*
         result[result_offset].slip = slip;
     }
     const Rate rate = RATE_FROM_ARGS;
-    const Equaliser slot = {map,      grid + lowest, channels,      scrambling,
-                            carriers, width,         pilot_symbols, soft_gain(bits_per_symbol, noise)};
-    global char* planes = all_planes + get_group_id(0) * bits_per_symbol * plane_pitch;
-    FOR_EACH_TASK (block, blocks) {
-        const uint first = first_symbol_of(&rate, (uint)block), end = first + symbols_of(&rate, (uint)block);
+    const float gain = soft_gain(bits_per_symbol, noise);
+    const Equaliser slot = {map, grid + lowest, channels, scrambling, carriers, width, pilot_symbols, gain};
+    FOR_EACH_TASK (task, blocks * slices) {
+        const uint block = (uint)task / slices, slice = (uint)task - block * slices;
+        const uint symbols = symbols_of(&rate, block), share = CEIL_DIV(symbols, slices);
+        const uint first = first_symbol_of(&rate, block) + slice * share;
+        const uint end = first_symbol_of(&rate, block) + min(symbols, (slice + 1) * share);
+        global char* planes = all_planes + (LANES > 1 ? get_group_id(0) : block) * bits_per_symbol * plane_pitch;
         // The switch makes the modulation a constant, so that the demapper is straight-line code.
-#define MODULATION(bits)                                              \
-    case bits:                                                        \
-        demap_elements(&slot, bits, first, end, planes, plane_pitch); \
+#define MODULATION(bits)                                                              \
+    case bits:                                                                        \
+        demap_elements(&slot, bits, first, end, planes + slice * share, plane_pitch); \
         break;
         switch (bits_per_symbol) { MODULATION(2) MODULATION(4) MODULATION(6) MODULATION(8) }
+        if (LANES > 1) {
+            recover_block(&rate, block, planes, 1, plane_pitch, buffers, keep);
+        }
+    }
+}
+
+// Adds each code block's planes to the block's circular buffer, on a GPU.
+kernel void recover_planes(long blocks, global const char* all_planes, uint plane_pitch, global char* buffers,
+                           uint keep, RATE_ARGS) {
+    const Rate rate = RATE_FROM_ARGS;
+    FOR_EACH_TASK (block, blocks) {
+        global const char* planes = all_planes + block * bits_per_symbol * plane_pitch;
         recover_block(&rate, (uint)block, planes, 1, plane_pitch, buffers, keep);
-        BARRIER();
     }
 }

@@ -69,7 +69,7 @@ std::vector<std::string> grid_kernels(bool sending) {
     if (sending) {
         return {"fill_grid"};
     }
-    return {"estimate_channel", "equalise"};
+    return {"estimate_channel", "equalise", "recover_planes"};
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ Grid::Grid(runtime::Engine& engine, const Carrier& carrier, bool sending, const 
     if (!sending) {
         channels_ = allocate_zeros(engine, (most_pilot_symbols * carrier.subcarriers() + grid_padding) * sizeof(cf32),
                                    "a channel's estimate");
-        levels_ = engine.allocate(carrier.resource_blocks * smoother_outputs * 2 * sizeof(float), "levels of noise");
+        levels_ = engine.allocate(carrier.resource_blocks * 2 * sizeof(float), "levels of noise");
     }
 }
 
@@ -150,25 +150,33 @@ runtime::CompletionPtr Grid::fill(const Mapping& mapping, const GridArguments& s
 
 void Grid::read(const Mapping& mapping, const GridArguments& slot, const RateMatching& rate, HarqBuffer& harq,
                 const call::View& result, std::int64_t slip) {
-    const std::size_t jobs = mapping.config.resource_blocks * smoother_outputs / kernels_.lanes();
-    kernels_.launch(
-        "estimate_channel", jobs,
-        slot.with({{"jobs", jobs}, {"smoothers", mapping.smoothers}, {"channels", channels_}, {"levels", levels_}}));
+    constexpr std::size_t slice_elements = 128;
+    const std::size_t resource_blocks = mapping.config.resource_blocks;
+    kernels_.launch("estimate_channel", resource_blocks,
+                    slot.with({{"blocks", resource_blocks},
+                               {"smoothers", mapping.smoothers},
+                               {"channels", channels_},
+                               {"levels", levels_}}));
 
+    const bool is_fused = kernels_.lanes() > 1;
     const std::size_t blocks = harq.segments.blocks;
+    const std::size_t slices = is_fused ? 1 : math::ceil_div(rate.short_symbols + rate.layers, slice_elements);
     const std::size_t plane_pitch = math::round_up(rate.short_symbols + rate.layers + kernels_.lanes(), 64);
     dispatch::Arguments arguments = slot.with(recovery_arguments(rate, harq));
     arguments.insert(arguments.end(),
                      {{"channels", channels_},
                       {"levels", levels_},
-                      {"level_terms", jobs},
+                      {"slices", slices},
                       {"scrambling", mapping.scrambling},
                       {"all_planes", planes_.reserve(engine_, blocks * rate.bits_per_symbol * plane_pitch)},
                       {"plane_pitch", plane_pitch},
                       {"result", result.memory},
                       {"result_offset", result.offset},
                       {"slip", slip}});
-    kernels_.launch("equalise", blocks, arguments);
+    kernels_.launch("equalise", blocks * slices, arguments);
+    if (!is_fused) {
+        kernels_.launch("recover_planes", blocks, arguments);
+    }
     harq.empty = false;
 }
 

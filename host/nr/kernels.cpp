@@ -17,7 +17,7 @@ struct SetMember {
     std::size_t items_per_job = 0;
 };
 
-constexpr std::array<SetMember, 16> set_members{{{KernelSet::transport, "sum_pieces", 8, 128},
+constexpr std::array<SetMember, 17> set_members{{{KernelSet::transport, "sum_pieces", 8, 128},
                                                  {KernelSet::transport, "segment", 8, 128},
                                                  {KernelSet::transport, "select_bits", 512},
                                                  {KernelSet::transport, "recover_rate", 2, 128},
@@ -28,8 +28,9 @@ constexpr std::array<SetMember, 16> set_members{{{KernelSet::transport, "sum_pie
                                                  {KernelSet::modulation, "map_bits", 2048},
                                                  {KernelSet::modulation, "demap", 2048},
                                                  {KernelSet::pdsch, "fill_grid", 2048},
-                                                 {KernelSet::pdsch, "estimate_channel", 64},
+                                                 {KernelSet::pdsch, "estimate_channel", 64, 64},
                                                  {KernelSet::pdsch, "equalise", 1, 128},
+                                                 {KernelSet::pdsch, "recover_planes", 1, 128},
                                                  {KernelSet::tracking, "predict_offsets", 1, 128},
                                                  {KernelSet::tracking, "track_offsets", 1, 128},
                                                  {KernelSet::peaks, "find_peaks", 32, 64}}};

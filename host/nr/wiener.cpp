@@ -92,6 +92,7 @@ std::vector<Weights> noise_weights(const std::vector<double>& places) {
 }  // namespace
 
 dispatch::Table smoother_table(std::size_t pilots, double noise) {
+    constexpr std::size_t smoother_outputs = 16;  // OUTPUTS in cl/nr/channel.cl
     constexpr std::size_t block_pilots = 6;
     constexpr std::array<std::size_t, smoother_outputs - 2 * block_pilots> noise_pilots{0, 2, 3, 5};
     const std::vector<double> places = evenly_spaced(pilots, 2);

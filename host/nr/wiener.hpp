@@ -12,8 +12,6 @@ namespace clsignal::nr::core {
 
 /// The pilots from which one resource block's channel is estimated: WINDOW in cl/nr/channel.cl.
 inline constexpr std::size_t window_pilots = 16;
-/// The filter's outputs for one resource block: OUTPUTS in cl/nr/channel.cl.
-inline constexpr std::size_t smoother_outputs = 16;
 
 /// The weights along frequency for a window of `pilots` pilots: the three `smoothers` of cl/nr/channel.cl.
 /// `noise` is the noise power relative to the channel's power.

@@ -1,6 +1,10 @@
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
 #include <numbers>
 #include <set>
 
+#include "clsignal/interop.hpp"
 #include "nr/bits.hpp"
 #include "nr/pdsch_config.hpp"
 #include "nr/reference.hpp"
@@ -170,6 +174,61 @@ TEST_CASE("pdsch: every slot may have another allocation and scheme, and no prog
         CHECK(codes.size() >= 24);
         CHECK((codes.begin()->first == 1 && codes.rbegin()->first == 2 && orders.size() == 4));
         CHECK(engine.programs_built() == programs);
+    }
+}
+
+// The queue waits for an event that is set only after the last call, so any call that blocked would never return.
+TEST_CASE("pdsch: queued slots keep their own configurations, and nothing blocks" * tag::asan) {
+    constexpr std::size_t slots = 8;
+    const Context context = open_device();
+    const nr::Carrier carrier{15, 52, 1024};
+    nr::PdschTransmitter transmitter(context, carrier, {.resource_blocks = 1});
+    nr::PdschReceiver receiver(context, carrier, {.resource_blocks = 1}, {}, {.tracking = true});
+    Random random = seeded(7);
+    const Packed bits = random_bits(1 << 16, random);
+    const auto sent = context.upload(bits);
+    const auto received = context.allocate<std::uint8_t>(slots * bits.size());
+    const auto samples = context.allocate<cf32>(carrier.samples_in(14));
+    const auto on_device = context.allocate<nr::PdschResult>(slots);
+    cl_context handle = nullptr;
+    clGetCommandQueueInfo(interop::native(context), CL_QUEUE_CONTEXT, sizeof(cl_context), static_cast<void*>(&handle),
+                          nullptr);
+    cl_event gate = clCreateUserEvent(handle, nullptr);
+    std::vector<std::size_t> sizes;
+    Event done = interop::event(context, gate);
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+        const nr::PdschConfig config = seeded_config(9 * slot, random);
+        transmitter.set_config(config);
+        receiver.set_config(config);
+        const std::size_t bytes = sizes.emplace_back(receiver.format().payload_bits / 8);
+        transmitter.enqueue(sent.view(slot, bytes), samples, {slot}, {done});
+        done = receiver.enqueue(samples, received.view(slot * bits.size(), bytes), on_device.view(slot, 1), {slot});
+    }
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clReleaseEvent(gate);
+    Packed payloads(received.size());
+    std::vector<nr::PdschResult> results(slots);
+    context.download(received, payloads);
+    context.download(on_device, results);
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+        CHECK(results[slot].crc_ok);
+        CHECK(std::ranges::equal(std::span(payloads).subspan(slot * bits.size(), sizes[slot]),
+                                 std::span(bits).subspan(slot, sizes[slot])));
+    }
+}
+
+TEST_CASE("pdsch: the narrowest and the highest allocations stay within their buffers" * tag::simulated) {
+    for (const KernelFamily family : families) {
+        const Context context = open_device(family, [](runtime::DeviceFacts& facts) { facts.max_group_size = 64; });
+        Hop hop(context, {15, 10, 128}, {});
+        for (const std::size_t blocks : {1U, 3U}) {
+            hop.set_config({.first_block = 10 - blocks,
+                            .first_symbol = 10,
+                            .dmrs_symbols = {10, 11, 12, 13},
+                            .cdm_groups_without_data = 1,
+                            .mcs = nr::mcs(7 * blocks)});
+            CHECK((hop.receiver.receive(hop.sent({}, 30), hop.received).crc_ok && hop.received == hop.payload));
+        }
     }
 }
 

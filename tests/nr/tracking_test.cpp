@@ -183,6 +183,35 @@ TEST_CASE("tracking: slips follow a drift at the wider spacings, in both familie
     }
 }
 
+// The echoes span most of the prefix, so the FFT window has little room on either side.
+TEST_CASE("tracking: the loops hold through echoes, at an SNR of 2 dB" * tag::wide) {
+    constexpr std::size_t slots = 200;
+    const Context context = open_device();
+    const Radio radio{{15, 52, 1024, 600e6}, 10, 2};
+    const nr::PdschConfig config{.first_block = 30, .resource_blocks = 12, .mcs = nr::mcs(2)};
+    const Downlink downlink(context, radio.carrier, {slots, config});
+    std::vector<cf32> echoed(downlink.samples.size());
+    for (const auto& [delay, gain] : {std::pair<std::size_t, cf32>{0, {0.8F, 0}}, {17, {0, 0.5F}}, {60, {-0.33F, 0}}}) {
+        for (std::size_t n = delay; n < echoed.size(); ++n) {
+            echoed[n] += gain * downlink.samples[n - delay];
+        }
+    }
+    const std::vector<cf32> stream = radio.received(echoed);
+    // Twelve resource blocks at this SNR are too faint in the prefixes, so the first estimate is a cell search's.
+    nr::PdschReceiver receiver(context, radio.carrier, config, {},
+                               {.tracking = true, .frequency_offset_hz = radio.frequency_offset_hz() + 300});
+    Packed payload(downlink.payloads[0].size());
+    nr::PdschResult result;
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+        INFO("slot ", slot);
+        result = receiver.receive(slot_in(stream, radio.carrier, slot, result.slip), payload, {slot, 0, result.slip});
+        CHECK((result.crc_ok && payload == downlink.payloads[slot]));
+    }
+    const double mean_delay = 0.25 * 17 + 0.11 * 60;
+    CHECK(std::abs(static_cast<double>(result.slip) - radio.lateness(slots) - mean_delay) < 6);
+    CHECK(std::abs(result.frequency_offset_hz - radio.frequency_offset_hz()) < 50);
+}
+
 TEST_CASE("tracking: a first estimate reaches far offsets, and the loops outlast bad input and a jump" * tag::asan) {
     const Context context = open_device();
     const nr::Carrier carrier{15, 10, 128, 2e9};

@@ -6,7 +6,7 @@ import numpy as np
 import pyopencl.array
 import pytest
 
-from clsignal import nr
+from clsignal import ci16, nr
 from support import assert_near, noise
 
 CARRIER = nr.Carrier(resource_blocks=6, spacing_khz=15)
@@ -80,6 +80,40 @@ def test_a_pdsch_through_noise():
     decoded, result = nr.PdschReceiver(CARRIER, config).receive(samples + 0.8 * noise(1920, complex), slot=3)
     assert np.array_equal(decoded, payload)
     assert (result.crc_ok, result.failed_blocks, result.snr_db) == (True, 0, pytest.approx(20, abs=3))
+
+
+def test_a_pdsch_changes_its_allocation_and_limits_its_buffer():
+    cell = nr.LimitedBuffer(resource_blocks=6, table="qam256")
+    transmitter, receiver = nr.PdschTransmitter(CARRIER, nr.PdschConfig()), nr.PdschReceiver(CARRIER, nr.PdschConfig())
+    combined = nr.SoftBuffer(receiver.format)
+    config = nr.PdschConfig(first_block=2, mcs=nr.mcs(20), limited_buffer=cell)
+    transmitter.set_config(config)
+    receiver.set_config(config)
+    with pytest.raises(ValueError, match="first_block is 6"):
+        receiver.set_config(nr.PdschConfig(first_block=6))
+    assert receiver.config == config
+    assert receiver.format.buffer_limit == nr.buffer_limit(receiver.format, cell) == 3 * 36_896 // 2
+    combined.clear(receiver.format)
+    payload = random_bytes(transmitter.format.payload_bits // 8)
+    decoded, result = pickle.loads(pickle.dumps(receiver)).receive(transmitter.transmit(payload), combined=combined)
+    assert result.crc_ok
+    assert np.array_equal(decoded, payload)
+
+
+def test_a_pdsch_in_ci16_is_tracked():
+    config = nr.PdschConfig(mcs=nr.mcs(12))
+    transmitter = nr.PdschTransmitter(CARRIER, config)
+    payload = random_bytes(transmitter.format.payload_bits // 8)
+    sent = np.concatenate([np.zeros(3), *(transmitter.transmit(payload, slot=slot) for slot in range(3))])
+    shifted = 500 * sent * np.exp(2j * np.pi * 4000 / 1.92e6 * np.arange(sent.size))
+    stream = shifted.view(float).round().astype(np.int16).view(ci16)
+    receiver, slip = nr.PdschReceiver(CARRIER, config, dtype=ci16, tracking=True), 0
+    for slot in range(3):
+        decoded, result = receiver.receive(stream[1920 * slot + slip :][:1920], slot=slot, slip=slip)
+        slip = result.slip
+        assert np.array_equal(decoded, payload)
+    assert (slip, result.frequency_offset_hz) == (3, pytest.approx(4000, abs=20))
+    assert abs(result.timing_offset) < 0.5
 
 
 def m_sequence(start, tap):

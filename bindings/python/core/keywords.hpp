@@ -94,6 +94,7 @@ private:
     static void assign(const char* name, nb::handle value, Window& field);
     static void assign(const char* name, nb::handle value, UserData& field);
     static void assign(const char* name, nb::handle value, ZoomBand& field);
+    static void assign(const char* name, nb::handle value, nr::LimitedBuffer& field);
 
     nb::dict given_;
     Names known_;

@@ -172,10 +172,18 @@ void bind_transport_formats(nb::module_& module) {
         return nb::make_tuple(parts.code.base_graph, parts.code.lifting_size, parts.blocks, parts.block_bits,
                               parts.buffer_bits);
     });
+    module.def("buffer_limit", [](const nb::dict& format, const nb::dict& cell) {
+        return buffer_limit(options_from<TransportFormat>(format), options_from<LimitedBuffer>(cell));
+    });
     bind_struct<Transmission>(module, "Transmission");
     nb::class_<SoftBuffer>(module, "SoftBuffer")
         .def("__init__", constructor<SoftBuffer, TransportFormat>())
-        .def("clear", &SoftBuffer::clear, WithoutGil());
+        .def("clear", nb::overload_cast<>(&SoftBuffer::clear), WithoutGil())
+        .def("clear", [](SoftBuffer& buffer, const nb::dict& keywords) {
+            const auto format = options_from<TransportFormat>(keywords);
+            const nb::gil_scoped_release while_allocating;
+            buffer.clear(format);
+        });
 }
 
 void bind_transport(nb::module_& module) {
@@ -225,10 +233,53 @@ nb::tuple format_of(const Operator& end) {
     return nb::make_tuple(format.payload_bits, format.code_rate, format.buffer_limit);
 }
 
+template <class Operator>
+void set_config_of(Operator& end, const nb::dict& keywords) {
+    const auto config = options_from<PdschConfig>(keywords);
+    const nb::gil_scoped_release while_uploading;
+    end.set_config(config);
+}
+
+void construct_receiver(PdschReceiver* self, const Context& context, const nb::dict& carrier, const nb::dict& config,
+                        const nb::dict& decoding, SampleType input, const nb::dict& receiving) {
+    std::tuple options{options_from<Carrier>(carrier), options_from<PdschConfig>(config),
+                       options_from<DecoderOptions>(decoding), options_from<ReceiverOptions>(receiving)};
+    std::get<ReceiverOptions>(options).input = input;
+    const nb::gil_scoped_release while_compiling;
+    std::apply([&](const auto&... each) { new (self) PdschReceiver(context, each...); }, options);
+}
+
+// Defines the host call and the device call for one type of samples.
+template <class Sample>
+void bind_receive(nb::class_<PdschReceiver>& receivers, const char* name) {
+    receivers
+        .def(
+            name,
+            [](PdschReceiver& receiver, Input samples, Output payload, Output record, const Slot& slot, Harq harq) {
+                const auto receive = [&](auto&... combined) {
+                    return receiver.receive(samples.as<Sample>(), payload.as<Bits>(), slot, combined...);
+                };
+                store<PdschResult>(std::array{harq ? receive(**harq) : receive()}, record);
+            },
+            WithoutGil())
+        .def(
+            name,
+            [](PdschReceiver& receiver, OnDevice samples, OnDevice payload, OnDevice record, const Slot& slot,
+               Harq harq, const Events& after) {
+                const auto receive = [&](auto&... combined) {
+                    return receiver.enqueue(samples.as<Sample>(), payload.as<Bits>(), record.as<PdschResult>(), slot,
+                                            combined..., after);
+                };
+                return harq ? receive(**harq) : receive();
+            },
+            WithoutGil());
+}
+
 void bind_pdsch(nb::module_& module) {
     bind_struct<Slot>(module, "Slot");
     with_description(nb::class_<PdschTransmitter>(module, "PdschTransmitter"))
         .def("__init__", constructor<PdschTransmitter, Carrier, PdschConfig>())
+        .def("set_config", set_config_of<PdschTransmitter>)
         .def("format", format_of<PdschTransmitter>)
         .def(
             "transmit",
@@ -243,29 +294,13 @@ void bind_pdsch(nb::module_& module) {
                 return transmitter.enqueue(payload.as<Bits>(), samples.as<cf32>(), slot, after);
             },
             WithoutGil());
-    with_description(nb::class_<PdschReceiver>(module, "PdschReceiver"))
-        .def("__init__", constructor<PdschReceiver, Carrier, PdschConfig, DecoderOptions>())
-        .def("format", format_of<PdschReceiver>)
-        .def(
-            "receive",
-            [](PdschReceiver& receiver, Input samples, Output payload, Output record, const Slot& slot, Harq harq) {
-                const auto receive = [&](auto&... combined) {
-                    return receiver.receive(samples.as<cf32>(), payload.as<Bits>(), slot, combined...);
-                };
-                store<PdschResult>(std::array{harq ? receive(**harq) : receive()}, record);
-            },
-            WithoutGil())
-        .def(
-            "receive",
-            [](PdschReceiver& receiver, OnDevice samples, OnDevice payload, OnDevice record, const Slot& slot,
-               Harq harq, const Events& after) {
-                const auto receive = [&](auto&... combined) {
-                    return receiver.enqueue(samples.as<cf32>(), payload.as<Bits>(), record.as<PdschResult>(), slot,
-                                            combined..., after);
-                };
-                return harq ? receive(**harq) : receive();
-            },
-            WithoutGil());
+    nb::class_<PdschReceiver> receivers = with_description(nb::class_<PdschReceiver>(module, "PdschReceiver"));
+    receivers.def("__init__", construct_receiver)
+        .def("set_config", set_config_of<PdschReceiver>)
+        .def("reset", &PdschReceiver::reset)
+        .def("format", format_of<PdschReceiver>);
+    bind_receive<cf32>(receivers, "receive");
+    bind_receive<ci16>(receivers, "receive_ci16");
 }
 
 void bind_cell_search(nb::module_& module) {

@@ -99,14 +99,23 @@ KEYWORDS_OF(nr::Allocation, FIELD(resource_blocks), FIELD(elements_per_block), F
 
 KEYWORDS_OF(nr::TransportFormat, FIELD(payload_bits), FIELD(code_rate), FIELD(buffer_limit))
 
+KEYWORDS_OF(nr::LimitedBuffer, FIELD(resource_blocks), FIELD(table), FIELD(layers))
+
+// The package passes a limited buffer as a dict of its own keywords.
+void Keywords::assign(const char* name, nb::handle value, nr::LimitedBuffer& field) {
+    field = options_from<nr::LimitedBuffer>(converted<nb::dict>(name, value));
+}
+
 KEYWORDS_OF(nr::Transmission, FIELD(bits_per_symbol), FIELD(layers), FIELD(coded_bits), FIELD(redundancy_version))
 
 KEYWORDS_OF(nr::PdschConfig, FIELD(first_block), FIELD(resource_blocks), FIELD(first_symbol), FIELD(symbols),
             FIELD(dmrs_symbols), FIELD(dmrs_reference_block), FIELD(cdm_groups_without_data), FIELD(rnti),
             FIELD(scrambling_id), FIELD(dmrs_id), FIELD(n_scid), RENAMED(bits_per_symbol, mcs.bits_per_symbol),
-            RENAMED(code_rate, mcs.code_rate), FIELD(payload_bits), FIELD(buffer_limit))
+            RENAMED(code_rate, mcs.code_rate), FIELD(payload_bits), FIELD(buffer_limit), FIELD(limited_buffer))
 
-KEYWORDS_OF(nr::Slot, FIELD(number), FIELD(redundancy_version))
+KEYWORDS_OF(nr::Slot, FIELD(number), FIELD(redundancy_version), FIELD(slip))
+
+KEYWORDS_OF(nr::ReceiverOptions, FIELD(tracking), FIELD(frequency_offset_hz))
 
 KEYWORDS_OF(nr::CellSearchOptions, FIELD(sample_rate_hz), FIELD(spacing_khz), FIELD(offset_hz))
 

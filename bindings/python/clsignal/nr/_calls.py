@@ -13,7 +13,16 @@ BITS, SOFT_BITS = np.dtype(np.uint8), np.dtype(np.int8)
 BLOCK_RESULT = np.dtype([("converged", bool), ("iterations", np.uint32)], align=True)
 TRANSPORT_RESULT = np.dtype([("crc_ok", bool), ("failed_blocks", np.uint32), ("iterations", np.uint32)], align=True)
 PDSCH_RESULT = np.dtype(
-    [("crc_ok", bool), ("failed_blocks", np.uint32), ("iterations", np.uint32), ("snr_db", np.float32)], align=True
+    [
+        ("crc_ok", bool),
+        ("failed_blocks", np.uint32),
+        ("iterations", np.uint32),
+        ("snr_db", np.float32),
+        ("frequency_offset_hz", np.float32),
+        ("timing_offset", np.float32),
+        ("slip", np.int64),
+    ],
+    align=True,
 )
 CELL = np.dtype([("id", np.intp), ("start", np.int64), ("frequency_offset_hz", float), ("snr_db", float)])
 

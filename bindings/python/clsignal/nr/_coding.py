@@ -70,10 +70,14 @@ class SoftBuffer(Operator):
     def _build(self, context: Context) -> Any:
         return _core.SoftBuffer(context._core, vars(self.format))
 
-    def clear(self) -> None:
-        """Empties the buffer for a new transport block."""
+    def clear(self, format: TransportFormat | None = None) -> None:
+        """Empties the buffer for a new transport block, which may have another format."""
         with self._guard as instance:
-            instance.core.clear()
+            if format is None:
+                instance.core.clear()
+            else:
+                instance.core.clear(vars(format))
+                object.__setattr__(self, "format", format)
             instance.has_state = False
 
     reset = clear

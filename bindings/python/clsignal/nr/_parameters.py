@@ -75,11 +75,27 @@ class TransportFormat:
         payload_bits: The transport block size, without CRCs.
         code_rate: The signalled target code rate, which selects the base graph.
         buffer_limit: The limit on each code block's circular buffer, in bits. 0 means none.
+            The downlink always has a limit, which buffer_limit() computes.
     """
 
     payload_bits: int
     code_rate: float
     buffer_limit: int = 0
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class LimitedBuffer:
+    """The cell's configuration from which the downlink limits its circular buffers (TS 38.212, 5.4.2.1).
+
+    Args:
+        resource_blocks: The width of the widest configured bandwidth part.
+        table: "qam256" if any bandwidth part is configured with that MCS table.
+        layers: The most MIMO layers that the cell may send to the receiver, from 1 to 4.
+    """
+
+    resource_blocks: int
+    table: Literal["qam64", "qam256"] = "qam64"
+    layers: int = 1
 
 
 @dataclasses.dataclass(frozen=True)
@@ -121,6 +137,7 @@ class PdschConfig:
         mcs: The modulation order and the target code rate.
         payload_bits: The transport block size. 0 derives the size from the allocation.
         buffer_limit: As in TransportFormat.
+        limited_buffer: If set, N_ref is computed for each transport block. `buffer_limit` must then be 0.
     """
 
     first_block: int = 0
@@ -137,6 +154,7 @@ class PdschConfig:
     mcs: Mcs = dataclasses.field(default_factory=Mcs)
     payload_bits: int = 0
     buffer_limit: int = 0
+    limited_buffer: LimitedBuffer | None = None
 
 
 def lifting_sizes() -> list[int]:
@@ -159,6 +177,11 @@ def segmentation(format: TransportFormat) -> Segmentation:
     """Returns how a transport block is divided into code blocks (TS 38.212, 5.2.2)."""
     base_graph, lifting_size, *sizes = _core.segmentation(vars(format))
     return Segmentation(LdpcCode(base_graph, lifting_size), *sizes)
+
+
+def buffer_limit(format: TransportFormat, cell: LimitedBuffer) -> int:
+    """Returns N_ref, the value for `format.buffer_limit`, which differs from one transport block to the next."""
+    return _core.buffer_limit(vars(format), vars(cell))
 
 
 def gold_sequence(c_init: int, bits: int) -> NDArray[np.uint8]:
