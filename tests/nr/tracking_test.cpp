@@ -111,6 +111,7 @@ void check_a_hundred_slots(double error_ppm) {
     }
     std::vector<nr::PdschResult> results(slots);
     Packed received(slots * bytes);
+    check_no_fallback(receiver.choices());
     context.download(on_device, results);
     context.download(payloads, received);
     for (std::size_t slot = 0; slot < slots; ++slot) {
@@ -122,10 +123,25 @@ void check_a_hundred_slots(double error_ppm) {
         CHECK(std::abs(results[slot].timing_offset - radio.lateness(slot)) < 1);
     }
     CHECK(results.back().slip == (error_ppm > 0 ? 12 : -12));
+}
 
-    Packed payload(bytes);
-    nr::PdschReceiver untracked(context, carrier, config, {}, {.input = SampleType::ci16});
-    CHECK_FALSE(untracked.receive(slot_in(stream, carrier, 0), payload).crc_ok);
+TEST_CASE("tracking: without it, ci16 slots decode in any order, but not with a clock that is off") {
+    const Context context = open_device();
+    const nr::Carrier carrier{15, 10, 128, 2e9};
+    const nr::PdschConfig config{.mcs = nr::mcs(20)};
+    const Downlink downlink(context, carrier, {3, config});
+    const std::vector<ci16> exact = quantised(Radio{carrier, 0}.received(downlink.samples), 500);
+    const std::vector<ci16> off = quantised(Radio{carrier, 2}.received(downlink.samples), 500);
+    nr::PdschReceiver receiver(context, carrier, config, {}, {.input = SampleType::ci16});
+    nr::SoftBuffer combined(context, receiver.format());
+    Packed payload(downlink.payloads[0].size());
+    for (const std::size_t slot : {2U, 0U, 1U}) {
+        CHECK_FALSE(receiver.receive(slot_in(off, carrier, slot), payload, {slot}).crc_ok);
+        combined.clear();
+        const nr::PdschResult result = receiver.receive(slot_in(exact, carrier, slot), payload, {slot}, combined);
+        CHECK((result.crc_ok && payload == downlink.payloads[slot]));
+        CHECK((result.frequency_offset_hz == 0 && result.timing_offset == 0 && result.slip == 0));
+    }
 }
 
 TEST_CASE("tracking: a hundred slots of 100 MHz decode with a clock that is 2 ppm slow") { check_a_hundred_slots(-2); }
