@@ -125,7 +125,8 @@ Workload prepare_pdsch(const Context& context, Settings& settings) {
     const nr::Carrier carrier{settings.number("scs", 30), settings.number("blocks", 273)};
     const nr::Mcs scheme = nr::mcs(settings.number("mcs", 27));
     const double snr = std::pow(10, static_cast<double>(settings.number("snr", 22)) / 10);
-    const nr::ReceiverOptions options{.input = settings.sample_type(), .tracking = settings.number("tracking", 0) != 0};
+    const nr::ReceiverOptions options{.input = settings.sample_type(),
+                                      .tracking = settings.choice("tracking", {"no", "yes"}) == 1};
     const std::size_t users = settings.number("users", 1);
     settings.require_all_used();
     require_within("users", users, 1, 20);
@@ -152,7 +153,8 @@ std::vector<Entry> nr_entries() {
          prepare_ldpc,
          nr::core::ldpc_tasks},
         {"pdsch",
-         "scs, blocks (resource blocks), mcs, snr (dB), type (cf32 or ci16), tracking (0 or 1), users (who take turns)",
+         "scs, blocks (resource blocks), mcs, snr (dB), type (cf32 or ci16), tracking (yes or no), users (who take "
+         "turns)",
          {"pdsch"},
          prepare_pdsch,
          nr::core::receiver_tasks},

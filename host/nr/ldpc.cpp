@@ -6,14 +6,30 @@
 
 namespace clsignal::nr::core {
 
-Ldpc::Ldpc(runtime::Engine& engine, const LdpcProblem& problem, const dispatch::Constraints& constraints)
+Ldpc::Ldpc(runtime::Engine& engine, const LdpcProblem& problem, const dispatch::Constraints& constraints, Codes codes)
     : engine_(engine), problem_(problem) {
     require_valid(problem.code);
     if (problem.decoding) {
         require_within("max_iterations", problem.decoding->max_iterations, 1, 1000);
     }
-    choice_ = choose_recipe(engine, ldpc_strategies(), problem, constraints, [&](const LdpcRecipe& recipe) {
-        stage_ = &built_.emplace(engine, recipe.stage);
+    if (codes == Codes::any) {
+        try {
+            build({largest_code, problem.decoding, problem.blocks}, constraints);
+            set_code(problem.code, problem.blocks);
+            return;
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::unsupported) {
+                throw;
+            }
+        }
+    }
+    build(problem, constraints);
+}
+
+void Ldpc::build(const LdpcProblem& problem, const dispatch::Constraints& constraints) {
+    choice_ = choose_recipe(engine_, ldpc_strategies(), problem, constraints, [&](const LdpcRecipe& recipe) {
+        local_bytes_ = recipe.stage.local_bytes;
+        stage_ = &built_.emplace(engine_, recipe.stage);
         stage_->reserve(problem.usual_blocks());
     });
 }
@@ -27,6 +43,11 @@ void Ldpc::set_code(const LdpcCode& code, std::size_t blocks) {
         const auto& strategy =
             *std::ranges::find(strategies, choice_.family, [](const auto& one) { return one.family; });
         const LdpcRecipe recipe = strategy.recipe(problem, choice_.parameters, engine_.facts());
+        if (recipe.stage.local_bytes > local_bytes_) {
+            fail(ErrorCode::unsupported,
+                 "{} needs {} bytes of local memory, but {} could only be given a kernel with {}", problem.describe(),
+                 recipe.stage.local_bytes, engine_.facts().device.name, local_bytes_);
+        }
         found = derived_.emplace(key, built_.value().with_data_of(recipe.stage)).first;
     }
     found->second.reserve(blocks);

@@ -37,9 +37,15 @@ dispatch::Trial trial_for(runtime::Engine& engine, const LdpcProblem& problem);
 
 inline constexpr LdpcCode largest_code{1, 384};
 
+/// Whether an operator keeps its first code, or must be ready for others.
+enum class Codes { one, any };
+
 class Ldpc {
 public:
-    Ldpc(runtime::Engine& engine, const LdpcProblem& problem, const dispatch::Constraints& constraints = {});
+    /// With Codes::any, the kernel is built for `largest_code`, and so has room for every code.
+    /// A device that cannot run that code gets the kernel of the problem's own code.
+    Ldpc(runtime::Engine& engine, const LdpcProblem& problem, const dispatch::Constraints& constraints = {},
+         Codes codes = Codes::one);
     Ldpc(const Ldpc&) = delete;
     Ldpc(Ldpc&&) = delete;
     Ldpc& operator=(const Ldpc&) = delete;
@@ -50,7 +56,7 @@ public:
     [[nodiscard]] const KernelChoice& choice() const { return choice_; }
 
     /// Changes the code and the size of a typical call, without a build or a wait.
-    /// The operator must have been made for `largest_code`, whose kernel has room for every code.
+    /// Throws, and changes nothing, if the kernel has no room for the code.
     void set_code(const LdpcCode& code, std::size_t blocks);
 
     runtime::CompletionPtr encode(const call::View& messages, const call::View& codewords, std::size_t blocks);
@@ -60,9 +66,12 @@ public:
                                   std::size_t blocks, std::size_t filler, std::optional<std::size_t> length = {});
 
 private:
+    void build(const LdpcProblem& problem, const dispatch::Constraints& constraints);
+
     runtime::Engine& engine_;
     LdpcProblem problem_;
     std::optional<dispatch::ReadyStage> built_;
+    std::size_t local_bytes_ = 0;  ///< The local memory that `built_` declares.
     /// The stages that set_code() has derived from `built_`, by base graph, lifting size and blocks.
     std::map<std::array<std::size_t, 3>, dispatch::ReadyStage> derived_;
     dispatch::ReadyStage* stage_ = nullptr;  ///< The stage of the present code.

@@ -7,7 +7,7 @@ Pdsch::Pdsch(runtime::Engine& engine, const Carrier& carrier, const PdschConfig&
              const std::optional<DecoderOptions>& decoding, const ReceiverOptions& receiving)
     : carrier_(completed(carrier)),
       receiving_(checked(receiving, carrier_)),
-      transport_(engine, transport_format(completed(config, carrier_)), decoding, {}, Transport::Formats::any),
+      transport_(engine, transport_format(completed(config, carrier_)), decoding, {}, Codes::any),
       grid_(engine, carrier_, !decoding),
       ofdm_(engine, carrier_, !decoding, slot_symbols, {}, {receiving.input, receiving.tracking}),
       coded_(engine.allocate(decoding ? 0 : slot_symbols * carrier_.subcarriers(), "coded bits")) {

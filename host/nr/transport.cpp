@@ -96,19 +96,15 @@ dispatch::Arguments recovery_arguments(RateMatching rate, const HarqBuffer& harq
 
 Transport::Transport(runtime::Engine& engine, const TransportFormat& format,
                      const std::optional<DecoderOptions>& decoding, const dispatch::Constraints& constraints,
-                     Formats formats)
+                     Codes codes)
     : engine_(engine),
       format_(format),
       segments_(segmentation(format)),
-      ldpc_(engine, {formats == Formats::any ? largest_code : segments_.code, decoding, segments_.blocks},
-            {.family = constraints.family}),
+      ldpc_(engine, {segments_.code, decoding, segments_.blocks}, {.family = constraints.family}, codes),
       crcs_(upload_crcs(engine)),
       kernels_(engine, KernelSet::transport, transport_kernels(decoding.has_value()), constraints, {{"crcs", crcs_}}) {
     if (decoding) {
         own_sums_.emplace(engine, segments_);
-    }
-    if (formats == Formats::any) {
-        ldpc_.set_code(segments_.code, segments_.blocks);
     }
     reserve(segments_);
 }

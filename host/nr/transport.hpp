@@ -37,15 +37,12 @@ call::View in_words(const call::View& place) {
 
 class Transport {
 public:
-    /// Whether the LDPC kernel is chosen for the first format alone, or so that set_format() may follow.
-    enum class Formats { one, any };
-
     /// Makes a decoder if `decoding` is set, and an encoder otherwise.
     /// The LDPC kernel follows only the family of `constraints`.
     Transport(runtime::Engine& engine, const TransportFormat& format, const std::optional<DecoderOptions>& decoding,
-              const dispatch::Constraints& constraints = {}, Formats formats = Formats::one);
+              const dispatch::Constraints& constraints = {}, Codes codes = Codes::one);
 
-    /// Changes the format without a build or a wait. Needs Formats::any. Changes nothing if it throws.
+    /// Changes the format without a build or a wait. Needs Codes::any. Changes nothing if it throws.
     void set_format(const TransportFormat& format);
 
     [[nodiscard]] const TransportFormat& format() const { return format_; }

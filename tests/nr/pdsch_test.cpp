@@ -120,10 +120,8 @@ std::vector<cf32> reference_grid(const Packed& payload, const nr::Carrier& carri
     return nr::core::reference::pdsch_grid(codeword, carrier, config, slot.number % 10);
 }
 
-// The allocations grow, so that the lifting size goes through most of its range in both base graphs.
-nr::PdschConfig seeded_config(std::size_t round, Random& random) {
-    const std::size_t blocks = 1 + round * round / 80;
-    nr::PdschConfig config{.first_block = between(random, 0, 52 - blocks),
+nr::PdschConfig seeded_config(const nr::Carrier& carrier, std::size_t blocks, Random& random) {
+    nr::PdschConfig config{.first_block = between(random, 0, carrier.resource_blocks - blocks),
                            .resource_blocks = blocks,
                            .first_symbol = between(random, 0, 2),
                            .symbols = between(random, 10, 12),
@@ -159,7 +157,9 @@ TEST_CASE("pdsch: every slot may have another allocation and scheme, and no prog
         Random random = seeded(6);
         for (std::size_t round = 0; round < 64; ++round) {
             INFO("round ", round);
-            const nr::PdschConfig config = seeded_config(round % 2 == 0 ? round : 64 - round, random);
+            // Narrow and wide allocations alternate, and reach many lifting sizes of both base graphs.
+            const std::size_t step = round % 2 == 0 ? round : 64 - round;
+            const nr::PdschConfig config = seeded_config(carrier, 1 + step * step / 80, random);
             const nr::Slot slot{round};
             hop.set_config(config);
             const std::vector<cf32> samples = hop.sent(slot, 50);
@@ -181,7 +181,7 @@ TEST_CASE("pdsch: every slot may have another allocation and scheme, and no prog
 TEST_CASE("pdsch: queued slots keep their own configurations, and nothing blocks" * tag::asan) {
     constexpr std::size_t slots = 8;
     const Context context = open_device();
-    const nr::Carrier carrier{15, 52, 1024};
+    const nr::Carrier carrier{15, 10, 128};
     nr::PdschTransmitter transmitter(context, carrier, {.resource_blocks = 1});
     nr::PdschReceiver receiver(context, carrier, {.resource_blocks = 1}, {}, {.tracking = true});
     Random random = seeded(7);
@@ -197,7 +197,7 @@ TEST_CASE("pdsch: queued slots keep their own configurations, and nothing blocks
     std::vector<std::size_t> sizes;
     Event done = interop::event(context, gate);
     for (std::size_t slot = 0; slot < slots; ++slot) {
-        const nr::PdschConfig config = seeded_config(9 * slot, random);
+        const nr::PdschConfig config = seeded_config(carrier, 3 + slot, random);
         transmitter.set_config(config);
         receiver.set_config(config);
         const std::size_t bytes = sizes.emplace_back(receiver.format().payload_bits / 8);
@@ -300,6 +300,17 @@ TEST_CASE("pdsch: a wrong allocation or length is refused by name" * tag::asan) 
     refuses_options("input is ci8", {.input = SampleType::ci8});
     refuses_options("only a receiver with tracking", {.frequency_offset_hz = 100});
     refuses_options("frequency_offset_hz is nan", {.tracking = true, .frequency_offset_hz = NAN});
+}
+
+TEST_CASE("pdsch: a device without room for the largest code still takes small blocks" * tag::wide) {
+    const Context context = open_device(KernelFamily::group, [](runtime::DeviceFacts& facts) {
+        facts.max_group_size = 64;
+        facts.device.local_memory_bytes = 16 << 10;
+    });
+    Hop hop(context, {15, 10, 128}, {});
+    hop.set_config({.mcs = nr::mcs(5)});
+    check_error(ErrorCode::unsupported, {"local memory"}, [&] { hop.receiver.set_config({.mcs = nr::mcs(28)}); });
+    CHECK((hop.receiver.receive(hop.sent({}, 30), hop.received).crc_ok && hop.received == hop.payload));
 }
 
 TEST_CASE("pdsch: a refused configuration changes nothing" * tag::asan) {

@@ -199,6 +199,14 @@ TEST_CASE("tracking: slips follow a drift at the wider spacings, in both familie
     }
 }
 
+TEST_CASE("tracking: narrower vectors and plain OpenCL follow a drift too" * tag::wide) {
+    const Context context = open_device(KernelFamily::lanes, [](runtime::DeviceFacts& facts) {
+        facts.vector_bytes = 32;
+        facts.compiler_extensions = false;
+    });
+    check_a_long_run(context, {{15, 10, 128, 300e6}, 20}, 300);
+}
+
 // The echoes span most of the prefix, so the FFT window has little room on either side.
 TEST_CASE("tracking: the loops hold through echoes, at an SNR of 2 dB" * tag::wide) {
     constexpr std::size_t slots = 200;
