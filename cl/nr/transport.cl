@@ -85,10 +85,26 @@ kernel void recover_rate(long blocks, global const char* input, long offset, glo
     }
 }
 
+// Checks the transport block's CRC, and combines the code blocks' results.
+INLINE void write_result(uint blocks, global const uint* parts, global const BlockResult* results,
+                         global TransportResult* result) {
+    uint whole = 0, failed = 0, iterations = 0;
+    for (uint block = 0; block < blocks; ++block) {
+        whole ^= parts[block];
+        failed += !results[block].converged;
+        iterations = max(iterations, results[block].iterations);
+    }
+    result->crc_ok = whole == 0 && failed == 0;
+    result->failed_blocks = failed;
+    result->iterations = iterations;
+}
+
 // Copies the payload out of the decoded messages, and computes each piece's contribution to the transport block's CRC.
-// Clears `converged` for a code block whose own CRC fails.
+// Clears `converged` for a code block whose own CRC fails. A lone work-group also writes the TransportResult.
+// `output_offset` counts 32-bit words, because the TransportResult may be the start of a PdschResult.
 kernel void join_pieces(long blocks, global const uchar* messages, global uchar* payload, long offset,
-                        global uint* parts, global BlockResult* results, PIECE_ARGS) {
+                        global uint* parts, global BlockResult* results, global uint* output, long output_offset,
+                        PIECE_ARGS) {
     local uint reduction[2];
     FOR_EACH_TASK (block, blocks) {
         global const uchar* message = messages + block * pitch;
@@ -105,22 +121,15 @@ kernel void join_pieces(long blocks, global const uchar* messages, global uchar*
             }
         }
     }
+    if (blocks > 0 && get_num_groups(0) == 1 && LOCAL_ID == 0) {
+        write_result((uint)blocks, parts, results, (global TransportResult*)(output + output_offset));
+    }
 }
 
-// Checks the transport block's CRC, and combines the code blocks' results into a TransportResult.
-// `offset` counts 32-bit words, because the TransportResult may be the start of a PdschResult.
+// Follows a join_pieces() of several work-groups.
 kernel void conclude(long jobs, uint blocks, global const uint* parts, global const BlockResult* results,
-                     global uint* output, long offset) {
+                     global uint* output, long output_offset) {
     FOR_EACH_JOB (job, jobs) {
-        uint whole = 0, failed = 0, iterations = 0;
-        for (uint block = 0; block < blocks; ++block) {
-            whole ^= parts[block];
-            failed += !results[block].converged;
-            iterations = max(iterations, results[block].iterations);
-        }
-        global TransportResult* result = (global TransportResult*)(output + offset);
-        result->crc_ok = whole == 0 && failed == 0;
-        result->failed_blocks = failed;
-        result->iterations = iterations;
+        write_result(blocks, parts, results, (global TransportResult*)(output + output_offset));
     }
 }

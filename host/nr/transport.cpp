@@ -199,14 +199,15 @@ runtime::CompletionPtr Transport::decode(const HarqBuffer& harq, const call::Vie
     const std::size_t blocks = segments_.blocks;
     const Buffers buffers = reserve(segments_);
     ldpc_.decode({harq.sums.get()}, {buffers.messages}, {buffers.results}, blocks, segments_.block_bits, harq.length);
-    kernels_.launch("join_pieces", blocks, piece_arguments(buffers, payload));
-    return kernels_.launch("conclude", 1,
-                           {{"jobs", 1},
-                            {"blocks", blocks},
-                            {"parts", buffers.parts},
-                            {"results", buffers.results},
-                            {"output", result.memory},
-                            {"offset", result.offset}});
+    dispatch::Arguments arguments = piece_arguments(buffers, payload);
+    arguments.insert(arguments.end(), {{"jobs", 1}, {"output", result.memory}, {"output_offset", result.offset}});
+    // One CPU core checks this many blocks in the time that waking a second core and a further launch would take.
+    const std::size_t blocks_for_one_group = kernels_.lanes() > 1 ? 32 : 1;
+    if (blocks <= blocks_for_one_group) {
+        return kernels_.launch("join_pieces", 1, arguments);
+    }
+    kernels_.launch("join_pieces", blocks, arguments);
+    return kernels_.launch("conclude", 1, arguments);
 }
 
 }  // namespace clsignal::nr::core

@@ -74,6 +74,22 @@ TEST_CASE("transport: seeded blocks come back, at odd offsets on the device") {
     }
 }
 
+TEST_CASE("transport: the largest block comes back, and a lost code block is counted" * tag::asan) {
+    const Context context = open_device();
+    const nr::TransportFormat format{1'277'992, 0.9};
+    const nr::Transmission transmission{8, 4, 1'459'200};
+    Random random = seeded(6);
+    const Packed payload = random_bits(format.payload_bits, random);
+    nr::TransportEncoder encoder(context, format);
+    nr::TransportDecoder decoder(context, format);
+    Soft soft_bits = softened(encoded(encoder, payload, transmission), transmission.coded_bits);
+    Packed received(payload.size());
+    CHECK((decoder.decode(soft_bits, received, transmission).crc_ok && received == payload));
+    std::fill_n(soft_bits.begin() + 960'000, 9600, 0);
+    const nr::TransportResult result = decoder.decode(soft_bits, received, transmission);
+    CHECK((!result.crc_ok && result.failed_blocks == 1));
+}
+
 TEST_CASE("transport: transmissions that fail alone succeed together" * tag::asan) {
     for (const KernelFamily family : families) {
         const Context context = open_device(family);
