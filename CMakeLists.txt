@@ -7,7 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/clsignal/
 project(clsignal VERSION ${header_version} DESCRIPTION "Signal processing on any OpenCL device" LANGUAGES CXX)
 
 # The soname's number. It rises whenever the layout of a public type changes, which `./dev lint` checks.
-set(soversion 2)
+set(soversion 3)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(CLSIGNAL_SHARED "Build a shared library" ON)

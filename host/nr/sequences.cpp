@@ -34,25 +34,19 @@ SyncSequence m_sequence(unsigned state, unsigned tap, std::size_t shift) {
 
 }  // namespace
 
-GoldGenerator::GoldGenerator(std::uint32_t c_init) : x2_(c_init) {
-    constexpr std::size_t skipped = 1600;
+GoldGenerator::GoldGenerator(std::uint32_t c_init, std::size_t first) : x2_(c_init) {
     require_within("c_init", c_init, 0, (1U << 31U) - 1);
-    for (std::size_t n = 0; n < skipped; ++n) {
-        next_bit();
+    const std::size_t skipped = 1600 + first;
+    for (std::size_t word = 0; word < skipped / word_bits; ++word) {
+        next_word(word_bits);
     }
-}
-
-unsigned GoldGenerator::next_bit() {
-    const unsigned bit = (x1_ ^ x2_) & 1U;
-    x1_ = x1_ >> 1U | ((x1_ ^ x1_ >> 3U) & 1U) << 30U;
-    x2_ = x2_ >> 1U | ((x2_ ^ x2_ >> 1U ^ x2_ >> 2U ^ x2_ >> 3U) & 1U) << 30U;
-    return bit;
+    next_word(skipped % word_bits);
 }
 
 std::vector<std::uint8_t> GoldGenerator::next(std::size_t count) {
     std::vector<std::uint8_t> packed(math::ceil_div(count, 8));
     for (std::size_t n = 0; n < count; ++n) {
-        packed[n / 8] |= static_cast<std::uint8_t>(next_bit() << (7 - n % 8));
+        packed[n / 8] |= static_cast<std::uint8_t>(next_word(1) << (7 - n % 8));
     }
     return packed;
 }
@@ -70,10 +64,10 @@ SyncSequence sss(std::size_t cell_id) {
 }
 
 std::vector<std::int8_t> gold_signs(std::uint32_t c_init, std::size_t first, std::size_t count) {
-    const std::vector<std::uint8_t> bits = gold_sequence(c_init, first + count);
+    GoldGenerator generator(c_init, first);
     std::vector<std::int8_t> signs(count);
-    for (std::size_t n = first; n < first + count; ++n) {
-        signs[n - first] = (bits[n / 8] & 0x80U >> n % 8) != 0 ? -1 : 1;
+    for (std::int8_t& sign : signs) {
+        sign = generator.next_word(1) != 0 ? -1 : 1;
     }
     return signs;
 }

@@ -15,17 +15,28 @@ using SyncSequence = std::array<std::int8_t, sync_length>;
 SyncSequence pss(std::size_t cell_id);
 SyncSequence sss(std::size_t cell_id);
 
-/// Generates the Gold sequence c(n) of TS 38.211, 5.2.1, from c(0) on.
+/// Generates the Gold sequence c(n) of TS 38.211, 5.2.1, a word at a time.
 class GoldGenerator {
 public:
-    explicit GoldGenerator(std::uint32_t c_init);
+    /// A whole number of QAM labels of every size. The recurrences reach 3 bits ahead, and so allow steps of up to 28.
+    static constexpr std::size_t word_bits = 24;
+
+    /// Starts at c(first).
+    explicit GoldGenerator(std::uint32_t c_init, std::size_t first = 0);
 
     /// The next `count` bits, packed and padded with zeros to whole bytes.
     std::vector<std::uint8_t> next(std::size_t count);
 
-private:
-    unsigned next_bit();
+    /// The next `count` bits, at most `word_bits`, with the first bit lowest.
+    std::uint32_t next_word(std::size_t count) {
+        const std::uint32_t mask = (1U << count) - 1;
+        const std::uint32_t bits = (x1_ ^ x2_) & mask;
+        x1_ = x1_ >> count | ((x1_ ^ x1_ >> 3U) & mask) << (31 - count);
+        x2_ = x2_ >> count | ((x2_ ^ x2_ >> 1U ^ x2_ >> 2U ^ x2_ >> 3U) & mask) << (31 - count);
+        return bits;
+    }
 
+private:
     // Bit i of a register is x(n + i).
     std::uint32_t x1_ = 1;
     std::uint32_t x2_;

@@ -29,6 +29,19 @@ TEST_CASE("transport: sizes and schemes are the standard's") {
     }
 }
 
+// 1,277,992 bits are the largest transport block of Release 15, and 27,656 bits are the largest of 32 resource blocks.
+TEST_CASE("transport: N_ref follows the cell's largest transport block and the number of code blocks") {
+    const nr::LimitedBuffer widest{273, nr::McsTable::qam256, 4};
+    CHECK(nr::buffer_limit({1'277'992, 0.9}, widest) == 3 * 1'277'992 / (2 * 152));
+    CHECK(nr::buffer_limit({1'277'992, 0.9, 5}, {275, nr::McsTable::qam256, 4}) == 12'611);
+    CHECK(nr::buffer_limit({24, 0.1}, widest) == 3 * 1'277'992 / 2);
+    CHECK(nr::buffer_limit({24, 0.1}, {1}) == 3 * 27'656 / 2);
+    CHECK(nr::buffer_limit({24, 0.1}, {32}) == 3 * 27'656 / 2);
+    CHECK(nr::buffer_limit({24, 0.1}, {33}) == 3 * 57'376 / 2);
+    check_refused({"resource_blocks is 0"}, [] { nr::buffer_limit({24, 0.1}, {}); });
+    check_refused({"layers is 5"}, [] { nr::buffer_limit({24, 0.1}, {51, nr::McsTable::qam64, 5}); });
+}
+
 TEST_CASE("transport: seeded blocks come back, at odd offsets on the device") {
     for (const KernelFamily family : families) {
         const Context context = open_device(family, [](runtime::DeviceFacts& facts) { facts.max_group_size = 64; });
@@ -59,6 +72,22 @@ TEST_CASE("transport: seeded blocks come back, at odd offsets on the device") {
             CHECK(std::ranges::equal(std::span(received).subspan(1, payload.size()), payload));
         }
     }
+}
+
+TEST_CASE("transport: the largest block comes back, and a lost code block is counted" * tag::asan) {
+    const Context context = open_device();
+    const nr::TransportFormat format{1'277'992, 0.9};
+    const nr::Transmission transmission{8, 4, 1'459'200};
+    Random random = seeded(6);
+    const Packed payload = random_bits(format.payload_bits, random);
+    nr::TransportEncoder encoder(context, format);
+    nr::TransportDecoder decoder(context, format);
+    Soft soft_bits = softened(encoded(encoder, payload, transmission), transmission.coded_bits);
+    Packed received(payload.size());
+    CHECK((decoder.decode(soft_bits, received, transmission).crc_ok && received == payload));
+    std::fill_n(soft_bits.begin() + 960'000, 9600, 0);
+    const nr::TransportResult result = decoder.decode(soft_bits, received, transmission);
+    CHECK((!result.crc_ok && result.failed_blocks == 1));
 }
 
 TEST_CASE("transport: transmissions that fail alone succeed together" * tag::asan) {
