@@ -248,7 +248,10 @@ double peaks_error(runtime::Engine& engine, const dispatch::Constraints& constra
     PeakFinder finder(engine, 128, 2, constraints);
     std::vector<cf32> matches(6 * length, 1);
     matches[3 * length + 70 + sync_symbol - 1] = {3, std::sqrt(376.F)};
-    const Peak peak = finder.find(put(engine, matches).get(), 128, length).at(4);
+    const runtime::MemoryPtr on_device = put(engine, matches);
+    std::vector<Peak> peaks;
+    engine.wait(finder.find(on_device.get(), 128, length, peaks));
+    const Peak peak = peaks.at(4);
     return peak.start == 70 && peak.filter == 3 && std::abs(peak.ratio - 192.5) < 0.1 ? 0 : 1;
 }
 

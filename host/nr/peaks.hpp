@@ -29,18 +29,17 @@ public:
     [[nodiscard]] const KernelChoice& choice() const { return kernels_.choice(); }
 
     /// Each row of `matches` has `length` samples, which is at least one symbol more than `starts`.
-    const std::vector<Peak>& find(const runtime::Memory* matches, std::size_t starts, std::size_t length) {
-        peaks_.resize(starts / interval * sequences);
-        const runtime::CompletionPtr found = kernels_.launch(
-            "find_peaks", starts / interval, {{"jobs", starts / interval}, {"matches", matches}, {"length", length}});
-        engine_.wait(engine_.read(*memory_, 0, peaks_.data(), peaks_.size() * sizeof(Peak)));
-        engine_.wait(found);
-        return peaks_;
+    /// Queues the search and the download of its result into `peaks`, and does not block.
+    runtime::CompletionPtr find(const runtime::Memory* matches, std::size_t starts, std::size_t length,
+                                std::vector<Peak>& peaks) {
+        const std::size_t jobs = starts / interval;
+        peaks.resize(jobs * sequences);
+        kernels_.launch("find_peaks", jobs, {{"jobs", jobs}, {"matches", matches}, {"length", length}});
+        return engine_.read(*memory_, 0, peaks.data(), peaks.size() * sizeof(Peak));
     }
 
 private:
     runtime::Engine& engine_;
-    std::vector<Peak> peaks_;
     runtime::MemoryPtr memory_;
     Kernels kernels_;
 };

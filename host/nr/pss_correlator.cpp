@@ -77,9 +77,10 @@ void append_shifted(std::span<const cf32> samples, const ShiftPeriod& period, st
 
 PssCorrelator::PssCorrelator(const Context& context)
     : context_(context),
+      engine_(*detail::Access::engine(context)),
       most_starts_(samples_per_launch(context) - sync_symbol),
       matched_filters_(context, pss_filters(), {.layout = Layout::planar, .block_size = most_starts_ + sync_symbol}),
-      finder_(*detail::Access::engine(context), most_starts_, bank_offsets.size()),
+      finder_(engine_, most_starts_, bank_offsets.size()),
       signal_(context.allocate<cf32>(most_starts_ + sync_symbol)),
       matches_(context.allocate<cf32>(matched_filters_.output_size(signal_.size()))) {}
 
@@ -89,46 +90,62 @@ std::vector<KernelChoice> PssCorrelator::choices() const {
     return all;
 }
 
-std::vector<PssMatch> PssCorrelator::find(std::span<const std::span<const cf32>> excerpts, double range) {
+std::vector<PssMatch> PssCorrelator::find(std::span<const std::span<const cf32>> excerpts, double range) try {
     // The trial frequencies start at -range. Each pass takes the next five, until +range is covered.
     const double lowest = -std::round(range / trial_step) * trial_step;
     const double pass_width = trial_step * bank_offsets.size();
     const auto passes = static_cast<std::size_t>(-2 * lowest / pass_width) + 1;
     std::vector<PssMatch> found;
-    joined_.clear();
-    passes_.clear();
     for (std::size_t pass = 0; pass < passes; ++pass) {
         const double shift = lowest + static_cast<double>(pass) * pass_width - bank_offsets.front();
         const ShiftPeriod period = shift_period(shift);
         for (std::size_t excerpt = 0; excerpt < excerpts.size(); ++excerpt) {
-            // One launch takes as many excerpts as fit, end to end.
-            if (joined_.size() + excerpts[excerpt].size() > signal_.size()) {
-                search_joined(found);
+            if (filling_.joined.size() + excerpts[excerpt].size() > signal_.size()) {
+                launch_and_collect(found);
             }
-            passes_.push_back({excerpt, shift, joined_.size(), excerpts[excerpt].size() - sync_symbol});
-            append_shifted(excerpts[excerpt], period, joined_);
+            filling_.passes.push_back({excerpt, shift, filling_.joined.size(), excerpts[excerpt].size() - sync_symbol});
+            append_shifted(excerpts[excerpt], period, filling_.joined);
         }
     }
-    search_joined(found);
+    launch_and_collect(found);
+    collect(found);
     std::ranges::stable_sort(found, std::greater(), &PssMatch::ratio);
     return found;
+} catch (...) {
+    // The queued transfers must end before their host memory is freed.
+    context_.finish();
+    filling_ = {};
+    running_ = {};
+    throw;
 }
 
-void PssCorrelator::search_joined(std::vector<PssMatch>& found) {
-    const std::size_t length = joined_.size();
-    context_.upload(joined_, signal_);
+// Queues the filled launch behind the running one, so that the device does not wait for the host.
+void PssCorrelator::launch_and_collect(std::vector<PssMatch>& found) {
+    const std::size_t length = filling_.joined.size();
+    engine_.write(*untyped(signal_).memory, 0, filling_.joined.data(), length * sizeof(cf32));
     matched_filters_.enqueue(signal_.view(0, length), matches_.view(0, matched_filters_.output_size(length)));
-    for (const Peak& peak : finder_.find(untyped(matches_).memory.get(), length - sync_symbol, length)) {
+    filling_.done = finder_.find(untyped(matches_).memory.get(), length - sync_symbol, length, filling_.peaks);
+    collect(found);
+    std::swap(filling_, running_);
+}
+
+// Waits for the running launch, if there is one, and empties that launch.
+void PssCorrelator::collect(std::vector<PssMatch>& found) {
+    if (!running_.done) {
+        return;
+    }
+    engine_.wait(std::exchange(running_.done, nullptr));
+    for (const Peak& peak : running_.peaks) {
         if (peak.ratio > least_pss_ratio) {
-            const Pass& pass = *std::prev(std::ranges::upper_bound(passes_, peak.start, {}, &Pass::first));
+            const Pass& pass = *std::prev(std::ranges::upper_bound(running_.passes, peak.start, {}, &Pass::first));
             if (const std::size_t start = peak.start - pass.first; start < pass.starts) {
                 found.push_back({pass.excerpt, start, peak.filter / bank_offsets.size(),
                                  pass.shift + bank_offsets.at(peak.filter % bank_offsets.size()), peak.ratio});
             }
         }
     }
-    joined_.clear();
-    passes_.clear();
+    running_.joined.clear();
+    running_.passes.clear();
 }
 
 }  // namespace clsignal::nr::core

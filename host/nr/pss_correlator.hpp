@@ -33,7 +33,7 @@ public:
     std::vector<PssMatch> find(std::span<const std::span<const cf32>> excerpts, double range);
 
 private:
-    /// An excerpt within `joined_`, shifted down by `shift` subcarriers.
+    /// An excerpt within Launch::joined, shifted down by `shift` subcarriers.
     struct Pass {
         std::size_t excerpt;
         double shift;
@@ -41,14 +41,24 @@ private:
         std::size_t starts;
     };
 
-    void search_joined(std::vector<PssMatch>& found);
+    /// The host fills one launch while the device works on another.
+    struct Launch {
+        std::vector<cf32> joined;  ///< As many excerpts as fit, end to end.
+        std::vector<Pass> passes;
+        std::vector<Peak> peaks;
+        runtime::CompletionPtr done;
+    };
+
+    void launch_and_collect(std::vector<PssMatch>& found);
+    void collect(std::vector<PssMatch>& found);
 
     Context context_;
+    runtime::Engine& engine_;
     std::size_t most_starts_;
     OverlapSave<cf32> matched_filters_;
     PeakFinder finder_;
-    std::vector<cf32> joined_;
-    std::vector<Pass> passes_;
+    Launch filling_;
+    Launch running_;
     Buffer<cf32> signal_;
     Buffer<cf32> matches_;
 };

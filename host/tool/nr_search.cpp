@@ -1,5 +1,6 @@
 // `clsignal nr search`.
 #include <algorithm>
+#include <cstdlib>
 #include <memory>
 
 #include "clsignal/nr.hpp"
@@ -119,7 +120,14 @@ void explain_finding_nothing(const clsignal::nr::CellSearch& search, Scan scan, 
     }
 }
 
+// PoCL preprocesses a program even if the program is in PoCL's cache, which takes a third of a short scan's time.
+// The library's cache of binaries avoids that step, at the price of a slower first run. The user's setting wins.
+void prefer_cached_binaries() {
+    setenv("CLSIGNAL_BINARY_CACHE", "1", 0);  // NOLINT(concurrency-mt-unsafe): no other thread has started
+}
+
 void run_search(const SearchRequest& request) {
+    prefer_cached_binaries();
     Reader reader = request.input.open();
     require_one_channel(reader, "nr search");
     if (!is_complex(reader.format())) {
