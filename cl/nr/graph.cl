@@ -80,6 +80,7 @@ INLINE Edge edge_of(const Graph* graph, Row row, uint e) {
 INLINE uint variable_offset(const Graph* graph, Row row, uint e, uint i) {
 #if STEP == 1
     const Edge edge = edge_of(graph, row, e);
+    // Before the column's end, the second term wraps around to a huge value. So the minimum is the index modulo length.
     return edge.column + min(i + edge.shift, i + edge.shift - graph->length);
 #else
     const uint of_row = row.first * CEIL_DIV(graph->length, CHECKS_PER_OFFSET);

@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     Estimate frequency, timing;
-    // What the demodulator applies to the present slot.
+    // What the demodulator applies to the present slot: the frequency that it removes, and its window's lead.
     Estimate mixer;
     float advance;
 } Loops;
@@ -86,6 +86,7 @@ INLINE Angle angle_of(local float2* shares, const Products* products, uint count
     const float2 sum = sum_over_group(shares, products->sum) - bias;
     const float power = reduce_sums(shares, (float2)(sum_of_lanes(products->power), 0)).x;
     const float significance = squared(sum.x / sqrt(power)) + squared(sum.y / sqrt(power));
+    // 1 / significance - 1 / count is the sum's ratio of noise to signal. Half of that noise moves the angle.
     const float variance = fmax(1 / significance - 1 / (float)count, 0.0f) / (2 * squared(2 * M_PI_F));
     const Angle angle = {atan2(sum.y, sum.x) / (2 * M_PI_F), variance, significance};
     return angle;
@@ -105,23 +106,49 @@ INLINE cplx load_samples(global const in_part* from, uint count) {
     return run.all;
 }
 
-// Correlates each symbol's end with its cyclic prefix. The angle is the frequency offset, modulo one subcarrier.
-// A DC offset would pull the angle towards zero, so the product of the means is subtracted.
-INLINE Angle prefix_angle(local float2* shares, global const in_part* samples, global const uint* starts, uint symbols,
-                          uint fft_size) {
-    const uint length = fft_size / 128 * 9, runs = CEIL_DIV(length, LANES);
+// The symbols whose cyclic prefixes are correlated. `starts` has the end of each prefix.
+typedef struct {
+    global const in_part* samples;
+    global const uint* starts;
+    uint symbols, fft_size;
+} Prefixes;
+
+// Correlates `length` samples of each prefix, up to `lead` samples before its end, with their copies a symbol later.
+// `total` receives this work-item's sum of all those samples.
+INLINE Products correlate_prefixes(const Prefixes* slot, uint lead, uint length, cplx* total) {
+    const uint runs = CEIL_DIV(length, LANES);
     Products products = no_products();
-    cplx total = zero();
-    FOR_EACH_OWN (i, symbols * runs) {
+    *total = zero();
+    FOR_EACH_OWN (i, slot->symbols * runs) {
         const uint n = i % runs * LANES;
-        global const in_part* prefix = samples + 2 * (starts[i / runs] - length + n);
-        const cplx earlier = load_samples(prefix, length - n), later = load_samples(prefix + 2 * fft_size, length - n);
+        global const in_part* prefix = slot->samples + 2 * (slot->starts[i / runs] - lead - length + n);
+        const cplx earlier = load_samples(prefix, length - n);
+        const cplx later = load_samples(prefix + 2 * slot->fft_size, length - n);
         add_product(&products, later, earlier);
-        total = add(total, add(later, earlier));
+        *total = add(*total, add(later, earlier));
     }
-    const float count = (float)(symbols * length);
-    const float2 mean = sum_over_group(shares, total) / (2 * count);
-    return angle_of(shares, &products, symbols * length, (float2)(count * (squared(mean.x) + squared(mean.y)), 0));
+    return products;
+}
+
+// Returns the frequency offset, modulo one subcarrier. The FFT window starts `advance` samples before a prefix's end.
+// A DC offset would pull the angle towards zero, so the product of the means is subtracted.
+// The whole prefixes average the most noise, but echoes of the neighbouring symbols bias their angle.
+// The quarter of each prefix just before the window is mostly free of those echoes, and serves if the SNR allows.
+INLINE Angle prefix_angle(local float2* shares, const Prefixes* slot, uint advance) {
+    const uint length = slot->fft_size / 128 * 9, quarter = length / 4;
+    const uint in_whole = slot->symbols * length, in_quarters = slot->symbols * quarter;
+    cplx total;
+    const Products of_whole = correlate_prefixes(slot, 0, length, &total);
+    const float2 mean = sum_over_group(shares, total) / (float)(2 * in_whole);
+    const float2 dc_power = (float2)(squared(mean.x) + squared(mean.y), 0);
+    const Angle whole = angle_of(shares, &of_whole, in_whole, (float)in_whole * dc_power);
+
+    const Products of_quarters = correlate_prefixes(slot, min(advance, length - quarter), quarter, &total);
+    const Angle clean = angle_of(shares, &of_quarters, in_quarters, (float)in_quarters * dc_power);
+    if (clean.significance > PREFIX_SIGNIFICANCE && clean.variance < whole.variance + squared(PREFIX_FREQUENCY_BIAS)) {
+        return clean;
+    }
+    return whole;
 }
 
 // Returns exp(-2 pi i cycles).
@@ -172,13 +199,14 @@ kernel void predict_offsets(long tasks, global const in_part* samples, long offs
             timing.value = loops->timing.value - slipped / (float)fft_size;
             timing.variance = fmin(timing.variance, loops->timing.variance + squared(elapsed * TIMING_DRIFT));
         }
-        const Angle angle = prefix_angle(shares, samples + 2 * offset, starts + first_symbol, symbols, fft_size);
+        const float advance = rint(clamp(WANTED_DELAY - timing.value, 0.0f, PREFIX) * (float)fft_size);
+        const Prefixes prefixes = {samples + 2 * offset, starts + first_symbol, symbols, fft_size};
+        const Angle angle = prefix_angle(shares, &prefixes, (uint)advance);
         Estimate mixer = frequency;
         if (angle.significance > PREFIX_SIGNIFICANCE) {
             const float error = angle.cycles - frequency.value;
             mixer = updated(frequency, error - rint(error), angle.variance + squared(PREFIX_FREQUENCY_BIAS));
         }
-        const float advance = rint(clamp(WANTED_DELAY - timing.value, 0.0f, PREFIX) * (float)fft_size);
         write_mixer(corrections, mixer.value, fft_size);
         write_symbol_phasors((global float2*)corrections + first_symbol, phases + first_symbol, starts + first_symbol,
                              symbols, mixer.value, fft_size);

@@ -65,6 +65,7 @@ kernel void select_bits(long bytes, global const uchar* codewords, global uchar*
             const bool is_long = symbol >= in_short_blocks;
             const uint symbols = short_symbols + (is_long ? layers : 0);
             const uint among = symbol - (is_long ? in_short_blocks : 0), nth = among / symbols;
+            // `plane - nth` may wrap around, but `among` is at least nth * symbols, so the sum does not.
             const uint rank = (start_rank + (plane - nth) * symbols + among) % (buffer - filler);
             const uint k = rank < filler_from ? rank : rank + filler;
             global const uchar* codeword =

@@ -53,7 +53,7 @@ SoftBuffer::SoftBuffer(const Context& context, const TransportFormat& format)
     : core_(std::make_unique<core::HarqBuffer>(api::engine_of(context), segmentation(format))) {}
 
 void SoftBuffer::clear() { core_->empty = true; }
-void SoftBuffer::clear(const TransportFormat& format) { core_->clear(segmentation(format)); }
+void SoftBuffer::clear_for(const TransportFormat& format) { core_->clear(segmentation(format)); }
 
 TransportEncoder::TransportEncoder(const Context& context, const TransportFormat& format)
     : core_(api::make_callable<core::Transport>(context, format, std::nullopt)) {}

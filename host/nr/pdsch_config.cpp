@@ -51,6 +51,11 @@ PdschConfig completed(PdschConfig config, const Carrier& carrier) {
             refuse("buffer_limit is {}, but must be 0 if limited_buffer is set", config.buffer_limit);
         }
         config.buffer_limit = buffer_limit({config.payload_bits, config.mcs.code_rate}, *config.limited_buffer);
+        const Segmentation blocks = segmentation({config.payload_bits, config.mcs.code_rate});
+        if (config.buffer_limit + 2 * blocks.code.lifting_size < blocks.block_bits) {
+            refuse("a transport block of {} bits is too large for limited_buffer; check its resource_blocks and table",
+                   config.payload_bits);
+        }
     }
     return config;
 }

@@ -91,7 +91,8 @@ Segmentation segmentation(const TransportFormat& format) {
                           .blocks = bits <= largest ? 1 : math::ceil_div(bits, largest - 24)};
     if (bits % (8 * segments.blocks) != 0) {
         refuse(
-            "payload_bits is {}, which does not cut into {} equal blocks of whole bytes; transport_block_size() "
+            "payload_bits is {}, which does not give whole bytes to each of its code blocks ({}); "
+            "transport_block_size() "
             "gives sizes that do",
             payload, segments.blocks);
     }

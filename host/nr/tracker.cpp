@@ -40,11 +40,11 @@ Tracker::Tracker(runtime::Engine& engine, const Carrier& carrier, const Receiver
                 {"loops", loops_},
                 {"corrections", corrections_}}) {}
 
-// A number that falls has started again with a new radio frame.
+// A number that does not rise has started again with a new radio frame.
 std::size_t Tracker::slots_between(const Slot& earlier, const Slot& later) const {
     const std::size_t frame = frame_slots(carrier_);
-    return later.number >= earlier.number ? later.number - earlier.number
-                                          : frame - (earlier.number - later.number) % frame;
+    return later.number > earlier.number ? later.number - earlier.number
+                                         : frame - (earlier.number - later.number) % frame;
 }
 
 const runtime::Memory* Tracker::predict(const call::View& samples, const PdschConfig& config, const Slot& slot) {

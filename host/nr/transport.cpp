@@ -165,7 +165,9 @@ HarqBuffer& Transport::validate(HarqBuffer* buffer, const RateMatching& rate) {
         refuse("the soft buffer belongs to another context");
     }
     if (buffer->segments != segments_) {
-        refuse("the soft buffer is for another transport format; clear(format) empties it for a new block");
+        refuse(
+            "the soft buffer is for another transport format; a retransmission keeps its size, code rate and buffer "
+            "limit, and a new block needs the buffer cleared for its format");
     }
     return *buffer;
 }

@@ -242,7 +242,7 @@ TEST_CASE("pdsch: a retransmission combines across another allocation and modula
     const Packed block = hop.payload;
     const std::vector<cf32> faint = hop.sent({0, 0}, 6);
     check_refused({"another transport format"}, [&] { hop.receiver.receive(faint, hop.received, {}, combined); });
-    combined.clear(format);
+    combined.clear_for(format);
     CHECK_FALSE(hop.receiver.receive(faint, hop.received, {0, 0}, combined).crc_ok);
 
     hop.set_config({.first_block = 45, .rnti = 7});

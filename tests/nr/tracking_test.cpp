@@ -236,6 +236,47 @@ TEST_CASE("tracking: the loops hold through echoes, at an SNR of 2 dB" * tag::wi
     CHECK(std::abs(result.frequency_offset_hz - radio.frequency_offset_hz()) < 50);
 }
 
+// Only the prefixes measure the frequency here, and a narrow signal's echo correlates with the signal itself.
+TEST_CASE("tracking: an echo does not bias the frequency of a narrow allocation with one DM-RS symbol" * tag::wide) {
+    constexpr std::size_t slots = 60;
+    const Context context = open_device();
+    const Radio radio{{15, 52, 1024, 600e6}, 0};
+    const nr::PdschConfig config{.resource_blocks = 6, .dmrs_symbols = {2}, .mcs = nr::mcs(20)};
+    const Downlink downlink(context, radio.carrier, {slots, config});
+    std::vector<cf32> echoed = downlink.samples;
+    for (std::size_t n = 50; n < echoed.size(); ++n) {
+        echoed[n] += cf32(0, 0.7F) * downlink.samples[n - 50];
+    }
+    const std::vector<cf32> stream = radio.received(echoed);
+    nr::PdschReceiver receiver(context, radio.carrier, config, {}, {.tracking = true});
+    Packed payload(downlink.payloads[0].size());
+    nr::PdschResult result;
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+        INFO("slot ", slot);
+        result = receiver.receive(slot_in(stream, radio.carrier, slot, result.slip), payload, {slot, 0, result.slip});
+        CHECK((slot < 10 || result.crc_ok));
+    }
+    CHECK(std::abs(result.frequency_offset_hz) < 25);
+}
+
+TEST_CASE("tracking: one slot of each frame follows a drift, though its number never changes") {
+    constexpr std::size_t frames = 30;
+    const Context context = open_device();
+    const Radio radio{{15, 10, 128, 300e6}, 20};
+    std::vector<std::optional<nr::PdschConfig>> schedule(10 * frames);
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+        schedule[10 * frame] = {.resource_blocks = 4};
+    }
+    const std::vector<cf32> stream = radio.received(Downlink(context, radio.carrier, schedule).samples);
+    nr::PdschReceiver receiver(context, radio.carrier, {.resource_blocks = 4}, {}, {.tracking = true});
+    Packed payload(1024);
+    std::int64_t slip = 0;
+    for (std::size_t slot = 0; slot < schedule.size(); slot += 10) {
+        slip = receiver.receive(slot_in(stream, radio.carrier, slot, slip), payload, {0, 0, slip}).slip;
+        CHECK(std::abs(static_cast<double>(slip) - radio.lateness(slot)) < 2);
+    }
+}
+
 TEST_CASE("tracking: a first estimate reaches far offsets, and the loops outlast bad input and a jump" * tag::asan) {
     const Context context = open_device();
     const nr::Carrier carrier{15, 10, 128, 2e9};

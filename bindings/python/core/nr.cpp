@@ -149,11 +149,11 @@ void bind_transport_formats(nb::module_& module) {
     bind_struct<Transmission>(module, "Transmission");
     nb::class_<SoftBuffer>(module, "SoftBuffer")
         .def("__init__", constructor<SoftBuffer, TransportFormat>())
-        .def("clear", nb::overload_cast<>(&SoftBuffer::clear), WithoutGil())
+        .def("clear", &SoftBuffer::clear, WithoutGil())
         .def("clear", [](SoftBuffer& buffer, const nb::dict& keywords) {
             const auto format = options_from<TransportFormat>(keywords);
             const nb::gil_scoped_release while_allocating;
-            buffer.clear(format);
+            buffer.clear_for(format);
         });
 }
 

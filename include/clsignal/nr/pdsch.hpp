@@ -58,6 +58,7 @@ struct PdschConfig {
 /// The parameters of a PDSCH that change from slot to slot.
 struct Slot {
     /// The slot's number from the start of a radio frame. The numbers may run on into later frames.
+    /// For tracking, the numbers must run on if more than a frame passes between two slots.
     /// Slot n has 14 OFDM symbols and Carrier::samples_in(14, 14 * n) samples.
     std::size_t number = 0;
     /// The redundancy version, from 0 to 3, which sets where the transmission starts in the circular buffer.
@@ -82,7 +83,7 @@ struct ReceiverOptions {
 struct PdschResult : TransportResult {
     /// The signal-to-noise ratio per resource element, estimated from the DM-RS.
     float snr_db = 0;
-    /// The tracked frequency of the carrier's centre in the samples. 0 without tracking.
+    /// The tracked frequency offset of the signal, measured on its allocations. 0 without tracking.
     float frequency_offset_hz = 0;
     /// The tracked delay of the slot in the given samples, in samples, as a mean over the echoes. 0 without tracking.
     float timing_offset = 0;
@@ -119,10 +120,10 @@ private:
 
 /// Recovers a transport block from one slot of samples: OFDM, channel estimation, equalisation, demapping and decoding.
 ///
-/// The samples may have any level.
-/// Without ReceiverOptions::tracking, each slot is received on its own. The timing error must then be within the cyclic
-/// prefix, and the frequency error within 2% of the subcarrier spacing.
-/// A failed decode is a result, not an exception. The payload is written even if its CRC fails.
+/// The samples need no scaling. Tracking needs their level to be from 10^-6 to 10^6.
+/// Without ReceiverOptions::tracking, each slot is received on its own. The slot may then lie up to a cyclic prefix
+/// late in the samples, but not early. The frequency error must be within 2% of the subcarrier spacing. A failed decode
+/// is a result, not an exception. The payload is written even if its CRC fails.
 class CLSIGNAL_API PdschReceiver {
 public:
     /// Compiles the receiver for one carrier. `config` applies until set_config() replaces it.
@@ -131,7 +132,7 @@ public:
 
     /// Changes the allocation, the scheme and all the other parameters, from the next call on. Tracking goes on.
     /// Does not compile and does not block. Calls that are already queued are not affected.
-    /// For a retransmission, keep the first transmission's `payload_bits` and `mcs.code_rate`.
+    /// For a retransmission, keep the first transmission's `payload_bits`, `mcs.code_rate` and `limited_buffer`.
     void set_config(const PdschConfig& config);
     /// Forgets the tracked offsets, so that the next slot starts a new stream. Does not block.
     void reset();

@@ -122,7 +122,7 @@ public:
     /// Empties the buffer for a new transport block. Calls that are already queued are not affected.
     void clear();
     /// Empties the buffer for a new transport block of another format. Calls that are already queued are not affected.
-    void clear(const TransportFormat& format);
+    void clear_for(const TransportFormat& format);
 
 private:
     friend struct detail::Access;

@@ -38,7 +38,10 @@ class _Pdsch(Dispatched):
     config: PdschConfig
 
     def set_config(self, config: PdschConfig) -> None:
-        """Changes the allocation, the scheme and all the other parameters, from the next call on. Does not compile."""
+        """Changes the allocation, the scheme and all the other parameters, from the next call on. Does not compile.
+
+        For a retransmission, keep the first transmission's `payload_bits`, `mcs.code_rate` and `limited_buffer`.
+        """
         options = _options_of(config)
         with self._guard as instance:
             self._place(instance)
@@ -116,6 +119,7 @@ class PdschReceiver(_Pdsch, Decoder):
     ) -> tuple[Array, Any]:
         """Returns the packed payload, and a record of the result.
 
+        `slot` counts from the start of a radio frame, and may run on into later frames.
         The record has `crc_ok`, `failed_blocks`, `iterations` and `snr_db`.
         With tracking, `frequency_offset_hz` and `timing_offset` (in samples) are the tracked offsets.
         The record's `slip` says how many samples after their nominal position the next slots start.
