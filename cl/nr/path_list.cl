@@ -8,18 +8,18 @@ typedef int8 per_path;
 // The metric of a lane that holds no path. Every real metric is lower.
 #define NO_PATH (1 << 24)
 
-typedef union {
-    per_path all;
-    int lane[PATHS];
-} PathLanes;
-
 // Returns the vector whose lane p is lane origins[p] of `values`.
-// shuffle() does the same, but PoCL compiles that function to a load for each lane.
+// shuffle() does the same, but compiles to a load from memory for each lane.
 INLINE per_path inherited(per_path values, per_path origins) {
 #if CPU_TARGET && defined(__AVX2__) && HAS_BUILTIN(__builtin_ia32_permvarsi256)
     return __builtin_ia32_permvarsi256(values, origins);
 #else
-    return shuffle(values, as_uint8(origins));
+    const per_path odd = (origins & 1) != 0, upper_pair = (origins & 2) != 0;
+    const per_path of_0_1 = odd ? values.s11111111 : values.s00000000;
+    const per_path of_2_3 = odd ? values.s33333333 : values.s22222222;
+    const per_path of_4_5 = odd ? values.s55555555 : values.s44444444;
+    const per_path of_6_7 = odd ? values.s77777777 : values.s66666666;
+    return origins < 4 ? (upper_pair ? of_2_3 : of_0_1) : (upper_pair ? of_6_7 : of_4_5);
 #endif
 }
 
@@ -51,6 +51,12 @@ INLINE per_path split_and_prune(per_path* metrics, per_path cost_of_0, per_path 
     const per_path keys = least_half(candidates << 4 | (int16)(PATH_NUMBERS, PATH_NUMBERS + PATHS));
     *metrics = PATH_NUMBERS < (int)list_size ? min(keys >> 4, (per_path)NO_PATH) : (per_path)NO_PATH;
     return keys & 15;
+}
+
+INLINE int least_of_paths(per_path values) {
+    const int4 four = min(values.lo, values.hi);
+    const int2 two = min(four.lo, four.hi);
+    return min(two.x, two.y);
 }
 
 // Packs the lowest bit of each lane into a byte. Bit p of the byte is path p's.

@@ -76,11 +76,13 @@ kernel void find_peaks(long jobs, global const float2* matches, uint length, uin
         }
         const float sum = reduce_sums(power_shares, (float2)(sum_of(total), 0)).x;
         const float mean = sum / (float)(SEQUENCES * offsets * INTERVAL);
-        FOR_EACH_OWN (sequence, SEQUENCES) {
+        unrolled_for (uint sequence = 0; sequence < SEQUENCES; ++sequence) {
             const uint key = best_keys[sequence], place = key & PLACE_MASK;
             const Peak peak = {mean > 0 ? as_float(key & ~PLACE_MASK) / mean : 0, first + place % INTERVAL,
                                sequence * offsets + place / INTERVAL};
-            peaks[job * SEQUENCES + sequence] = peak;
+            if (LOCAL_ID == 0) {
+                peaks[job * SEQUENCES + sequence] = peak;
+            }
         }
     }
 }

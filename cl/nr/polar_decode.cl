@@ -42,6 +42,7 @@ typedef struct {
     local int* root;             // the mother codeword's log-likelihood ratios, which all paths share
     local stored_ratios* inner;  // the ratios of the current node of each smaller size, from index `size` on
     local uchar* partial_sums;   // the codewords of the finished nodes, with bit p for path p
+    local uchar8* left_origins;  // a stack of the origins of the left children whose right siblings are not finished
 } Tree;
 
 typedef struct {
@@ -115,7 +116,6 @@ INLINE void fill_leaf(const Tree* tree, uint first, uint size, uchar bits) {
 INLINE List search_tree(const Tree* tree, global const TreeStep* schedule, global const InformationEntry* information,
                         uint list_size, local uchar8* choices) {
     List list = {PATH_NUMBERS == 0 ? (per_path)0 : (per_path)NO_PATH, (per_path)0, PATH_NUMBERS};
-    per_path left_origins[TREE_LEVELS];
     uint depth = 0, decided = 0;
     for (; schedule->operation != END; ++schedule) {
         const uint operation = schedule->operation, first = schedule->first, size = schedule->size;
@@ -123,10 +123,13 @@ INLINE List search_tree(const Tree* tree, global const TreeStep* schedule, globa
             enter_left(tree, size);
         } else if (operation == ENTER_RIGHT) {
             enter_right(tree, first, size, list.origins);
-            left_origins[depth++] = list.origins;
+            if (LOCAL_ID == 0) {
+                tree->left_origins[depth] = convert_uchar8(list.origins);
+            }
+            ++depth;
         } else if (operation == COMBINE) {
             combine(tree, first, size, list.origins);
-            list.origins = inherited(left_origins[--depth], list.origins);
+            list.origins = inherited(convert_int8(tree->left_origins[--depth]), list.origins);
         } else if (operation == FROZEN) {
             list.metrics += leaf_costs(tree, size).lo;
             list.origins = PATH_NUMBERS;
@@ -151,19 +154,18 @@ INLINE List search_tree(const Tree* tree, global const TreeStep* schedule, globa
 // Returns the lane of the likeliest path with a valid CRC, or else that of the likeliest path.
 INLINE uint best_path(const List* list, uint valid_syndrome, bool* crc_ok) {
     const per_path valid = list->syndromes == (int)valid_syndrome & list->metrics < NO_PATH;
-    const PathLanes ranks = {valid ? list->metrics : list->metrics + NO_PATH};
-    uint best = 0;
-    for (uint path = 1; path < PATHS; ++path) {
-        best = ranks.lane[path] < ranks.lane[best] ? path : best;
-    }
-    *crc_ok = ranks.lane[best] < NO_PATH;
-    return best;
+    const per_path ranks = valid ? list->metrics : list->metrics + NO_PATH;
+    const int best = least_of_paths(ranks * PATHS + PATH_NUMBERS);
+    *crc_ok = best / PATHS < NO_PATH;
+    return (uint)best % PATHS;
 }
 
-// Follows a path back through its choices, and packs the message's bits.
+// Follows a path back through its choices, and packs the message's bits. `bytes` is scratch for the message and CRC.
 INLINE void trace_back(uint path, local const uchar* choices, global const InformationEntry* information,
-                       uint message_bits, global uchar* message) {
-    uchar bytes[CEIL_DIV(MOST_INFORMATION_BITS, 8)] = {0};
+                       uint message_bits, local uchar* bytes, global uchar* message) {
+    for (uint i = 0; i < CEIL_DIV(MOST_INFORMATION_BITS, 8); ++i) {
+        bytes[i] = 0;
+    }
     for (uint bit = message_bits + POLAR_CRC_BITS; bit-- > 0;) {
         const uint candidate = choices[bit * PATHS + path], source = information[bit].source;
         bytes[source / 8] |= (uchar)((source < message_bits ? candidate / PATHS : 0) << (7 - source % 8));
@@ -184,8 +186,10 @@ kernel void polar_decode(long blocks, global const char* input, long in_offset, 
     local stored_ratios inner[LONGEST_MOTHER_CODE];
     local uchar partial_sums[LONGEST_MOTHER_CODE];
     local uchar8 choices[MOST_INFORMATION_BITS];
+    local uchar8 left_origins[TREE_LEVELS];
+    local uchar message_bytes[CEIL_DIV(MOST_INFORMATION_BITS, 8)];
     local float2 shares[MOST_ITEMS];
-    const Tree tree = {length, root, inner, partial_sums};
+    const Tree tree = {length, root, inner, partial_sums, left_origins};
     FOR_EACH_TASK (block, blocks) {
         const uint own =
             recover_mother_code(&tree, input + in_offset + block * coded_bits, coded_bits, first_copies, shortened);
@@ -194,7 +198,7 @@ kernel void polar_decode(long blocks, global const char* input, long in_offset, 
         if (LOCAL_ID == 0) {
             bool crc_ok;
             trace_back(best_path(&list, valid_syndrome, &crc_ok), (local const uchar*)choices, information,
-                       message_bits, output + out_offset + block * CEIL_DIV(message_bits, 8));
+                       message_bits, message_bytes, output + out_offset + block * CEIL_DIV(message_bits, 8));
             // Without enough received bits, ties choose the message of zeros, whose CRC may well hold.
             results[results_offset + block] = crc_ok && received >= (float)(message_bits + POLAR_CRC_BITS);
         }

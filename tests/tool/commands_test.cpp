@@ -178,7 +178,7 @@ TEST_CASE("tool: a real recording") {
 
 TEST_CASE("tool: every operator in the library's table that works on a signal is a step") {
     // These operators take or give whole arrays, lists or transport blocks.
-    std::set<std::string_view> known{"dct", "dst", "chirp-z", "hilbert", "peaks", "ldpc", "pdsch"};
+    std::set<std::string_view> known{"dct", "dst", "chirp-z", "hilbert", "peaks", "ldpc", "polar", "pdsch"};
     std::vector<std::string_view> names;
     for (const tool::StepEntry& step : tool::step_table()) {
         tool::split_cells(step.operators, ' ', names);
