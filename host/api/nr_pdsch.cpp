@@ -28,7 +28,7 @@ Event receive_slot(call::Callable<core::Pdsch>& pdsch, const call::Operand& samp
     }
     const core::RateMatching rate = pdsch.core.rate_for(slot);
     samples.require_size(pdsch.core.samples_in(slot), "the slot");
-    core::HarqBuffer& harq = pdsch.core.transport().validate(buffer, rate);
+    core::HarqBuffer& harq = pdsch.core.transport().buffer_for(buffer, rate);
     const auto submit = [&](const call::Piece& piece) {
         return pdsch.core.receive(piece.views[0], piece.views[1], piece.views[2], slot, rate, harq);
     };

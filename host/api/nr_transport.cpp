@@ -25,7 +25,7 @@ Event decode_transport(call::Callable<core::Transport>& decoder, const call::Ope
                        core::HarqBuffer* buffer, const std::vector<Event>& after) {
     const core::RateMatching rate = decoder.core.validate(transmission);
     soft_bits.require_size(transmission.coded_bits, "coded_bits");
-    core::HarqBuffer& harq = decoder.core.validate(buffer, rate);
+    core::HarqBuffer& harq = decoder.core.buffer_for(buffer, rate);
     const auto submit = [&](const call::Piece& piece) {
         decoder.core.recover(piece.views[0], rate, harq);
         return decoder.core.decode(harq, piece.views[1], core::in_words<TransportResult>(piece.views[2]));

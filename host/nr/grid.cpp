@@ -62,7 +62,7 @@ SlotMap map_of(const PdschConfig& config) {
 
 // Kernels load padding that no kernel writes, so the memory starts as zeros.
 runtime::MemoryPtr allocate_zeros(runtime::Engine& engine, std::size_t bytes, std::string_view purpose) {
-    return engine.allocate(bytes, purpose, std::vector<std::byte>(bytes).data());
+    return uploaded(engine, std::vector<std::byte>(bytes), purpose);
 }
 
 std::vector<std::string> grid_kernels(bool sending) {

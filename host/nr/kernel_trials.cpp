@@ -26,7 +26,7 @@ using reference::Bits;
 
 template <class T>
 runtime::MemoryPtr put(runtime::Engine& engine, const std::vector<T>& values) {
-    return engine.allocate(values.size() * sizeof(T), "a trial's data", values.data());
+    return uploaded(engine, values, "a trial's data");
 }
 
 template <class T>
@@ -96,7 +96,7 @@ double transport_error(runtime::Engine& engine, const dispatch::Constraints& con
     const runtime::MemoryPtr decoded = put(engine, Packed(payload.size()));
     const runtime::MemoryPtr result = put(engine, std::vector<TransportResult>(1));
     const RateMatching rate = decoder.validate(transmission);
-    HarqBuffer& harq = decoder.validate(nullptr, rate);
+    HarqBuffer& harq = decoder.buffer_for(nullptr, rate);
     decoder.recover({soft_bits.get()}, rate, harq);
     decoder.decode(harq, {decoded.get()}, {result.get()});
     if (!get<TransportResult>(engine, *result, 1).front().crc_ok) {

@@ -32,6 +32,12 @@ inline std::vector<dispatch::Stage> stages_of(SetRecipe recipe) { return std::mo
 dispatch::Trial trial_for(runtime::Engine& engine, const SetProblem& problem);
 dispatch::Task set_task(const SetProblem& problem);
 
+/// Returns device memory that holds a copy of `values`.
+template <class T>
+runtime::MemoryPtr uploaded(runtime::Engine& engine, const std::vector<T>& values, std::string_view purpose) {
+    return engine.allocate(values.size() * sizeof(T), purpose, values.data());
+}
+
 /// The kernels of one set that an operator uses.
 class Kernels {
 public:

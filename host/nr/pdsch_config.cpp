@@ -8,6 +8,7 @@
 #include "clsignal/nr/modulation.hpp"
 #include "common/fail.hpp"
 #include "nr/ofdm.hpp"
+#include "nr/sizes.hpp"
 
 namespace clsignal::nr::core {
 
@@ -50,9 +51,9 @@ PdschConfig completed(PdschConfig config, const Carrier& carrier) {
         if (config.buffer_limit != 0) {
             refuse("buffer_limit is {}, but must be 0 if limited_buffer is set", config.buffer_limit);
         }
-        config.buffer_limit = buffer_limit({config.payload_bits, config.mcs.code_rate}, *config.limited_buffer);
-        const Segmentation blocks = segmentation({config.payload_bits, config.mcs.code_rate});
-        if (config.buffer_limit + 2 * blocks.code.lifting_size < blocks.block_bits) {
+        const TransportFormat unlimited{config.payload_bits, config.mcs.code_rate};
+        config.buffer_limit = buffer_limit(unlimited, *config.limited_buffer);
+        if (config.buffer_limit < sent_message_bits(segmentation(unlimited))) {
             refuse("a transport block of {} bits is too large for limited_buffer; check its resource_blocks and table",
                    config.payload_bits);
         }

@@ -12,11 +12,6 @@ namespace {
 constexpr std::size_t generator_alignment = 64;
 constexpr std::size_t longest_list = 8;
 
-template <class T>
-runtime::MemoryPtr polar_table(runtime::Engine& engine, const std::vector<T>& values) {
-    return engine.allocate(values.size() * sizeof(T), "a polar code's table", values.data());
-}
-
 std::vector<std::uint8_t> zero_message(const PolarConstruction& code) {
     return std::vector<std::uint8_t>(code.code().message_bits);
 }
@@ -130,7 +125,7 @@ std::size_t list_size_of(const PolarDecoderOptions& options) {
 
 PolarEncoding::PolarEncoding(runtime::Engine& engine, const PolarCode& code, const dispatch::Constraints& constraints)
     : construction_(code),
-      generator_(polar_table(engine, generator_matrix(construction_))),
+      generator_(uploaded(engine, generator_matrix(construction_), "a polar code's generator matrix")),
       kernels_(engine, KernelSet::polar, {"polar_encode"}, constraints,
                {{"generator", generator_},
                 {"generator_pitch", generator_pitch(construction_)},
@@ -152,9 +147,9 @@ PolarDecoding::PolarDecoding(runtime::Engine& engine, const PolarCode& code, con
                              const dispatch::Constraints& constraints)
     : construction_(code),
       crc_of_zeros_(construction_.crc(zero_message(construction_))),
-      recovery_(polar_table(engine, recovery_table(construction_))),
-      schedule_(polar_table(engine, tree_schedule(construction_))),
-      information_(polar_table(engine, information_table(construction_))),
+      recovery_(uploaded(engine, recovery_table(construction_), "a polar code's rate recovery")),
+      schedule_(uploaded(engine, tree_schedule(construction_), "a polar code's decoding schedule")),
+      information_(uploaded(engine, information_table(construction_), "a polar code's information bits")),
       kernels_(engine, KernelSet::polar, {"polar_decode"}, constraints,
                {{"first_copies", recovery_},
                 {"schedule", schedule_},

@@ -45,21 +45,13 @@ std::vector<std::vector<cf32>> pss_filters() {
 }
 
 // On a CPU, twenty segments of overlap-save outweigh a launch, and their outputs stay in the last-level cache.
-// A GPU takes more at once, since each transfer makes the host wait.
+// A GPU takes more at once, to fill its many cores.
 std::size_t samples_per_launch(const Context& context) {
     return context.device().kind == DeviceKind::gpu ? 1 << 18 : 35840;
 }
 
 // One period of an oscillator that shifts a signal down by a multiple of half a subcarrier.
 using ShiftPeriod = std::array<cf32, 2 * sync_symbol>;
-
-ShiftPeriod shift_period(double shift) {
-    ShiftPeriod period;
-    const cf64 step = sync_phasor(-shift);
-    cf64 phasor = 1;
-    std::ranges::generate(period, [&] { return cf32(std::exchange(phasor, phasor * step)); });
-    return period;
-}
 
 // The product is written out, since that of std::complex tests for infinities and so does not vectorise.
 void append_shifted(std::span<const cf32> samples, const ShiftPeriod& period, std::vector<cf32>& target) {
@@ -98,12 +90,13 @@ std::vector<PssMatch> PssCorrelator::find(std::span<const std::span<const cf32>>
     std::vector<PssMatch> found;
     for (std::size_t pass = 0; pass < passes; ++pass) {
         const double shift = lowest + static_cast<double>(pass) * pass_width - bank_offsets.front();
-        const ShiftPeriod period = shift_period(shift);
+        const ShiftPeriod period = phasor_ramp<2 * sync_symbol>(-shift);
         for (std::size_t excerpt = 0; excerpt < excerpts.size(); ++excerpt) {
             if (filling_.joined.size() + excerpts[excerpt].size() > signal_.size()) {
                 launch_and_collect(found);
             }
-            filling_.passes.push_back({excerpt, shift, filling_.joined.size(), excerpts[excerpt].size() - sync_symbol});
+            filling_.placements.push_back(
+                {excerpt, shift, filling_.joined.size(), excerpts[excerpt].size() - sync_symbol});
             append_shifted(excerpts[excerpt], period, filling_.joined);
         }
     }
@@ -137,15 +130,16 @@ void PssCorrelator::collect(std::vector<PssMatch>& found) {
     engine_.wait(std::exchange(running_.done, nullptr));
     for (const Peak& peak : running_.peaks) {
         if (peak.ratio > least_pss_ratio) {
-            const Pass& pass = *std::prev(std::ranges::upper_bound(running_.passes, peak.start, {}, &Pass::first));
-            if (const std::size_t start = peak.start - pass.first; start < pass.starts) {
-                found.push_back({pass.excerpt, start, peak.filter / bank_offsets.size(),
-                                 pass.shift + bank_offsets.at(peak.filter % bank_offsets.size()), peak.ratio});
+            const Placement& placed =
+                *std::prev(std::ranges::upper_bound(running_.placements, peak.start, {}, &Placement::first));
+            if (const std::size_t start = peak.start - placed.first; start < placed.starts) {
+                found.push_back({placed.excerpt, start, peak.filter / bank_offsets.size(),
+                                 placed.shift + bank_offsets.at(peak.filter % bank_offsets.size()), peak.ratio});
             }
         }
     }
     running_.joined.clear();
-    running_.passes.clear();
+    running_.placements.clear();
 }
 
 }  // namespace clsignal::nr::core

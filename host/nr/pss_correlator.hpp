@@ -34,7 +34,7 @@ public:
 
 private:
     /// An excerpt within Launch::joined, shifted down by `shift` subcarriers.
-    struct Pass {
+    struct Placement {
         std::size_t excerpt;
         double shift;
         std::size_t first;
@@ -44,7 +44,7 @@ private:
     /// The host fills one launch while the device works on another.
     struct Launch {
         std::vector<cf32> joined;  ///< As many excerpts as fit, end to end.
-        std::vector<Pass> passes;
+        std::vector<Placement> placements;
         std::vector<Peak> peaks;
         runtime::CompletionPtr done;
     };

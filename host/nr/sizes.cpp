@@ -102,9 +102,9 @@ Segmentation segmentation(const TransportFormat& format) {
         sizes, math::ceil_div(segments.block_bits, columns_to_fill(segments.code.base_graph, bits)));
     segments.buffer_bits = segments.code.codeword_bits();
     if (format.buffer_limit > 0) {
-        if (format.buffer_limit < segments.block_bits - 2 * segments.code.lifting_size) {
+        if (format.buffer_limit < core::sent_message_bits(segments)) {
             refuse("buffer_limit is {}, which is less than the {} message bits that a code block sends",
-                   format.buffer_limit, segments.block_bits - 2 * segments.code.lifting_size);
+                   format.buffer_limit, core::sent_message_bits(segments));
         }
         segments.buffer_bits = std::min(segments.buffer_bits, format.buffer_limit);
     }

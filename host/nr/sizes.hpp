@@ -19,4 +19,9 @@ struct RateMatching {
 /// Refuses a transmission that cannot carry these blocks.
 RateMatching rate_matching(const Segmentation& segments, const Transmission& transmission);
 
+/// The message bits that a code block sends, which its circular buffer must hold.
+inline std::size_t sent_message_bits(const Segmentation& segments) {
+    return segments.block_bits - 2 * segments.code.lifting_size;
+}
+
 }  // namespace clsignal::nr::core

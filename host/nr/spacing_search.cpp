@@ -11,7 +11,7 @@ namespace {
 
 // Two blocks overlap if their starts are less than this many samples apart.
 constexpr std::size_t overlap_reach = math::round_up(ssb_span, PeakFinder::interval);
-// Each signal holds the samples before and after a batch that the overlapping blocks of its blocks need.
+// A block at a batch's edge may overlap a weaker block outside the batch, so each signal has a margin on both sides.
 constexpr std::size_t samples_before = overlap_reach + sync_prefix;
 constexpr std::size_t samples_after = overlap_reach + ssb_span;
 

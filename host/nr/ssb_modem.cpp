@@ -1,6 +1,7 @@
 #include "nr/ssb_modem.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace clsignal::nr::core {
 namespace {
@@ -12,23 +13,15 @@ std::size_t window_start(std::size_t symbol) { return symbol * symbol_period + s
 
 // Returns a symbol's FFT window without the frequency offset. The oscillator's phase is zero at the window's start.
 std::array<cf32, sync_symbol> mixed_window(std::span<const cf32> samples, std::size_t symbol, double offset) {
-    std::array<cf32, sync_symbol> window;
-    const cf64 step = sync_phasor(-offset);
-    cf64 phasor = 1;
-    std::ranges::transform(samples.subspan(window_start(symbol), sync_symbol), window.begin(),
-                           [&](cf32 sample) { return sample * cf32(std::exchange(phasor, phasor * step)); });
+    std::array window = phasor_ramp<sync_symbol>(-offset);
+    std::ranges::transform(samples.subspan(window_start(symbol), sync_symbol), window, window.begin(),
+                           std::multiplies());
     return window;
 }
 
 }  // namespace
 
-Subcarriers delay_response(double delay) {
-    Subcarriers response;
-    const cf64 step = sync_phasor(-delay);
-    cf64 phasor = sync_phasor(0.5 * ssb_subcarriers * delay);
-    std::ranges::generate(response, [&] { return cf32(std::exchange(phasor, phasor * step)); });
-    return response;
-}
+Subcarriers delay_response(double delay) { return phasor_ramp<ssb_subcarriers>(-delay, 0.5 * ssb_subcarriers); }
 
 SsbModem::SsbModem()
     : fft_(Context("native"), {.shape = {sync_symbol}}), window_advance_(delay_response(-double{window_lead})) {}
@@ -79,15 +72,14 @@ double SsbModem::frequency_error(std::span<const cf32> samples, const SsbGrid& e
 }
 
 void SsbModem::cancel(std::span<cf32> samples, const SsbGrid& grid, double offset) {
-    const cf64 step = sync_phasor(offset);
+    constexpr std::size_t before_window = sync_prefix - window_lead;
+    const std::array oscillator = phasor_ramp<symbol_period>(offset, before_window);
     for (std::size_t symbol = 0; symbol < ssb_symbols; ++symbol) {
         // The symbol is the cyclic extension of its window on both sides.
         const Window replica = modulate(grid.at(symbol));
-        constexpr std::size_t before_window = sync_prefix - window_lead;
-        cf64 phasor = sync_phasor(-offset * before_window);
-        for (std::size_t n = 0; n < symbol_period; ++n, phasor *= step) {
+        for (std::size_t n = 0; n < symbol_period; ++n) {
             samples[symbol * symbol_period + n] -=
-                replica.at((n + sync_symbol - before_window) % sync_symbol) * cf32(phasor);
+                replica.at((n + sync_symbol - before_window) % sync_symbol) * oscillator.at(n);
         }
     }
 }

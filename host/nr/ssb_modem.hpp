@@ -26,6 +26,19 @@ inline cf64 sync_phasor(double subcarrier_samples) {
     return std::polar(1.0, 2 * std::numbers::pi * subcarrier_samples / sync_symbol);
 }
 
+/// Returns the phasors sync_phasor(step * (n - origin)), for n from 0 on.
+template <std::size_t Count>
+std::array<cf32, Count> phasor_ramp(double step, double origin = 0) {
+    std::array<cf32, Count> phasors;
+    const cf64 rotation = sync_phasor(step);
+    cf64 phasor = sync_phasor(-step * origin);
+    for (cf32& element : phasors) {
+        element = cf32(phasor);
+        phasor *= rotation;
+    }
+    return phasors;
+}
+
 /// Returns the frequency response of a delay of this many samples.
 Subcarriers delay_response(double delay);
 

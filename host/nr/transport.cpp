@@ -155,7 +155,7 @@ RateMatching Transport::validate(const Segmentation& segments, const Transmissio
     return rate;
 }
 
-HarqBuffer& Transport::validate(HarqBuffer* buffer, const RateMatching& rate) {
+HarqBuffer& Transport::buffer_for(HarqBuffer* buffer, const RateMatching& rate) {
     if (buffer == nullptr) {
         own_sums_.value().clear(segments_);
         own_sums_.value().length = bits_reached(segments_.code, rate);

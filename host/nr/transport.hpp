@@ -56,7 +56,7 @@ public:
     }
     /// Refuses a buffer of another context or format. For a null `buffer`, empties and returns the decoder's own.
     /// The decoder's own buffer holds only as much of each codeword as `rate` reaches.
-    HarqBuffer& validate(HarqBuffer* buffer, const RateMatching& rate);
+    HarqBuffer& buffer_for(HarqBuffer* buffer, const RateMatching& rate);
 
     runtime::CompletionPtr encode(const call::View& payload, const call::View& coded, const RateMatching& rate);
     /// Adds a transmission's soft bits to `harq`.
